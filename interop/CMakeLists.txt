@@ -1,0 +1,16 @@
+add_library(baton STATIC
+    src/context.c
+    src/cuda_driver.c
+    src/error.c
+    src/handoff.c
+    src/image.c
+    src/image_description.c
+    src/platform_posix.c
+    src/timeline.c
+    src/turn.c
+    src/vulkan_driver.c)
+add_library(baton::baton ALIAS baton)
+set_target_properties(baton PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(baton PUBLIC include)
+target_compile_definitions(baton PRIVATE VK_NO_PROTOTYPES)
+target_link_libraries(baton PUBLIC vulkan_headers cuda_headers PRIVATE ${CMAKE_DL_LIBS})

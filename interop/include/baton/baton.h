@@ -1,0 +1,255 @@
+// libbaton passes images between Vulkan and CUDA with no copy and no wait on the CPU.
+//
+// SET-UP
+//
+// Make your VkDevice as usual, for Vulkan 1.3, with
+//   extensions  VK_KHR_external_memory_fd and VK_KHR_external_semaphore_fd
+//   features    timelineSemaphore and synchronization2
+// Then create a context on it, the images to share, and two timelines: one for each API to signal.
+//
+// ONE FRAME
+//
+// An image has one owner at a time. It changes hands in two halves, a release and an acquire,
+// and both halves take the same baton_handoff:
+//
+//     baton_resource shared = {.image = image};
+//     baton_handoff to_cuda = {
+//         .resources = &shared, .resource_count = 1, .timeline = rendered, .value = frame + 1};
+//     baton_handoff to_vulkan = {
+//         .resources = &shared, .resource_count = 1, .timeline = processed, .value = frame + 1};
+//
+//     ...record your rendering into `before`...
+//     baton_vulkan_release(&to_cuda, before, &signal);
+//     ...submit `before`, with `signal` among its signal semaphores...
+//
+//     baton_cuda_acquire(&to_cuda, stream);
+//     ...launch your kernels on `stream`...
+//     baton_cuda_release(&to_vulkan, stream);
+//
+//     baton_vulkan_acquire(&to_vulkan, after, &wait);
+//     ...record what uses the result; submit `after`, with `wait` among its wait semaphores...
+//
+// You submit; the library never touches a queue. None of the four calls blocks or allocates.
+//
+// TEARDOWN
+//
+// Let both APIs finish (cuStreamSynchronize, vkDeviceWaitIdle). Destroy your own views, textures
+// and graphs that refer to shared images, then the library's objects, then the VkDevice.
+//
+// RULES FOR EVERY CALL
+//
+// - In a struct, zero selects the default, so set only the fields you need. `reserved` is room for
+//   later fields and must be zero: the structs keep their size from release to release.
+// - A call that fails returns an error, changes nothing and leaves nothing allocated; *out is then
+//   NULL. baton_error_message() names the cause. The library never prints or exits.
+// - Any thread may call. One image or timeline must not be in two calls at once.
+// - The calling thread's current CUDA context is left as it was.
+// - The NVIDIA driver (525 or later) is opened at run time: do not link libcuda for this library.
+//   Nor does it link a Vulkan loader. With volk, include volk.h first.
+
+#ifndef BATON_BATON_H
+#define BATON_BATON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <cuda.h>
+#include <vulkan/vulkan_core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Results ----------------------------------------------------------------------------------------
+
+// Later releases may add errors.
+typedef enum baton_result {
+    BATON_OK = 0,
+    BATON_ERROR_INVALID_ARGUMENT = 1,
+    BATON_ERROR_OUT_OF_TURN = 2,   // A hand-off that does not follow from the one before.
+    BATON_ERROR_UNSUPPORTED = 3,   // The device, driver or library lacks a feature or format.
+    BATON_ERROR_NO_DRIVER = 4,     // No NVIDIA driver, or one that cannot start.
+    BATON_ERROR_NO_DEVICE = 5,     // CUDA does not see the GPU that was asked for.
+    BATON_ERROR_OUT_OF_MEMORY = 6, // On the host or on the GPU.
+    BATON_ERROR_VULKAN = 7,        // Any other failed Vulkan call.
+    BATON_ERROR_CUDA = 8,          // Any other failed CUDA call.
+} baton_result;
+
+// One line on this thread's latest failure, or "" if there was none. The next failure on this
+// thread overwrites it.
+const char *baton_error_message(void);
+
+typedef enum baton_log_level {
+    BATON_LOG_ERROR = 0, // Every failure, those while destroying included.
+    BATON_LOG_INFO = 1,  // The device chosen, and each import.
+} baton_log_level;
+
+// Called on the thread that is in the library. `message` lasts until the callback returns.
+typedef void (*baton_log_callback)(void *user_data, baton_log_level level, const char *message);
+
+// The CUDA driver --------------------------------------------------------------------------------
+
+// Finds the CUDA device with this UUID: VkPhysicalDeviceIDProperties.deviceUUID, say. Use it to
+// choose a VkPhysicalDevice; the two APIs do not number GPUs alike. Creates no CUDA context.
+baton_result baton_cuda_find_device(const uint8_t uuid[VK_UUID_SIZE], CUdevice *out);
+
+typedef void (*baton_cuda_function)(void);
+
+// Looks up a driver function, for programs that do not link libcuda. Give the name and version of
+// the typedef in cudaTypedefs.h that you cast it to: "cuMemAlloc" and 3020 for
+// PFN_cuMemAlloc_v3020. One name can have several signatures, so the version must be exact.
+// Returns BATON_ERROR_UNSUPPORTED if the driver is too old to have it.
+baton_result baton_cuda_load_function(const char *name, int version, baton_cuda_function *out);
+
+// Contexts ---------------------------------------------------------------------------------------
+
+// A Vulkan device and the CUDA context on the same GPU.
+typedef struct baton_context baton_context;
+
+typedef struct baton_context_params {
+    // Your Vulkan device. Without one the context has only its CUDA side, and cannot create images
+    // or timelines.
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    uint32_t queue_family; // Where you submit the command buffers that hold hand-offs.
+
+    // Your CUDA context, which must be on the Vulkan device's GPU and outlive this one. NULL
+    // selects that GPU's primary context, the one that the CUDA runtime API uses; with no Vulkan
+    // device, that of CUDA device 0.
+    CUcontext cuda_context;
+
+    baton_log_callback log;
+    void *log_user_data;
+
+    uint64_t reserved[24];
+} baton_context_params;
+
+baton_result baton_context_create(const baton_context_params *params, baton_context **out);
+
+// Clears *context, which may be NULL. Images and timelines that still exist stay valid; the CUDA
+// context is let go with the last of them.
+void baton_context_destroy(baton_context **context);
+
+// Make this context current to create streams, load modules and launch kernels.
+CUcontext baton_context_cuda_context(const baton_context *context);
+CUdevice baton_context_cuda_device(const baton_context *context);
+
+// Images -----------------------------------------------------------------------------------------
+
+// A 2D image that both APIs see: optimal tiling, one sample, in a dedicated allocation.
+typedef struct baton_image baton_image;
+
+typedef struct baton_image_params {
+    uint32_t width, height; // Required.
+    // R16G16B16A16_SFLOAT (the default), R32G32B32A32_SFLOAT or R8G8B8A8_UNORM.
+    VkFormat format;
+    // What Vulkan does with it; CUDA's flags follow from this. The default is storage, sampled,
+    // and the source and destination of transfers.
+    VkImageUsageFlags usage;
+
+    uint64_t reserved[16];
+} baton_image_params;
+
+// Vulkan owns the new image. Like any VkImage it starts in VK_IMAGE_LAYOUT_UNDEFINED: transition it
+// before its first use, or release it with `discard`.
+baton_result baton_image_create(baton_context *context, const baton_image_params *params,
+                                baton_image **out);
+
+// Both APIs must have finished with it. Clears *image, which may be NULL.
+void baton_image_destroy(baton_image **image);
+
+// These handles belong to the image and last as long as it does.
+VkImage baton_image_vulkan_image(const baton_image *image);
+CUarray baton_image_cuda_array(const baton_image *image);
+// For surf2Dread and surf2Dwrite, where x counts bytes.
+CUsurfObject baton_image_cuda_surface(const baton_image *image);
+// For tex2D<float4>: coordinates from 0 to 1, bilinear, clamped at the edges.
+CUtexObject baton_image_cuda_texture(const baton_image *image);
+
+// Timelines --------------------------------------------------------------------------------------
+
+// A timeline semaphore that both APIs see. Its value may only rise, and the work of the two APIs
+// has no common order, so when frames overlap give each API a timeline of its own to signal.
+typedef struct baton_timeline baton_timeline;
+
+typedef struct baton_timeline_params {
+    uint64_t initial_value;
+
+    uint64_t reserved[8];
+} baton_timeline_params;
+
+// `params` may be NULL.
+baton_result baton_timeline_create(baton_context *context, const baton_timeline_params *params,
+                                   baton_timeline **out);
+
+// Every wait and signal must have finished. Clears *timeline, which may be NULL.
+void baton_timeline_destroy(baton_timeline **timeline);
+
+// If a signal will never come (its kernel faulted, say), vkSignalSemaphore on this handle frees
+// whoever waits, in either API.
+VkSemaphore baton_timeline_vulkan_semaphore(const baton_timeline *timeline);
+CUexternalSemaphore baton_timeline_cuda_semaphore(const baton_timeline *timeline);
+
+// Hand-offs --------------------------------------------------------------------------------------
+
+// One thing that changes hands. CUDA's calls read only `image`.
+typedef struct baton_resource {
+    baton_image *image;
+    // Its layout while Vulkan owns it: what a release finds and what an acquire leaves. The default
+    // is VK_IMAGE_LAYOUT_GENERAL, which is also its layout while CUDA owns it.
+    VkImageLayout layout;
+    // For Vulkan's release: CUDA will overwrite it, so its contents and layout do not matter.
+    bool discard;
+
+    uint64_t reserved[6];
+} baton_resource;
+
+// The release signals `timeline` to `value`, and the acquire waits for that.
+//
+// Calls are checked in the order you make them. These get BATON_ERROR_OUT_OF_TURN: a release by an
+// API that is not the owner, or with a value no higher than the timeline's last; an acquire of what
+// was not released to that API, or with a timeline and value that do not cover that release.
+typedef struct baton_handoff {
+    const baton_resource *resources; // Each at most once, all from the timeline's context.
+    uint32_t resource_count;         // May be 0, to signal and wait only.
+    baton_timeline *timeline;        // Required.
+    uint64_t value;
+    // Skips the checks, for work that does not run in call order: command buffers that are
+    // recorded once and replayed, or CUDA graphs.
+    bool unchecked;
+
+    uint64_t reserved[8];
+} baton_handoff;
+
+// Records the release to VK_QUEUE_FAMILY_EXTERNAL, after everything already in `commands` and
+// outside a render pass. Submit with *signal before you call baton_cuda_acquire.
+baton_result baton_vulkan_release(const baton_handoff *handoff, VkCommandBuffer commands,
+                                  VkSemaphoreSubmitInfo *signal);
+
+// Makes later work on `stream` wait for Vulkan's release. Other streams are not covered.
+baton_result baton_cuda_acquire(const baton_handoff *handoff, CUstream stream);
+
+// Signals once earlier work on `stream` has finished.
+baton_result baton_cuda_release(const baton_handoff *handoff, CUstream stream);
+
+// Records the acquire from VK_QUEUE_FAMILY_EXTERNAL, before everything that follows in `commands`
+// and outside a render pass. Submit with *wait.
+baton_result baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
+                                  VkSemaphoreSubmitInfo *wait);
+
+typedef enum baton_owner {
+    BATON_OWNER_VULKAN = 0,
+    BATON_OWNER_CUDA = 1,
+} baton_owner;
+
+// Tells the checks who owns the image after a frame was abandoned halfway. It records nothing and
+// waits for nothing, so treat the contents and layout as undefined.
+void baton_image_set_owner(baton_image *image, baton_owner owner);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,143 @@
+// Pairs a Vulkan device with the CUDA context on the same GPU.
+#include "context.h"
+
+#include <stdlib.h>
+
+#include "error.h"
+
+static baton_result find_vulkan_gpu(const baton_context *context, CUdevice *out)
+{
+    VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+        .pNext = &ids,
+    };
+    context->vk.vkGetPhysicalDeviceProperties2(context->params.physical_device, &properties);
+    return baton_cuda_match_uuid(context, ids.deviceUUID, properties.properties.deviceName, out);
+}
+
+static baton_result retain_primary_context(baton_context *context)
+{
+    if (context->params.device)
+        BATON_TRY(find_vulkan_gpu(context, &context->cuda_device));
+    else
+        BATON_TRY(BATON_CU(context, cuDeviceGet, &context->cuda_device, 0));
+
+    CUcontext primary = NULL;
+    BATON_TRY(BATON_CU(context, cuDevicePrimaryCtxRetain, &primary, context->cuda_device));
+    context->cuda_context = primary;
+    return BATON_OK;
+}
+
+static baton_result borrow_callers_context(baton_context *context)
+{
+    context->cuda_context = context->params.cuda_context;
+    BATON_TRY(baton_context_enter_cuda(context));
+    const baton_result asked = BATON_CU(context, cuCtxGetDevice, &context->cuda_device);
+    BATON_TRY(baton_context_leave_cuda(context, asked));
+    if (!context->params.device)
+        return BATON_OK;
+
+    CUdevice vulkan_gpu = 0;
+    BATON_TRY(find_vulkan_gpu(context, &vulkan_gpu));
+    if (vulkan_gpu != context->cuda_device)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "cuda_context is on CUDA device %d, but the Vulkan device is CUDA "
+                          "device %d",
+                          context->cuda_device, vulkan_gpu);
+    return BATON_OK;
+}
+
+static baton_result connect_apis(baton_context *context)
+{
+    const baton_context_params *params = &context->params;
+    BATON_TRY(BATON_CHECK_RESERVED(context, params));
+    const int vulkan_fields = !!params->get_instance_proc_addr + !!params->instance +
+                              !!params->physical_device + !!params->device;
+    if (vulkan_fields != 0 && vulkan_fields != 4)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "give get_instance_proc_addr, instance, physical_device and device "
+                          "together, or none of them");
+
+    // The order finds the deepest cause first: no driver, then the wrong GPU, then its extensions.
+    BATON_TRY(baton_cuda_driver_load(context));
+    if (params->device)
+        BATON_TRY(baton_vulkan_driver_load_instance(context));
+    BATON_TRY(params->cuda_context ? borrow_callers_context(context)
+                                   : retain_primary_context(context));
+    if (params->device)
+        BATON_TRY(baton_vulkan_driver_load_device(context));
+
+    baton_report_info(context, "using CUDA device %d", context->cuda_device);
+    return BATON_OK;
+}
+
+baton_result baton_context_create(const baton_context_params *params, baton_context **out)
+{
+    if (out)
+        *out = NULL;
+    if (!params || !out)
+        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "params and out must not be NULL");
+
+    baton_context *context = calloc(1, sizeof *context);
+    if (!context)
+        return BATON_FAIL(NULL, BATON_ERROR_OUT_OF_MEMORY, "no host memory for a context");
+    context->params = *params;
+    atomic_init(&context->references, 1);
+
+    const baton_result result = connect_apis(context);
+    if (result != BATON_OK)
+        baton_context_destroy(&context);
+    *out = context;
+    return result;
+}
+
+void baton_context_destroy(baton_context **handle)
+{
+    if (!handle || !*handle)
+        return;
+    baton_context *context = *handle;
+    *handle = NULL;
+    if (atomic_fetch_sub(&context->references, 1) > 1)
+        return;
+
+    if (context->cuda_context && !context->params.cuda_context)
+        BATON_CU(context, cuDevicePrimaryCtxRelease, context->cuda_device);
+    free(context);
+}
+
+CUcontext baton_context_cuda_context(const baton_context *context)
+{
+    return context->cuda_context;
+}
+
+CUdevice baton_context_cuda_device(const baton_context *context)
+{
+    return context->cuda_device;
+}
+
+baton_context *baton_context_retain(baton_context *context)
+{
+    atomic_fetch_add(&context->references, 1);
+    return context;
+}
+
+baton_result baton_context_check_can_share(const baton_context *context)
+{
+    if (!context->params.device)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "the context was created without a Vulkan device");
+    return BATON_OK;
+}
+
+baton_result baton_context_enter_cuda(const baton_context *context)
+{
+    return BATON_CU(context, cuCtxPushCurrent, context->cuda_context);
+}
+
+baton_result baton_context_leave_cuda(const baton_context *context, baton_result result)
+{
+    CUcontext ours = NULL;
+    const CUresult popped = context->cu.cuCtxPopCurrent(&ours);
+    return result != BATON_OK ? result : baton_cuda_check(context, "cuCtxPopCurrent", popped);
+}

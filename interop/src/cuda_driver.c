@@ -1,0 +1,113 @@
+#include "cuda_driver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "context.h"
+#include "error.h"
+#include "platform.h"
+
+baton_result baton_cuda_check(const baton_context *context, const char *call, CUresult result)
+{
+    if (result == CUDA_SUCCESS)
+        return BATON_OK;
+
+    const char *name = NULL;
+    const char *meaning = NULL;
+    if (context->cu.cuGetErrorName(result, &name) == CUDA_SUCCESS &&
+        context->cu.cuGetErrorString(result, &meaning) == CUDA_SUCCESS)
+        baton_report_error(context, "%s failed: %s (%s)", call, name, meaning);
+    else
+        baton_report_error(context, "%s failed: CUDA error %d", call, (int)result);
+    return result == CUDA_ERROR_OUT_OF_MEMORY ? BATON_ERROR_OUT_OF_MEMORY : BATON_ERROR_CUDA;
+}
+
+static baton_result look_up(const baton_context *context, PFN_cuGetProcAddress_v12000 get_address,
+                            const char *name, int version, baton_cuda_function *out)
+{
+    void *address = NULL;
+    const CUresult result =
+        get_address(name, &address, version, CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL);
+    // An unknown name is a success with no address.
+    if (result != CUDA_SUCCESS || !address)
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
+                          "the NVIDIA driver has no %s of CUDA %d.%d", name, version / 1000,
+                          version % 1000 / 10);
+    memcpy(out, &address, sizeof *out); // ISO C has no cast from data to function pointers.
+    return BATON_OK;
+}
+
+static baton_result fail_with_no_device(const baton_context *context, const char *name)
+{
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    if (visible)
+        return BATON_FAIL(context, BATON_ERROR_NO_DEVICE,
+                          "CUDA does not see %s (CUDA_VISIBLE_DEVICES is \"%s\")", name, visible);
+    return BATON_FAIL(context, BATON_ERROR_NO_DEVICE, "CUDA does not see %s", name);
+}
+
+baton_result baton_cuda_driver_load(baton_context *context)
+{
+    PFN_cuGetProcAddress_v12000 get_address = NULL;
+    BATON_TRY(baton_platform_open_cuda(context, &get_address));
+
+    static const struct {
+        const char *name;
+        int version;
+        size_t offset;
+    } functions[] = {
+#define X(name, version) {#name, version, offsetof(baton_cuda_driver, name)},
+        BATON_CUDA_FUNCTIONS(X)
+#undef X
+    };
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+        baton_cuda_function function = NULL;
+        BATON_TRY(
+            look_up(context, get_address, functions[i].name, functions[i].version, &function));
+        memcpy((char *)&context->cu + functions[i].offset, &function, sizeof function);
+    }
+
+    const CUresult started = context->cu.cuInit(0);
+    if (started == CUDA_ERROR_NO_DEVICE)
+        return fail_with_no_device(context, "any GPU");
+    return baton_cuda_check(context, "cuInit", started) == BATON_OK ? BATON_OK
+                                                                    : BATON_ERROR_NO_DRIVER;
+}
+
+baton_result baton_cuda_match_uuid(const baton_context *context, const uint8_t uuid[VK_UUID_SIZE],
+                                   const char *name, CUdevice *out)
+{
+    int count = 0;
+    BATON_TRY(BATON_CU(context, cuDeviceGetCount, &count));
+    for (int i = 0; i < count; i++) {
+        CUdevice device = 0;
+        CUuuid candidate;
+        BATON_TRY(BATON_CU(context, cuDeviceGet, &device, i));
+        BATON_TRY(BATON_CU(context, cuDeviceGetUuid, &candidate, device));
+        if (memcmp(candidate.bytes, uuid, VK_UUID_SIZE) == 0) {
+            *out = device;
+            return BATON_OK;
+        }
+    }
+    return fail_with_no_device(context, name);
+}
+
+baton_result baton_cuda_find_device(const uint8_t uuid[VK_UUID_SIZE], CUdevice *out)
+{
+    if (!uuid || !out)
+        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "uuid and out must not be NULL");
+    baton_context driver_only = {0};
+    BATON_TRY(baton_cuda_driver_load(&driver_only));
+    return baton_cuda_match_uuid(&driver_only, uuid, "a GPU with that UUID", out);
+}
+
+baton_result baton_cuda_load_function(const char *name, int version, baton_cuda_function *out)
+{
+    if (out)
+        *out = NULL;
+    if (!name || !out)
+        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "name and out must not be NULL");
+    PFN_cuGetProcAddress_v12000 get_address = NULL;
+    BATON_TRY(baton_platform_open_cuda(NULL, &get_address));
+    return look_up(NULL, get_address, name, version, out);
+}

@@ -1,0 +1,59 @@
+// The CUDA driver's functions, found at run time.
+#pragma once
+
+#include <baton/baton.h>
+#include <cudaTypedefs.h>
+
+// Each function is asked for at the version of the typedef that it is called through. Asking at the
+// toolkit's version instead breaks silently: at 13000, cuCtxGetDevice gains an argument.
+#define BATON_CUDA_FUNCTIONS(X)                       \
+    X(cuGetErrorName, 6000)                           \
+    X(cuGetErrorString, 6000)                         \
+    X(cuInit, 2000)                                   \
+    X(cuDeviceGetCount, 2000)                         \
+    X(cuDeviceGet, 2000)                              \
+    X(cuDeviceGetUuid, 11040)                         \
+    X(cuDeviceGetAttribute, 2000)                     \
+    X(cuDevicePrimaryCtxRetain, 7000)                 \
+    X(cuDevicePrimaryCtxRelease, 11000)               \
+    X(cuCtxPushCurrent, 4000)                         \
+    X(cuCtxPopCurrent, 4000)                          \
+    X(cuCtxGetDevice, 2000)                           \
+    X(cuImportExternalMemory, 10000)                  \
+    X(cuExternalMemoryGetMappedMipmappedArray, 10000) \
+    X(cuMipmappedArrayGetLevel, 5000)                 \
+    X(cuMipmappedArrayDestroy, 5000)                  \
+    X(cuDestroyExternalMemory, 10000)                 \
+    X(cuSurfObjectCreate, 5000)                       \
+    X(cuSurfObjectDestroy, 5000)                      \
+    X(cuTexObjectCreate, 5000)                        \
+    X(cuTexObjectDestroy, 5000)                       \
+    X(cuImportExternalSemaphore, 10000)               \
+    X(cuWaitExternalSemaphoresAsync, 10000)           \
+    X(cuSignalExternalSemaphoresAsync, 10000)         \
+    X(cuDestroyExternalSemaphore, 10000)
+
+// cuda.h renames these to their latest symbols, which would put "_v2" into names and messages.
+#undef cuDeviceGetUuid
+#undef cuDevicePrimaryCtxRelease
+#undef cuCtxPushCurrent
+#undef cuCtxPopCurrent
+
+typedef struct baton_cuda_driver {
+#define X(name, version) PFN_##name##_v##version name;
+    BATON_CUDA_FUNCTIONS(X)
+#undef X
+} baton_cuda_driver;
+
+// Calls a driver function and yields a baton_result, with a message that names a failed call.
+#define BATON_CU(context, function, ...) \
+    baton_cuda_check(context, #function, (context)->cu.function(__VA_ARGS__))
+
+baton_result baton_cuda_check(const baton_context *context, const char *call, CUresult result);
+
+// Fills context->cu and initialises the driver.
+baton_result baton_cuda_driver_load(baton_context *context);
+
+// `name` is what a message calls the device.
+baton_result baton_cuda_match_uuid(const baton_context *context, const uint8_t uuid[VK_UUID_SIZE],
+                                   const char *name, CUdevice *out);

@@ -1,0 +1,32 @@
+// Failures and log messages.
+#pragma once
+
+#include <stddef.h>
+
+#include <baton/baton.h>
+
+#if defined(__GNUC__)
+#define BATON_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define BATON_PRINTF(format_index)
+#endif
+
+#define BATON_TRY(call)                     \
+    do {                                    \
+        const baton_result tried_ = (call); \
+        if (tried_ != BATON_OK)             \
+            return tried_;                  \
+    } while (0)
+
+// Sets this thread's message, logs it and yields `result`. `context` may be NULL.
+#define BATON_FAIL(context, result, ...) (baton_report_error(context, __VA_ARGS__), (result))
+
+BATON_PRINTF(2) void baton_report_error(const baton_context *context, const char *format, ...);
+BATON_PRINTF(2) void baton_report_info(const baton_context *context, const char *format, ...);
+
+// A program built for a later release may have set a field that this one would silently ignore.
+#define BATON_CHECK_RESERVED(context, params) \
+    baton_check_reserved(context, (params)->reserved, sizeof(params)->reserved / sizeof(uint64_t))
+
+baton_result baton_check_reserved(const baton_context *context, const uint64_t *words,
+                                  size_t count);

@@ -1,0 +1,114 @@
+#include "turn.h"
+
+#include <inttypes.h>
+
+#include "error.h"
+#include "image.h"
+#include "timeline.h"
+
+static const char *api_name(baton_owner api)
+{
+    return api == BATON_OWNER_VULKAN ? "Vulkan" : "CUDA";
+}
+
+static baton_result check_resource(const baton_handoff *handoff, uint32_t index)
+{
+    const baton_context *context = handoff->timeline->context;
+    const baton_resource *resource = &handoff->resources[index];
+    BATON_TRY(BATON_CHECK_RESERVED(context, resource));
+    if (!resource->image || resource->image->context != context)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "resource %u needs an image from the timeline's context", index);
+    for (uint32_t earlier = 0; earlier < index; earlier++) {
+        if (handoff->resources[earlier].image == resource->image)
+            return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                              "resources %u and %u are the same image", earlier, index);
+    }
+    return BATON_OK;
+}
+
+static baton_result check_arguments(const baton_handoff *handoff)
+{
+    if (!handoff || !handoff->timeline)
+        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "a hand-off needs a timeline");
+    const baton_context *context = handoff->timeline->context;
+    BATON_TRY(BATON_CHECK_RESERVED(context, handoff));
+    if (handoff->resource_count > 0 && !handoff->resources)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "resource_count is %u, but resources is NULL", handoff->resource_count);
+    for (uint32_t i = 0; i < handoff->resource_count; i++)
+        BATON_TRY(check_resource(handoff, i));
+    return BATON_OK;
+}
+
+baton_result baton_turn_check_release(const baton_handoff *handoff, baton_owner releaser)
+{
+    BATON_TRY(check_arguments(handoff));
+    if (handoff->unchecked)
+        return BATON_OK;
+
+    const baton_timeline *timeline = handoff->timeline;
+    for (uint32_t i = 0; i < handoff->resource_count; i++) {
+        const baton_turn *turn = &handoff->resources[i].image->turn;
+        if (turn->released_on || turn->owner != releaser)
+            return BATON_FAIL(
+                timeline->context, BATON_ERROR_OUT_OF_TURN, "%s cannot release resource %u: %s %s",
+                api_name(releaser), i, api_name(turn->owner),
+                turn->released_on ? "released it, and no acquire followed" : "owns it");
+    }
+    if (handoff->value <= timeline->last_release)
+        return BATON_FAIL(timeline->context, BATON_ERROR_OUT_OF_TURN,
+                          "%s cannot signal %" PRIu64 ": the timeline must rise above %" PRIu64,
+                          api_name(releaser), handoff->value, timeline->last_release);
+    return BATON_OK;
+}
+
+baton_result baton_turn_check_acquire(const baton_handoff *handoff, baton_owner acquirer)
+{
+    BATON_TRY(check_arguments(handoff));
+    if (handoff->unchecked)
+        return BATON_OK;
+
+    const baton_timeline *timeline = handoff->timeline;
+    for (uint32_t i = 0; i < handoff->resource_count; i++) {
+        const baton_turn *turn = &handoff->resources[i].image->turn;
+        if (!turn->released_on || turn->owner == acquirer)
+            return BATON_FAIL(timeline->context, BATON_ERROR_OUT_OF_TURN,
+                              "%s cannot acquire resource %u: the other API has not released it",
+                              api_name(acquirer), i);
+        if (turn->released_on != timeline || turn->released_at > handoff->value)
+            return BATON_FAIL(timeline->context, BATON_ERROR_OUT_OF_TURN,
+                              "%s cannot acquire resource %u at %" PRIu64
+                              ": it was released at %" PRIu64 "%s",
+                              api_name(acquirer), i, handoff->value, turn->released_at,
+                              turn->released_on == timeline ? "" : " on another timeline");
+    }
+    if (handoff->value > timeline->last_release)
+        return BATON_FAIL(timeline->context, BATON_ERROR_OUT_OF_TURN,
+                          "%s cannot wait for %" PRIu64 ": the last release signals only %" PRIu64,
+                          api_name(acquirer), handoff->value, timeline->last_release);
+    return BATON_OK;
+}
+
+void baton_turn_note_release(const baton_handoff *handoff, baton_owner releaser)
+{
+    if (handoff->value > handoff->timeline->last_release)
+        handoff->timeline->last_release = handoff->value;
+    for (uint32_t i = 0; i < handoff->resource_count; i++)
+        handoff->resources[i].image->turn = (baton_turn){
+            .owner = releaser,
+            .released_on = handoff->timeline,
+            .released_at = handoff->value,
+        };
+}
+
+void baton_turn_note_acquire(const baton_handoff *handoff, baton_owner acquirer)
+{
+    for (uint32_t i = 0; i < handoff->resource_count; i++)
+        baton_image_set_owner(handoff->resources[i].image, acquirer);
+}
+
+void baton_image_set_owner(baton_image *image, baton_owner owner)
+{
+    image->turn = (baton_turn){.owner = owner};
+}

@@ -1,0 +1,19 @@
+// Whose turn it is with each image. A hand-off out of turn gives stale pixels or a hang on the GPU,
+// and neither API reports it, so it is caught here.
+#pragma once
+
+#include <baton/baton.h>
+
+typedef struct baton_turn {
+    baton_owner owner;
+    // Set from the owner's release until the other API's acquire.
+    const baton_timeline *released_on;
+    uint64_t released_at;
+} baton_turn;
+
+baton_result baton_turn_check_release(const baton_handoff *handoff, baton_owner releaser);
+baton_result baton_turn_check_acquire(const baton_handoff *handoff, baton_owner acquirer);
+
+// For a hand-off that passed its check and was carried out.
+void baton_turn_note_release(const baton_handoff *handoff, baton_owner releaser);
+void baton_turn_note_acquire(const baton_handoff *handoff, baton_owner acquirer);
