@@ -1,0 +1,245 @@
+// Bloom, after Jorge Jimenez (SIGGRAPH 2014): halve the frame six times with a 13-tap filter, then
+// add the levels back up with a tent filter.
+//
+// Large levels cost bandwidth and small ones cost launches, so each direction has a kernel of each
+// kind:
+//
+//     bloom_down    frame -> 1, 1 -> 2, 2 -> 3    a launch a level
+//     bloom_tail    3 -> 4, 5 and 6               one launch, through shared memory
+//     bloom_gather  6, 5, 4 and 3 -> 2            one launch, through shared memory
+//     bloom_up      2 -> 1
+//
+// Level 1 ends as the mean of all six, which develop.cu samples.
+#include "pixel.cuh"
+
+// The filter has already mixed a NaN or an infinity with its neighbours, so the whole tap goes.
+__device__ static float3 finite_tap(const kernel_image &texture, int x, int y)
+{
+    return each(sample(texture, x, y),
+                [](float value) { return value < INFINITY ? fmaxf(value, 0.0f) : 0.0f; });
+}
+
+// The 13 taps are two filters: [1 2 1] x [1 2 1] / 32 over taps at the centres of the target's
+// texels, and [1 1] x [1 1] / 8 over taps at their corners. Neighbours share both kinds, so a texel
+// has only two taps of its own. A warp takes a strip, a column to a lane, filters down in registers
+// and across with shuffles: 3 fetches a texel instead of 13, with no shared memory or barrier.
+extern "C" __global__ void bloom_down(const bloom_step_params p)
+{
+    constexpr int rows = BLOOM_STRIP_HEIGHT;
+    const int lane = threadIdx.x;
+    const int x = blockIdx.x * BLOOM_STRIP_WIDTH + lane - 1;
+    const int top = (blockIdx.y * BLOOM_STRIPS_PER_BLOCK + threadIdx.y) * rows;
+
+    // Every fetch is issued before any is used, so that their latencies overlap.
+    float3 centres[rows + 2];
+    float3 corners[rows + 1];
+#pragma unroll
+    for (int row = 0; row < rows + 2; row++) {
+        centres[row] = finite_tap(p.source, 2 * x + 1, 2 * (top + row) - 1);
+        if (row <= rows)
+            corners[row] = finite_tap(p.source, 2 * x, 2 * (top + row));
+    }
+
+#pragma unroll
+    for (int row = 0; row < rows; row++) {
+        const float3 centre = (centres[row] + centres[row + 1] * 2 + centres[row + 2]) * (1 / 32.f);
+        const float3 corner = (corners[row] + corners[row + 1]) * (1 / 8.f);
+        const float3 left = each(centre, [](float v) { return __shfl_up_sync(whole_warp, v, 1); });
+        const float3 right =
+            each(centre + corner, [](float v) { return __shfl_down_sync(whole_warp, v, 1); });
+        if (lane >= 1 && lane <= BLOOM_STRIP_WIDTH && contains(p.target, x, top + row))
+            store(p.target, x, top + row, left + centre * 2 + corner + right);
+    }
+}
+
+// A square of one level in shared memory. It may overhang the level: a cell out there holds the
+// nearest texel, so filters read across edges without clamping.
+template <int Size> struct Tile {
+    float3 cells[Size * Size];
+    static constexpr int size = Size;
+
+    __device__ float3 at(int2 origin, int x, int y) const
+    {
+        return cells[(y - origin.y) * Size + (x - origin.x)];
+    }
+};
+
+// Calls visit(cell, texel) for this thread's share of a tile's cells.
+template <int Size, typename Visit>
+__device__ static void for_each_cell(const kernel_image &level, int2 origin, Visit visit)
+{
+    for (int cell = threadIdx.x; cell < Size * Size; cell += blockDim.x)
+        visit(cell, clamp_to(level, origin.x + cell % Size, origin.y + cell / Size));
+}
+
+__device__ static float3 down_from_texture(const kernel_image &source, int2 texel)
+{
+    const auto tap = [&](int dx, int dy) {
+        return sample(source, 2 * texel.x + 1 + dx, 2 * texel.y + 1 + dy);
+    };
+    return (tap(0, 0) + tap(-1, -1) + tap(1, -1) + tap(-1, 1) + tap(1, 1)) * (1 / 8.f) +
+           (tap(-2, 0) + tap(2, 0) + tap(0, -2) + tap(0, 2)) * (1 / 16.f) +
+           (tap(-2, -2) + tap(2, -2) + tap(-2, 2) + tap(2, 2)) * (1 / 32.f);
+}
+
+// The same 13 taps, written out as the 6x6 texels that they cover.
+template <int Size>
+__device__ static float3 down_from_tile(const Tile<Size> &source, int2 origin, int2 texel)
+{
+    constexpr float wide[6] = {1, 1, 2, 2, 1, 1};
+    constexpr float narrow[6] = {0, 2, 2, 2, 2, 0};
+    float3 sum = {};
+#pragma unroll
+    for (int j = 0; j < 6; j++) {
+#pragma unroll
+        for (int i = 0; i < 6; i++)
+            sum = sum + source.at(origin, 2 * texel.x - 2 + i, 2 * texel.y - 2 + j) *
+                            ((wide[i] * wide[j] + narrow[i] * narrow[j]) / 128);
+    }
+    return sum;
+}
+
+// Writes out a tile, less the margin that belongs to neighbouring blocks.
+template <int Size>
+__device__ static void store_interior(const kernel_image &level, const Tile<Size> &tile,
+                                      int2 origin, int margin)
+{
+    const int side = Size - 2 * margin;
+    const int x = origin.x + margin + threadIdx.x % side;
+    const int y = origin.y + margin + threadIdx.x / side;
+    if (int(threadIdx.x) < side * side && contains(level, x, y))
+        store(level, x, y, tile.at(origin, x, y));
+}
+
+// A block recomputes the margins it shares with its neighbours instead of waiting for them. On
+// levels this small, three times the arithmetic is cheaper than two more launches.
+extern "C" __global__ void __launch_bounds__(BLOOM_TAIL_BLOCK *BLOOM_TAIL_BLOCK)
+    bloom_tail(const bloom_tail_params p)
+{
+    __shared__ Tile<BLOOM_TAIL_TILE> tile6;
+    __shared__ Tile<2 * tile6.size + 4> tile5;
+    __shared__ Tile<2 * tile5.size + 4> tile4;
+    static_assert(tile4.size == BLOOM_TAIL_BLOCK, "a thread for each cell of the largest tile");
+    const auto &[level4, level5, level6] = p.levels;
+    const int2 origin6 = {int(blockIdx.x) * tile6.size, int(blockIdx.y) * tile6.size};
+    const int2 origin5 = {2 * origin6.x - 2, 2 * origin6.y - 2};
+    const int2 origin4 = {2 * origin5.x - 2, 2 * origin5.y - 2};
+
+    for_each_cell<tile4.size>(level4, origin4, [&](int cell, int2 texel) {
+        tile4.cells[cell] = down_from_texture(p.source, texel);
+    });
+    __syncthreads();
+    for_each_cell<tile5.size>(level5, origin5, [&](int cell, int2 texel) {
+        tile5.cells[cell] = down_from_tile(tile4, origin4, texel);
+    });
+    __syncthreads();
+    for_each_cell<tile6.size>(level6, origin6, [&](int cell, int2 texel) {
+        tile6.cells[cell] = down_from_tile(tile5, origin5, texel);
+    });
+    __syncthreads();
+
+    store_interior(level4, tile4, origin4, 6);
+    store_interior(level5, tile5, origin5, 2);
+    store_interior(level6, tile6, origin6, 0);
+}
+
+// A tent of nine bilinear taps covers 4x4 texels of the smaller level. Along each axis they weigh
+// 1 5 7 3 for an even texel, and the reverse for an odd one.
+template <int Size>
+__device__ static float3 up_from_tile(const Tile<Size> &source, int2 origin, int2 texel)
+{
+    constexpr float weights[4] = {1 / 16.f, 5 / 16.f, 7 / 16.f, 3 / 16.f};
+    const int2 step = {texel.x & 1 ? -1 : 1, texel.y & 1 ? -1 : 1};
+    float3 sum = {};
+#pragma unroll
+    for (int j = 0; j < 4; j++) {
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            sum = sum + source.at(origin, texel.x / 2 + (i - 2) * step.x,
+                                  texel.y / 2 + (j - 2) * step.y) *
+                            (weights[i] * weights[j]);
+    }
+    return sum;
+}
+
+// Where the tile starts that the tent needs of the next smaller level.
+__device__ static int2 smaller_origin(int2 origin)
+{
+    return {(origin.x >> 1) - 2, (origin.y >> 1) - 2};
+}
+
+template <int Size>
+__device__ static void load_tile(Tile<Size> &tile, const kernel_image &level, int2 origin)
+{
+    for_each_cell<Size>(level, origin, [&](int cell, int2 texel) {
+        tile.cells[cell] = rgb(load(level, texel.x, texel.y));
+    });
+}
+
+template <int Size, int SmallerSize>
+__device__ static void add_smaller(Tile<Size> &tile, const kernel_image &level, int2 origin,
+                                   const Tile<SmallerSize> &smaller)
+{
+    for_each_cell<Size>(level, origin, [&](int cell, int2 texel) {
+        tile.cells[cell] = tile.cells[cell] + up_from_tile(smaller, smaller_origin(origin), texel);
+    });
+    __syncthreads();
+}
+
+// Adds levels 3 to 6 to level 2, in place. The sum is stored divided by the number of levels, so
+// that it cannot overflow half precision.
+extern "C" __global__ void __launch_bounds__(BLOOM_GATHER_THREADS)
+    bloom_gather(const bloom_gather_params p)
+{
+    constexpr int side = BLOOM_GATHER_TILE;
+    __shared__ Tile<side / 2 + 4> tile3;
+    __shared__ Tile<tile3.size / 2 + 4> tile4;
+    __shared__ Tile<tile4.size / 2 + 5> tile5; // One more, as tile4 starts on an odd texel.
+    __shared__ Tile<tile5.size / 2 + 4> tile6;
+    const auto &[level2, level3, level4, level5, level6] = p.levels;
+    const int2 origin2 = {int(blockIdx.x) * side, int(blockIdx.y) * side};
+    const int2 origin3 = smaller_origin(origin2);
+    const int2 origin4 = smaller_origin(origin3);
+    const int2 origin5 = smaller_origin(origin4);
+
+    load_tile(tile6, level6, smaller_origin(origin5));
+    load_tile(tile5, level5, origin5);
+    load_tile(tile4, level4, origin4);
+    load_tile(tile3, level3, origin3);
+    __syncthreads();
+
+    add_smaller(tile5, level5, origin5, tile6);
+    add_smaller(tile4, level4, origin4, tile5);
+    add_smaller(tile3, level3, origin3, tile4);
+
+#pragma unroll
+    for (int row = 0; row < side; row += BLOOM_GATHER_THREADS / side) {
+        const int x = origin2.x + threadIdx.x % side;
+        const int y = origin2.y + threadIdx.x / side + row;
+        if (contains(level2, x, y)) {
+            const float3 sum = rgb(load(level2, x, y)) + up_from_tile(tile3, origin3, {x, y});
+            store(level2, x, y, sum * (1.f / BLOOM_LEVELS));
+        }
+    }
+}
+
+// Adds level 2 to level 1, in place. The texture unit does most of the tent: a tap placed between
+// two texels in the ratio of their weights reads both, 1 with 5 and 7 with 3.
+extern "C" __global__ void bloom_up(const bloom_step_params p)
+{
+    const int x = blockIdx.x * blockDim.x + threadIdx.x;
+    const int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (!contains(p.target, x, y))
+        return;
+
+    const auto far = [](int texel) { return texel / 2 + 0.5f + (texel & 1 ? 7 / 6.f : -7 / 6.f); };
+    const auto near = [](int texel) { return texel / 2 + 0.5f + (texel & 1 ? -0.3f : 0.3f); };
+    constexpr float far_weight = 6 / 16.f;
+    constexpr float near_weight = 10 / 16.f;
+    const auto row = [&](float at_y) {
+        return sample(p.source, far(x), at_y) * far_weight +
+               sample(p.source, near(x), at_y) * near_weight;
+    };
+    const float3 tent = row(far(y)) * far_weight + row(near(y)) * near_weight;
+    store(p.target, x, y, rgb(load(p.target, x, y)) * (1.f / BLOOM_LEVELS) + tent);
+}

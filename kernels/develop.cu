@@ -1,0 +1,90 @@
+// From linear light to the display in one pass: bloom mix, exposure, tone mapping, sRGB encoding.
+// The frame is read once and written once, which is the least that any effect can cost.
+//
+// Exposure comes before bloom in the chain, but both are linear, so it is applied after the mix.
+// Bloom then need not wait for the meter, and no exposed copy of the frame is ever stored.
+#include "pixel.cuh"
+#include "tonemap.cuh"
+
+constexpr int rows = DEVELOP_ROWS_PER_THREAD;
+
+// Adding 2^23 leaves the rounded integer in the float's low bits. A conversion instruction would
+// queue for the same slow unit as the logarithms and exponentials.
+__device__ static uint32_t to_byte(float value)
+{
+    return __float_as_uint(__saturatef(value) * 255 + 8388608.0f);
+}
+
+__device__ static uint32_t to_srgb_byte(float light)
+{
+    return to_byte(light <= 0.0031308f ? 12.92f * light : 1.055f * powf(light, 1 / 2.4f) - 0.055f);
+}
+
+__device__ static uint32_t encode(float3 colour, float alpha)
+{
+    const uint32_t red_green = __byte_perm(to_srgb_byte(colour.x), to_srgb_byte(colour.y), 0x40);
+    const uint32_t blue_alpha = __byte_perm(to_srgb_byte(colour.z), to_byte(alpha), 0x40);
+    return __byte_perm(red_green, blue_alpha, 0x5410);
+}
+
+template <typename Mapper> __device__ static void map_all(float3 (&colours)[rows], Mapper mapper)
+{
+#pragma unroll
+    for (float3 &colour : colours)
+        colour = mapper(colour);
+}
+
+// Every thread takes the same branch, and takes it once for all its pixels.
+__device__ static void tone_map(float3 (&colours)[rows], tonemap choice)
+{
+    switch (choice) {
+    case TONEMAP_NEUTRAL:
+        return map_all(colours, neutral);
+    case TONEMAP_ACES:
+        return map_all(colours, aces);
+    case TONEMAP_AGX:
+        return map_all(colours, agx);
+    case TONEMAP_REINHARD:
+        return map_all(colours, reinhard);
+    case TONEMAP_NONE:
+        return;
+    }
+}
+
+// A thread takes several rows, to keep that many reads in flight and to share its set-up.
+extern "C" __global__ void __launch_bounds__(DEVELOP_BLOCK_WIDTH *DEVELOP_BLOCK_HEIGHT)
+    develop(const develop_params p)
+{
+    const int x = blockIdx.x * DEVELOP_BLOCK_WIDTH + threadIdx.x;
+    const int top = (blockIdx.y * DEVELOP_BLOCK_HEIGHT + threadIdx.y) * rows;
+    if (!contains(p.output, x, top))
+        return;
+
+    float4 pixels[rows];
+    float3 glow[rows] = {};
+#pragma unroll
+    for (int row = 0; row < rows; row++)
+        pixels[row] = load(p.input, x, min(top + row, p.input.size.height - 1));
+    if (p.bloom.handle) {
+#pragma unroll
+        for (int row = 0; row < rows; row++)
+            glow[row] = sample(p.bloom, (x + 0.5f) / 2, (top + row + 0.5f) / 2);
+    }
+
+    const auto *metered = reinterpret_cast<const exposure *>(p.exposure);
+    const float gain = exp2f(metered ? metered->stops : p.exposure_stops);
+    float3 colours[rows];
+#pragma unroll
+    for (int row = 0; row < rows; row++)
+        colours[row] = sanitised(rgb(pixels[row])) * (gain * (1 - p.bloom_strength)) +
+                       glow[row] * (gain * p.bloom_strength);
+
+    tone_map(colours, p.tonemap);
+
+#pragma unroll
+    for (int row = 0; row < rows; row++) {
+        if (top + row < p.output.size.height)
+            surf2Dwrite(encode(colours[row], pixels[row].w), p.output.handle,
+                        x * int(sizeof(uint32_t)), top + row);
+    }
+}

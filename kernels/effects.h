@@ -1,0 +1,42 @@
+// What the effects do: the settings and constants that the kernels and their C reference share.
+// docs/effects.md has the formulas.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum tonemap {
+    TONEMAP_NEUTRAL,
+    TONEMAP_ACES,
+    TONEMAP_AGX,
+    TONEMAP_REINHARD,
+    TONEMAP_NONE,
+};
+
+struct effects {
+    bool auto_exposure;
+    float exposure_stops; // When it is not automatic.
+    float bloom;          // From 0, which is off, to 1.
+    enum tonemap tonemap;
+};
+
+// All that passes from one frame to the next. It starts as zeros.
+struct exposure {
+    float stops;
+    uint32_t started;
+};
+
+#define HALF_MAX 65504.0f
+
+#define BLOOM_LEVELS 6
+
+// Exposure is metered on a grid of at most this many pixels a side, whatever the frame's size.
+#define METER_GRID 256
+#define METER_BINS 64
+#define METER_LOWEST_STOP (-8.0f) // The first bin's log2 luminance,
+#define METER_HIGHEST_STOP 8.0f   // and the last's.
+#define METER_SAMPLE_WEIGHT 256   // Shared between a sample's two nearest bins.
+#define METER_TRIM 0.1f           // The part of the histogram left out at each end.
+#define METER_MIDDLE_GREY 0.18f   // What the mean luminance is exposed to.
+#define METER_RATE_TO_BRIGHT 3.0f // Per second, when the scene has brightened,
+#define METER_RATE_TO_DARK 1.0f   // and when it has darkened.

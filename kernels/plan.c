@@ -1,0 +1,201 @@
+#include "plan.h"
+
+#include <assert.h>
+#include <string.h>
+
+struct image {
+    int resource;
+    struct kernel_size size;
+};
+
+static struct kernel_size tiles(struct kernel_size size, int tile_width, int tile_height)
+{
+    return (struct kernel_size){(size.width + tile_width - 1) / tile_width,
+                                (size.height + tile_height - 1) / tile_height};
+}
+
+static int add_scratch(struct plan *plan, struct plan_scratch scratch)
+{
+    assert(plan->resource_count < PLAN_MAX_RESOURCES);
+    plan->scratch[plan->resource_count] = scratch;
+    return plan->resource_count++;
+}
+
+static struct plan_launch *add_launch(struct plan *plan, struct plan_launch launch)
+{
+    assert(plan->launch_count < PLAN_MAX_LAUNCHES);
+    plan->launches[plan->launch_count] = launch;
+    return &plan->launches[plan->launch_count++];
+}
+
+static void bind(struct plan_launch *launch, const void *field, enum plan_use use, int resource)
+{
+    assert(launch->binding_count < PLAN_MAX_BINDINGS);
+    launch->bindings[launch->binding_count++] = (struct plan_binding){
+        .offset = (size_t)((const char *)field - (const char *)&launch->params),
+        .use = use,
+        .resource = resource,
+    };
+}
+
+static void bind_image(struct plan_launch *launch, struct kernel_image *field, enum plan_use use,
+                       struct image image)
+{
+    field->size = image.size;
+    bind(launch, &field->handle, use, image.resource);
+}
+
+static void add_meter(struct plan *plan, struct image input)
+{
+    const int histogram =
+        add_scratch(plan, (struct plan_scratch){.bytes = sizeof(struct meter_histogram)});
+    const struct plan_launch shape = {
+        .module = PLAN_MODULE_EXPOSURE,
+        .kernel = "meter",
+        .grid = {input.size.height < METER_GRID ? input.size.height : METER_GRID, 1},
+        .block = {METER_GRID, 1},
+    };
+    struct plan_launch *launch = add_launch(plan, shape);
+    struct meter_params *params = &launch->params.meter;
+    bind_image(launch, &params->input, PLAN_READ_SURFACE, input);
+    bind(launch, &params->histogram, PLAN_WRITE_BUFFER, histogram);
+    bind(launch, &params->exposure, PLAN_WRITE_BUFFER, PLAN_EXPOSURE);
+    bind(launch, &params->step_seconds, PLAN_STEP_SECONDS, 0);
+}
+
+static void add_bloom_down(struct plan *plan, struct image source, struct image target)
+{
+    const struct plan_launch shape = {
+        .module = PLAN_MODULE_BLOOM,
+        .kernel = "bloom_down",
+        .grid = tiles(target.size, BLOOM_STRIP_WIDTH, BLOOM_STRIP_HEIGHT * BLOOM_STRIPS_PER_BLOCK),
+        .block = {32, BLOOM_STRIPS_PER_BLOCK},
+    };
+    struct plan_launch *launch = add_launch(plan, shape);
+    bind_image(launch, &launch->params.bloom_step.source, PLAN_READ_TEXTURE, source);
+    bind_image(launch, &launch->params.bloom_step.target, PLAN_WRITE_SURFACE, target);
+}
+
+static void add_bloom_tail(struct plan *plan, struct image source, const struct image *levels)
+{
+    const struct plan_launch shape = {
+        .module = PLAN_MODULE_BLOOM,
+        .kernel = "bloom_tail",
+        .grid = tiles(levels[BLOOM_TAIL_LEVELS - 1].size, BLOOM_TAIL_TILE, BLOOM_TAIL_TILE),
+        .block = {BLOOM_TAIL_BLOCK * BLOOM_TAIL_BLOCK, 1},
+    };
+    struct plan_launch *launch = add_launch(plan, shape);
+    struct bloom_tail_params *params = &launch->params.bloom_tail;
+    bind_image(launch, &params->source, PLAN_READ_TEXTURE, source);
+    for (int i = 0; i < BLOOM_TAIL_LEVELS; i++)
+        bind_image(launch, &params->levels[i], PLAN_WRITE_SURFACE, levels[i]);
+}
+
+static void add_bloom_gather(struct plan *plan, const struct image *levels)
+{
+    const struct plan_launch shape = {
+        .module = PLAN_MODULE_BLOOM,
+        .kernel = "bloom_gather",
+        .grid = tiles(levels[0].size, BLOOM_GATHER_TILE, BLOOM_GATHER_TILE),
+        .block = {BLOOM_GATHER_THREADS, 1},
+    };
+    struct plan_launch *launch = add_launch(plan, shape);
+    for (int i = 0; i < BLOOM_GATHER_LEVELS; i++)
+        bind_image(launch, &launch->params.bloom_gather.levels[i],
+                   i == 0 ? PLAN_WRITE_SURFACE : PLAN_READ_SURFACE, levels[i]);
+}
+
+static void add_bloom_up(struct plan *plan, struct image source, struct image target)
+{
+    const struct plan_launch shape = {
+        .module = PLAN_MODULE_BLOOM,
+        .kernel = "bloom_up",
+        .grid = tiles(target.size, BLOOM_UP_BLOCK_WIDTH, BLOOM_UP_BLOCK_HEIGHT),
+        .block = {BLOOM_UP_BLOCK_WIDTH, BLOOM_UP_BLOCK_HEIGHT},
+    };
+    struct plan_launch *launch = add_launch(plan, shape);
+    bind_image(launch, &launch->params.bloom_step.source, PLAN_READ_TEXTURE, source);
+    bind_image(launch, &launch->params.bloom_step.target, PLAN_WRITE_SURFACE, target);
+}
+
+// Returns the image that holds the result.
+static struct image add_bloom(struct plan *plan, struct image input)
+{
+    struct image level[1 + BLOOM_LEVELS] = {input};
+    for (int i = 1; i <= BLOOM_LEVELS; i++) {
+        level[i].size = tiles(level[i - 1].size, 2, 2);
+        level[i].resource = add_scratch(plan, (struct plan_scratch){.size = level[i].size});
+    }
+    add_bloom_down(plan, level[0], level[1]);
+    add_bloom_down(plan, level[1], level[2]);
+    add_bloom_down(plan, level[2], level[3]);
+    add_bloom_tail(plan, level[3], &level[4]);
+    add_bloom_gather(plan, &level[2]);
+    add_bloom_up(plan, level[2], level[1]);
+    return level[1];
+}
+
+static void add_develop(struct plan *plan, const struct effects *effects, struct image input,
+                        struct image bloom)
+{
+    const struct plan_launch shape = {
+        .module = PLAN_MODULE_DEVELOP,
+        .kernel = "develop",
+        .grid =
+            tiles(input.size, DEVELOP_BLOCK_WIDTH, DEVELOP_BLOCK_HEIGHT * DEVELOP_ROWS_PER_THREAD),
+        .block = {DEVELOP_BLOCK_WIDTH, DEVELOP_BLOCK_HEIGHT},
+        .params.develop.exposure_stops = effects->exposure_stops,
+        .params.develop.bloom_strength = effects->bloom,
+        .params.develop.tonemap = effects->tonemap,
+    };
+    struct plan_launch *launch = add_launch(plan, shape);
+    struct develop_params *params = &launch->params.develop;
+    bind_image(launch, &params->input, PLAN_READ_SURFACE, input);
+    bind_image(launch, &params->output, PLAN_WRITE_SURFACE,
+               (struct image){PLAN_OUTPUT, input.size});
+    if (effects->bloom > 0)
+        bind_image(launch, &params->bloom, PLAN_READ_TEXTURE, bloom);
+    if (effects->auto_exposure)
+        bind(launch, &params->exposure, PLAN_READ_BUFFER, PLAN_EXPOSURE);
+}
+
+void plan_build(struct plan *plan, const struct effects *effects, struct kernel_size size)
+{
+    *plan = (struct plan){.resource_count = PLAN_FIRST_SCRATCH};
+    const struct image input = {PLAN_INPUT, size};
+    struct image bloom = {0};
+
+    if (effects->auto_exposure)
+        add_meter(plan, input);
+    if (effects->bloom > 0)
+        bloom = add_bloom(plan, input);
+    add_develop(plan, effects, input, bloom);
+}
+
+union kernel_params plan_arguments(const struct plan_launch *launch,
+                                   const struct plan_handles *handles, float step_seconds)
+{
+    union kernel_params params = launch->params;
+    for (int i = 0; i < launch->binding_count; i++) {
+        const struct plan_binding *binding = &launch->bindings[i];
+        const struct plan_handles *resource = &handles[binding->resource];
+        char *field = (char *)&params + binding->offset;
+        switch (binding->use) {
+        case PLAN_READ_TEXTURE:
+            memcpy(field, &resource->texture, sizeof resource->texture);
+            break;
+        case PLAN_READ_SURFACE:
+        case PLAN_WRITE_SURFACE:
+            memcpy(field, &resource->surface, sizeof resource->surface);
+            break;
+        case PLAN_READ_BUFFER:
+        case PLAN_WRITE_BUFFER:
+            memcpy(field, &resource->address, sizeof resource->address);
+            break;
+        case PLAN_STEP_SECONDS:
+            memcpy(field, &step_seconds, sizeof step_seconds);
+            break;
+        }
+    }
+    return params;
+}

@@ -1,0 +1,81 @@
+// The effect chain as data: the scratch it needs, and a list of launches.
+//
+// Whatever can launch a kernel can run a plan. It creates the resources, gives their handles to
+// plan_arguments, and launches in order. Frames share the scratch, so they must not overlap.
+#pragma once
+
+#include <stddef.h>
+
+#include "effects.h"
+#include "params.h"
+
+// Each is compiled from the .cu file of its name.
+enum plan_module {
+    PLAN_MODULE_EXPOSURE,
+    PLAN_MODULE_BLOOM,
+    PLAN_MODULE_DEVELOP,
+    PLAN_MODULE_COUNT,
+};
+
+// Resources are numbered. These come from whoever runs the plan; scratch follows them.
+enum {
+    PLAN_INPUT,    // RGBA16F, linear.
+    PLAN_OUTPUT,   // RGBA8, sRGB.
+    PLAN_EXPOSURE, // A struct exposure, which outlives the plan.
+    PLAN_FIRST_SCRATCH,
+};
+
+enum {
+    PLAN_MAX_RESOURCES = 16,
+    PLAN_MAX_LAUNCHES = 16,
+    PLAN_MAX_BINDINGS = 8,
+};
+
+// An RGBA16F image if it has a size, else a buffer that starts as zeros.
+struct plan_scratch {
+    struct kernel_size size;
+    size_t bytes;
+};
+
+// What a field of a kernel's argument is filled with, and what the kernel does with it.
+enum plan_use {
+    PLAN_READ_TEXTURE, // Bilinear, clamped, with coordinates from 0 to 1.
+    PLAN_READ_SURFACE,
+    PLAN_WRITE_SURFACE,
+    PLAN_READ_BUFFER,
+    PLAN_WRITE_BUFFER,
+    PLAN_STEP_SECONDS, // No resource: a float that changes every frame.
+};
+
+struct plan_binding {
+    size_t offset; // Into the launch's params.
+    enum plan_use use;
+    int resource;
+};
+
+struct plan_launch {
+    enum plan_module module;
+    const char *kernel;
+    struct kernel_size grid, block;
+    union kernel_params params;
+    struct plan_binding bindings[PLAN_MAX_BINDINGS];
+    int binding_count;
+};
+
+struct plan {
+    struct plan_scratch scratch[PLAN_MAX_RESOURCES]; // By resource number.
+    int resource_count;
+    struct plan_launch launches[PLAN_MAX_LAUNCHES];
+    int launch_count;
+};
+
+// An image has a texture and a surface; a buffer has an address.
+struct plan_handles {
+    kernel_handle texture, surface, address;
+};
+
+void plan_build(struct plan *plan, const struct effects *effects, struct kernel_size size);
+
+// The launch's argument for this frame. `handles` is indexed by resource number.
+union kernel_params plan_arguments(const struct plan_launch *launch,
+                                   const struct plan_handles *handles, float step_seconds);

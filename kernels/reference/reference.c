@@ -1,0 +1,122 @@
+#include "reference.h"
+
+#include <stdlib.h>
+
+#include "encoding.h"
+#include "parallel.h"
+#include "steps.h"
+
+struct reference {
+    struct effects effects;
+    struct light_image image;
+    struct light_image bloom[BLOOM_LEVELS];
+};
+
+struct job {
+    const struct reference *reference;
+    const struct reference_frame *frame;
+    float gain;
+};
+
+static bool allocate(struct light_image *image, int width, int height)
+{
+    *image = (struct light_image){
+        .width = width,
+        .height = height,
+        .pixels = calloc((size_t)width * (size_t)height, sizeof *image->pixels),
+    };
+    return image->pixels != NULL;
+}
+
+struct reference *reference_create(const struct effects *effects, int width, int height)
+{
+    struct reference *reference = calloc(1, sizeof *reference);
+    if (!reference)
+        return NULL;
+    reference->effects = *effects;
+
+    bool allocated = allocate(&reference->image, width, height);
+    for (int i = 0; allocated && effects->bloom > 0 && i < BLOOM_LEVELS; i++) {
+        width = (width + 1) / 2;
+        height = (height + 1) / 2;
+        allocated = allocate(&reference->bloom[i], width, height);
+    }
+    if (!allocated)
+        reference_destroy(&reference);
+    return reference;
+}
+
+void reference_destroy(struct reference **handle)
+{
+    struct reference *reference = *handle;
+    if (!reference)
+        return;
+    free(reference->image.pixels);
+    for (int i = 0; i < BLOOM_LEVELS; i++)
+        free(reference->bloom[i].pixels);
+    free(reference);
+    *handle = NULL;
+}
+
+static size_t channel_index(const struct light_image *image, int x, int y)
+{
+    return 4 * ((size_t)y * (size_t)image->width + (size_t)x);
+}
+
+static void decode_row(void *argument, int y)
+{
+    const struct job *job = argument;
+    const struct light_image *image = &job->reference->image;
+    for (int x = 0; x < image->width; x++) {
+        const uint16_t *in = &job->frame->input[channel_index(image, x, y)];
+        light_row(image, y)[x] =
+            (struct rgb){half_to_float(in[0]), half_to_float(in[1]), half_to_float(in[2])};
+    }
+}
+
+static uint8_t to_byte(float value)
+{
+    return (uint8_t)lrintf(saturated(value) * 255);
+}
+
+static void develop_row(void *argument, int y)
+{
+    const struct job *job = argument;
+    const struct effects *effects = &job->reference->effects;
+    const struct light_image *image = &job->reference->image;
+
+    for (int x = 0; x < image->width; x++) {
+        struct rgb colour = rgb_map(light_row(image, y)[x], sanitised);
+        if (effects->bloom > 0) {
+            const struct rgb sum = light_sample(&job->reference->bloom[0], ((float)x + 0.5f) / 2,
+                                                ((float)y + 0.5f) / 2);
+            colour =
+                rgb_add(rgb_scaled(colour, 1 - effects->bloom), sum, effects->bloom / BLOOM_LEVELS);
+        }
+        colour = reference_tonemap(effects->tonemap, rgb_scaled(colour, job->gain));
+        colour = rgb_map(colour, srgb_encode);
+
+        const size_t index = channel_index(image, x, y);
+        uint8_t *out = &job->frame->output[index];
+        out[0] = to_byte(colour.r);
+        out[1] = to_byte(colour.g);
+        out[2] = to_byte(colour.b);
+        out[3] = to_byte(half_to_float(job->frame->input[index + 3]));
+    }
+}
+
+void reference_run(struct reference *reference, const struct reference_frame *frame)
+{
+    const struct effects *effects = &reference->effects;
+    const struct light_image *image = &reference->image;
+    struct job job = {reference, frame, exp2f(effects->exposure_stops)};
+
+    parallel_rows(image->width, image->height, decode_row, &job);
+    if (effects->auto_exposure) {
+        reference_adapt(frame->exposure, reference_meter(image), frame->step_seconds);
+        job.gain = exp2f(frame->exposure->stops);
+    }
+    if (effects->bloom > 0)
+        reference_bloom(image, reference->bloom);
+    parallel_rows(image->width, image->height, develop_row, &job);
+}
