@@ -1,0 +1,57 @@
+// The command line, as values.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/extent.h"
+#include "core/status.h"
+#include "effects.h"
+
+enum command {
+    COMMAND_WINDOW,
+    COMMAND_RENDER,
+    COMMAND_HELP,
+    COMMAND_VERSION,
+};
+
+enum path_choice {
+    PATH_AUTO,
+    PATH_VULKAN,
+    PATH_CPU,
+};
+
+enum present_choice {
+    PRESENT_AUTO,
+    PRESENT_SWAPCHAIN,
+    PRESENT_OPENGL,
+    PRESENT_READBACK,
+};
+
+// Indexed by the enums, and ending in NULL.
+extern const char *const path_names[];
+extern const char *const tonemap_names[];
+
+// A string that was not given is NULL, and a size or count is 0.
+struct options {
+    char **arguments; // As typed, without the program's name.
+    int argument_count;
+
+    enum command command;
+    const char *image;
+    const char *output;
+    const char *timings;
+    const char *device;
+    enum path_choice path;
+    enum present_choice present;
+    struct extent size;
+    uint64_t frames;
+    uint32_t in_flight;
+    uint32_t lag;
+    struct effects effects;
+    bool vsync;
+    bool verify;
+    bool validate;
+};
+
+enum status options_parse(int argc, char **argv, struct options *out);
+void options_print_help(FILE *stream);

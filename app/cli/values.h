@@ -1,0 +1,14 @@
+// Reads an option's value. Each takes all of the text or none of it.
+#pragma once
+
+#include "core/extent.h"
+
+bool read_count(const char *text, uint64_t low, uint64_t high, uint64_t *out);
+bool read_number(const char *text, float low, float high, float *out);
+bool read_size(const char *text, struct extent *out);
+
+// `names` ends in NULL.
+bool read_name(const char *text, const char *const *names, int *out);
+
+// An index, or a UUID with or without nvidia-smi's "GPU-".
+bool is_device_name(const char *text);

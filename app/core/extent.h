@@ -1,0 +1,21 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MAX_SIDE 16384
+
+struct extent {
+    uint32_t width, height;
+};
+
+static inline bool extent_equal(struct extent a, struct extent b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+static inline size_t extent_pixels(struct extent size)
+{
+    return (size_t)size.width * size.height;
+}

@@ -1,0 +1,48 @@
+#include "core/status.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#define LINE_BYTES 8192 // Room for the longest path.
+
+static _Thread_local char failure[LINE_BYTES];
+static _Thread_local bool failure_is_recorded;
+
+void failure_record(const char *format, ...)
+{
+    if (failure_is_recorded)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure, sizeof failure, format, arguments);
+    va_end(arguments);
+    failure_is_recorded = true;
+}
+
+bool failure_is_pending(void)
+{
+    return failure_is_recorded;
+}
+
+const char *failure_take(void)
+{
+    failure_is_recorded = false;
+    return failure;
+}
+
+void notice(const char *format, ...)
+{
+    char line[LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+
+    // A file's name may hold a newline or a terminal escape.
+    for (char *c = line; *c; c++) {
+        if (iscntrl((unsigned char)*c))
+            *c = ' ';
+    }
+    fprintf(stderr, "baton: %s\n", line);
+}

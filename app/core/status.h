@@ -1,0 +1,42 @@
+// How the program fails: a function records one line with FAIL, its callers pass the status up with
+// TRY, and main prints the line.
+#pragma once
+
+#include <stdbool.h>
+
+// The values are the exit statuses.
+enum status {
+    STATUS_OK = 0,
+    STATUS_FAILED = 1,
+    STATUS_BAD_INPUT = 2,
+    STATUS_UNAVAILABLE = 3,
+};
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#define TRY(call)                          \
+    do {                                   \
+        const enum status tried_ = (call); \
+        if (tried_ != STATUS_OK)           \
+            return tried_;                 \
+    } while (0)
+
+#define FAIL(status, ...) (failure_record(__VA_ARGS__), (status))
+#define FAIL_NO_MEMORY() FAIL(STATUS_FAILED, "out of memory")
+
+// The first failure is kept: later ones, from cleaning up, are its consequences.
+PRINTF_LIKE(1) void failure_record(const char *format, ...);
+
+bool failure_is_pending(void);
+
+// Returns the recorded line and forgets it. The text lasts until the next failure.
+const char *failure_take(void);
+
+// Prints one line on stderr.
+PRINTF_LIKE(1) void notice(const char *format, ...);
+
+static inline enum status first_failure(enum status earlier, enum status later)
+{
+    return earlier != STATUS_OK ? earlier : later;
+}

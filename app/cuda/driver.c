@@ -1,0 +1,33 @@
+#include "cuda/driver.h"
+
+struct cuda_driver cuda;
+
+enum status cuda_load(void)
+{
+    baton_cuda_function function = NULL;
+#define X(name, version)                                             \
+    TRY(BATON(baton_cuda_load_function(#name, version, &function))); \
+    cuda.name = (PFN_##name##_v##version)function;
+    CUDA_FUNCTIONS(X)
+#undef X
+    return STATUS_OK;
+}
+
+enum status cuda_check(const char *call, CUresult result)
+{
+    if (result == CUDA_SUCCESS)
+        return STATUS_OK;
+    const char *name = NULL;
+    if (cuda.cuGetErrorName(result, &name) != CUDA_SUCCESS)
+        name = "an unknown CUresult";
+    return FAIL(STATUS_FAILED, "%s failed: %s (%d)", call, name, (int)result);
+}
+
+enum status interop_check(baton_result result)
+{
+    if (result == BATON_OK)
+        return STATUS_OK;
+    const bool is_lack = result == BATON_ERROR_UNSUPPORTED || result == BATON_ERROR_NO_DRIVER ||
+                         result == BATON_ERROR_NO_DEVICE;
+    return FAIL(is_lack ? STATUS_UNAVAILABLE : STATUS_FAILED, "%s", baton_error_message());
+}

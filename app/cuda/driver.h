@@ -1,0 +1,64 @@
+// The CUDA driver functions that the program calls itself. libbaton finds them.
+#pragma once
+
+#include <volk.h>
+
+#include <baton/baton.h>
+#include <cudaTypedefs.h>
+
+#include "core/status.h"
+
+#define CUDA_FUNCTIONS(X)        \
+    X(cuGetErrorName, 6000)      \
+    X(cuDriverGetVersion, 2020)  \
+    X(cuCtxSetCurrent, 4000)     \
+    X(cuStreamCreate, 2000)      \
+    X(cuStreamQuery, 2000)       \
+    X(cuStreamSynchronize, 2000) \
+    X(cuStreamDestroy, 4000)     \
+    X(cuEventCreate, 2000)       \
+    X(cuEventRecord, 2000)       \
+    X(cuEventElapsedTime, 2000)  \
+    X(cuEventDestroy, 4000)      \
+    X(cuModuleLoadData, 2000)    \
+    X(cuModuleGetFunction, 2000) \
+    X(cuModuleUnload, 2000)      \
+    X(cuLaunchKernel, 4000)      \
+    X(cuMemAlloc, 3020)          \
+    X(cuMemsetD8Async, 3020)     \
+    X(cuMemFree, 3020)           \
+    X(cuArray3DCreate, 3020)     \
+    X(cuArrayDestroy, 2000)      \
+    X(cuSurfObjectCreate, 5000)  \
+    X(cuSurfObjectDestroy, 5000) \
+    X(cuTexObjectCreate, 5000)   \
+    X(cuTexObjectDestroy, 5000)
+
+// cuda.h renames these to their latest symbols, which would put "_v2" into names and messages.
+#undef cuStreamDestroy
+#undef cuEventElapsedTime
+#undef cuEventDestroy
+#undef cuMemAlloc
+#undef cuMemFree
+#undef cuArray3DCreate
+
+struct cuda_driver {
+#define X(name, version) PFN_##name##_v##version name;
+    CUDA_FUNCTIONS(X)
+#undef X
+};
+
+// Like volk's pointers, one table serves the process. It is empty until cuda_load succeeds.
+extern struct cuda_driver cuda;
+
+enum status cuda_load(void);
+
+// Calls a driver function and yields a status, with a message that names a failed call.
+#define CU(function, ...) cuda_check(#function, cuda.function(__VA_ARGS__))
+
+enum status cuda_check(const char *call, CUresult result);
+
+// The same for a call into libbaton.
+#define BATON(call) interop_check(call)
+
+enum status interop_check(baton_result result);

@@ -1,0 +1,32 @@
+// Runs the effects' plan on a CUDA stream, in the current context.
+#pragma once
+
+#include "core/frame.h"
+#include "cuda/scratch.h"
+
+struct effect_runner {
+    CUmodule modules[PLAN_MODULE_COUNT];
+    struct plan plan;
+    CUfunction kernels[PLAN_MAX_LAUNCHES];
+    struct scratch resources[PLAN_MAX_RESOURCES];
+    struct {
+        CUevent start, end;
+    } timers[MAX_SLOTS]; // If it is timed.
+};
+
+enum status effect_runner_create(struct effect_runner *runner, bool timed, CUstream stream);
+void effect_runner_destroy(struct effect_runner *runner);
+
+// Before the first frame, and whenever the size or effects change. No frame may be in flight. The
+// exposure carries over.
+enum status effect_runner_plan(struct effect_runner *runner, const struct effects *effects,
+                               struct extent size, CUstream stream);
+
+// Only queues launches: it neither waits nor allocates.
+enum status effect_runner_run(const struct effect_runner *runner, const struct frame *frame,
+                              struct plan_handles input, struct plan_handles output,
+                              CUstream stream);
+
+// The GPU's time on a frame that has finished. Leaves *out alone if the runner is not timed.
+enum status effect_runner_time(const struct effect_runner *runner, const struct frame *frame,
+                               double *out_us);

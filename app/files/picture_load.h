@@ -1,0 +1,7 @@
+#pragma once
+
+#include "core/status.h"
+#include "scene/picture.h"
+
+// HDR files are linear and all others sRGB. Free out->pixels when done.
+enum status picture_load(const char *path, struct picture *out);

@@ -1,0 +1,49 @@
+// Where a finished Vulkan image goes: a swapchain, an OpenGL window, or an image on the GPU.
+#pragma once
+
+#include "cli/options.h"
+#include "core/frame.h"
+#include "vulkan/gpu.h"
+#include "window/window.h"
+
+// The first member of each presenter's own struct.
+struct presenter {
+    const struct presenter_type *type;
+    const struct gpu *gpu;
+    const struct window *window; // NULL when headless.
+    bool vsync;
+};
+
+struct presenter_type {
+    const char *name;
+    size_t struct_size;
+
+    // Gets a zeroed struct with `struct presenter` filled in; may be NULL. Stop is due even if it
+    // fails, with the queue drained.
+    enum status (*start)(struct presenter *presenter);
+    void (*stop)(struct presenter *presenter);
+
+    // Also called before the first frame. No frame is in flight.
+    enum status (*resize)(struct presenter *presenter, struct extent size);
+
+    // Records the copy out of `image`, and adds at most one wait and one signal to `submit`.
+    enum status (*record)(struct presenter *presenter, VkCommandBuffer commands,
+                          const struct frame *frame, VkImage image, struct submit *submit);
+
+    // Puts the copy on screen once it is submitted; may be NULL. `copied` is a timeline's signal.
+    enum status (*display)(struct presenter *presenter, const VkSemaphoreSubmitInfo *copied);
+};
+
+extern const struct presenter_type offscreen_presenter;
+extern const struct presenter_type swapchain_presenter;
+extern const struct presenter_type gl_shared_presenter;
+extern const struct presenter_type gl_readback_presenter;
+
+enum status presenter_open_offscreen(const struct gpu *gpu, struct presenter **out);
+
+// Opens `window` for the first way of presenting that the options allow and that works.
+enum status presenter_open_window(const struct gpu *gpu, const struct options *options,
+                                  struct window_params params, struct window *window,
+                                  struct presenter **out);
+
+void presenter_close(struct presenter **presenter);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/frame.h"
+#include "scene/picture.h"
+#include "vulkan/pipeline.h"
+#include "vulkan/resources.h"
+
+struct picture_pass {
+    struct extent size;
+    struct gpu_image image;
+    VkSampler sampler;
+    struct pipeline pipeline;
+};
+
+enum status picture_pass_create(struct picture_pass *pass, const struct gpu *gpu,
+                                const struct picture *picture);
+void picture_pass_destroy(struct picture_pass *pass, const struct gpu *gpu);
+
+void picture_pass_draw(const struct picture_pass *pass, VkCommandBuffer commands,
+                       const struct frame *frame, VkImageView target);

@@ -1,0 +1,76 @@
+#include "render/renderer.h"
+
+#include <stdlib.h>
+
+#include "vulkan/commands.h"
+
+#include "stamp.spv.h"
+
+struct stamp_constants {
+    struct stamp_position pixels[STAMP_COUNT];
+    float alpha;
+};
+
+enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
+                            const struct picture *picture, bool stamps)
+{
+    renderer->gpu = gpu;
+    if (stamps) {
+        const struct pipeline_interface interface = {
+            .bindings = {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE},
+            .binding_count = 1,
+            .constant_bytes = sizeof(struct stamp_constants),
+        };
+        TRY(pipeline_create_compute(gpu, &interface, SPIRV(stamp_spv), &renderer->stamp));
+    }
+    if (picture) {
+        renderer->picture = calloc(1, sizeof *renderer->picture);
+        return renderer->picture ? picture_pass_create(renderer->picture, gpu, picture)
+                                 : FAIL_NO_MEMORY();
+    }
+    renderer->showcase = calloc(1, sizeof *renderer->showcase);
+    return renderer->showcase ? showcase_pass_create(renderer->showcase, gpu) : FAIL_NO_MEMORY();
+}
+
+void renderer_destroy(struct renderer *renderer)
+{
+    if (!renderer->gpu)
+        return;
+    if (renderer->picture)
+        picture_pass_destroy(renderer->picture, renderer->gpu);
+    if (renderer->showcase)
+        showcase_pass_destroy(renderer->showcase, renderer->gpu);
+    free(renderer->picture);
+    free(renderer->showcase);
+    pipeline_destroy(renderer->gpu, &renderer->stamp);
+    *renderer = (struct renderer){0};
+}
+
+enum status renderer_resize(struct renderer *renderer, struct extent size)
+{
+    return renderer->showcase ? showcase_pass_resize(renderer->showcase, renderer->gpu, size)
+                              : STATUS_OK;
+}
+
+static void draw_stamp(const struct renderer *renderer, VkCommandBuffer commands,
+                       const struct frame *frame, VkImageView target)
+{
+    struct stamp_constants constants = {.alpha = (float)frame_stamp(frame) / 255};
+    for (int i = 0; i < STAMP_COUNT; i++)
+        constants.pixels[i] = stamp_position(frame->size, i);
+    record_barrier(commands, USE_STORAGE, USE_STORAGE);
+    pipeline_bind(&renderer->stamp, commands, &(struct binding){.view = target}, &constants);
+    vkCmdDispatch(commands, 1, 1, 1);
+}
+
+void renderer_draw(struct renderer *renderer, VkCommandBuffer commands, const struct frame *frame,
+                   VkImage image, VkImageView view)
+{
+    record_transition(commands, image, USE_DISCARD, USE_STORAGE);
+    if (renderer->picture)
+        picture_pass_draw(renderer->picture, commands, frame, view);
+    else
+        showcase_pass_draw(renderer->showcase, commands, frame, view);
+    if (renderer->stamp.handle)
+        draw_stamp(renderer, commands, frame, view);
+}

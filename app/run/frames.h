@@ -1,0 +1,18 @@
+// Moves frames through a session's path: --in-flight of them at once, shown --lag late.
+#pragma once
+
+#include "run/session.h"
+
+struct frame_request {
+    double seconds;
+    float step_seconds;
+    bool save;
+};
+
+// Waits for a free slot, makes a frame in it, and shows the frame that is now due.
+enum status frames_submit(struct session *session, struct frame_request request);
+
+// Shows and finishes every frame in flight.
+enum status frames_drain(struct session *session);
+
+enum status frames_resize(struct session *session, struct extent size);

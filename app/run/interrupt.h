@@ -1,0 +1,10 @@
+// Ctrl-C and SIGTERM end a run early but in good order, with whole files. A second one kills.
+#pragma once
+
+#include <stdbool.h>
+
+void interrupt_listen(void);
+bool interrupt_has_come(void);
+
+// Dies of the signal, if one came, so that a calling script knows.
+void interrupt_pass_on(void);

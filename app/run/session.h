@@ -1,0 +1,36 @@
+// Everything that a run needs, and the frames in flight through it.
+#pragma once
+
+#include "cli/options.h"
+#include "paths/path.h"
+#include "timing/timings.h"
+
+struct frame_in_flight {
+    struct frame frame;
+    double started_at; // On clock_us().
+    double cpu_us;
+};
+
+struct session {
+    const struct options *options;
+    struct timings timings;
+    struct camera camera;
+    struct window window;
+
+    struct gpu gpu;
+    struct presenter *presenter;
+    struct renderer renderer;
+    struct frame_queue queue;
+    struct path *path;
+
+    struct extent size;
+    struct frame_in_flight slots[MAX_SLOTS];
+    uint64_t made, shown, finished; // Counts of frames; each trails the one before.
+    double started_at, finished_at; // The first frame's start, and the latest one's end.
+};
+
+// Takes a zeroed struct, and closing is due even if it fails. `picture` may be NULL. A session with
+// a window needs the window system started.
+enum status session_open(struct session *session, const struct options *options,
+                         const struct picture *picture, bool has_window);
+enum status session_close(struct session *session);

@@ -1,0 +1,166 @@
+#include "scene/showcase.h"
+
+#include <assert.h>
+
+#include <cglm/cglm.h>
+#include <cglm/clipspace/persp_rh_zo.h>
+
+#define TURN (2 * GLM_PIf)
+
+// Every motion repeats within this time, so the clock can wrap before a float grows coarse.
+#define LOOP_SECONDS 120
+
+#define ISLAND_RINGS 10
+#define COLUMN_RADIUS 0.36f
+#define TRAIL_BEADS 16
+
+static const vec3 lamp_colours[SHOWCASE_LIGHTS] = {
+    {0.02f, 0.45f, 1.0f}, {1.0f, 0.03f, 0.25f}, {1.0f, 0.30f, 0.02f},
+    {0.03f, 0.8f, 0.30f}, {0.25f, 0.08f, 1.0f},
+};
+
+// Instances of one mesh must be added one after another.
+static struct showcase_instance *add(struct showcase *showcase, enum mesh mesh, vec3 position,
+                                     float scale)
+{
+    assert(showcase->instance_count < SHOWCASE_MAX_INSTANCES - 1); // The last means "nothing".
+    if (showcase->instance_ranges[mesh].count++ == 0)
+        showcase->instance_ranges[mesh].first = showcase->instance_count;
+    struct showcase_instance *instance = &showcase->instances[showcase->instance_count++];
+    glm_translate_make(instance->transform, position);
+    glm_scale_uni(instance->transform, scale);
+    return instance;
+}
+
+// From 0 to 1, and always the same for a cell.
+static float cell_noise(int q, int r)
+{
+    uint32_t hash = (uint32_t)q * 0x9e3779b1u + (uint32_t)r * 0x85ebca77u;
+    hash = (hash ^ hash >> 15) * 0x2c1b3c6du;
+    return (float)(hash >> 16) / 65535;
+}
+
+// q and r are the axes of the hexagonal grid.
+static void add_column(struct showcase *showcase, int q, int r, float loop)
+{
+    const float spacing = COLUMN_RADIUS * 1.05f;
+    const float x = spacing * sqrtf(3) * ((float)q + (float)r / 2);
+    const float z = spacing * 1.5f * (float)r;
+    const float distance = hypotf(x, z);
+    const float noise = cell_noise(q, r);
+
+    const float mound = 1.15f * (1 - glm_smoothstep(0.5f, 7.0f, distance));
+    const float ripple = 0.2f * sinf(1.7f * distance - 24 * loop);
+    const float height = mound + ripple + 0.42f * noise * noise - 0.1f;
+    if (height <= 0)
+        return;
+
+    const float shade = 0.10f + 0.14f * cell_noise(r, q);
+    add(showcase, MESH_COLUMN, (vec3){x, height, z}, COLUMN_RADIUS)->material = (struct material){
+        .colour = {shade, shade * 1.03f, shade * 1.15f},
+        .roughness = 0.3f + 0.2f * noise,
+    };
+}
+
+static void add_island(struct showcase *showcase, float loop)
+{
+    for (int q = -ISLAND_RINGS; q <= ISLAND_RINGS; q++) {
+        for (int r = -ISLAND_RINGS; r <= ISLAND_RINGS; r++) {
+            if (q * q + q * r + r * r <= ISLAND_RINGS * ISLAND_RINGS)
+                add_column(showcase, q, r, loop);
+        }
+    }
+}
+
+static void add_knot(struct showcase *showcase, float loop)
+{
+    struct showcase_instance *knot =
+        add(showcase, MESH_KNOT, (vec3){0, 3.75f + 0.1f * sinf(15 * loop), 0}, 1.15f);
+    glm_rotate_y(knot->transform, 0.45f + 5 * loop, knot->transform);
+    knot->material =
+        (struct material){.colour = {1.0f, 0.70f, 0.28f}, .metalness = 1, .roughness = 0.27f};
+}
+
+// Where a lamp is, or was when it was `behind` radians further back on its track.
+static void lamp_position(int lamp, float loop, float behind, vec3 out)
+{
+    const float place = (float)lamp * TURN / SHOWCASE_LIGHTS;
+    const float angle = place + 0.35f + 13 * loop - behind;
+    const float radius = 4.3f + 0.7f * sinf(2 * place + 1);
+    const float height = 2.9f + 1.2f * sinf(angle + 2 * place - 1.2f);
+    glm_vec3_copy((vec3){radius * sinf(angle), height, radius * cosf(angle)}, out);
+}
+
+static struct material glowing(int lamp, float brightness)
+{
+    const float *colour = lamp_colours[lamp];
+    return (struct material){
+        .emission = {colour[0] * brightness, colour[1] * brightness, colour[2] * brightness},
+        .roughness = 1,
+    };
+}
+
+static void add_baton(struct showcase *showcase, int lamp, float loop)
+{
+    vec3 position, heading;
+    lamp_position(lamp, loop, 0, position);
+    lamp_position(lamp, loop, -0.01f, heading);
+    glm_vec3_sub(heading, position, heading);
+    glm_vec3_normalize(heading);
+    versor aim;
+    glm_quat_from_vecs((vec3){0, 1, 0}, heading, aim);
+
+    struct showcase_instance *baton = add(showcase, MESH_BATON, position, 0.1f);
+    glm_quat_rotate(baton->transform, aim, baton->transform);
+    baton->material = glowing(lamp, 9);
+
+    glm_vec4(position, 1, showcase->view.lights[lamp].position);
+    glm_vec4(glowing(lamp, 10).emission, 0, showcase->view.lights[lamp].intensity);
+}
+
+static void add_trail(struct showcase *showcase, int lamp, float loop)
+{
+    for (int bead = 0; bead < TRAIL_BEADS; bead++) {
+        const float life = 1 - (float)bead / TRAIL_BEADS;
+        vec3 position;
+        lamp_position(lamp, loop, 0.18f + 0.045f * (float)bead, position);
+        add(showcase, MESH_BEAD, position, 0.015f + 0.055f * life)->material =
+            glowing(lamp, 0.3f + 3 * life * life);
+    }
+}
+
+static void aim_camera(struct showcase_view *view, const struct frame *frame)
+{
+    const struct camera *camera = &frame->camera;
+    vec3 target = {0, 1.75f, 0};
+    vec3 eye = {cosf(camera->pitch) * sinf(camera->yaw), sinf(camera->pitch),
+                cosf(camera->pitch) * cosf(camera->yaw)};
+    glm_vec3_scale(eye, camera->distance, eye);
+    glm_vec3_add(eye, target, eye);
+    glm_vec3_copy(eye, view->eye);
+
+    mat4 look, projection;
+    glm_lookat(eye, target, (vec3){0, 1, 0}, look);
+    glm_perspective_rh_zo(glm_rad(38), (float)frame->size.width / (float)frame->size.height, 1, 100,
+                          projection);
+    projection[1][1] *= -1;
+    glm_mat4_mul(projection, look, view->to_clip);
+    glm_mat4_inv(view->to_clip, view->from_clip);
+}
+
+void showcase_pose(struct showcase *showcase, const struct frame *frame)
+{
+    const float loop = (float)fmod(frame->seconds / LOOP_SECONDS, 1) * TURN;
+    showcase->instance_count = 0;
+    for (int mesh = 0; mesh < MESH_COUNT; mesh++)
+        showcase->instance_ranges[mesh].count = 0;
+
+    add_island(showcase, loop);
+    add_knot(showcase, loop);
+    for (int lamp = 0; lamp < SHOWCASE_LIGHTS; lamp++)
+        add_baton(showcase, lamp, loop);
+    for (int lamp = 0; lamp < SHOWCASE_LIGHTS; lamp++)
+        add_trail(showcase, lamp, loop);
+    aim_camera(&showcase->view, frame);
+    showcase->view.ripple_phase = 40 * loop;
+}

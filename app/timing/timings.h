@@ -1,0 +1,26 @@
+// --timings: one CSV row a frame, and beside it a description of the run.
+#pragma once
+
+#include "core/frame.h"
+#include "files/output_file.h"
+
+// Zeroed, it takes rows and writes nothing.
+struct timings {
+    struct output_file csv;
+    struct output_file description; // Not open if the CSV goes to a device or pipe.
+    uint64_t row_count;
+};
+
+struct timings_row {
+    const struct frame *frame;
+    const char *path;
+    double run_started_at, started_at; // On clock_us().
+    double cpu_us;
+    struct stage_times times;
+};
+
+enum status timings_open(struct timings *timings, const char *csv_path);
+enum status timings_add(struct timings *timings, const struct timings_row *row);
+
+// Keeps what was measured, even by a run that failed. With no rows, older files stay as they were.
+enum status timings_close(struct timings *timings);

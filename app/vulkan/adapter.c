@@ -1,0 +1,159 @@
+#include "vulkan/adapter.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define MAX_ADAPTERS 32
+#define MAX_QUEUE_FAMILIES 16
+
+static void format_uuid(const uint8_t bytes[VK_UUID_SIZE], char text[UUID_TEXT_BYTES])
+{
+    int length = 0;
+    for (size_t i = 0; i < VK_UUID_SIZE; i++) {
+        const bool starts_group = i == 4 || i == 6 || i == 8 || i == 10;
+        length += snprintf(text + length, (size_t)(UUID_TEXT_BYTES - length), "%s%02x",
+                           starts_group ? "-" : "", bytes[i]);
+    }
+}
+
+static enum status inspect_extensions(struct adapter *adapter)
+{
+    uint32_t count = 0;
+    TRY(VK(vkEnumerateDeviceExtensionProperties, adapter->handle, NULL, &count, NULL));
+    VkExtensionProperties *extensions = calloc(count + 1, sizeof *extensions);
+    if (!extensions)
+        return FAIL_NO_MEMORY();
+    const enum status status =
+        VK(vkEnumerateDeviceExtensionProperties, adapter->handle, NULL, &count, extensions);
+
+    bool has_push_descriptors = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = extensions[i].extensionName;
+        has_push_descriptors |= !strcmp(name, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
+        adapter->has_swapchain |= !strcmp(name, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+        adapter->has_memory_export |= !strcmp(name, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+        adapter->has_semaphore_export |= !strcmp(name, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+        adapter->has_calibrated_timestamps |=
+            !strcmp(name, VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
+    }
+    free(extensions);
+    if (!has_push_descriptors)
+        adapter->lacks = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
+    return status;
+}
+
+static void inspect_queues(struct adapter *adapter)
+{
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    uint32_t count = MAX_QUEUE_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
+    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    for (uint32_t i = 0; i < count; i++) {
+        if ((families[i].queueFlags & needed) == needed) {
+            adapter->queue_family = i;
+            adapter->timestamp_bits = families[i].timestampValidBits;
+            return;
+        }
+    }
+    adapter->lacks = "a graphics queue";
+}
+
+static enum status inspect(VkPhysicalDevice handle, struct adapter *adapter)
+{
+    *adapter = (struct adapter){
+        .handle = handle,
+        .ids.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+        .driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
+    };
+    vkGetPhysicalDeviceProperties(handle, &adapter->properties);
+    if (adapter->properties.apiVersion < VK_API_VERSION_1_3) {
+        adapter->lacks = "Vulkan 1.3";
+        return STATUS_OK;
+    }
+
+    VkPhysicalDeviceProperties2 query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+        .pNext = &adapter->ids,
+    };
+    adapter->ids.pNext = &adapter->driver;
+    vkGetPhysicalDeviceProperties2(handle, &query);
+    adapter->ids.pNext = NULL;
+    format_uuid(adapter->ids.deviceUUID, adapter->uuid);
+
+    inspect_queues(adapter);
+    return inspect_extensions(adapter);
+}
+
+static bool is_named(const struct adapter *adapter, uint32_t index, const char *name)
+{
+    char index_text[16];
+    snprintf(index_text, sizeof index_text, "%u", index);
+    const char *uuid = strncasecmp(name, "GPU-", 4) ? name : name + 4; // As nvidia-smi prints it.
+    return !strcmp(name, index_text) || (*uuid && !strcasecmp(uuid, adapter->uuid));
+}
+
+static enum status find_named(const struct adapter *adapters, uint32_t count, const char *name,
+                              uint32_t *out)
+{
+    char list[4096] = "";
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_named(&adapters[i], i, name)) {
+            *out = i;
+            return STATUS_OK;
+        }
+        const size_t length = strlen(list);
+        snprintf(list + length, sizeof list - length, "%s%u is %s (%s)", i ? ", " : "", i,
+                 adapters[i].properties.deviceName, adapters[i].uuid);
+    }
+    return FAIL(STATUS_UNAVAILABLE, "no device %s: %s", name, list);
+}
+
+static int merit(const struct adapter *adapter, const struct adapter_choice *choice)
+{
+    if (adapter->lacks)
+        return 0;
+    if (choice->is_preferred && choice->is_preferred(adapter->ids.deviceUUID))
+        return 4;
+    if (adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
+        return 3;
+    return adapter_is_software(adapter) ? 1 : 2;
+}
+
+static enum status pick(const struct adapter *adapters, uint32_t count,
+                        const struct adapter_choice *choice, struct adapter *out)
+{
+    uint32_t best = 0;
+    if (choice->name) {
+        TRY(find_named(adapters, count, choice->name, &best));
+    } else {
+        for (uint32_t i = 1; i < count; i++) {
+            if (merit(&adapters[i], choice) > merit(&adapters[best], choice))
+                best = i;
+        }
+    }
+    *out = adapters[best];
+    if (out->lacks)
+        return FAIL(STATUS_UNAVAILABLE, "%s lacks %s", out->properties.deviceName, out->lacks);
+    return STATUS_OK;
+}
+
+enum status adapter_choose(VkInstance instance, const struct adapter_choice *choice,
+                           struct adapter *out)
+{
+    VkPhysicalDevice handles[MAX_ADAPTERS];
+    uint32_t count = MAX_ADAPTERS;
+    const VkResult result = vkEnumeratePhysicalDevices(instance, &count, handles);
+    // The loader fails this way when every installed driver finds no hardware.
+    if (result == VK_ERROR_INITIALIZATION_FAILED || count == 0)
+        return FAIL(STATUS_UNAVAILABLE, "Vulkan finds no device: install your GPU's driver, or "
+                                        "mesa-vulkan-drivers to run without");
+    if (result != VK_INCOMPLETE)
+        TRY(vk_check("vkEnumeratePhysicalDevices", result));
+
+    struct adapter adapters[MAX_ADAPTERS];
+    for (uint32_t i = 0; i < count; i++)
+        TRY(inspect(handles[i], &adapters[i]));
+    return pick(adapters, count, choice, out);
+}

@@ -1,0 +1,41 @@
+// The physical devices: what each can do, and which one to use.
+#pragma once
+
+#include <stdbool.h>
+
+#include "vulkan/check.h"
+
+#define UUID_TEXT_BYTES 37
+
+struct adapter {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceVulkan11Properties ids;
+    VkPhysicalDeviceVulkan12Properties driver;
+    char uuid[UUID_TEXT_BYTES];
+    const char *lacks; // Why it cannot be used, or NULL.
+
+    uint32_t queue_family; // Does graphics and compute.
+    uint32_t timestamp_bits;
+
+    // Optional extensions.
+    bool has_swapchain;
+    bool has_memory_export;
+    bool has_semaphore_export;
+    bool has_calibrated_timestamps;
+};
+
+struct adapter_choice {
+    // An index or a UUID, as --device takes them, or NULL for the best.
+    const char *name;
+    // Devices that pass come first. May be NULL.
+    bool (*is_preferred)(const uint8_t uuid[VK_UUID_SIZE]);
+};
+
+enum status adapter_choose(VkInstance instance, const struct adapter_choice *choice,
+                           struct adapter *out);
+
+static inline bool adapter_is_software(const struct adapter *adapter)
+{
+    return adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}

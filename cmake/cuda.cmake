@@ -1,0 +1,101 @@
+# Finds nvcc and the driver API's headers, sets BATON_WITH_CUDA, and defines baton_fatbin().
+#
+# CMake's own CUDA language is not enabled: it would link a test program against the runtime
+# library, and this project needs only fatbins.
+
+set(BATON_WITH_CUDA OFF)
+if(NOT BATON_CUDA)
+    return()
+endif()
+
+find_program(CMAKE_CUDA_COMPILER nvcc
+    HINTS "${CUDAToolkit_ROOT}" ENV CUDAToolkit_ROOT
+    PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda "${PROJECT_SOURCE_DIR}/.cuda"
+    PATH_SUFFIXES bin)
+if(NOT CMAKE_CUDA_COMPILER)
+    message(WARNING "No nvcc, so only the cpu path is built. For the rest, install CUDA 12 or "
+                    "later, or install micromamba and run scripts/run.")
+    return()
+endif()
+
+execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --version OUTPUT_VARIABLE nvcc_banner)
+string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" _ "${nvcc_banner}")
+set(nvcc_version "${CMAKE_MATCH_1}")
+if(nvcc_version VERSION_LESS 12)
+    message(WARNING "${CMAKE_CUDA_COMPILER} is not from CUDA 12 or later, so only the cpu path is "
+                    "built. Name a newer one with -DCMAKE_CUDA_COMPILER.")
+    return()
+endif()
+
+file(REAL_PATH "${CMAKE_CUDA_COMPILER}" nvcc_path)
+get_filename_component(nvcc_folder "${nvcc_path}" DIRECTORY)
+find_path(BATON_CUDA_INCLUDE cudaTypedefs.h
+    HINTS "${nvcc_folder}/../include"
+          "${nvcc_folder}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include"
+          "${nvcc_folder}/../targets/sbsa-linux/include")
+if(NOT BATON_CUDA_INCLUDE)
+    message(FATAL_ERROR "${CMAKE_CUDA_COMPILER} has no CUDA headers beside it: install the "
+                        "package cuda-cudart-dev, or configure with -DBATON_CUDA=OFF.")
+endif()
+add_library(cuda_headers INTERFACE)
+target_include_directories(cuda_headers SYSTEM INTERFACE "${BATON_CUDA_INCLUDE}")
+set(BATON_WITH_CUDA ON)
+
+# By default: machine code for every chip from Turing on that nvcc knows, and the newest's PTX.
+set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
+if(NOT architectures)
+    set(architectures "$ENV{CUDAARCHS}")
+endif()
+if(NOT architectures)
+    execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE known
+                    COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "[0-9]+" known "${known}")
+    list(REMOVE_DUPLICATES known)
+    list(SORT known COMPARE NATURAL)
+    list(POP_BACK known newest)
+    foreach(number IN LISTS known)
+        if(number GREATER_EQUAL 75)
+            list(APPEND architectures "${number}-real")
+        endif()
+    endforeach()
+    list(APPEND architectures "${newest}")
+endif()
+message(STATUS "CUDA ${nvcc_version}, for ${architectures}")
+
+set(BATON_NVCC_FLAGS -std=c++17 --use_fast_math --threads 0)
+foreach(entry IN LISTS architectures)
+    if(entry MATCHES "^(all|all-major|native)$")
+        list(APPEND BATON_NVCC_FLAGS "-arch=${entry}")
+    elseif(entry MATCHES "^([0-9]+[a-z]?)(-real|-virtual)?$")
+        set(chip "${CMAKE_MATCH_1}")
+        if(NOT "${CMAKE_MATCH_2}" STREQUAL "-virtual")
+            list(APPEND BATON_NVCC_FLAGS "-gencode=arch=compute_${chip},code=sm_${chip}")
+        endif()
+        if(NOT "${CMAKE_MATCH_2}" STREQUAL "-real")
+            list(APPEND BATON_NVCC_FLAGS "-gencode=arch=compute_${chip},code=compute_${chip}")
+        endif()
+    else()
+        message(FATAL_ERROR "CMAKE_CUDA_ARCHITECTURES has an entry that is no GPU: ${entry}")
+    endif()
+endforeach()
+if(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND BATON_NVCC_FLAGS -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+endif()
+if(BATON_WERROR)
+    list(APPEND BATON_NVCC_FLAGS -Werror all-warnings)
+endif()
+
+# Compiles NAME.cu, and lets TARGET's sources include NAME.fatbin.h.
+function(baton_fatbin target name)
+    set(fatbin "${CMAKE_CURRENT_BINARY_DIR}/${name}.fatbin")
+    add_custom_command(
+        OUTPUT "${fatbin}"
+        COMMAND "${CMAKE_CUDA_COMPILER}" ${BATON_NVCC_FLAGS} -fatbin -MD -MF "${fatbin}.d"
+                "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu" -o "${fatbin}"
+        DEPENDS "${name}.cu"
+        DEPFILE "${fatbin}.d"
+        VERBATIM)
+    baton_embed("${fatbin}")
+    target_sources(${target} PRIVATE "${fatbin}.h")
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()

@@ -1,0 +1,41 @@
+// The user's picture, fitted into the frame between black bars.
+//
+// Full-frame work is all in compute shaders: on data-centre GPUs it is many times faster there.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "shared.h"
+
+layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
+
+layout(binding = 0, rgba16f) uniform writeonly image2D frame;
+layout(binding = 1) uniform sampler2D picture;
+
+layout(push_constant) uniform Fit {
+    ivec2 origin, size; // The picture's place in the frame.
+    ivec2 taps;         // Bilinear samples across one pixel; 0 at the picture's own size.
+} fit;
+
+vec4 resampled(ivec2 position)
+{
+    vec2 spacing = 1.0 / vec2(fit.size * fit.taps);
+    vec2 first = (vec2(position * fit.taps) + 0.5) * spacing;
+    vec4 sum = vec4(0);
+    for (int y = 0; y < fit.taps.y; y++) {
+        for (int x = 0; x < fit.taps.x; x++)
+            sum += textureLod(picture, first + vec2(x, y) * spacing, 0);
+    }
+    return min(sum / float(fit.taps.x * fit.taps.y), 65504.0);
+}
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, imageSize(frame))))
+        return;
+
+    ivec2 position = pixel - fit.origin;
+    vec4 colour = vec4(0, 0, 0, 1);
+    if (all(greaterThanEqual(position, ivec2(0))) && all(lessThan(position, fit.size)))
+        colour = fit.taps.x == 0 ? texelFetch(picture, position, 0) : resampled(position);
+    imageStore(frame, pixel, colour);
+}

@@ -1,0 +1,14 @@
+// Constants that C and GLSL both read.
+#ifndef BATON_SHADERS_SHARED_H
+#define BATON_SHADERS_SHARED_H
+
+// A compute shader's group, in pixels.
+#define GROUP_WIDTH 16
+#define GROUP_HEIGHT 8
+
+#define SHOWCASE_LIGHTS 5
+
+// The G-buffer has nine bits for an instance. A mirror image is drawn as its instance plus this.
+#define SHOWCASE_MAX_INSTANCES 512
+
+#endif
