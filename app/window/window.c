@@ -87,18 +87,22 @@ static void listen(struct window *window)
     glfwGetCursorPos(handle, &window->cursor_x, &window->cursor_y);
 }
 
-static struct extent fitted_to_screen(struct extent size)
+static struct extent fitted_to_screen(struct extent size, bool follows_dpi)
 {
     GLFWmonitor *monitor = glfwGetPrimaryMonitor();
     int width = 0;
     int height = 0;
+    float growth = 1;
     if (monitor)
         glfwGetMonitorWorkarea(monitor, NULL, NULL, &width, &height);
-    if (width <= 0 || height <= 0)
+    if (monitor && follows_dpi)
+        glfwGetMonitorContentScale(monitor, &growth, NULL);
+    if (width <= 0 || height <= 0 || growth <= 0)
         return size;
-    const double scale =
-        fmin(1, SCREEN_SHARE * fmin((double)width / size.width, (double)height / size.height));
-    return (struct extent){(uint32_t)ceil(size.width * scale), (uint32_t)ceil(size.height * scale)};
+    const double room = fmin((double)width / size.width, (double)height / size.height) / growth;
+    const double scale = fmin(1, SCREEN_SHARE * room);
+    return (struct extent){(uint32_t)fmax(round(size.width * scale), 1),
+                           (uint32_t)fmax(round(size.height * scale), 1)};
 }
 
 enum status window_open(struct window *window, const struct window_params *params)
@@ -113,7 +117,8 @@ enum status window_open(struct window *window, const struct window_params *param
         glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
         glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, params->debug);
     }
-    const struct extent size = params->fits_screen ? fitted_to_screen(params->size) : params->size;
+    const struct extent size =
+        params->fits_screen ? fitted_to_screen(params->size, params->follows_dpi) : params->size;
     window->handle = glfwCreateWindow((int)size.width, (int)size.height, "Baton", NULL, NULL);
     if (!window->handle)
         return FAIL(STATUS_UNAVAILABLE, "cannot open %s window: %s",

@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# What the scripts share. Everything here prints to stderr, leaving stdout to the program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # The scripts that source this file use them.
+{
+    build_packages=(build-essential cmake glslang-tools libvulkan-dev libvulkan-volk-dev
+                    libglfw3-dev libstb-dev libcglm-dev libepoxy-dev mesa-vulkan-drivers)
+    test_packages=(libcmocka-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0 libegl1
+                   libopengl0 xvfb xauth xdotool x11-apps x11-utils openbox python3)
+    # One version everywhere, since each formats and warns a little differently.
+    lint_packages=(clang-format-14 clang-tidy-14 shellcheck)
+}
+
+say() {
+    echo "baton: $*" >&2
+}
+
+install_packages() {
+    if ! command -v apt-get > /dev/null; then
+        say "no apt-get here, so install your system's equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2> /dev/null | grep -x installed > /dev/null ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    say "installing ${missing[*]}"
+    if ((EUID != 0)); then
+        command -v sudo > /dev/null || { say "no sudo here: install them as root"; return 1; }
+        as_root=(sudo)
+    fi
+    # One broken third-party source fails the update, yet the packages may still install.
+    "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying anyway"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Looks where cmake/cuda.cmake does.
+has_nvcc() {
+    local folder
+    for folder in "${CUDAToolkit_ROOT:-}" "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda \
+                  /opt/cuda "$root/.cuda"; do
+        [[ -n $folder && -x $folder/bin/nvcc ]] && return
+    done
+    command -v nvcc > /dev/null
+}
+
+# CUDA 12.9 knows Turing to Blackwell, and its kernels load on older drivers than CUDA 13's do.
+fetch_nvcc_if_missing() {
+    has_nvcc && return
+    local conda
+    for conda in micromamba mamba conda; do
+        command -v "$conda" > /dev/null || continue
+        say "no CUDA toolkit; fetching nvcc and its headers from conda-forge into $root/.cuda"
+        "$conda" create --yes --quiet --prefix "$root/.cuda" --override-channels \
+            --channel conda-forge cuda-version=12.9 cuda-nvcc-impl >&2 && return
+        rm -rf "$root/.cuda"
+    done
+    say "no CUDA toolkit, so only the cpu path is built. For the vulkan path, install CUDA 12" \
+        "or later, or micromamba, and run this again."
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || { echo "$output" >&2; return 1; }
+}
+
+# build FOLDER [CMAKE OPTIONS]
+build() {
+    local folder=$1
+    shift
+    fetch_nvcc_if_missing
+    [[ -x $folder/baton ]] || say "building in $folder"
+    quietly cmake -S "$root" -B "$folder" "$@"
+    quietly cmake --build "$folder" --parallel "$(nproc)"
+}

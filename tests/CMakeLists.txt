@@ -1,0 +1,55 @@
+add_library(test_support STATIC support/desktop.c support/images.c support/shell.c)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC app cmocka)
+
+# Tests without the label "gpu" run on Mesa's software drivers, whatever GPU the machine has.
+file(GLOB lavapipe /usr/share/vulkan/icd.d/lvp_icd*.json)
+require(lavapipe mesa-vulkan-drivers)
+list(JOIN lavapipe ":" lavapipe)
+set(software "VK_DRIVER_FILES=${lavapipe}" "VK_ICD_FILENAMES=${lavapipe}"
+             LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa)
+
+set(on_path "PATH=path_list_prepend:${PROJECT_BINARY_DIR}"
+            "PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}")
+
+# baton_test(SOURCE [GPU] [WINDOW])
+function(baton_test source)
+    cmake_parse_arguments(ARG "GPU;WINDOW" "" "" ${ARGN})
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE test_support)
+
+    set(command "$<TARGET_FILE:${name}>")
+    if(ARG_WINDOW)
+        list(PREPEND command "${CMAKE_CURRENT_SOURCE_DIR}/with-display")
+    endif()
+    add_test(NAME ${name} COMMAND ${command})
+
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT_MODIFICATION "${on_path}")
+    if(ARG_GPU)
+        set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
+    else()
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "${software}")
+    endif()
+endfunction()
+
+baton_test(test_reference.c)
+baton_test(test_plan.c)
+baton_test(test_pictures.c)
+baton_test(test_render.c)
+baton_test(test_window.c WINDOW)
+
+if(BATON_WITH_CUDA)
+    baton_test(test_handoff.c)
+    target_include_directories(test_handoff PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
+
+    add_executable(baton_missing_wait gpu/missing_wait.c "${PROJECT_SOURCE_DIR}/app/main.c")
+    target_link_libraries(baton_missing_wait PRIVATE app)
+    target_link_options(baton_missing_wait PRIVATE
+        LINKER:--wrap=baton_cuda_acquire,--wrap=baton_vulkan_acquire)
+
+    baton_test(gpu/test_gpu_kernels.c GPU)
+    baton_test(gpu/test_gpu_library.c GPU)
+    baton_test(gpu/test_gpu_render.c GPU)
+    baton_test(gpu/test_gpu_window.c GPU WINDOW)
+endif()

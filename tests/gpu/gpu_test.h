@@ -1,0 +1,40 @@
+// What the GPU tests share.
+#pragma once
+
+#include "cuda/driver.h"
+#include "support/test.h"
+
+#define assert_baton(call) assert_ok(BATON(call))
+
+// Exits with the status that CTest reports as a skip.
+static inline void skip_all_without_gpu(void)
+{
+    baton_context *context = NULL;
+    const baton_result result = baton_context_create(&(baton_context_params){0}, &context);
+    if (result == BATON_ERROR_NO_DRIVER || result == BATON_ERROR_NO_DEVICE) {
+        printf("skipped: %s\n", baton_error_message());
+        exit(77);
+    }
+    baton_context_destroy(&context);
+}
+
+// Between packed rows on the host and an array, in order on `stream`.
+static inline void copy_array(CUarray array, void *host, size_t row_bytes, size_t rows,
+                              bool to_array, CUstream stream)
+{
+    baton_cuda_function function = NULL;
+    assert_baton(baton_cuda_load_function("cuMemcpy2DAsync", 3020, &function));
+    const CUDA_MEMCPY2D copy = {
+        .srcMemoryType = to_array ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_ARRAY,
+        .srcHost = host,
+        .srcArray = array,
+        .srcPitch = row_bytes,
+        .dstMemoryType = to_array ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_HOST,
+        .dstHost = host,
+        .dstArray = array,
+        .dstPitch = row_bytes,
+        .WidthInBytes = row_bytes,
+        .Height = rows,
+    };
+    assert_ok(cuda_check("cuMemcpy2DAsync", ((PFN_cuMemcpy2DAsync_v3020)function)(&copy, stream)));
+}

@@ -1,0 +1,167 @@
+// The kernels against their C reference, with no Vulkan involved.
+#include "cuda/effect_runner.h"
+#include "gpu/gpu_test.h"
+#include "reference/encoding.h"
+#include "reference/reference.h"
+#include "support/images.h"
+
+#define TOLERANCE 2
+
+static baton_context *context;
+static CUstream stream;
+
+static const struct effects default_effects = {.auto_exposure = true, .bloom = 0.04f};
+
+// A run of frames, in which both sides carry their exposure along.
+struct comparison {
+    struct effect_runner runner;
+    struct exposure exposure;
+};
+
+static int start_cuda(void **state)
+{
+    (void)state;
+    assert_baton(baton_context_create(&(baton_context_params){0}, &context));
+    assert_ok(cuda_load());
+    assert_ok(CU(cuCtxSetCurrent, baton_context_cuda_context(context)));
+    assert_ok(CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
+    return 0;
+}
+
+static int stop_cuda(void **state)
+{
+    (void)state;
+    assert_ok(CU(cuStreamDestroy, stream));
+    baton_context_destroy(&context);
+    return 0;
+}
+
+static uint16_t *make_input(struct extent size, float brightness)
+{
+    uint32_t seed = size.width * 31 + size.height;
+    float *light = make_scene_light((int)size.width, (int)size.height, seed);
+    uint16_t *input = calloc(extent_pixels(size), 4 * sizeof *input);
+    require(input, "out of memory");
+    for (size_t i = 0; i < 4 * extent_pixels(size); i++)
+        input[i] = half_from_float(i % 4 < 3 ? brightness * light[i - i / 4] : random_unit(&seed));
+    free(light);
+    return input;
+}
+
+static void run_kernels(struct effect_runner *runner, const struct frame *frame, uint16_t *input,
+                        struct image result)
+{
+    const struct extent size = frame->size;
+    struct scratch in = {0};
+    struct scratch out = {0};
+    assert_ok(
+        scratch_create(&in, &(struct plan_scratch){.size = {result.width, result.height}}, stream));
+    const CUDA_ARRAY3D_DESCRIPTOR bytes = {
+        size.width, size.height, 0, CU_AD_FORMAT_UNSIGNED_INT8, 4, CUDA_ARRAY3D_SURFACE_LDST};
+    assert_ok(CU(cuArray3DCreate, &out.array, &bytes));
+    const CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY,
+                                         .res.array.hArray = out.array};
+    assert_ok(CU(cuSurfObjectCreate, &out.handles.surface, &resource));
+
+    memset(result.rgba, 0xa5, 4 * extent_pixels(size)); // Shows up a pixel that is never written.
+    copy_array(out.array, result.rgba, 4 * (size_t)size.width, size.height, true, stream);
+    copy_array(in.array, input, 8 * (size_t)size.width, size.height, true, stream);
+    assert_ok(effect_runner_run(runner, frame, in.handles, out.handles, stream));
+    copy_array(out.array, result.rgba, 4 * (size_t)size.width, size.height, false, stream);
+    assert_ok(CU(cuStreamSynchronize, stream));
+    scratch_destroy(&in);
+    scratch_destroy(&out);
+}
+
+// Frees `input`.
+static void compare_frame(struct comparison *run, const struct effects *effects, struct extent size,
+                          uint16_t *input)
+{
+    const struct frame frame = {.size = size, .step_seconds = 0.1f};
+    const struct image actual = image_blank((int)size.width, (int)size.height);
+    const struct image expected = image_blank(actual.width, actual.height);
+    assert_ok(effect_runner_plan(&run->runner, effects, size, stream));
+    run_kernels(&run->runner, &frame, input, actual);
+
+    struct reference *reference = reference_create(effects, actual.width, actual.height);
+    reference_run(reference, &(struct reference_frame){input, expected.rgba, &run->exposure,
+                                                       frame.step_seconds});
+    reference_destroy(&reference);
+
+    const int difference = largest_difference(actual, expected);
+    free(actual.rgba);
+    free(expected.rgba);
+    free(input);
+    require(difference <= TOLERANCE, "%ux%u, bloom %g, tone mapper %d: off by %d", size.width,
+            size.height, effects->bloom, (int)effects->tonemap, difference);
+}
+
+static void compare(const struct effects *effects, struct extent size, uint16_t *input)
+{
+    struct comparison run = {0};
+    assert_ok(effect_runner_create(&run.runner, false, stream));
+    compare_frame(&run, effects, size, input);
+    effect_runner_destroy(&run.runner);
+}
+
+// At full strength, an error in the bloom is not diluted by the picture.
+TEST(default_effects_and_pure_bloom_match_at_any_size)
+{
+    static const struct extent sizes[] = {{1, 1},     {2, 3},     {128, 4},     {3, 700},  {61, 33},
+                                          {256, 256}, {515, 201}, {1921, 1081}, {16384, 9}};
+    const struct effects pure_bloom = {
+        .exposure_stops = -2, .bloom = 1, .tonemap = TONEMAP_REINHARD};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        compare(&default_effects, sizes[i], make_input(sizes[i], 1));
+        compare(&pure_bloom, sizes[i], make_input(sizes[i], 1));
+    }
+}
+
+TEST(every_tone_mapper_matches_with_and_without_the_rest)
+{
+    const struct extent size = {515, 201};
+    for (int tonemap = TONEMAP_NEUTRAL; tonemap <= TONEMAP_NONE; tonemap++) {
+        struct effects effects = default_effects;
+        effects.tonemap = (enum tonemap)tonemap;
+        compare(&effects, size, make_input(size, 1));
+        compare(&(struct effects){.tonemap = effects.tonemap}, size, make_input(size, 1));
+    }
+}
+
+TEST(exposure_adapts_alike_through_resizes)
+{
+    static const float brightness[] = {1, 30, 30, 0, 0.01f, 1};
+    struct comparison run = {0};
+    assert_ok(effect_runner_create(&run.runner, false, stream));
+    for (uint32_t i = 0; i < COUNT_OF(brightness); i++) {
+        const struct extent size = {200 + 40 * i, 300 - 30 * i};
+        compare_frame(&run, &default_effects, size, make_input(size, brightness[i]));
+    }
+    effect_runner_destroy(&run.runner);
+}
+
+TEST(extreme_values_match_and_do_not_spread)
+{
+    static const uint16_t extremes[] = {0x7e00, 0x7c00, 0xfc00, 0xbc00}; // NaN, +-infinity, -1.
+    const struct extent size = {301, 177};
+    uint16_t *input = make_input(size, 1);
+    uint32_t seed = 5;
+    for (size_t i = 0; i < 200; i++)
+        input[next_random(&seed) % (4 * extent_pixels(size))] = extremes[i % COUNT_OF(extremes)];
+    compare(&default_effects, size, input);
+
+    const struct effects dimmed = {.exposure_stops = -17, .bloom = 0.5f};
+    compare(&dimmed, size, make_input(size, 1e9f));
+}
+
+int main(void)
+{
+    skip_all_without_gpu();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(default_effects_and_pure_bloom_match_at_any_size),
+        cmocka_unit_test(every_tone_mapper_matches_with_and_without_the_rest),
+        cmocka_unit_test(exposure_adapts_alike_through_resizes),
+        cmocka_unit_test(extreme_values_match_and_do_not_spread),
+    };
+    return cmocka_run_group_tests(tests, start_cuda, stop_cuda);
+}

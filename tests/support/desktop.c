@@ -1,0 +1,148 @@
+#include "support/desktop.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/clock.h"
+#include "support/shell.h"
+
+#define PATIENCE_US 30e6
+
+static pid_t program;
+
+static void pause_briefly(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+}
+
+void window_launch(const char *arguments)
+{
+    char command[1024];
+    snprintf(command, sizeof command, "exec baton --validate --verify %s 2> window.log", arguments);
+    program = fork();
+    if (program == 0) {
+        execlp("bash", "bash", "-c", command, (char *)NULL);
+        _exit(127);
+    }
+    const struct outcome *found =
+        assert_runs("timeout 30 xdotool search --sync --onlyvisible --all --pid %d --name Baton || "
+                    "{ cat window.log >&2; false; }",
+                    program);
+    setenv("WINDOW", found->out, 1);
+}
+
+void window_do(const char *xdotool_arguments)
+{
+    assert_runs("xdotool %s", xdotool_arguments);
+}
+
+// An XWD file opens with big-endian words.
+static uint32_t xwd_field(const uint8_t *file, size_t index)
+{
+    const uint8_t *word = file + 4 * index;
+    return (uint32_t)word[0] << 24 | (uint32_t)word[1] << 16 | (uint32_t)word[2] << 8 | word[3];
+}
+
+struct image window_capture(void)
+{
+    enum {
+        HEADER_BYTES = 0,
+        WIDTH = 4,
+        HEIGHT = 5,
+        BITS = 11,
+        ROW_BYTES = 12,
+        COLOURS = 19
+    };
+    // This fails if the window changes size meanwhile. A blank image has the caller try again.
+    if (shell("xwd -silent -nobdrs -id $WINDOW -out window.xwd")->status != 0)
+        return image_blank(1, 1);
+
+    uint8_t *file = (uint8_t *)read_file("window.xwd", NULL);
+    const struct image image =
+        image_blank((int)xwd_field(file, WIDTH), (int)xwd_field(file, HEIGHT));
+    const uint8_t *rows =
+        file + xwd_field(file, HEADER_BYTES) + 12 * (size_t)xwd_field(file, COLOURS);
+    for (int y = 0; y < image.height; y++) {
+        const uint8_t *bgr = rows + (size_t)y * xwd_field(file, ROW_BYTES);
+        for (int x = 0; x < image.width; x++, bgr += xwd_field(file, BITS) / 8)
+            memcpy(image_pixel(image, x, y), (uint8_t[]){bgr[2], bgr[1], bgr[0], 255}, 4);
+    }
+    free(file);
+    return image;
+}
+
+void window_await(int width, int height, bool (*matches)(struct image))
+{
+    for (const double deadline = clock_us() + PATIENCE_US;; pause_briefly()) {
+        const struct image image = window_capture();
+        const bool is_right = image.width == width && image.height == height && matches(image);
+        free(image.rgba);
+        if (is_right)
+            return;
+        require(clock_us() < deadline, "the window (%dx%d) never showed what was due at %dx%d:\n%s",
+                image.width, image.height, width, height, shell("cat window.log")->out);
+    }
+}
+
+char *window_await_exit(void)
+{
+    int state = 0;
+    for (const double deadline = clock_us() + PATIENCE_US; waitpid(program, &state, WNOHANG) == 0;
+         pause_briefly())
+        require(clock_us() < deadline, "the program did not end");
+    program = 0;
+    char *log = read_file("window.log", NULL);
+    require(state == 0, "the program ended with wait status %#x:\n%s", (unsigned)state, log);
+    return log;
+}
+
+int window_kill(void **state)
+{
+    (void)state;
+    if (program > 0 && kill(program, SIGKILL) == 0)
+        waitpid(program, NULL, 0);
+    program = 0;
+    return 0;
+}
+
+// The four quarters averaged in linear light, in which each channel is half lit.
+static bool is_mid_grey(struct image image)
+{
+    return abs(image.rgba[0] - 188) <= 1 && abs(image.rgba[1] - 188) <= 1 &&
+           abs(image.rgba[2] - 188) <= 1;
+}
+
+void check_window_life(const char *arguments, const char *message)
+{
+    char all[512];
+    snprintf(all, sizeof all, "quarters.png --plain --timings window.csv %s", arguments);
+    write_quarters_png("quarters.png", 240, 240);
+    window_launch(all);
+    window_await(240, 240, shows_quarters);
+
+    window_do("windowsize $WINDOW 515 301");
+    window_await(515, 301, shows_quarters);
+    window_do("windowsize $WINDOW 160 28");
+    window_await(160, 28, shows_quarters);
+    window_do("windowsize $WINDOW 1 1");
+    window_await(1, 1, is_mid_grey);
+    for (int i = 0; i < 10; i++)
+        assert_runs("xdotool windowsize $WINDOW %d %d", 300 + 17 * i, 200 + 11 * i);
+    window_do("windowsize $WINDOW 400 300");
+    window_await(400, 300, shows_quarters);
+
+    window_do("windowfocus --sync $WINDOW key Escape");
+    char *log = window_await_exit();
+    assert_contains(log, message);
+    free(log);
+    // The frames themselves changed size, and were not just stretched.
+    assert_runs("grep -q ,515,301, window.csv && grep -q ,1,1, window.csv");
+}
+
+bool shows_showcase(struct image image)
+{
+    const uint8_t *sunset = image_pixel(image, image.width / 8, image.height / 5);
+    const uint8_t *water = image_pixel(image, image.width - 5, image.height - 5);
+    return sunset[0] > 200 && sunset[0] > sunset[2] + 20 && water[0] < 100 && water[2] > water[0];
+}

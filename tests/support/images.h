@@ -1,0 +1,36 @@
+// Makes, loads and compares test pictures.
+#pragma once
+
+#include "support/test.h"
+
+struct image {
+    int width, height;
+    uint8_t *rgba; // Free it when done.
+};
+
+struct image image_blank(int width, int height);
+struct image image_load(const char *path);
+// As PNG. Frees the pixels.
+void image_save(struct image image, const char *path);
+
+static inline uint8_t *image_pixel(struct image image, int x, int y)
+{
+    return &image.rgba[4 * ((size_t)y * (size_t)image.width + (size_t)x)];
+}
+
+// Over every channel of every pixel. The sizes must be the same.
+int largest_difference(struct image a, struct image b);
+int largest_difference_of_files(const char *a, const char *b);
+
+// Linear RGB with what a photograph has: gradients, edges, noise, black, and a few very bright
+// spots. Free it when done.
+float *make_scene_light(int width, int height, uint32_t seed);
+
+// The same, as a Radiance file or a JPEG.
+void write_scene_hdr(const char *path, int width, int height);
+void write_scene_jpeg(const char *path, int width, int height);
+
+// Red, green, blue and white quarters, in reading order, which show a flip or swapped channels.
+void write_quarters_png(const char *path, int width, int height);
+// Whether `image` is that picture, as it is when fitted to a frame no taller than its own shape.
+bool shows_quarters(struct image image);

@@ -1,0 +1,347 @@
+// The calls that a hand-off makes. A GPU gives right pixels for many wrong ones, so they are
+// checked here, on a context whose function tables only take notes.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "context.h"
+#include "image.h"
+#include "image_description.h"
+#include "platform.h"
+#include "support/test.h"
+#include "timeline.h"
+
+enum {
+    FAMILY = 3,
+    IMAGES = 20
+};
+
+// Programs built against one release run with every later one only while these hold.
+_Static_assert(sizeof(baton_context_params) == 256, "new fields must come out of `reserved`");
+_Static_assert(sizeof(baton_image_params) == 144, "new fields must come out of `reserved`");
+_Static_assert(sizeof(baton_timeline_params) == 72, "new fields must come out of `reserved`");
+_Static_assert(sizeof(baton_resource) == 64, "new fields must come out of `reserved`");
+_Static_assert(sizeof(baton_handoff) == 104, "new fields must come out of `reserved`");
+
+static struct notes {
+    VkImageMemoryBarrier2 barriers[IMAGES];
+    size_t barrier_count;
+    uint64_t waited_for, signalled;
+    int context_depth;
+    CUresult cuda_result;
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC import;
+    enum {
+        LEAVE_FD,
+        CLOSE_FD,
+        CLOSE_AND_REUSE_FD
+    } import_habit;
+} notes;
+
+static baton_context context;
+static baton_image images[IMAGES];
+static baton_resource resources[IMAGES];
+static baton_timeline rendered, processed;
+static VkCommandBuffer commands = (VkCommandBuffer)&notes;
+static VkSemaphoreSubmitInfo semaphore;
+
+static void note_barriers(VkCommandBuffer buffer, const VkDependencyInfo *dependency)
+{
+    assert_ptr_equal(buffer, commands);
+    for (uint32_t i = 0; i < dependency->imageMemoryBarrierCount; i++)
+        notes.barriers[notes.barrier_count++ % IMAGES] = dependency->pImageMemoryBarriers[i];
+}
+
+static CUresult push_context(CUcontext pushed)
+{
+    (void)pushed;
+    notes.context_depth++;
+    return CUDA_SUCCESS;
+}
+
+static CUresult pop_context(CUcontext *popped)
+{
+    *popped = NULL;
+    notes.context_depth--;
+    return CUDA_SUCCESS;
+}
+
+static CUresult note_wait(const CUexternalSemaphore *semaphores,
+                          const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *params, unsigned count,
+                          CUstream stream)
+{
+    (void)stream;
+    assert_true(semaphores == &rendered.import && count == 1 && notes.context_depth == 1);
+    notes.waited_for = params->params.fence.value;
+    return notes.cuda_result;
+}
+
+static CUresult note_signal(const CUexternalSemaphore *semaphores,
+                            const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *params, unsigned count,
+                            CUstream stream)
+{
+    (void)stream;
+    assert_true(semaphores == &processed.import && count == 1 && notes.context_depth == 1);
+    notes.signalled = params->params.fence.value;
+    return notes.cuda_result;
+}
+
+static CUresult name_error(CUresult error, const char **name)
+{
+    (void)error;
+    *name = "the test's error";
+    return CUDA_SUCCESS;
+}
+
+static VkResult export_fd(VkDevice device, const VkMemoryGetFdInfoKHR *info, int *fd)
+{
+    (void)device, (void)info;
+    *fd = open("/dev/null", O_RDWR);
+    return VK_SUCCESS;
+}
+
+static CUresult note_import(CUexternalMemory *out, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *import)
+{
+    (void)out;
+    notes.import = *import;
+    if (notes.import_habit != LEAVE_FD)
+        close(import->handle.fd);
+    if (notes.import_habit == CLOSE_AND_REUSE_FD) // As another thread might, for the same file.
+        assert_int_equal(open("/dev/null", O_RDWR), import->handle.fd);
+    return notes.cuda_result;
+}
+
+static VkResult allow_export(VkPhysicalDevice device, const VkPhysicalDeviceImageFormatInfo2 *query,
+                             VkImageFormatProperties2 *answer)
+{
+    (void)device, (void)query;
+    VkExternalImageFormatProperties *external = answer->pNext;
+    external->externalMemoryProperties.externalMemoryFeatures =
+        VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
+    answer->imageFormatProperties.maxExtent = (VkExtent3D){4096, 4096, 1};
+    return VK_SUCCESS;
+}
+
+static int reset(void **state)
+{
+    (void)state;
+    notes = (struct notes){0};
+    context.params.queue_family = FAMILY;
+    context.vk = (baton_vulkan_driver){
+        .vkCmdPipelineBarrier2 = note_barriers,
+        .vkGetMemoryFdKHR = export_fd,
+        .vkGetPhysicalDeviceImageFormatProperties2 = allow_export,
+    };
+    context.cu = (baton_cuda_driver){
+        .cuGetErrorName = name_error,
+        .cuGetErrorString = name_error,
+        .cuCtxPushCurrent = push_context,
+        .cuCtxPopCurrent = pop_context,
+        .cuWaitExternalSemaphoresAsync = note_wait,
+        .cuSignalExternalSemaphoresAsync = note_signal,
+        .cuImportExternalMemory = note_import,
+    };
+    for (int i = 0; i < IMAGES; i++) {
+        images[i] = (baton_image){.context = &context, .vulkan_image = (VkImage)&images[i]};
+        resources[i] = (baton_resource){.image = &images[i]};
+    }
+    rendered = (baton_timeline){.context = &context, .semaphore = (VkSemaphore)&rendered};
+    processed = (baton_timeline){.context = &context, .semaphore = (VkSemaphore)&processed};
+    return 0;
+}
+
+#define HANDOFF(on, at) \
+    (&(baton_handoff){  \
+        .resources = resources, .resource_count = IMAGES, .timeline = &(on), .value = (at)})
+
+static void check_transfers(uint32_t from, uint32_t to)
+{
+    assert_int_equal(notes.barrier_count, IMAGES);
+    for (int i = 0; i < IMAGES; i++) {
+        assert_ptr_equal(notes.barriers[i].image, &images[i]);
+        assert_int_equal(notes.barriers[i].srcQueueFamilyIndex, from);
+        assert_int_equal(notes.barriers[i].dstQueueFamilyIndex, to);
+    }
+    notes.barrier_count = 0;
+}
+
+static void check_layouts(int index, VkImageLayout from, VkImageLayout to)
+{
+    assert_int_equal(notes.barriers[index].oldLayout, from);
+    assert_int_equal(notes.barriers[index].newLayout, to);
+}
+
+TEST(a_round_trip_releases_waits_signals_and_acquires)
+{
+    resources[1].layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    resources[2].discard = true;
+    for (uint64_t frame = 1; frame <= 3; frame++) {
+        assert_int_equal(baton_vulkan_release(HANDOFF(rendered, frame), commands, &semaphore),
+                         BATON_OK);
+        assert_true(semaphore.semaphore == rendered.semaphore && semaphore.value == frame);
+        check_transfers(FAMILY, VK_QUEUE_FAMILY_EXTERNAL);
+        check_layouts(0, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+        check_layouts(1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL);
+        check_layouts(2, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+
+        assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, frame), NULL), BATON_OK);
+        assert_int_equal(baton_cuda_release(HANDOFF(processed, frame), NULL), BATON_OK);
+        assert_true(notes.waited_for == frame && notes.signalled == frame);
+        assert_int_equal(notes.context_depth, 0);
+
+        assert_int_equal(baton_vulkan_acquire(HANDOFF(processed, frame), commands, &semaphore),
+                         BATON_OK);
+        assert_true(semaphore.semaphore == processed.semaphore && semaphore.value == frame);
+        check_transfers(VK_QUEUE_FAMILY_EXTERNAL, FAMILY);
+        check_layouts(1, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+        check_layouts(2, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+    }
+}
+
+static void assert_error(baton_result result, baton_result expected, const char *cause)
+{
+    assert_int_equal(result, expected);
+    assert_contains(baton_error_message(), cause);
+}
+
+static void assert_out_of_turn(baton_result result, const char *cause)
+{
+    assert_error(result, BATON_ERROR_OUT_OF_TURN, cause);
+}
+
+TEST(hand_offs_out_of_turn_are_refused_and_change_nothing)
+{
+    assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, 5), NULL), "has not released");
+    assert_out_of_turn(baton_cuda_release(HANDOFF(processed, 5), NULL), "Vulkan owns it");
+    assert_out_of_turn(baton_vulkan_release(HANDOFF(rendered, 0), commands, &semaphore),
+                       "must rise");
+    assert_int_equal(notes.barrier_count, 0);
+
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 5), commands, &semaphore), BATON_OK);
+    assert_out_of_turn(baton_vulkan_release(HANDOFF(rendered, 6), commands, &semaphore),
+                       "no acquire");
+    assert_out_of_turn(baton_vulkan_acquire(HANDOFF(rendered, 5), commands, &semaphore),
+                       "has not released");
+    assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, 4), NULL), "released at 5");
+    assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, 6), NULL), "signals only 5");
+    assert_out_of_turn(baton_cuda_acquire(HANDOFF(processed, 5), NULL), "another timeline");
+    assert_int_equal(notes.waited_for + notes.signalled, 0);
+    assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, 5), NULL), BATON_OK);
+}
+
+TEST(an_abandoned_frame_and_a_replay_can_go_on)
+{
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, &semaphore), BATON_OK);
+    for (int i = 0; i < IMAGES; i++)
+        baton_image_set_owner(&images[i], BATON_OWNER_VULKAN);
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 2), commands, &semaphore), BATON_OK);
+
+    baton_handoff replay = *HANDOFF(rendered, 1);
+    replay.unchecked = true;
+    assert_int_equal(baton_vulkan_release(&replay, commands, &semaphore), BATON_OK);
+    assert_int_equal(baton_cuda_acquire(&replay, NULL), BATON_OK);
+}
+
+static void keep_message(void *user_data, baton_log_level level, const char *message)
+{
+    assert_int_equal(level, BATON_LOG_ERROR);
+    snprintf(user_data, 128, "%s", message);
+}
+
+TEST(a_failed_cuda_call_is_named_logged_and_can_be_retried)
+{
+    char logged[128] = "";
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, &semaphore), BATON_OK);
+    context.params.log = keep_message;
+    context.params.log_user_data = logged;
+    notes.cuda_result = CUDA_ERROR_INVALID_HANDLE;
+    const baton_result result = baton_cuda_acquire(HANDOFF(rendered, 1), NULL);
+    context.params = (baton_context_params){0};
+    assert_error(result, BATON_ERROR_CUDA,
+                 "cuWaitExternalSemaphoresAsync failed: the test's error");
+    assert_string_equal(logged, baton_error_message());
+    assert_int_equal(notes.context_depth, 0);
+    notes.cuda_result = CUDA_SUCCESS;
+    assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_OK);
+}
+
+TEST(bad_arguments_are_refused)
+{
+    const baton_result invalid = BATON_ERROR_INVALID_ARGUMENT;
+    assert_error(baton_cuda_acquire(&(baton_handoff){0}, NULL), invalid, "timeline");
+    assert_error(baton_vulkan_release(HANDOFF(rendered, 1), NULL, &semaphore), invalid,
+                 "command buffer");
+    resources[7].image = &images[2];
+    assert_error(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), invalid, "2 and 7");
+    resources[0].reserved[5] = 1;
+    assert_error(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_ERROR_UNSUPPORTED, "newer");
+
+    baton_context *created = &context;
+    const baton_context_params partial = {.device = (VkDevice)&notes};
+    assert_error(baton_context_create(&partial, &created), invalid, "together");
+    assert_null(created);
+    baton_context_destroy(&created);
+}
+
+TEST(one_description_gives_both_apis_settings)
+{
+    baton_image_description made;
+    baton_image_params params = {.width = 515, .height = 201};
+    assert_int_equal(baton_image_describe(&context, &params, &made), BATON_OK);
+    assert_int_equal(made.vulkan.format, VK_FORMAT_R16G16B16A16_SFLOAT);
+    assert_int_equal(made.cuda.arrayDesc.Format, CU_AD_FORMAT_HALF);
+    assert_true(made.cuda.arrayDesc.Width == 515 && made.cuda.arrayDesc.Depth == 0);
+    assert_int_equal(made.cuda.arrayDesc.Flags, CUDA_ARRAY3D_SURFACE_LDST);
+
+    params.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    assert_int_equal(baton_image_describe(&context, &params, &made), BATON_OK);
+    assert_true(made.cuda.arrayDesc.Flags & CUDA_ARRAY3D_COLOR_ATTACHMENT);
+
+    params.width = 5000;
+    assert_error(baton_image_describe(&context, &params, &made), BATON_ERROR_UNSUPPORTED, "4096");
+    params.format = VK_FORMAT_R8G8B8_UNORM;
+    assert_error(baton_image_describe(&context, &params, &made), BATON_ERROR_UNSUPPORTED,
+                 "R8G8B8A8_UNORM");
+}
+
+static int count_open_fds(void)
+{
+    int count = 0;
+    for (int fd = 0; fd < 256; fd++)
+        count += fcntl(fd, F_GETFD) >= 0;
+    return count;
+}
+
+// How many more fds are open afterwards.
+static int import_memory(CUresult result)
+{
+    const int before = count_open_fds();
+    CUexternalMemory import = NULL;
+    notes.cuda_result = result;
+    assert_int_equal(baton_platform_share_memory(&context, VK_NULL_HANDLE, 4096, &import),
+                     result == CUDA_SUCCESS ? BATON_OK : BATON_ERROR_CUDA);
+    return count_open_fds() - before;
+}
+
+TEST(an_fd_is_closed_only_while_it_is_ours)
+{
+    assert_int_equal(import_memory(CUDA_SUCCESS), 1); // CUDA's now.
+    assert_true(notes.import.size == 4096 && notes.import.flags == CUDA_EXTERNAL_MEMORY_DEDICATED);
+    assert_int_equal(import_memory(CUDA_ERROR_INVALID_VALUE), 0);
+    notes.import_habit = CLOSE_FD;
+    assert_int_equal(import_memory(CUDA_ERROR_UNKNOWN), 0);
+    notes.import_habit = CLOSE_AND_REUSE_FD;
+    assert_int_equal(import_memory(CUDA_ERROR_UNKNOWN), 1); // The other thread's.
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(a_round_trip_releases_waits_signals_and_acquires, reset),
+        cmocka_unit_test_setup(hand_offs_out_of_turn_are_refused_and_change_nothing, reset),
+        cmocka_unit_test_setup(an_abandoned_frame_and_a_replay_can_go_on, reset),
+        cmocka_unit_test_setup(a_failed_cuda_call_is_named_logged_and_can_be_retried, reset),
+        cmocka_unit_test_setup(bad_arguments_are_refused, reset),
+        cmocka_unit_test_setup(one_description_gives_both_apis_settings, reset),
+        cmocka_unit_test_setup(an_fd_is_closed_only_while_it_is_ours, reset),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

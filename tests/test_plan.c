@@ -1,0 +1,71 @@
+// What whoever runs a plan relies on.
+#include "plan.h"
+#include "support/test.h"
+
+static const struct effects all_effects = {.auto_exposure = true, .bloom = 0.04f};
+
+TEST(plain_is_one_launch_with_no_scratch)
+{
+    struct plan plan;
+    plan_build(&plan, &(struct effects){.tonemap = TONEMAP_NONE}, (struct kernel_size){515, 201});
+    assert_int_equal(plan.launch_count, 1);
+    assert_int_equal(plan.resource_count, PLAN_FIRST_SCRATCH);
+}
+
+static void check_order_and_limits(struct kernel_size size)
+{
+    struct plan plan;
+    plan_build(&plan, &all_effects, size);
+    bool is_written[PLAN_MAX_RESOURCES] = {[PLAN_INPUT] = true};
+    for (int i = 0; i < plan.launch_count; i++) {
+        const struct plan_launch *launch = &plan.launches[i];
+        assert_in_range(launch->grid.width, 1, 65535);
+        assert_in_range(launch->grid.height, 1, 65535);
+        assert_in_range(launch->block.width * launch->block.height, 1, 1024);
+        for (int j = 0; j < launch->binding_count; j++) {
+            const struct plan_binding *binding = &launch->bindings[j];
+            if (binding->use == PLAN_WRITE_SURFACE || binding->use == PLAN_WRITE_BUFFER)
+                is_written[binding->resource] = true;
+            require(is_written[binding->resource], "%s reads resource %d before it is written",
+                    launch->kernel, binding->resource);
+        }
+    }
+    assert_true(is_written[PLAN_OUTPUT]);
+}
+
+TEST(launches_fit_cuda_and_read_only_what_was_written)
+{
+    check_order_and_limits((struct kernel_size){1, 1});
+    check_order_and_limits((struct kernel_size){1921, 1081});
+    check_order_and_limits((struct kernel_size){16384, 16384});
+}
+
+TEST(arguments_get_this_frames_handles_and_time)
+{
+    struct plan plan;
+    plan_build(&plan, &all_effects, (struct kernel_size){64, 48});
+    struct plan_handles handles[PLAN_MAX_RESOURCES];
+    for (kernel_handle i = 0; i < PLAN_MAX_RESOURCES; i++)
+        handles[i] = (struct plan_handles){100 + i, 200 + i, 300 + i};
+
+    const struct meter_params meter = plan_arguments(&plan.launches[0], handles, 0.25f).meter;
+    assert_int_equal(meter.input.handle, 200 + PLAN_INPUT);
+    assert_int_equal(meter.exposure, 300 + PLAN_EXPOSURE);
+    assert_near(meter.step_seconds, 0.25, 0);
+
+    const struct develop_params develop =
+        plan_arguments(&plan.launches[plan.launch_count - 1], handles, 0).develop;
+    assert_int_equal(develop.output.handle, 200 + PLAN_OUTPUT);
+    assert_in_range(develop.bloom.handle, 100 + PLAN_FIRST_SCRATCH, 100 + plan.resource_count - 1);
+    assert_int_equal(develop.bloom.size.width, 32);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plain_is_one_launch_with_no_scratch),
+        cmocka_unit_test(launches_fit_cuda_and_read_only_what_was_written),
+        cmocka_unit_test(arguments_get_this_frames_handles_and_time),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
