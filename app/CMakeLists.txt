@@ -11,6 +11,7 @@ add_library(app STATIC
     files/picture_save.c
     paths/choice.c
     paths/cpu.c
+    present/copier.c
     present/gl_readback.c
     present/gl_screen.c
     present/gl_shared.c

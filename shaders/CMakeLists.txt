@@ -15,6 +15,7 @@ endfunction()
 
 shader(picture picture.comp)
 shader(stamp stamp.comp)
+shader(copy copy.comp)
 shader(showcase_vert showcase.vert)
 shader(showcase_frag showcase.frag)
 shader(lighting_1 lighting.comp -DSAMPLES=1)

@@ -32,7 +32,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     VkCommandBuffer commands;
 
     TRY(frame_queue_begin_render(base->setup.queue, frame, &commands));
-    renderer_draw(base->setup.renderer, commands, frame, path->input.handle, path->input.view);
+    renderer_draw(base->setup.renderer, commands, frame, &path->input);
     record_transition(commands, path->input.handle, USE_STORAGE, USE_COPY_SOURCE);
     record_download(commands, path->input.handle, path->downloaded.handle, frame->size);
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
@@ -57,8 +57,8 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
     record_upload(commands, slot->processed.handle, slot->output.handle, frame->size);
-    record_transition(commands, slot->output.handle, USE_COPY_TARGET, USE_COPY_SOURCE);
-    return frame_queue_submit_present(base->setup.queue, frame, slot->output.handle, NULL);
+    record_transition(commands, slot->output.handle, USE_COPY_TARGET, USE_STORAGE);
+    return frame_queue_submit_present(base->setup.queue, frame, &slot->output, NULL);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
@@ -95,7 +95,8 @@ static enum status resize(struct path *base, struct extent size)
     const struct gpu_image_params output = {
         .size = size,
         .format = FORMAT_DISPLAY,
-        .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
+        .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                 VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
     };
     destroy_sized(path);
 

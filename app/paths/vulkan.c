@@ -13,9 +13,11 @@ enum {
     IMAGES_PER_SLOT
 };
 
+// The same two images, as each party names them.
 struct slot {
-    baton_resource images[IMAGES_PER_SLOT];
-    VkImageView input_view;
+    baton_resource shared[IMAGES_PER_SLOT];
+    struct gpu_image vulkan[IMAGES_PER_SLOT];
+    struct plan_handles cuda[IMAGES_PER_SLOT];
 };
 
 struct vulkan_path {
@@ -35,23 +37,10 @@ static baton_handoff handoff(const struct slot *slot, baton_timeline *timeline,
                              const struct frame *frame)
 {
     return (baton_handoff){
-        .resources = slot->images,
+        .resources = slot->shared,
         .resource_count = IMAGES_PER_SLOT,
         .timeline = timeline,
         .value = frame_value(frame),
-    };
-}
-
-static VkImage vulkan_image(const baton_resource *resource)
-{
-    return baton_image_vulkan_image(resource->image);
-}
-
-static struct plan_handles cuda_handles(const baton_resource *resource)
-{
-    return (struct plan_handles){
-        .texture = baton_image_cuda_texture(resource->image),
-        .surface = baton_image_cuda_surface(resource->image),
     };
 }
 
@@ -66,15 +55,14 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 
     // Vulkan renders, releases both images, and signals `rendered`.
     TRY(frame_queue_begin_render(base->setup.queue, frame, &commands));
-    renderer_draw(base->setup.renderer, commands, frame, vulkan_image(&slot->images[INPUT]),
-                  slot->input_view);
+    renderer_draw(base->setup.renderer, commands, frame, &slot->vulkan[INPUT]);
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, &signal)));
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
 
     // CUDA waits for `rendered`, works, and signals `processed`. Your kernels go in the middle.
     TRY(BATON(baton_cuda_acquire(&to_cuda, path->stream)));
-    TRY(effect_runner_run(&path->effects, frame, cuda_handles(&slot->images[INPUT]),
-                          cuda_handles(&slot->images[OUTPUT]), path->stream));
+    TRY(effect_runner_run(&path->effects, frame, slot->cuda[INPUT], slot->cuda[OUTPUT],
+                          path->stream));
     return BATON(baton_cuda_release(&to_vulkan, path->stream));
 }
 
@@ -90,8 +78,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
     TRY(BATON(baton_vulkan_acquire(&to_vulkan, commands, &wait)));
     path->last_awaited = wait.value;
-    return frame_queue_submit_present(base->setup.queue, frame, vulkan_image(&slot->images[OUTPUT]),
-                                      &wait);
+    return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], &wait);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
@@ -115,25 +102,33 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 static enum status create_slot(const struct vulkan_path *path, struct extent size,
                                struct slot *slot)
 {
-    baton_image_params params = {.width = size.width, .height = size.height};
-    params.format = FORMAT_LINEAR;
-    TRY(BATON(baton_image_create(path->context, &params, &slot->images[INPUT].image)));
-    params.format = FORMAT_DISPLAY;
-    TRY(BATON(baton_image_create(path->context, &params, &slot->images[OUTPUT].image)));
-
-    // CUDA overwrites all of the output, and Vulkan wants it back ready to be copied from.
-    slot->images[OUTPUT].discard = true;
-    slot->images[OUTPUT].layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    return gpu_create_view(path->base.setup.gpu, vulkan_image(&slot->images[INPUT]), FORMAT_LINEAR,
-                           &slot->input_view);
+    static const VkFormat formats[] = {[INPUT] = FORMAT_LINEAR, [OUTPUT] = FORMAT_DISPLAY};
+    for (int i = 0; i < IMAGES_PER_SLOT; i++) {
+        const baton_image_params params = {
+            .width = size.width,
+            .height = size.height,
+            .format = formats[i],
+        };
+        baton_image *image = NULL;
+        TRY(BATON(baton_image_create(path->context, &params, &image)));
+        // CUDA overwrites all of the output, so what Vulkan left in it does not matter.
+        slot->shared[i] = (baton_resource){.image = image, .discard = i == OUTPUT};
+        slot->cuda[i].texture = baton_image_cuda_texture(image);
+        slot->cuda[i].surface = baton_image_cuda_surface(image);
+        slot->vulkan[i].handle = baton_image_vulkan_image(image);
+        TRY(gpu_create_view(path->base.setup.gpu, slot->vulkan[i].handle, formats[i],
+                            &slot->vulkan[i].view));
+    }
+    return STATUS_OK;
 }
 
 static void destroy_slots(struct vulkan_path *path)
 {
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
-        vkDestroyImageView(path->base.setup.gpu->device, slot->input_view, NULL);
-        baton_image_destroy(&slot->images[INPUT].image);
-        baton_image_destroy(&slot->images[OUTPUT].image);
+        for (int i = 0; i < IMAGES_PER_SLOT; i++) {
+            vkDestroyImageView(path->base.setup.gpu->device, slot->vulkan[i].view, NULL);
+            baton_image_destroy(&slot->shared[i].image);
+        }
         *slot = (struct slot){0};
     }
 }

@@ -2,8 +2,6 @@
 // two drivers.
 #include "present/gl_screen.h"
 #include "present/presenter.h"
-#include "vulkan/commands.h"
-#include "vulkan/resources.h"
 
 struct gl_readback {
     struct presenter base;
@@ -12,10 +10,12 @@ struct gl_readback {
 };
 
 static enum status record(struct presenter *base, VkCommandBuffer commands,
-                          const struct frame *frame, VkImage image, struct submit *submit)
+                          const struct frame *frame, const struct gpu_image *image,
+                          struct submit *submit)
 {
     (void)submit;
-    record_download(commands, image, ((struct gl_readback *)base)->pixels.handle, frame->size);
+    record_download(commands, image->handle, ((struct gl_readback *)base)->pixels.handle,
+                    frame->size);
     return STATUS_OK;
 }
 
@@ -54,6 +54,7 @@ static enum status resize(struct presenter *base, struct extent size)
 const struct presenter_type gl_readback_presenter = {
     .name = "readback",
     .struct_size = sizeof(struct gl_readback),
+    .reads_as = USE_COPY_SOURCE,
     .stop = stop,
     .resize = resize,
     .record = record,

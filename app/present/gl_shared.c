@@ -2,10 +2,9 @@
 // It is the same pattern as with CUDA, but OpenGL imports only binary semaphores.
 #include <string.h>
 
+#include "present/copier.h"
 #include "present/gl_screen.h"
 #include "present/presenter.h"
-#include "vulkan/commands.h"
-#include "vulkan/resources.h"
 
 struct shared_semaphore {
     VkSemaphore vulkan;
@@ -14,6 +13,7 @@ struct shared_semaphore {
 
 struct gl_shared {
     struct presenter base;
+    struct pipeline copier;
     struct gpu_image image;
     GLuint memory;
     struct gl_screen screen;
@@ -23,7 +23,8 @@ struct gl_shared {
 };
 
 static enum status record(struct presenter *base, VkCommandBuffer commands,
-                          const struct frame *frame, VkImage image, struct submit *submit)
+                          const struct frame *frame, const struct gpu_image *image,
+                          struct submit *submit)
 {
     const struct gl_shared *shared = (struct gl_shared *)base;
     if (shared->has_drawn)
@@ -31,9 +32,8 @@ static enum status record(struct presenter *base, VkCommandBuffer commands,
     submit->signals[submit->signal_count++] = semaphore_at(shared->filled.vulkan, 0);
 
     // The old contents are not wanted, so the image needs no acquire.
-    record_copy(commands, image, shared->image.handle, frame->size);
-    record_release(commands, shared->image.handle, USE_COPY_TARGET,
-                   base->gpu->adapter.queue_family);
+    copier_record(&shared->copier, commands, image, &shared->image, frame->size);
+    record_release(commands, shared->image.handle, USE_STORAGE, base->gpu->adapter.queue_family);
     return STATUS_OK;
 }
 
@@ -144,6 +144,7 @@ static enum status start(struct presenter *base)
         !epoxy_has_gl_extension("GL_EXT_semaphore_fd") || !is_same_gpu_and_driver(adapter))
         return FAIL(STATUS_UNAVAILABLE, "OpenGL on %s cannot share images with Vulkan on %s",
                     (const char *)glGetString(GL_RENDERER), adapter->properties.deviceName);
+    TRY(copier_create(base->gpu, &shared->copier));
     TRY(share_semaphore(base->gpu, &shared->filled));
     return share_semaphore(base->gpu, &shared->drawn);
 }
@@ -154,11 +155,13 @@ static void stop(struct presenter *base)
     destroy_image(shared);
     destroy_semaphore(base->gpu, &shared->filled);
     destroy_semaphore(base->gpu, &shared->drawn);
+    pipeline_destroy(base->gpu, &shared->copier);
 }
 
 const struct presenter_type gl_shared_presenter = {
     .name = "opengl",
     .struct_size = sizeof(struct gl_shared),
+    .reads_as = USE_STORAGE,
     .start = start,
     .stop = stop,
     .resize = resize,

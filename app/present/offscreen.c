@@ -1,41 +1,52 @@
 // Headless, a frame is copied to an image on the GPU, so that it costs what a window's frame would.
+#include "present/copier.h"
 #include "present/presenter.h"
-#include "vulkan/commands.h"
-#include "vulkan/resources.h"
 
 struct offscreen {
     struct presenter base;
+    struct pipeline copier;
     struct gpu_image screen;
 };
 
 static enum status record(struct presenter *base, VkCommandBuffer commands,
-                          const struct frame *frame, VkImage image, struct submit *submit)
+                          const struct frame *frame, const struct gpu_image *image,
+                          struct submit *submit)
 {
     (void)submit;
     const struct offscreen *offscreen = (struct offscreen *)base;
-    record_copy(commands, image, offscreen->screen.handle, frame->size);
+    copier_record(&offscreen->copier, commands, image, &offscreen->screen, frame->size);
     return STATUS_OK;
-}
-
-static void stop(struct presenter *base)
-{
-    gpu_image_destroy(base->gpu, &((struct offscreen *)base)->screen);
 }
 
 static enum status resize(struct presenter *base, struct extent size)
 {
+    struct offscreen *offscreen = (struct offscreen *)base;
     const struct gpu_image_params params = {
         .size = size,
         .format = FORMAT_DISPLAY,
-        .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .usage = VK_IMAGE_USAGE_STORAGE_BIT,
     };
-    stop(base);
-    return gpu_image_create(base->gpu, &params, &((struct offscreen *)base)->screen);
+    gpu_image_destroy(base->gpu, &offscreen->screen);
+    return gpu_image_create(base->gpu, &params, &offscreen->screen);
+}
+
+static enum status start(struct presenter *base)
+{
+    return copier_create(base->gpu, &((struct offscreen *)base)->copier);
+}
+
+static void stop(struct presenter *base)
+{
+    struct offscreen *offscreen = (struct offscreen *)base;
+    gpu_image_destroy(base->gpu, &offscreen->screen);
+    pipeline_destroy(base->gpu, &offscreen->copier);
 }
 
 const struct presenter_type offscreen_presenter = {
     .name = "offscreen",
     .struct_size = sizeof(struct offscreen),
+    .reads_as = USE_STORAGE,
+    .start = start,
     .stop = stop,
     .resize = resize,
     .record = record,

@@ -3,7 +3,8 @@
 
 #include "cli/options.h"
 #include "core/frame.h"
-#include "vulkan/gpu.h"
+#include "vulkan/commands.h"
+#include "vulkan/resources.h"
 #include "window/window.h"
 
 // The first member of each presenter's own struct.
@@ -17,6 +18,7 @@ struct presenter {
 struct presenter_type {
     const char *name;
     size_t struct_size;
+    enum use reads_as; // How `record` wants its image: USE_STORAGE or USE_COPY_SOURCE.
 
     // Gets a zeroed struct with `struct presenter` filled in; may be NULL. Stop is due even if it
     // fails, with the queue drained.
@@ -28,7 +30,8 @@ struct presenter_type {
 
     // Records the copy out of `image`, and adds at most one wait and one signal to `submit`.
     enum status (*record)(struct presenter *presenter, VkCommandBuffer commands,
-                          const struct frame *frame, VkImage image, struct submit *submit);
+                          const struct frame *frame, const struct gpu_image *image,
+                          struct submit *submit);
 
     // Puts the copy on screen once it is submitted; may be NULL. `copied` is a timeline's signal.
     enum status (*display)(struct presenter *presenter, const VkSemaphoreSubmitInfo *copied);

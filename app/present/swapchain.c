@@ -1,7 +1,6 @@
 // Presents through a Vulkan swapchain. Its images are never shared with CUDA: a blit fills them,
 // which also puts red and blue where the surface wants them.
 #include "present/presenter.h"
-#include "vulkan/commands.h"
 
 #define MAX_IMAGES 16
 #define MAX_CHOICES 256
@@ -147,7 +146,8 @@ static enum status acquire(struct swapchain *chain, const struct frame *frame)
 }
 
 static enum status record(struct presenter *base, VkCommandBuffer commands,
-                          const struct frame *frame, VkImage image, struct submit *submit)
+                          const struct frame *frame, const struct gpu_image *image,
+                          struct submit *submit)
 {
     struct swapchain *chain = (struct swapchain *)base;
     TRY(acquire(chain, frame));
@@ -165,7 +165,7 @@ static enum status record(struct presenter *base, VkCommandBuffer commands,
         .dstOffsets[1] = {(int32_t)chain->extent.width, (int32_t)chain->extent.height, 1},
     };
     record_transition(commands, target, USE_DISCARD, USE_COPY_TARGET);
-    vkCmdBlitImage(commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target,
+    vkCmdBlitImage(commands, image->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target,
                    VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region, VK_FILTER_NEAREST);
     record_transition(commands, target, USE_COPY_TARGET, USE_PRESENT);
     return STATUS_OK;
@@ -240,6 +240,7 @@ static void stop(struct presenter *base)
 const struct presenter_type swapchain_presenter = {
     .name = "swapchain",
     .struct_size = sizeof(struct swapchain),
+    .reads_as = USE_COPY_SOURCE,
     .start = start,
     .stop = stop,
     .resize = resize,

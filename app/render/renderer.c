@@ -64,13 +64,13 @@ static void draw_stamp(const struct renderer *renderer, VkCommandBuffer commands
 }
 
 void renderer_draw(struct renderer *renderer, VkCommandBuffer commands, const struct frame *frame,
-                   VkImage image, VkImageView view)
+                   const struct gpu_image *target)
 {
-    record_transition(commands, image, USE_DISCARD, USE_STORAGE);
+    record_transition(commands, target->handle, USE_DISCARD, USE_STORAGE);
     if (renderer->picture)
-        picture_pass_draw(renderer->picture, commands, frame, view);
+        picture_pass_draw(renderer->picture, commands, frame, target->view);
     else
-        showcase_pass_draw(renderer->showcase, commands, frame, view);
+        showcase_pass_draw(renderer->showcase, commands, frame, target->view);
     if (renderer->stamp.handle)
-        draw_stamp(renderer, commands, frame, view);
+        draw_stamp(renderer, commands, frame, target->view);
 }

@@ -19,6 +19,6 @@ void renderer_destroy(struct renderer *renderer);
 // Also before the first frame. No frame may be in flight.
 enum status renderer_resize(struct renderer *renderer, struct extent size);
 
-// Overwrites `image`, a FORMAT_LINEAR storage image, and leaves it in USE_STORAGE.
+// Overwrites `target`, a FORMAT_LINEAR storage image, and leaves it in USE_STORAGE.
 void renderer_draw(struct renderer *renderer, VkCommandBuffer commands, const struct frame *frame,
-                   VkImage image, VkImageView view);
+                   const struct gpu_image *target);

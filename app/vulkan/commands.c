@@ -95,18 +95,6 @@ void record_release(VkCommandBuffer commands, VkImage image, enum use before, ui
     record_image_barrier(commands, barrier);
 }
 
-void record_copy(VkCommandBuffer commands, VkImage source, VkImage target, struct extent size)
-{
-    const VkImageCopy region = {
-        .srcSubresource = COLOUR_LAYER,
-        .dstSubresource = COLOUR_LAYER,
-        .extent = {size.width, size.height, 1},
-    };
-    record_transition(commands, target, USE_DISCARD, USE_COPY_TARGET);
-    vkCmdCopyImage(commands, source, uses[USE_COPY_SOURCE].layout, target,
-                   uses[USE_COPY_TARGET].layout, 1, &region);
-}
-
 static VkBufferImageCopy packed_rows(struct extent size)
 {
     return (VkBufferImageCopy){

@@ -54,12 +54,26 @@ enum status frame_queue_begin_present(struct frame_queue *queue, const struct fr
     return STATUS_OK;
 }
 
-enum status frame_queue_submit_present(struct frame_queue *queue, const struct frame *frame,
-                                       VkImage image, const VkSemaphoreSubmitInfo *wait)
+static enum status record_readbacks(struct frame_queue *queue, const struct frame *frame,
+                                    VkImage image, enum use use)
 {
     const struct gpu *gpu = queue->params.gpu;
-    struct presenter *presenter = queue->params.presenter;
     struct readback *readback = &queue->slots[frame->slot].readback;
+    VkCommandBuffer commands = queue->slots[frame->slot].present;
+    if (use != USE_COPY_SOURCE)
+        record_transition(commands, image, use, USE_COPY_SOURCE);
+    if (queue->params.verify)
+        TRY(readback_record_stamps(gpu, readback, commands, image, frame->size));
+    return frame->save ? readback_record_picture(gpu, readback, commands, image, frame->size)
+                       : STATUS_OK;
+}
+
+enum status frame_queue_submit_present(struct frame_queue *queue, const struct frame *frame,
+                                       const struct gpu_image *image,
+                                       const VkSemaphoreSubmitInfo *wait)
+{
+    struct presenter *presenter = queue->params.presenter;
+    const enum use use = presenter->type->reads_as;
     VkCommandBuffer commands = queue->slots[frame->slot].present;
 
     const VkSemaphoreSubmitInfo finished = semaphore_at(queue->finished, frame_value(frame));
@@ -67,14 +81,14 @@ enum status frame_queue_submit_present(struct frame_queue *queue, const struct f
     if (wait)
         submit.waits[submit.wait_count++] = *wait;
 
+    if (use != USE_STORAGE)
+        record_transition(commands, image->handle, USE_STORAGE, use);
     TRY(presenter->type->record(presenter, commands, frame, image, &submit));
     gpu_timer_mark(&queue->timer, commands, frame->slot, MARK_PRESENT_END);
-    if (queue->params.verify)
-        TRY(readback_record_stamps(gpu, readback, commands, image, frame->size));
-    if (frame->save)
-        TRY(readback_record_picture(gpu, readback, commands, image, frame->size));
+    if (queue->params.verify || frame->save)
+        TRY(record_readbacks(queue, frame, image->handle, use));
 
-    TRY(gpu_submit(gpu, commands, &submit));
+    TRY(gpu_submit(queue->params.gpu, commands, &submit));
     return presenter->type->display ? presenter->type->display(presenter, &finished) : STATUS_OK;
 }
 

@@ -34,9 +34,11 @@ enum status frame_queue_submit_render(struct frame_queue *queue, const struct fr
 
 enum status frame_queue_begin_present(struct frame_queue *queue, const struct frame *frame,
                                       VkCommandBuffer *out);
-// Shows `image`, which is FORMAT_DISPLAY and in USE_COPY_SOURCE. `wait` may be NULL.
+// Shows `image`, which is FORMAT_DISPLAY and in USE_STORAGE, and leaves it in no set layout. `wait`
+// may be NULL.
 enum status frame_queue_submit_present(struct frame_queue *queue, const struct frame *frame,
-                                       VkImage image, const VkSemaphoreSubmitInfo *wait);
+                                       const struct gpu_image *image,
+                                       const VkSemaphoreSubmitInfo *wait);
 
 // Waits for a frame whose present was submitted.
 enum status frame_queue_finish(struct frame_queue *queue, const struct frame *frame,

@@ -4,8 +4,6 @@
 
 #include "vulkan/commands.h"
 
-#define TRANSFER_USAGE (VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT)
-
 struct memory_request {
     VkMemoryRequirements needs;
     VkMemoryPropertyFlags required, preferred;
@@ -105,9 +103,7 @@ enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_param
     };
     TRY(VK(vkCreateImage, gpu->device, &create, NULL, &image->handle));
     TRY(back_image(gpu, params->exportable, image));
-    if (params->usage & ~(VkImageUsageFlags)TRANSFER_USAGE)
-        TRY(gpu_create_view(gpu, image->handle, params->format, &image->view));
-    return STATUS_OK;
+    return gpu_create_view(gpu, image->handle, params->format, &image->view);
 }
 
 void gpu_image_destroy(const struct gpu *gpu, struct gpu_image *image)

@@ -11,8 +11,8 @@
 
 struct gpu_image {
     VkImage handle;
-    VkImageView view; // If it is for more than transfers.
-    VkDeviceMemory memory;
+    VkImageView view;
+    VkDeviceMemory memory; // None if the image is libbaton's.
     VkDeviceSize memory_size;
 };
 

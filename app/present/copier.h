@@ -1,0 +1,12 @@
+// Copies a frame into a presenter's own image with a compute shader.
+#pragma once
+
+#include "vulkan/pipeline.h"
+#include "vulkan/resources.h"
+
+enum status copier_create(const struct gpu *gpu, struct pipeline *copier);
+
+// `source` must be in USE_STORAGE. `target` is overwritten, and left in USE_STORAGE.
+void copier_record(const struct pipeline *copier, VkCommandBuffer commands,
+                   const struct gpu_image *source, const struct gpu_image *target,
+                   struct extent size);
