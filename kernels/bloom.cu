@@ -112,14 +112,15 @@ __device__ static void store_interior(const kernel_image &level, const Tile<Size
 }
 
 // A block recomputes the margins it shares with its neighbours instead of waiting for them. On
-// levels this small, three times the arithmetic is cheaper than two more launches.
-extern "C" __global__ void __launch_bounds__(BLOOM_TAIL_BLOCK *BLOOM_TAIL_BLOCK)
+// levels this small, four times the arithmetic is cheaper than two more launches.
+extern "C" __global__ void __launch_bounds__(BLOOM_TAIL_THREADS)
     bloom_tail(const bloom_tail_params p)
 {
     __shared__ Tile<BLOOM_TAIL_TILE> tile6;
     __shared__ Tile<2 * tile6.size + 4> tile5;
     __shared__ Tile<2 * tile5.size + 4> tile4;
-    static_assert(tile4.size == BLOOM_TAIL_BLOCK, "a thread for each cell of the largest tile");
+    static_assert(tile4.size * tile4.size == BLOOM_TAIL_THREADS,
+                  "a thread for each cell of the largest tile");
     const auto &[level4, level5, level6] = p.levels;
     const int2 origin6 = {int(blockIdx.x) * tile6.size, int(blockIdx.y) * tile6.size};
     const int2 origin5 = {2 * origin6.x - 2, 2 * origin6.y - 2};
@@ -223,23 +224,35 @@ extern "C" __global__ void __launch_bounds__(BLOOM_GATHER_THREADS)
     }
 }
 
-// Adds level 2 to level 1, in place. The texture unit does most of the tent: a tap placed between
-// two texels in the ratio of their weights reads both, 1 with 5 and 7 with 3.
+// Adds level 2 to level 1, in place. The texture unit does much of the tent. Across, a tap placed
+// between two texels in the ratio of their weights reads both: 1 with 5, and 7 with 3. Down,
+// 1 5 7 3 is 1 4 3 over taps on the edges between rows, which a thread's rows share.
 extern "C" __global__ void bloom_up(const bloom_step_params p)
 {
+    constexpr int rows = BLOOM_UP_ROWS_PER_THREAD;
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
-    const int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (!contains(p.target, x, y))
+    const int top = (blockIdx.y * blockDim.y + threadIdx.y) * rows;
+    if (!contains(p.target, x, top))
         return;
 
-    const auto far = [](int texel) { return texel / 2 + 0.5f + (texel & 1 ? 7 / 6.f : -7 / 6.f); };
-    const auto near = [](int texel) { return texel / 2 + 0.5f + (texel & 1 ? -0.3f : 0.3f); };
-    constexpr float far_weight = 6 / 16.f;
-    constexpr float near_weight = 10 / 16.f;
-    const auto row = [&](float at_y) {
-        return sample(p.source, far(x), at_y) * far_weight +
-               sample(p.source, near(x), at_y) * near_weight;
-    };
-    const float3 tent = row(far(y)) * far_weight + row(near(y)) * near_weight;
-    store(p.target, x, y, rgb(load(p.target, x, y)) * (1.f / BLOOM_LEVELS) + tent);
+    const float centre = x / 2 + 0.5f;
+    const float side = x & 1 ? 1 : -1;
+    float3 edges[rows / 2 + 3];
+#pragma unroll
+    for (int i = 0; i < rows / 2 + 3; i++)
+        edges[i] = sample(p.source, centre + side * (7 / 6.f), top / 2 - 1 + i) * (6 / 16.f) +
+                   sample(p.source, centre - side * (3 / 10.f), top / 2 - 1 + i) * (10 / 16.f);
+
+    float3 own[rows];
+#pragma unroll
+    for (int row = 0; row < rows; row++)
+        own[row] = rgb(load(p.target, x, min(top + row, p.target.size.height - 1)));
+
+#pragma unroll
+    for (int row = 0; row < rows; row++) {
+        const float3 *e = &edges[row / 2];
+        const float3 tent = row & 1 ? e[1] * 3 + e[2] * 4 + e[3] : e[0] + e[1] * 4 + e[2] * 3;
+        if (top + row < p.target.size.height)
+            store(p.target, x, top + row, own[row] * (1.f / BLOOM_LEVELS) + tent * (1 / 8.f));
+    }
 }

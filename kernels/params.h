@@ -38,15 +38,16 @@ enum {
     BLOOM_STRIPS_PER_BLOCK = 4,
 
     BLOOM_TAIL_LEVELS = 3,
-    BLOOM_TAIL_TILE = 4,   // A block's share of the last level, in texels a side.
-    BLOOM_TAIL_BLOCK = 28, // What that tile needs of the tail's first level.
+    BLOOM_TAIL_TILE = 3,          // A block's share of the last level, in texels a side.
+    BLOOM_TAIL_THREADS = 24 * 24, // A thread for each texel that it needs of the first.
 
     BLOOM_GATHER_LEVELS = BLOOM_LEVELS - 1,
     BLOOM_GATHER_TILE = 32,
-    BLOOM_GATHER_THREADS = 512,
+    BLOOM_GATHER_THREADS = 256,
 
     BLOOM_UP_BLOCK_WIDTH = 32,
-    BLOOM_UP_BLOCK_HEIGHT = 8,
+    BLOOM_UP_BLOCK_HEIGHT = 4,
+    BLOOM_UP_ROWS_PER_THREAD = 8, // Even.
 };
 
 struct bloom_step_params {
@@ -66,7 +67,7 @@ struct bloom_gather_params {
 // develop.cu
 
 enum {
-    DEVELOP_BLOCK_WIDTH = 32,
+    DEVELOP_BLOCK_WIDTH = 64,
     DEVELOP_BLOCK_HEIGHT = 4,
     DEVELOP_ROWS_PER_THREAD = 4,
 };

@@ -82,7 +82,7 @@ static void add_bloom_tail(struct plan *plan, struct image source, const struct 
         .module = PLAN_MODULE_BLOOM,
         .kernel = "bloom_tail",
         .grid = tiles(levels[BLOOM_TAIL_LEVELS - 1].size, BLOOM_TAIL_TILE, BLOOM_TAIL_TILE),
-        .block = {BLOOM_TAIL_BLOCK * BLOOM_TAIL_BLOCK, 1},
+        .block = {BLOOM_TAIL_THREADS, 1},
     };
     struct plan_launch *launch = add_launch(plan, shape);
     struct bloom_tail_params *params = &launch->params.bloom_tail;
@@ -110,7 +110,8 @@ static void add_bloom_up(struct plan *plan, struct image source, struct image ta
     const struct plan_launch shape = {
         .module = PLAN_MODULE_BLOOM,
         .kernel = "bloom_up",
-        .grid = tiles(target.size, BLOOM_UP_BLOCK_WIDTH, BLOOM_UP_BLOCK_HEIGHT),
+        .grid = tiles(target.size, BLOOM_UP_BLOCK_WIDTH,
+                      BLOOM_UP_BLOCK_HEIGHT * BLOOM_UP_ROWS_PER_THREAD),
         .block = {BLOOM_UP_BLOCK_WIDTH, BLOOM_UP_BLOCK_HEIGHT},
     };
     struct plan_launch *launch = add_launch(plan, shape);

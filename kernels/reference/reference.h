@@ -8,7 +8,7 @@ struct reference;
 
 // Returns NULL if there is no memory for a frame of this size.
 struct reference *reference_create(const struct effects *effects, int width, int height);
-void reference_destroy(struct reference **reference);
+void reference_destroy(struct reference **handle);
 
 struct reference_frame {
     const uint16_t *input; // RGBA16F, linear, rows packed.

@@ -128,9 +128,9 @@ typedef struct baton_context_params {
 
 baton_result baton_context_create(const baton_context_params *params, baton_context **out);
 
-// Clears *context, which may be NULL. Images and timelines that still exist stay valid; the CUDA
+// Clears *handle, which may be NULL. Images and timelines that still exist stay valid; the CUDA
 // context is let go with the last of them.
-void baton_context_destroy(baton_context **context);
+void baton_context_destroy(baton_context **handle);
 
 // Make this context current to create streams, load modules and launch kernels.
 CUcontext baton_context_cuda_context(const baton_context *context);
@@ -157,8 +157,8 @@ typedef struct baton_image_params {
 baton_result baton_image_create(baton_context *context, const baton_image_params *params,
                                 baton_image **out);
 
-// Both APIs must have finished with it. Clears *image, which may be NULL.
-void baton_image_destroy(baton_image **image);
+// Both APIs must have finished with it. Clears *handle, which may be NULL.
+void baton_image_destroy(baton_image **handle);
 
 // These handles belong to the image and last as long as it does.
 VkImage baton_image_vulkan_image(const baton_image *image);
@@ -184,8 +184,8 @@ typedef struct baton_timeline_params {
 baton_result baton_timeline_create(baton_context *context, const baton_timeline_params *params,
                                    baton_timeline **out);
 
-// Every wait and signal must have finished. Clears *timeline, which may be NULL.
-void baton_timeline_destroy(baton_timeline **timeline);
+// Every wait and signal must have finished. Clears *handle, which may be NULL.
+void baton_timeline_destroy(baton_timeline **handle);
 
 // If a signal will never come (its kernel faulted, say), vkSignalSemaphore on this handle frees
 // whoever waits, in either API.
