@@ -23,7 +23,7 @@ _Static_assert(sizeof(baton_resource) == 64, "new fields must come out of `reser
 _Static_assert(sizeof(baton_handoff) == 104, "new fields must come out of `reserved`");
 
 static struct notes {
-    VkImageMemoryBarrier2 barriers[IMAGES];
+    VkImageMemoryBarrier2 barriers[2 * IMAGES];
     size_t barrier_count;
     uint64_t waited_for, signalled;
     int context_depth;
@@ -47,7 +47,8 @@ static void note_barriers(VkCommandBuffer buffer, const VkDependencyInfo *depend
 {
     assert_ptr_equal(buffer, commands);
     for (uint32_t i = 0; i < dependency->imageMemoryBarrierCount; i++)
-        notes.barriers[notes.barrier_count++ % IMAGES] = dependency->pImageMemoryBarriers[i];
+        notes.barriers[notes.barrier_count++ % COUNT_OF(notes.barriers)] =
+            dependency->pImageMemoryBarriers[i];
 }
 
 static CUresult push_context(CUcontext pushed)
@@ -152,21 +153,24 @@ static int reset(void **state)
     (&(baton_handoff){  \
         .resources = resources, .resource_count = IMAGES, .timeline = &(on), .value = (at)})
 
-static void check_transfers(uint32_t from, uint32_t to)
+static void check_transfers(int first, uint32_t from, uint32_t to)
 {
-    assert_int_equal(notes.barrier_count, IMAGES);
     for (int i = 0; i < IMAGES; i++) {
-        assert_ptr_equal(notes.barriers[i].image, &images[i]);
-        assert_int_equal(notes.barriers[i].srcQueueFamilyIndex, from);
-        assert_int_equal(notes.barriers[i].dstQueueFamilyIndex, to);
+        const VkImageMemoryBarrier2 *barrier = &notes.barriers[first + i];
+        assert_ptr_equal(barrier->image, &images[i]);
+        assert_true(barrier->srcQueueFamilyIndex == from && barrier->dstQueueFamilyIndex == to);
+        assert_int_equal(barrier->oldLayout, VK_IMAGE_LAYOUT_GENERAL);
+        assert_int_equal(barrier->newLayout, VK_IMAGE_LAYOUT_GENERAL);
     }
-    notes.barrier_count = 0;
 }
 
-static void check_layouts(int index, VkImageLayout from, VkImageLayout to)
+static void check_transition(int index, const baton_image *image, VkImageLayout from,
+                             VkImageLayout to)
 {
-    assert_int_equal(notes.barriers[index].oldLayout, from);
-    assert_int_equal(notes.barriers[index].newLayout, to);
+    const VkImageMemoryBarrier2 *barrier = &notes.barriers[index];
+    assert_ptr_equal(barrier->image, image);
+    assert_int_equal(barrier->srcQueueFamilyIndex, barrier->dstQueueFamilyIndex);
+    assert_true(barrier->oldLayout == from && barrier->newLayout == to);
 }
 
 TEST(a_round_trip_releases_waits_signals_and_acquires)
@@ -177,10 +181,11 @@ TEST(a_round_trip_releases_waits_signals_and_acquires)
         assert_int_equal(baton_vulkan_release(HANDOFF(rendered, frame), commands, &semaphore),
                          BATON_OK);
         assert_true(semaphore.semaphore == rendered.semaphore && semaphore.value == frame);
-        check_transfers(FAMILY, VK_QUEUE_FAMILY_EXTERNAL);
-        check_layouts(0, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
-        check_layouts(1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL);
-        check_layouts(2, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        assert_int_equal(notes.barrier_count, 2 + IMAGES);
+        check_transition(0, &images[1], resources[1].layout, VK_IMAGE_LAYOUT_GENERAL);
+        check_transition(1, &images[2], VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        check_transfers(2, FAMILY, VK_QUEUE_FAMILY_EXTERNAL);
+        notes.barrier_count = 0;
 
         assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, frame), NULL), BATON_OK);
         assert_int_equal(baton_cuda_release(HANDOFF(processed, frame), NULL), BATON_OK);
@@ -190,9 +195,10 @@ TEST(a_round_trip_releases_waits_signals_and_acquires)
         assert_int_equal(baton_vulkan_acquire(HANDOFF(processed, frame), commands, &semaphore),
                          BATON_OK);
         assert_true(semaphore.semaphore == processed.semaphore && semaphore.value == frame);
-        check_transfers(VK_QUEUE_FAMILY_EXTERNAL, FAMILY);
-        check_layouts(1, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-        check_layouts(2, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+        assert_int_equal(notes.barrier_count, IMAGES + 1);
+        check_transfers(0, VK_QUEUE_FAMILY_EXTERNAL, FAMILY);
+        check_transition(IMAGES, &images[1], VK_IMAGE_LAYOUT_GENERAL, resources[1].layout);
+        notes.barrier_count = 0;
     }
 }
 

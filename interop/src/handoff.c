@@ -16,77 +16,73 @@
 // A queue family transfer has no pipeline stage of its own; only this one is sure to cover it.
 #define EVERY_STAGE VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT
 
-typedef VkImageMemoryBarrier2 (*barrier_maker)(const baton_resource *resource, uint32_t family);
+#define BARRIERS_PER_BATCH 16
 
-static VkImageLayout layout_in_vulkan(const baton_resource *resource)
+// A transfer that changes the layout must do so identically in both halves, and CUDA's half has no
+// barrier. So the layout changes in a step of its own, while Vulkan owns the image.
+typedef enum barrier_step {
+    INTO_CUDAS_LAYOUT,
+    RELEASE,
+    ACQUIRE,
+    INTO_VULKANS_LAYOUT,
+} barrier_step;
+
+static VkImageMemoryBarrier2 barrier_for(const baton_resource *resource, barrier_step step,
+                                         uint32_t family)
 {
-    return resource->layout ? resource->layout : VK_IMAGE_LAYOUT_GENERAL;
-}
-
-static const VkImageSubresourceRange whole_image = {
-    .aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
-    .levelCount = VK_REMAINING_MIP_LEVELS,
-    .layerCount = VK_REMAINING_ARRAY_LAYERS,
-};
-
-static VkImageMemoryBarrier2 release_barrier(const baton_resource *resource, uint32_t family)
-{
-    return (VkImageMemoryBarrier2){
+    const VkImageLayout layout = resource->layout ? resource->layout : VK_IMAGE_LAYOUT_GENERAL;
+    VkImageMemoryBarrier2 barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
         .srcStageMask = EVERY_STAGE,
         .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
         .dstStageMask = EVERY_STAGE,
-        .oldLayout = resource->discard ? VK_IMAGE_LAYOUT_UNDEFINED : layout_in_vulkan(resource),
-        .newLayout = LAYOUT_IN_CUDA,
-        .srcQueueFamilyIndex = family,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL,
-        .image = resource->image->vulkan_image,
-        .subresourceRange = whole_image,
-    };
-}
-
-static VkImageMemoryBarrier2 acquire_barrier(const baton_resource *resource, uint32_t family)
-{
-    return (VkImageMemoryBarrier2){
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-        .srcStageMask = EVERY_STAGE,
-        .dstStageMask = EVERY_STAGE,
         .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
-        .oldLayout = LAYOUT_IN_CUDA, // UNDEFINED would let Vulkan drop what CUDA wrote.
-        .newLayout = layout_in_vulkan(resource),
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL,
-        .dstQueueFamilyIndex = family,
+        .oldLayout = LAYOUT_IN_CUDA,
+        .newLayout = LAYOUT_IN_CUDA,
+        .srcQueueFamilyIndex = step == ACQUIRE ? VK_QUEUE_FAMILY_EXTERNAL : family,
+        .dstQueueFamilyIndex = step == RELEASE ? VK_QUEUE_FAMILY_EXTERNAL : family,
         .image = resource->image->vulkan_image,
-        .subresourceRange = whole_image,
+        .subresourceRange.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+        .subresourceRange.levelCount = VK_REMAINING_MIP_LEVELS,
+        .subresourceRange.layerCount = VK_REMAINING_ARRAY_LAYERS,
     };
+    if (step == INTO_CUDAS_LAYOUT)
+        barrier.oldLayout = resource->discard ? VK_IMAGE_LAYOUT_UNDEFINED : layout;
+    if (step == INTO_VULKANS_LAYOUT)
+        barrier.newLayout = layout;
+    return barrier;
 }
 
-// Records a barrier for each resource, and describes the semaphore operation that goes with them.
-static baton_result record(const baton_handoff *handoff, barrier_maker make_barrier,
-                           VkCommandBuffer commands, VkSemaphoreSubmitInfo *semaphore)
+// In batches, so that any number of resources needs no allocation.
+static void record_step(const baton_handoff *handoff, barrier_step step, VkCommandBuffer commands)
 {
     const baton_context *context = handoff->timeline->context;
-    if (!commands || !semaphore)
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "a Vulkan hand-off needs a command buffer and a VkSemaphoreSubmitInfo");
-
-    // In batches, so that any number of resources needs no allocation.
-    VkImageMemoryBarrier2 batch[16];
-    VkDependencyInfo dependency = {
-        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-        .pImageMemoryBarriers = batch,
-    };
-    for (uint32_t i = 0; i < handoff->resource_count; i++) {
-        batch[dependency.imageMemoryBarrierCount++] =
-            make_barrier(&handoff->resources[i], context->params.queue_family);
-        if (dependency.imageMemoryBarrierCount == sizeof batch / sizeof *batch ||
-            i + 1 == handoff->resource_count) {
-            context->vk.vkCmdPipelineBarrier2(commands, &dependency);
-            dependency.imageMemoryBarrierCount = 0;
+    VkImageMemoryBarrier2 batch[BARRIERS_PER_BATCH];
+    for (uint32_t next = 0; next < handoff->resource_count;) {
+        uint32_t count = 0;
+        while (next < handoff->resource_count && count < BARRIERS_PER_BATCH) {
+            const VkImageMemoryBarrier2 barrier =
+                barrier_for(&handoff->resources[next++], step, context->params.queue_family);
+            if (step == RELEASE || step == ACQUIRE || barrier.oldLayout != barrier.newLayout)
+                batch[count++] = barrier;
         }
+        const VkDependencyInfo dependency = {
+            .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+            .imageMemoryBarrierCount = count,
+            .pImageMemoryBarriers = batch,
+        };
+        if (count > 0)
+            context->vk.vkCmdPipelineBarrier2(commands, &dependency);
     }
+}
 
-    *semaphore = (VkSemaphoreSubmitInfo){
+static baton_result describe_semaphore(const baton_handoff *handoff, VkCommandBuffer commands,
+                                       VkSemaphoreSubmitInfo *out)
+{
+    if (!commands || !out)
+        return BATON_FAIL(handoff->timeline->context, BATON_ERROR_INVALID_ARGUMENT,
+                          "a Vulkan hand-off needs a command buffer and a VkSemaphoreSubmitInfo");
+    *out = (VkSemaphoreSubmitInfo){
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
         .semaphore = handoff->timeline->semaphore,
         .value = handoff->value,
@@ -99,7 +95,9 @@ baton_result baton_vulkan_release(const baton_handoff *handoff, VkCommandBuffer 
                                   VkSemaphoreSubmitInfo *signal)
 {
     BATON_TRY(baton_turn_check_release(handoff, BATON_OWNER_VULKAN));
-    BATON_TRY(record(handoff, release_barrier, commands, signal));
+    BATON_TRY(describe_semaphore(handoff, commands, signal));
+    record_step(handoff, INTO_CUDAS_LAYOUT, commands);
+    record_step(handoff, RELEASE, commands);
     baton_turn_note_release(handoff, BATON_OWNER_VULKAN);
     return BATON_OK;
 }
@@ -138,7 +136,9 @@ baton_result baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer 
                                   VkSemaphoreSubmitInfo *wait)
 {
     BATON_TRY(baton_turn_check_acquire(handoff, BATON_OWNER_VULKAN));
-    BATON_TRY(record(handoff, acquire_barrier, commands, wait));
+    BATON_TRY(describe_semaphore(handoff, commands, wait));
+    record_step(handoff, ACQUIRE, commands);
+    record_step(handoff, INTO_VULKANS_LAYOUT, commands);
     baton_turn_note_acquire(handoff, BATON_OWNER_VULKAN);
     return BATON_OK;
 }
