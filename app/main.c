@@ -57,7 +57,12 @@ static enum status run_scene(struct options *options)
         if (status == STATUS_OK)
             print_summary(&session);
     }
-    status = first_failure(status, session_close(&session));
+    if (status != STATUS_OK) // Now, since a stuck GPU can hold up the teardown.
+        notice("%s", failure_take());
+    const enum status closed = session_close(&session);
+    if (status != STATUS_OK)
+        failure_forget();
+    status = first_failure(status, closed);
     if (has_window)
         window_system_stop();
     return status;

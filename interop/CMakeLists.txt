@@ -6,7 +6,7 @@ add_library(baton STATIC
     src/image.c
     src/image_description.c
     src/platform_posix.c
-    src/timeline.c
+    src/shared_semaphore.c
     src/turn.c
     src/vulkan_driver.c)
 add_library(baton::baton ALIAS baton)

@@ -2,7 +2,7 @@
 // The frame is read once and written once, which is the least that any effect can cost.
 //
 // Exposure comes before bloom in the chain, but both are linear, so it is applied after the mix.
-// Bloom then need not wait for the meter, and no exposed copy of the frame is ever stored.
+// Bloom then does not depend on the meter, and no exposed copy of the frame is ever stored.
 #include "pixel.cuh"
 #include "tonemap.cuh"
 

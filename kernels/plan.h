@@ -41,7 +41,7 @@ struct plan_scratch {
 enum plan_use {
     PLAN_READ_TEXTURE, // Bilinear, clamped, with coordinates from 0 to 1.
     PLAN_READ_SURFACE,
-    PLAN_WRITE_SURFACE,
+    PLAN_WRITE_SURFACE, // A kernel that writes a resource may read it too.
     PLAN_READ_BUFFER,
     PLAN_WRITE_BUFFER,
     PLAN_STEP_SECONDS, // No resource: a float that changes every frame.

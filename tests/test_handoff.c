@@ -7,8 +7,8 @@
 #include "image.h"
 #include "image_description.h"
 #include "platform.h"
+#include "shared_semaphore.h"
 #include "support/test.h"
-#include "timeline.h"
 
 enum {
     FAMILY = 3,
@@ -16,11 +16,13 @@ enum {
 };
 
 // Programs built against one release run with every later one only while these hold.
-_Static_assert(sizeof(baton_context_params) == 256, "new fields must come out of `reserved`");
-_Static_assert(sizeof(baton_image_params) == 144, "new fields must come out of `reserved`");
-_Static_assert(sizeof(baton_timeline_params) == 72, "new fields must come out of `reserved`");
-_Static_assert(sizeof(baton_resource) == 64, "new fields must come out of `reserved`");
-_Static_assert(sizeof(baton_handoff) == 104, "new fields must come out of `reserved`");
+#define ASSERT_SIZE(type, bytes) \
+    _Static_assert(sizeof(type) == (bytes), "new fields come out of `reserved`")
+ASSERT_SIZE(baton_context_params, 256);
+ASSERT_SIZE(baton_image_params, 144);
+ASSERT_SIZE(baton_semaphore_params, 72);
+ASSERT_SIZE(baton_resource, 128);
+ASSERT_SIZE(baton_handoff, 96);
 
 static struct notes {
     VkImageMemoryBarrier2 barriers[2 * IMAGES];
@@ -39,9 +41,10 @@ static struct notes {
 static baton_context context;
 static baton_image images[IMAGES];
 static baton_resource resources[IMAGES];
-static baton_timeline rendered, processed;
+static baton_semaphore rendered, processed;
 static VkCommandBuffer commands = (VkCommandBuffer)&notes;
 static VkSemaphoreSubmitInfo semaphore;
+static const CUexternalSemaphore *expected_signal;
 
 static void note_barriers(VkCommandBuffer buffer, const VkDependencyInfo *dependency)
 {
@@ -80,7 +83,7 @@ static CUresult note_signal(const CUexternalSemaphore *semaphores,
                             CUstream stream)
 {
     (void)stream;
-    assert_true(semaphores == &processed.import && count == 1 && notes.context_depth == 1);
+    assert_true(semaphores == expected_signal && count == 1 && notes.context_depth == 1);
     notes.signalled = params->params.fence.value;
     return notes.cuda_result;
 }
@@ -125,7 +128,7 @@ static int reset(void **state)
 {
     (void)state;
     notes = (struct notes){0};
-    context.params.queue_family = FAMILY;
+    expected_signal = &processed.import;
     context.vk = (baton_vulkan_driver){
         .vkCmdPipelineBarrier2 = note_barriers,
         .vkGetMemoryFdKHR = export_fd,
@@ -144,14 +147,14 @@ static int reset(void **state)
         images[i] = (baton_image){.context = &context, .vulkan_image = (VkImage)&images[i]};
         resources[i] = (baton_resource){.image = &images[i]};
     }
-    rendered = (baton_timeline){.context = &context, .semaphore = (VkSemaphore)&rendered};
-    processed = (baton_timeline){.context = &context, .semaphore = (VkSemaphore)&processed};
+    rendered = (baton_semaphore){.context = &context, .vulkan = (VkSemaphore)&rendered};
+    processed = (baton_semaphore){.context = &context, .vulkan = (VkSemaphore)&processed};
     return 0;
 }
 
 #define HANDOFF(on, at) \
     (&(baton_handoff){  \
-        .resources = resources, .resource_count = IMAGES, .timeline = &(on), .value = (at)})
+        .resources = resources, .resource_count = IMAGES, .semaphore = &(on), .value = (at)})
 
 static void check_transfers(int first, uint32_t from, uint32_t to)
 {
@@ -176,11 +179,11 @@ static void check_transition(int index, const baton_image *image, VkImageLayout 
 TEST(a_round_trip_releases_waits_signals_and_acquires)
 {
     resources[1].layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-    resources[2].discard = true;
+    resources[2].flags = BATON_RESOURCE_DISCARD;
     for (uint64_t frame = 1; frame <= 3; frame++) {
-        assert_int_equal(baton_vulkan_release(HANDOFF(rendered, frame), commands, &semaphore),
-                         BATON_OK);
-        assert_true(semaphore.semaphore == rendered.semaphore && semaphore.value == frame);
+        assert_int_equal(
+            baton_vulkan_release(HANDOFF(rendered, frame), commands, FAMILY, &semaphore), BATON_OK);
+        assert_true(semaphore.semaphore == rendered.vulkan && semaphore.value == frame);
         assert_int_equal(notes.barrier_count, 2 + IMAGES);
         check_transition(0, &images[1], resources[1].layout, VK_IMAGE_LAYOUT_GENERAL);
         check_transition(1, &images[2], VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
@@ -192,9 +195,10 @@ TEST(a_round_trip_releases_waits_signals_and_acquires)
         assert_true(notes.waited_for == frame && notes.signalled == frame);
         assert_int_equal(notes.context_depth, 0);
 
-        assert_int_equal(baton_vulkan_acquire(HANDOFF(processed, frame), commands, &semaphore),
-                         BATON_OK);
-        assert_true(semaphore.semaphore == processed.semaphore && semaphore.value == frame);
+        assert_int_equal(
+            baton_vulkan_acquire(HANDOFF(processed, frame), commands, FAMILY, &semaphore),
+            BATON_OK);
+        assert_true(semaphore.semaphore == processed.vulkan && semaphore.value == frame);
         assert_int_equal(notes.barrier_count, IMAGES + 1);
         check_transfers(0, VK_QUEUE_FAMILY_EXTERNAL, FAMILY);
         check_transition(IMAGES, &images[1], VK_IMAGE_LAYOUT_GENERAL, resources[1].layout);
@@ -217,32 +221,49 @@ TEST(hand_offs_out_of_turn_are_refused_and_change_nothing)
 {
     assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, 5), NULL), "has not released");
     assert_out_of_turn(baton_cuda_release(HANDOFF(processed, 5), NULL), "Vulkan owns it");
-    assert_out_of_turn(baton_vulkan_release(HANDOFF(rendered, 0), commands, &semaphore),
+    assert_out_of_turn(baton_vulkan_release(HANDOFF(rendered, 0), commands, FAMILY, &semaphore),
                        "must rise");
     assert_int_equal(notes.barrier_count, 0);
 
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 5), commands, &semaphore), BATON_OK);
-    assert_out_of_turn(baton_vulkan_release(HANDOFF(rendered, 6), commands, &semaphore),
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 5), commands, FAMILY, &semaphore),
+                     BATON_OK);
+    assert_out_of_turn(baton_vulkan_release(HANDOFF(rendered, 6), commands, FAMILY, &semaphore),
                        "no acquire");
-    assert_out_of_turn(baton_vulkan_acquire(HANDOFF(rendered, 5), commands, &semaphore),
+    assert_out_of_turn(baton_vulkan_acquire(HANDOFF(rendered, 5), commands, FAMILY, &semaphore),
                        "has not released");
     assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, 4), NULL), "released at 5");
     assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, 6), NULL), "signals only 5");
-    assert_out_of_turn(baton_cuda_acquire(HANDOFF(processed, 5), NULL), "another timeline");
+    assert_out_of_turn(baton_cuda_acquire(HANDOFF(processed, 5), NULL), "another semaphore");
     assert_int_equal(notes.waited_for + notes.signalled, 0);
     assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, 5), NULL), BATON_OK);
 }
 
+TEST(one_semaphore_serves_both_apis_only_in_strict_turns)
+{
+    expected_signal = &rendered.import;
+    const baton_handoff first = {.semaphore = &rendered, .value = 1};
+    const baton_handoff reply = {.semaphore = &rendered, .value = 2};
+    const baton_handoff next = {.semaphore = &rendered, .value = 3};
+    assert_int_equal(baton_vulkan_release(&first, NULL, FAMILY, &semaphore), BATON_OK);
+    assert_int_equal(baton_cuda_acquire(&first, NULL), BATON_OK);
+    assert_int_equal(baton_cuda_release(&reply, NULL), BATON_OK);
+    assert_out_of_turn(baton_vulkan_release(&next, NULL, FAMILY, &semaphore), "overtake");
+    assert_int_equal(baton_vulkan_acquire(&reply, NULL, FAMILY, &semaphore), BATON_OK);
+    assert_int_equal(baton_vulkan_release(&next, NULL, FAMILY, &semaphore), BATON_OK);
+}
+
 TEST(an_abandoned_frame_and_a_replay_can_go_on)
 {
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, &semaphore), BATON_OK);
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore),
+                     BATON_OK);
     for (int i = 0; i < IMAGES; i++)
         baton_image_set_owner(&images[i], BATON_OWNER_VULKAN);
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 2), commands, &semaphore), BATON_OK);
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 2), commands, FAMILY, &semaphore),
+                     BATON_OK);
 
     baton_handoff replay = *HANDOFF(rendered, 1);
-    replay.unchecked = true;
-    assert_int_equal(baton_vulkan_release(&replay, commands, &semaphore), BATON_OK);
+    replay.flags = BATON_HANDOFF_UNCHECKED;
+    assert_int_equal(baton_vulkan_release(&replay, commands, FAMILY, &semaphore), BATON_OK);
     assert_int_equal(baton_cuda_acquire(&replay, NULL), BATON_OK);
 }
 
@@ -255,7 +276,8 @@ static void keep_message(void *user_data, baton_log_level level, const char *mes
 TEST(a_failed_cuda_call_is_named_logged_and_can_be_retried)
 {
     char logged[128] = "";
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, &semaphore), BATON_OK);
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore),
+                     BATON_OK);
     context.params.log = keep_message;
     context.params.log_user_data = logged;
     notes.cuda_result = CUDA_ERROR_INVALID_HANDLE;
@@ -272,11 +294,14 @@ TEST(a_failed_cuda_call_is_named_logged_and_can_be_retried)
 TEST(bad_arguments_are_refused)
 {
     const baton_result invalid = BATON_ERROR_INVALID_ARGUMENT;
-    assert_error(baton_cuda_acquire(&(baton_handoff){0}, NULL), invalid, "timeline");
-    assert_error(baton_vulkan_release(HANDOFF(rendered, 1), NULL, &semaphore), invalid,
+    assert_error(baton_cuda_acquire(&(baton_handoff){0}, NULL), invalid, "semaphore");
+    assert_error(baton_vulkan_release(HANDOFF(rendered, 1), NULL, FAMILY, &semaphore), invalid,
                  "command buffer");
     resources[7].image = &images[2];
     assert_error(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), invalid, "2 and 7");
+    resources[1].flags = 1 << 9;
+    assert_error(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_ERROR_UNSUPPORTED, "newer");
+    resources[1].flags = 0;
     resources[0].reserved[5] = 1;
     assert_error(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_ERROR_UNSUPPORTED, "newer");
 
@@ -343,6 +368,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_round_trip_releases_waits_signals_and_acquires, reset),
         cmocka_unit_test_setup(hand_offs_out_of_turn_are_refused_and_change_nothing, reset),
+        cmocka_unit_test_setup(one_semaphore_serves_both_apis_only_in_strict_turns, reset),
         cmocka_unit_test_setup(an_abandoned_frame_and_a_replay_can_go_on, reset),
         cmocka_unit_test_setup(a_failed_cuda_call_is_named_logged_and_can_be_retried, reset),
         cmocka_unit_test_setup(bad_arguments_are_refused, reset),

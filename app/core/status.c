@@ -25,9 +25,14 @@ bool failure_is_pending(void)
     return failure_is_recorded;
 }
 
-const char *failure_take(void)
+void failure_forget(void)
 {
     failure_is_recorded = false;
+}
+
+const char *failure_take(void)
+{
+    failure_forget();
     return failure;
 }
 

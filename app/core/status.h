@@ -33,6 +33,9 @@ bool failure_is_pending(void);
 // Returns the recorded line and forgets it. The text lasts until the next failure.
 const char *failure_take(void);
 
+// For a failure that has been dealt with, or is about to be put better.
+void failure_forget(void);
+
 // Prints one line on stderr.
 PRINTF_LIKE(1) void notice(const char *format, ...);
 

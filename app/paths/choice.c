@@ -42,7 +42,12 @@ enum status path_open(enum path_choice choice, const struct path_setup *setup, s
         return start(&cpu_path, setup, out);
 
     const char *gpu_name = setup->gpu->adapter.properties.deviceName;
-    const enum status status = start_vulkan(setup, out);
+    enum status status = start_vulkan(setup, out);
+    if (status == STATUS_OK && choice == PATH_AUTO) { // Only an import shows that importing works.
+        status = (*out)->type->resize(*out, (struct extent){1, 1});
+        if (status != STATUS_OK)
+            path_close(out);
+    }
     if (status == STATUS_OK) {
         if (choice == PATH_AUTO)
             notice("using the vulkan path on %s", gpu_name);
@@ -52,7 +57,7 @@ enum status path_open(enum path_choice choice, const struct path_setup *setup, s
     char reason[1024];
     snprintf(reason, sizeof reason, "the vulkan path is not available: %s", failure_take());
     if (choice == PATH_VULKAN)
-        return FAIL(status, "%s", reason);
+        return FAIL(STATUS_UNAVAILABLE, "%s", reason);
     notice("using the cpu path on %s; %s", gpu_name, reason);
     return start(&cpu_path, setup, out);
 }

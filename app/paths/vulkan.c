@@ -23,9 +23,10 @@ struct slot {
 struct vulkan_path {
     struct path base;
     baton_context *context;
-    baton_timeline *rendered;  // Vulkan signals it.
-    baton_timeline *processed; // CUDA signals it.
-    uint64_t last_awaited;     // The highest value of `processed` that Vulkan waits for.
+    uint32_t queue_family;
+    baton_semaphore *rendered;  // Vulkan signals it.
+    baton_semaphore *processed; // CUDA signals it.
+    uint64_t last_awaited;      // The highest value of `processed` that Vulkan waits for.
     CUstream stream;
     struct effect_runner effects;
     struct slot slots[MAX_SLOTS];
@@ -33,13 +34,13 @@ struct vulkan_path {
 
 // The frame ---------------------------------------------------------------------------------------
 
-static baton_handoff handoff(const struct slot *slot, baton_timeline *timeline,
+static baton_handoff handoff(const struct slot *slot, baton_semaphore *semaphore,
                              const struct frame *frame)
 {
     return (baton_handoff){
         .resources = slot->shared,
         .resource_count = IMAGES_PER_SLOT,
-        .timeline = timeline,
+        .semaphore = semaphore,
         .value = frame_value(frame),
     };
 }
@@ -56,7 +57,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     // Vulkan renders, releases both images, and signals `rendered`.
     TRY(frame_queue_begin_render(base->setup.queue, frame, &commands));
     renderer_draw(base->setup.renderer, commands, frame, &slot->vulkan[INPUT]);
-    TRY(BATON(baton_vulkan_release(&to_cuda, commands, &signal)));
+    TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
 
     // CUDA waits for `rendered`, works, and signals `processed`. Your kernels go in the middle.
@@ -76,7 +77,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 
     // Vulkan waits for `processed`, acquires both images, and presents.
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
-    TRY(BATON(baton_vulkan_acquire(&to_vulkan, commands, &wait)));
+    TRY(BATON(baton_vulkan_acquire(&to_vulkan, commands, path->queue_family, &wait)));
     path->last_awaited = wait.value;
     return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], &wait);
 }
@@ -93,7 +94,7 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
     const CUresult stream_state = cuda.cuStreamQuery(path->stream);
     if (stream_state == CUDA_SUCCESS || stream_state == CUDA_ERROR_NOT_READY)
         return status;
-    failure_take();
+    failure_forget(); // The timeout was only the symptom.
     return cuda_check("a kernel", stream_state);
 }
 
@@ -112,7 +113,8 @@ static enum status create_slot(const struct vulkan_path *path, struct extent siz
         baton_image *image = NULL;
         TRY(BATON(baton_image_create(path->context, &params, &image)));
         // CUDA overwrites all of the output, so what Vulkan left in it does not matter.
-        slot->shared[i] = (baton_resource){.image = image, .discard = i == OUTPUT};
+        slot->shared[i] =
+            (baton_resource){.image = image, .flags = i == OUTPUT ? BATON_RESOURCE_DISCARD : 0};
         slot->cuda[i].texture = baton_image_cuda_texture(image);
         slot->cuda[i].surface = baton_image_cuda_surface(image);
         slot->vulkan[i].handle = baton_image_vulkan_image(image);
@@ -152,11 +154,11 @@ static enum status start(struct path *base)
         .instance = gpu->instance.handle,
         .physical_device = gpu->adapter.handle,
         .device = gpu->device,
-        .queue_family = gpu->adapter.queue_family,
     };
+    path->queue_family = gpu->adapter.queue_family;
     TRY(BATON(baton_context_create(&params, &path->context)));
-    TRY(BATON(baton_timeline_create(path->context, NULL, &path->rendered)));
-    TRY(BATON(baton_timeline_create(path->context, NULL, &path->processed)));
+    TRY(BATON(baton_semaphore_create(path->context, NULL, &path->rendered)));
+    TRY(BATON(baton_semaphore_create(path->context, NULL, &path->processed)));
 
     TRY(cuda_load());
     TRY(CU(cuDriverGetVersion, &base->cuda_driver_version));
@@ -171,7 +173,7 @@ static enum status signal_in_cudas_place(const struct vulkan_path *path)
     VkDevice device = path->base.setup.gpu->device;
     const VkSemaphoreSignalInfo signal = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
-        .semaphore = baton_timeline_vulkan_semaphore(path->processed),
+        .semaphore = baton_semaphore_vulkan_handle(path->processed),
         .value = path->last_awaited,
     };
     uint64_t reached = 0;
@@ -192,8 +194,8 @@ static void stop(struct path *base)
         CU(cuCtxSetCurrent, NULL);
     }
     destroy_slots(path);
-    baton_timeline_destroy(&path->rendered);
-    baton_timeline_destroy(&path->processed);
+    baton_semaphore_destroy(&path->rendered);
+    baton_semaphore_destroy(&path->processed);
     baton_context_destroy(&path->context);
 }
 

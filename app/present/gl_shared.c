@@ -6,6 +6,12 @@
 #include "present/gl_screen.h"
 #include "present/presenter.h"
 
+// OpenGL cannot be told an image's usage, and assumes all that the format allows.
+#define SHARED_USAGE                                                     \
+    (VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | \
+     VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |           \
+     VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT)
+
 struct shared_semaphore {
     VkSemaphore vulkan;
     GLuint gl;
@@ -66,13 +72,10 @@ static enum status resize(struct presenter *base, struct extent size)
     struct gl_shared *shared = (struct gl_shared *)base;
     destroy_image(shared);
 
-    // OpenGL cannot be told an image's usage, and assumes all that the format allows.
     const struct gpu_image_params params = {
         .size = size,
         .format = FORMAT_DISPLAY,
-        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                 VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
-                 VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT,
+        .usage = SHARED_USAGE,
         .exportable = true,
     };
     TRY(gpu_image_create(base->gpu, &params, &shared->image));
@@ -139,14 +142,16 @@ static enum status start(struct presenter *base)
 {
     struct gl_shared *shared = (struct gl_shared *)base;
     const struct adapter *adapter = &base->gpu->adapter;
-    if (!adapter->has_memory_export || !adapter->has_semaphore_export ||
+    if (!adapter_can_export_image(adapter, FORMAT_DISPLAY, SHARED_USAGE) ||
+        !adapter_can_export_binary_semaphore(adapter) ||
         !epoxy_has_gl_extension("GL_EXT_memory_object_fd") ||
         !epoxy_has_gl_extension("GL_EXT_semaphore_fd") || !is_same_gpu_and_driver(adapter))
         return FAIL(STATUS_UNAVAILABLE, "OpenGL on %s cannot share images with Vulkan on %s",
                     (const char *)glGetString(GL_RENDERER), adapter->properties.deviceName);
     TRY(copier_create(base->gpu, &shared->copier));
     TRY(share_semaphore(base->gpu, &shared->filled));
-    return share_semaphore(base->gpu, &shared->drawn);
+    TRY(share_semaphore(base->gpu, &shared->drawn));
+    return resize(base, (struct extent){1, 1}); // An import that fails now can still fall back.
 }
 
 static void stop(struct presenter *base)

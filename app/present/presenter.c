@@ -30,7 +30,7 @@ static enum status start_opengl(enum present_choice choice, struct presenter bas
         const enum status status = start(&gl_shared_presenter, base, out);
         if (status == STATUS_OK || choice == PRESENT_OPENGL)
             return status;
-        failure_take();
+        failure_forget();
     }
     return start(&gl_readback_presenter, base, out);
 }

@@ -22,7 +22,8 @@ struct swapchain {
     // Acquire and present take binary semaphores only.
     VkSemaphore acquired[MAX_SLOTS];
     // One for each image, not each slot: only acquiring the image again proves that its last
-    // present has stopped waiting.
+    // present has stopped waiting. On a rebuild and at exit an idle queue has to do instead, which
+    // drivers honour but the specification promises only with present fences.
     VkSemaphore filled[MAX_IMAGES];
 };
 

@@ -157,3 +157,41 @@ enum status adapter_choose(VkInstance instance, const struct adapter_choice *cho
         TRY(inspect(handles[i], &adapters[i]));
     return pick(adapters, count, choice, out);
 }
+
+bool adapter_can_export_image(const struct adapter *adapter, VkFormat format,
+                              VkImageUsageFlags usage)
+{
+    const VkPhysicalDeviceExternalImageFormatInfo handle = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+    };
+    const VkPhysicalDeviceImageFormatInfo2 query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .pNext = &handle,
+        .format = format,
+        .type = VK_IMAGE_TYPE_2D,
+        .usage = usage,
+    };
+    VkExternalImageFormatProperties external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
+    VkImageFormatProperties2 answer = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
+                                       .pNext = &external};
+    return adapter->has_memory_export &&
+           vkGetPhysicalDeviceImageFormatProperties2(adapter->handle, &query, &answer) ==
+               VK_SUCCESS &&
+           external.externalMemoryProperties.externalMemoryFeatures &
+               VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
+}
+
+bool adapter_can_export_binary_semaphore(const struct adapter *adapter)
+{
+    const VkPhysicalDeviceExternalSemaphoreInfo query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+        .handleType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
+    };
+    VkExternalSemaphoreProperties answer = {.sType =
+                                                VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+    vkGetPhysicalDeviceExternalSemaphoreProperties(adapter->handle, &query, &answer);
+    return adapter->has_semaphore_export &&
+           answer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
+}

@@ -35,6 +35,11 @@ struct adapter_choice {
 enum status adapter_choose(VkInstance instance, const struct adapter_choice *choice,
                            struct adapter *out);
 
+// As opaque fds.
+bool adapter_can_export_image(const struct adapter *adapter, VkFormat format,
+                              VkImageUsageFlags usage);
+bool adapter_can_export_binary_semaphore(const struct adapter *adapter);
+
 static inline bool adapter_is_software(const struct adapter *adapter)
 {
     return adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;

@@ -21,7 +21,7 @@ static baton_result retain_primary_context(baton_context *context)
     if (context->params.device)
         BATON_TRY(find_vulkan_gpu(context, &context->cuda_device));
     else
-        BATON_TRY(BATON_CU(context, cuDeviceGet, &context->cuda_device, 0));
+        context->cuda_device = context->params.cuda_device;
 
     CUcontext primary = NULL;
     BATON_TRY(BATON_CU(context, cuDevicePrimaryCtxRetain, &primary, context->cuda_device));
@@ -51,7 +51,7 @@ static baton_result borrow_callers_context(baton_context *context)
 static baton_result connect_apis(baton_context *context)
 {
     const baton_context_params *params = &context->params;
-    BATON_TRY(BATON_CHECK_RESERVED(context, params));
+    BATON_TRY(BATON_CHECK_KNOWN(context, params, params->flags));
     const int vulkan_fields = !!params->get_instance_proc_addr + !!params->instance +
                               !!params->physical_device + !!params->device;
     if (vulkan_fields != 0 && vulkan_fields != 4)

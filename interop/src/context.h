@@ -13,10 +13,10 @@ struct baton_context {
     baton_cuda_driver cu;
     CUdevice cuda_device;
     CUcontext cuda_context;
-    atomic_uint references; // The caller's, and one for each image and timeline.
+    atomic_uint references; // The caller's, and one for each image and semaphore.
 };
 
-// For a new image or timeline, which lets go with baton_context_destroy.
+// For a new image or semaphore, which lets go with baton_context_destroy.
 baton_context *baton_context_retain(baton_context *context);
 
 // Only a context with a Vulkan device can create what both APIs see.

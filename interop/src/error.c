@@ -39,13 +39,15 @@ void baton_report_info(const baton_context *context, const char *format, ...)
     log_message(context, BATON_LOG_INFO, message);
 }
 
-baton_result baton_check_reserved(const baton_context *context, const uint64_t *words, size_t count)
+baton_result baton_check_known(const baton_context *context, uint32_t unknown_flags,
+                               const uint64_t *reserved, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (words[i] != 0)
-            return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
-                              "a reserved field is set: the struct was not zeroed, or the program "
-                              "needs a newer libbaton");
-    }
+    uint64_t unknown = unknown_flags;
+    for (size_t i = 0; i < count; i++)
+        unknown |= reserved[i];
+    if (unknown)
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
+                          "an unknown flag or a reserved field is set: the struct was not zeroed, "
+                          "or the program needs a newer libbaton");
     return BATON_OK;
 }

@@ -1,6 +1,7 @@
 // Failures and log messages.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include <baton/baton.h>
@@ -25,8 +26,9 @@ BATON_PRINTF(2) void baton_report_error(const baton_context *context, const char
 BATON_PRINTF(2) void baton_report_info(const baton_context *context, const char *format, ...);
 
 // A program built for a later release may have set a field that this one would silently ignore.
-#define BATON_CHECK_RESERVED(context, params) \
-    baton_check_reserved(context, (params)->reserved, sizeof(params)->reserved / sizeof(uint64_t))
+#define BATON_CHECK_KNOWN(context, params, unknown_flags)         \
+    baton_check_known(context, unknown_flags, (params)->reserved, \
+                      sizeof(params)->reserved / sizeof(uint64_t))
 
-baton_result baton_check_reserved(const baton_context *context, const uint64_t *words,
-                                  size_t count);
+baton_result baton_check_known(const baton_context *context, uint32_t unknown_flags,
+                               const uint64_t *reserved, size_t count);

@@ -7,7 +7,7 @@
 #include "context.h"
 #include "error.h"
 #include "image.h"
-#include "timeline.h"
+#include "shared_semaphore.h"
 #include "turn.h"
 
 // Vulkan prescribes no layout for an opaque handle's other side. This one is the convention.
@@ -47,22 +47,24 @@ static VkImageMemoryBarrier2 barrier_for(const baton_resource *resource, barrier
         .subresourceRange.layerCount = VK_REMAINING_ARRAY_LAYERS,
     };
     if (step == INTO_CUDAS_LAYOUT)
-        barrier.oldLayout = resource->discard ? VK_IMAGE_LAYOUT_UNDEFINED : layout;
+        barrier.oldLayout =
+            resource->flags & BATON_RESOURCE_DISCARD ? VK_IMAGE_LAYOUT_UNDEFINED : layout;
     if (step == INTO_VULKANS_LAYOUT)
         barrier.newLayout = layout;
     return barrier;
 }
 
 // In batches, so that any number of resources needs no allocation.
-static void record_step(const baton_handoff *handoff, barrier_step step, VkCommandBuffer commands)
+static void record_step(const baton_handoff *handoff, barrier_step step, VkCommandBuffer commands,
+                        uint32_t family)
 {
-    const baton_context *context = handoff->timeline->context;
+    const baton_context *context = handoff->semaphore->context;
     VkImageMemoryBarrier2 batch[BARRIERS_PER_BATCH];
     for (uint32_t next = 0; next < handoff->resource_count;) {
         uint32_t count = 0;
         while (next < handoff->resource_count && count < BARRIERS_PER_BATCH) {
             const VkImageMemoryBarrier2 barrier =
-                barrier_for(&handoff->resources[next++], step, context->params.queue_family);
+                barrier_for(&handoff->resources[next++], step, family);
             if (step == RELEASE || step == ACQUIRE || barrier.oldLayout != barrier.newLayout)
                 batch[count++] = barrier;
         }
@@ -79,12 +81,12 @@ static void record_step(const baton_handoff *handoff, barrier_step step, VkComma
 static baton_result describe_semaphore(const baton_handoff *handoff, VkCommandBuffer commands,
                                        VkSemaphoreSubmitInfo *out)
 {
-    if (!commands || !out)
-        return BATON_FAIL(handoff->timeline->context, BATON_ERROR_INVALID_ARGUMENT,
+    if (!out || (!commands && handoff->resource_count > 0))
+        return BATON_FAIL(handoff->semaphore->context, BATON_ERROR_INVALID_ARGUMENT,
                           "a Vulkan hand-off needs a command buffer and a VkSemaphoreSubmitInfo");
     *out = (VkSemaphoreSubmitInfo){
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-        .semaphore = handoff->timeline->semaphore,
+        .semaphore = handoff->semaphore->vulkan,
         .value = handoff->value,
         .stageMask = EVERY_STAGE,
     };
@@ -92,12 +94,12 @@ static baton_result describe_semaphore(const baton_handoff *handoff, VkCommandBu
 }
 
 baton_result baton_vulkan_release(const baton_handoff *handoff, VkCommandBuffer commands,
-                                  VkSemaphoreSubmitInfo *signal)
+                                  uint32_t queue_family, VkSemaphoreSubmitInfo *signal)
 {
     BATON_TRY(baton_turn_check_release(handoff, BATON_OWNER_VULKAN));
     BATON_TRY(describe_semaphore(handoff, commands, signal));
-    record_step(handoff, INTO_CUDAS_LAYOUT, commands);
-    record_step(handoff, RELEASE, commands);
+    record_step(handoff, INTO_CUDAS_LAYOUT, commands, queue_family);
+    record_step(handoff, RELEASE, commands, queue_family);
     baton_turn_note_release(handoff, BATON_OWNER_VULKAN);
     return BATON_OK;
 }
@@ -105,12 +107,12 @@ baton_result baton_vulkan_release(const baton_handoff *handoff, VkCommandBuffer 
 baton_result baton_cuda_acquire(const baton_handoff *handoff, CUstream stream)
 {
     BATON_TRY(baton_turn_check_acquire(handoff, BATON_OWNER_CUDA));
-    const baton_context *context = handoff->timeline->context;
+    const baton_context *context = handoff->semaphore->context;
     const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS wait = {.params.fence.value = handoff->value};
 
     BATON_TRY(baton_context_enter_cuda(context));
     const baton_result queued = BATON_CU(context, cuWaitExternalSemaphoresAsync,
-                                         &handoff->timeline->import, &wait, 1, stream);
+                                         &handoff->semaphore->import, &wait, 1, stream);
     BATON_TRY(baton_context_leave_cuda(context, queued));
 
     baton_turn_note_acquire(handoff, BATON_OWNER_CUDA);
@@ -120,12 +122,12 @@ baton_result baton_cuda_acquire(const baton_handoff *handoff, CUstream stream)
 baton_result baton_cuda_release(const baton_handoff *handoff, CUstream stream)
 {
     BATON_TRY(baton_turn_check_release(handoff, BATON_OWNER_CUDA));
-    const baton_context *context = handoff->timeline->context;
+    const baton_context *context = handoff->semaphore->context;
     const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS signal = {.params.fence.value = handoff->value};
 
     BATON_TRY(baton_context_enter_cuda(context));
     const baton_result queued = BATON_CU(context, cuSignalExternalSemaphoresAsync,
-                                         &handoff->timeline->import, &signal, 1, stream);
+                                         &handoff->semaphore->import, &signal, 1, stream);
     BATON_TRY(baton_context_leave_cuda(context, queued));
 
     baton_turn_note_release(handoff, BATON_OWNER_CUDA);
@@ -133,12 +135,12 @@ baton_result baton_cuda_release(const baton_handoff *handoff, CUstream stream)
 }
 
 baton_result baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
-                                  VkSemaphoreSubmitInfo *wait)
+                                  uint32_t queue_family, VkSemaphoreSubmitInfo *wait)
 {
     BATON_TRY(baton_turn_check_acquire(handoff, BATON_OWNER_VULKAN));
     BATON_TRY(describe_semaphore(handoff, commands, wait));
-    record_step(handoff, ACQUIRE, commands);
-    record_step(handoff, INTO_VULKANS_LAYOUT, commands);
+    record_step(handoff, ACQUIRE, commands, queue_family);
+    record_step(handoff, INTO_VULKANS_LAYOUT, commands, queue_family);
     baton_turn_note_acquire(handoff, BATON_OWNER_VULKAN);
     return BATON_OK;
 }

@@ -35,7 +35,9 @@ static baton_result create_in_vulkan(baton_image *image, VkImageCreateInfo creat
         .handleTypes = baton_platform_memory_handle,
     };
     create.pNext = &external;
-    BATON_TRY(BATON_VK(context, vkCreateImage, device, &create, NULL, &image->vulkan_image));
+    VkImage created = VK_NULL_HANDLE; // A call that fails leaves its output undefined.
+    BATON_TRY(BATON_VK(context, vkCreateImage, device, &create, NULL, &created));
+    image->vulkan_image = created;
 
     VkMemoryRequirements needs;
     context->vk.vkGetImageMemoryRequirements(device, image->vulkan_image, &needs);
@@ -57,7 +59,9 @@ static baton_result create_in_vulkan(baton_image *image, VkImageCreateInfo creat
         .allocationSize = image->memory_size,
     };
     BATON_TRY(find_device_local_type(context, needs.memoryTypeBits, &allocate.memoryTypeIndex));
-    BATON_TRY(BATON_VK(context, vkAllocateMemory, device, &allocate, NULL, &image->memory));
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    BATON_TRY(BATON_VK(context, vkAllocateMemory, device, &allocate, NULL, &memory));
+    image->memory = memory;
     return BATON_VK(context, vkBindImageMemory, device, image->vulkan_image, image->memory, 0);
 }
 

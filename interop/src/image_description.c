@@ -76,7 +76,7 @@ static baton_result check_exportable(const baton_context *context, const VkImage
 baton_result baton_image_describe(const baton_context *context, const baton_image_params *params,
                                   baton_image_description *out)
 {
-    BATON_TRY(BATON_CHECK_RESERVED(context, params));
+    BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
     if (params->width == 0 || params->height == 0)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT, "an image cannot be %ux%u",
                           params->width, params->height);

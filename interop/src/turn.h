@@ -7,7 +7,7 @@
 typedef struct baton_turn {
     baton_owner owner;
     // Set from the owner's release until the other API's acquire.
-    const baton_timeline *released_on;
+    const baton_semaphore *released_on;
     uint64_t released_at;
 } baton_turn;
 

@@ -9,9 +9,9 @@
 baton_result __real_baton_cuda_acquire(const baton_handoff *handoff, CUstream stream);
 baton_result __wrap_baton_cuda_acquire(const baton_handoff *handoff, CUstream stream);
 baton_result __real_baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
-                                         VkSemaphoreSubmitInfo *wait);
+                                         uint32_t queue_family, VkSemaphoreSubmitInfo *wait);
 baton_result __wrap_baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
-                                         VkSemaphoreSubmitInfo *wait);
+                                         uint32_t queue_family, VkSemaphoreSubmitInfo *wait);
 
 static bool is_missing(const char *api)
 {
@@ -29,9 +29,9 @@ baton_result __wrap_baton_cuda_acquire(const baton_handoff *handoff, CUstream st
 }
 
 baton_result __wrap_baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
-                                         VkSemaphoreSubmitInfo *wait)
+                                         uint32_t queue_family, VkSemaphoreSubmitInfo *wait)
 {
-    const baton_result result = __real_baton_vulkan_acquire(handoff, commands, wait);
+    const baton_result result = __real_baton_vulkan_acquire(handoff, commands, queue_family, wait);
     if (is_missing("vulkan"))
         wait->value = 0;
     return result;

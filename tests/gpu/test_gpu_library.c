@@ -22,7 +22,6 @@ static int start_both_apis(void **state)
         .instance = gpu.instance.handle,
         .physical_device = gpu.adapter.handle,
         .device = gpu.device,
-        .queue_family = gpu.adapter.queue_family,
     };
     assert_baton(baton_context_create(&device_params, &context));
     assert_ok(cuda_load());
@@ -59,8 +58,8 @@ static void round_trip(const baton_image_params *params, size_t pixel_bytes)
     baton_resource shared = {.layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
     baton_handoff handoff = {.resources = &shared, .resource_count = 1, .value = 101};
     assert_baton(baton_image_create(context, params, &shared.image));
-    assert_baton(baton_timeline_create(context, &(baton_timeline_params){.initial_value = 100},
-                                       &handoff.timeline));
+    assert_baton(baton_semaphore_create(context, &(baton_semaphore_params){.initial_value = 100},
+                                        &handoff.semaphore));
     VkImage image = baton_image_vulkan_image(shared.image);
     CUarray array = baton_image_cuda_array(shared.image);
     VkCommandBuffer before, after;
@@ -70,7 +69,8 @@ static void round_trip(const baton_image_params *params, size_t pixel_bytes)
     struct submit submit = {.signal_count = 1};
     assert_ok(gpu_begin(before));
     record_upload(before, vulkan_side.handle, image, size);
-    assert_baton(baton_vulkan_release(&handoff, before, &submit.signals[0]));
+    assert_baton(
+        baton_vulkan_release(&handoff, before, gpu.adapter.queue_family, &submit.signals[0]));
     assert_ok(gpu_submit(&gpu, before, &submit));
 
     assert_baton(baton_cuda_acquire(&handoff, stream));
@@ -84,7 +84,7 @@ static void round_trip(const baton_image_params *params, size_t pixel_bytes)
     submit = (struct submit){.wait_count = 1};
     shared.layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     assert_ok(gpu_begin(after));
-    assert_baton(baton_vulkan_acquire(&handoff, after, &submit.waits[0]));
+    assert_baton(baton_vulkan_acquire(&handoff, after, gpu.adapter.queue_family, &submit.waits[0]));
     record_download(after, image, vulkan_side.handle, size);
     assert_ok(gpu_submit(&gpu, after, &submit));
     gpu_drain(&gpu);
@@ -92,7 +92,7 @@ static void round_trip(const baton_image_params *params, size_t pixel_bytes)
 
     assert_ok(CU(cuStreamSynchronize, stream));
     baton_image_destroy(&shared.image);
-    baton_timeline_destroy(&handoff.timeline);
+    baton_semaphore_destroy(&handoff.semaphore);
     gpu_buffer_destroy(&gpu, &vulkan_side);
     free(seen);
     free(reply);

@@ -1,5 +1,5 @@
 // A timeline semaphore that Vulkan creates and exports, and CUDA imports.
-#include "timeline.h"
+#include "shared_semaphore.h"
 
 #include <stdlib.h>
 
@@ -35,13 +35,13 @@ static baton_result check_both_apis_can_share(const baton_context *context,
     return BATON_OK;
 }
 
-static baton_result share(baton_timeline *timeline)
+static baton_result share(baton_semaphore *semaphore, uint64_t initial_value)
 {
-    const baton_context *context = timeline->context;
+    const baton_context *context = semaphore->context;
     const VkSemaphoreTypeCreateInfo type = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
         .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
-        .initialValue = timeline->last_release,
+        .initialValue = initial_value,
     };
     BATON_TRY(check_both_apis_can_share(context, &type));
 
@@ -54,19 +54,21 @@ static baton_result share(baton_timeline *timeline)
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
         .pNext = &export,
     };
-    BATON_TRY(BATON_VK(context, vkCreateSemaphore, context->params.device, &create, NULL,
-                       &timeline->semaphore));
+    VkSemaphore created = VK_NULL_HANDLE;
+    BATON_TRY(
+        BATON_VK(context, vkCreateSemaphore, context->params.device, &create, NULL, &created));
+    semaphore->vulkan = created;
 
     BATON_TRY(baton_context_enter_cuda(context));
     const baton_result imported =
-        baton_platform_share_timeline(context, timeline->semaphore, &timeline->import);
+        baton_platform_share_timeline(context, semaphore->vulkan, &semaphore->import);
     BATON_TRY(baton_context_leave_cuda(context, imported));
-    baton_report_info(context, "imported a timeline");
+    baton_report_info(context, "imported a timeline semaphore");
     return BATON_OK;
 }
 
-baton_result baton_timeline_create(baton_context *context, const baton_timeline_params *params,
-                                   baton_timeline **out)
+baton_result baton_semaphore_create(baton_context *context, const baton_semaphore_params *params,
+                                    baton_semaphore **out)
 {
     if (out)
         *out = NULL;
@@ -75,43 +77,47 @@ baton_result baton_timeline_create(baton_context *context, const baton_timeline_
                           "context and out must not be NULL");
     BATON_TRY(baton_context_check_can_share(context));
     if (params)
-        BATON_TRY(BATON_CHECK_RESERVED(context, params));
+        BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
 
-    baton_timeline *timeline = calloc(1, sizeof *timeline);
-    if (!timeline)
-        return BATON_FAIL(context, BATON_ERROR_OUT_OF_MEMORY, "no host memory for a timeline");
-    timeline->context = baton_context_retain(context);
-    timeline->last_release = params ? params->initial_value : 0;
+    baton_semaphore *semaphore = calloc(1, sizeof *semaphore);
+    if (!semaphore)
+        return BATON_FAIL(context, BATON_ERROR_OUT_OF_MEMORY, "no host memory for a semaphore");
+    semaphore->context = baton_context_retain(context);
+    const uint64_t initial_value = params ? params->initial_value : 0;
+    for (int api = 0; api < 2; api++) {
+        atomic_init(&semaphore->released[api], initial_value);
+        atomic_init(&semaphore->acquired[api], initial_value);
+    }
 
-    const baton_result result = share(timeline);
+    const baton_result result = share(semaphore, initial_value);
     if (result != BATON_OK)
-        baton_timeline_destroy(&timeline);
-    *out = timeline;
+        baton_semaphore_destroy(&semaphore);
+    *out = semaphore;
     return result;
 }
 
-void baton_timeline_destroy(baton_timeline **handle)
+void baton_semaphore_destroy(baton_semaphore **handle)
 {
     if (!handle || !*handle)
         return;
-    baton_timeline *timeline = *handle;
+    baton_semaphore *semaphore = *handle;
     *handle = NULL;
 
-    const baton_context *context = timeline->context;
-    if (timeline->import && baton_context_enter_cuda(context) == BATON_OK)
+    const baton_context *context = semaphore->context;
+    if (semaphore->import && baton_context_enter_cuda(context) == BATON_OK)
         baton_context_leave_cuda(context,
-                                 BATON_CU(context, cuDestroyExternalSemaphore, timeline->import));
-    context->vk.vkDestroySemaphore(context->params.device, timeline->semaphore, NULL);
-    baton_context_destroy(&timeline->context);
-    free(timeline);
+                                 BATON_CU(context, cuDestroyExternalSemaphore, semaphore->import));
+    context->vk.vkDestroySemaphore(context->params.device, semaphore->vulkan, NULL);
+    baton_context_destroy(&semaphore->context);
+    free(semaphore);
 }
 
-VkSemaphore baton_timeline_vulkan_semaphore(const baton_timeline *timeline)
+VkSemaphore baton_semaphore_vulkan_handle(const baton_semaphore *semaphore)
 {
-    return timeline->semaphore;
+    return semaphore->vulkan;
 }
 
-CUexternalSemaphore baton_timeline_cuda_semaphore(const baton_timeline *timeline)
+CUexternalSemaphore baton_semaphore_cuda_handle(const baton_semaphore *semaphore)
 {
-    return timeline->import;
+    return semaphore->import;
 }
