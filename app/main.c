@@ -1,20 +1,26 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "files/picture_load.h"
 #include "files/picture_save.h"
 #include "run/interrupt.h"
 #include "run/loops.h"
 
-static void print_summary(const struct session *session)
+#define DEFAULT_OUTPUT "baton.png"
+
+struct summary {
+    uint64_t frames;
+    struct extent size;
+    const char *path;
+    double seconds;
+};
+
+static void print_summary(const struct summary *summary, const struct options *options)
 {
-    const struct options *options = session->options;
-    const uint64_t frames = session->finished;
-    printf("%" PRIu64 " frame%s of %ux%u on the %s path", frames, frames == 1 ? "" : "s",
-           session->size.width, session->size.height, session->path->type->name);
-    if (frames > 1)
-        printf(", %.1f a second",
-               (double)frames * 1e6 / (session->finished_at - session->started_at));
+    printf("%" PRIu64 " frame%s of %ux%u on the %s path", summary->frames,
+           summary->frames == 1 ? "" : "s", summary->size.width, summary->size.height,
+           summary->path);
+    if (summary->frames > 1)
+        printf(", %.1f a second", (double)summary->frames / summary->seconds);
     if (options->verify)
         printf(", none stale");
     if (options->output)
@@ -25,17 +31,43 @@ static void print_summary(const struct session *session)
 // With no display, a window's command becomes a render.
 static enum status settle_command(struct options *options)
 {
-    if (options->command == COMMAND_WINDOW && window_system_start() == STATUS_OK)
-        return STATUS_OK;
-
-    if (!options->output)
-        options->output = "baton.png";
+    if (options->command == COMMAND_WINDOW) {
+        if (window_system_start() == STATUS_OK)
+            return STATUS_OK;
+        notice("%s; rendering " DEFAULT_OUTPUT " instead", failure_take());
+        options->command = COMMAND_RENDER;
+    }
+    if (!options->output) {
+        if (options->image && is_same_file(options->image, DEFAULT_OUTPUT))
+            return FAIL(STATUS_BAD_INPUT, "%s would be overwritten: use baton render with -o",
+                        options->image);
+        options->output = DEFAULT_OUTPUT;
+    }
     if (options->frames == 0)
         options->frames = 1;
-    if (options->command == COMMAND_WINDOW)
-        notice("%s; rendering %s instead", failure_take(), options->output);
-    options->command = COMMAND_RENDER;
     return picture_check_name(options->output);
+}
+
+static enum status run_session(const struct options *options, struct picture *picture,
+                               struct summary *summary)
+{
+    const bool has_window = options->command == COMMAND_WINDOW;
+    struct session session = {0};
+    enum status status =
+        session_open(&session, options, options->image ? picture : NULL, has_window);
+    picture_free(picture); // The GPU has its copy.
+    if (status == STATUS_OK)
+        status = has_window ? run_window(&session) : run_headless(&session);
+
+    if (status == STATUS_OK) {
+        *summary = (struct summary){session.finished, session.size, session.path->type->name,
+                                    (session.finished_at - session.started_at) / 1e6};
+        return session_close(&session);
+    }
+    notice("%s", failure_take()); // Now, since a stuck GPU can hold up the teardown.
+    session_close(&session);
+    failure_forget();
+    return status;
 }
 
 static enum status run_scene(struct options *options)
@@ -45,26 +77,15 @@ static enum status run_scene(struct options *options)
         TRY(picture_load(options->image, &picture));
 
     interrupt_listen();
-    struct session session = {0};
+    struct summary summary = {0};
     enum status status = settle_command(options);
-    const bool has_window = options->command == COMMAND_WINDOW;
     if (status == STATUS_OK)
-        status = session_open(&session, options, options->image ? &picture : NULL, has_window);
-    free(picture.pixels);
-
-    if (status == STATUS_OK) {
-        status = has_window ? run_window(&session) : run_headless(&session);
-        if (status == STATUS_OK)
-            print_summary(&session);
-    }
-    if (status != STATUS_OK) // Now, since a stuck GPU can hold up the teardown.
-        notice("%s", failure_take());
-    const enum status closed = session_close(&session);
-    if (status != STATUS_OK)
-        failure_forget();
-    status = first_failure(status, closed);
-    if (has_window)
+        status = run_session(options, &picture, &summary);
+    if (status == STATUS_OK)
+        print_summary(&summary, options);
+    if (options->command == COMMAND_WINDOW)
         window_system_stop();
+    picture_free(&picture);
     return status;
 }
 

@@ -13,8 +13,8 @@ find_program(CMAKE_CUDA_COMPILER nvcc
     PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda "${PROJECT_SOURCE_DIR}/.cuda"
     PATH_SUFFIXES bin)
 if(NOT CMAKE_CUDA_COMPILER)
-    message(WARNING "No nvcc, so only the cpu path is built. For the rest, install CUDA 12 or "
-                    "later, or install micromamba and run scripts/run.")
+    message(NOTICE "No CUDA toolkit, so only the cpu path is built. For the vulkan path, install "
+                   "CUDA 12 or later, or install micromamba and use scripts/run.")
     return()
 endif()
 
@@ -22,8 +22,8 @@ execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --version OUTPUT_VARIABLE nvcc_
 string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" _ "${nvcc_banner}")
 set(nvcc_version "${CMAKE_MATCH_1}")
 if(nvcc_version VERSION_LESS 12)
-    message(WARNING "${CMAKE_CUDA_COMPILER} is not from CUDA 12 or later, so only the cpu path is "
-                    "built. Name a newer one with -DCMAKE_CUDA_COMPILER.")
+    message(NOTICE "${CMAKE_CUDA_COMPILER} is not from CUDA 12 or later, so only the cpu path is "
+                   "built. Name a newer one with -DCMAKE_CUDA_COMPILER.")
     return()
 endif()
 

@@ -61,8 +61,6 @@ fetch_nvcc_if_missing() {
             --channel conda-forge cuda-version=12.9 cuda-nvcc-impl >&2 && return
         rm -rf "$root/.cuda"
     done
-    say "no CUDA toolkit, so only the cpu path is built. For the vulkan path, install CUDA 12" \
-        "or later, or micromamba, and run this again."
 }
 
 # Shows a command's output only if it fails.
@@ -77,6 +75,6 @@ build() {
     shift
     fetch_nvcc_if_missing
     [[ -x $folder/baton ]] || say "building in $folder"
-    quietly cmake -S "$root" -B "$folder" "$@"
+    cmake -S "$root" -B "$folder" "$@" > /dev/null # What it has to tell the user is on stderr.
     quietly cmake --build "$folder" --parallel "$(nproc)"
 }

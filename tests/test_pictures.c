@@ -119,6 +119,26 @@ TEST(what_is_no_picture_is_refused_with_the_cause)
     assert_refused("/dev/zero", "not a PNG");
 }
 
+static void check_changed_byte(const char *path, size_t offset, char value, const char *cause)
+{
+    size_t size = 0;
+    char *file = read_file(path, &size);
+    assert_int_not_equal(file[offset], value);
+    file[offset] = value;
+    write_file("changed", file, size);
+    free(file);
+    assert_refused("changed", cause);
+}
+
+TEST(what_would_be_misread_is_refused_by_name)
+{
+    check_changed_byte("a.png", 60, 1, "damaged");
+    check_changed_byte("a.bmp", 30, 1, "compressed BMP");
+    check_changed_byte("a.bmp", 14, 12, "OS/2");
+    check_changed_byte("raw.tga", 17, 0x10, "right-to-left");
+    check_changed_byte("a.jpg", 155, '\xc9', "arithmetic");
+}
+
 TEST(a_fitted_picture_keeps_its_proportions)
 {
     const struct picture_fit wide = picture_fit((struct extent){200, 100}, (struct extent){50, 45});
@@ -136,6 +156,7 @@ int main(void)
         cmocka_unit_test(deep_pnm_has_its_high_byte_first),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
         cmocka_unit_test(what_is_no_picture_is_refused_with_the_cause),
+        cmocka_unit_test(what_would_be_misread_is_refused_by_name),
         cmocka_unit_test(a_fitted_picture_keeps_its_proportions),
     };
     return cmocka_run_group_tests(tests, write_samples, leave_scratch_folder);

@@ -94,6 +94,7 @@ TEST(with_no_display_a_window_becomes_a_picture)
     const struct image image = image_load("baton.png");
     assert_int_equal(image.width, 32);
     free(image.rgba);
+    assert_refusal(shell("baton render ./baton.png"), 2, "overwritten");
 }
 
 TEST(timings_have_a_row_for_each_frame)
@@ -119,6 +120,10 @@ TEST(a_long_run_shows_progress_on_a_terminal_and_stops_whole)
                   "--size 64x36 --frames 1000000 --timings long.csv -o long.png' /dev/null");
     assert_contains(outcome->out, "of 1000000");
     assert_runs("awk -F, 'NF != 12 { exit 1 } END { exit NR < 3 }' long.csv && test -s long.png");
+    assert_exits(
+        128 + 1,
+        RENDER "--frames 1000000 --timings hup.csv & sleep 2; kill -HUP $!; kill -HUP $!; wait $!");
+    assert_runs("test -s hup.csv && ! ls -A | grep baton-");
     assert_string_equal(assert_runs(RENDER "--size 64x36 --frames 200")->err, "");
 }
 
@@ -166,8 +171,10 @@ TEST(bad_input_gets_one_line_and_leaves_the_output_alone)
         {"--timings no/t.csv", "no/t.csv"},
         {"-o no/out.png", "no/out.png"},
         {"-o a.gif", ".jpg"},
+        {"--timings kept.png", ".csv"},
+        {"-o dangling.png", "link"},
     };
-    assert_runs("echo before | tee kept.png > kept.csv");
+    assert_runs("echo before | tee kept.png > kept.csv; ln -s nothing.png dangling.png");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refusal(shell("baton render -o kept.png --timings kept.csv %s", cases[i][0]), 2,
                        cases[i][1]);
@@ -182,7 +189,7 @@ TEST(a_failed_write_exits_1_and_leaves_the_output_alone)
                          "MESA_SHADER_CACHE_DISABLE=true " RENDER "--size 320x180 -o kept.png"),
                    1, "cannot write kept.png");
     assert_string_equal(shell("cat kept.png; ls -A | grep baton-")->out, "before\n");
-    assert_exits(1, RENDER "--size 8x8 --timings /dev/full");
+    assert_refusal(shell(RENDER "--size 8x8 --timings /dev/full"), 1, "No space left");
 }
 
 TEST(help_and_version_go_to_stdout)

@@ -9,7 +9,7 @@
 
 const char *const path_names[] = {"auto", "vulkan", "cpu", NULL};
 const char *const tonemap_names[] = {"neutral", "aces", "agx", "reinhard", "none", NULL};
-static const char *const present_names[] = {"auto", "swapchain", "opengl", "readback", NULL};
+const char *const present_names[] = {"auto", "swapchain", "opengl", "readback", NULL};
 static const char *const off_and_on[] = {"off", "on", NULL};
 
 static const struct effects default_effects = {
@@ -59,7 +59,7 @@ static const struct option {
                        "when to stop (render: 1; a window: when closed)"},
     [OPTION_IN_FLIGHT] = {"--in-flight", NULL, "N", "a whole number from 1 to 8",
                           "frames in progress at once (2)"},
-    [OPTION_LAG] = {"--lag", NULL, "N", "a whole number less than --in-flight",
+    [OPTION_LAG] = {"--lag", NULL, "N", "a whole number less than --in-flight (2 unless given)",
                     "show each frame N submissions late (0)"},
     [OPTION_PLAIN] = {"--plain", .meaning = "every effect off unless named"},
     [OPTION_EXPOSURE] = {"--exposure", NULL, "STOPS", "auto, or a number from -20 to 20",
@@ -68,7 +68,8 @@ static const struct option {
                       "glow around bright things; 0 is off (0.04)"},
     [OPTION_TONEMAP] = {"--tonemap", NULL, "NAME", "neutral, aces, agx, reinhard or none",
                         "how bright light is fitted to the display (neutral)"},
-    [OPTION_VSYNC] = {"--vsync", NULL, "on|off", "on or off", "wait for the display (on)"},
+    [OPTION_VSYNC] = {"--vsync", NULL, "on|off", "on or off",
+                      "whether a window waits for the display (on)"},
     [OPTION_PRESENT] = {"--present", NULL, "NAME", "auto, swapchain, opengl or readback",
                         "how frames reach the window (auto: the first that works)"},
     [OPTION_TIMINGS] = {"--timings", NULL, "FILE", "a .csv file",
@@ -188,6 +189,8 @@ static enum status sort_arguments(struct options *options, const char *given[OPT
             TRY(take_option(options, &i, given));
         else if (can_be_command && !strcmp(argument, "render"))
             options->command = COMMAND_RENDER;
+        else if (!*argument)
+            return FAIL(STATUS_BAD_INPUT, "the picture's name is empty");
         else if (!options->image)
             options->image = argument;
         else
@@ -226,11 +229,11 @@ enum status options_parse(int argc, char **argv, struct options *out)
 
 void options_print_help(FILE *stream)
 {
-    fputs("Vulkan renders, CUDA post-processes, and no pixel leaves the GPU.\n\n"
+    fputs("Vulkan renders, and CUDA post-processes the same images.\n\n"
           "usage: baton [IMAGE] [options]         open a window: drag, wheel, Esc\n"
           "       baton render [IMAGE] [options]  no window; save a picture\n\n"
-          "IMAGE is a PNG, JPEG, BMP, TGA, PPM or Radiance HDR file. Without one, the scene is\n"
-          "the built-in one. Defaults are in brackets.\n\n",
+          "IMAGE is a PNG, JPEG, BMP, TGA, binary PPM or PGM, or Radiance HDR file. Without one,\n"
+          "the scene is the built-in one. Defaults are in brackets.\n\n",
           stream);
     for (const struct option *option = table; option < table + OPTION_COUNT; option++) {
         char usage[64];

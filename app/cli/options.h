@@ -29,6 +29,7 @@ enum present_choice {
 
 // Indexed by the enums, and ending in NULL.
 extern const char *const path_names[];
+extern const char *const present_names[];
 extern const char *const tonemap_names[];
 
 // A string that was not given is NULL, and a size or count is 0.

@@ -1,11 +1,24 @@
 #include "files/output_file.h"
 
 #include <errno.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strcasecmp(dot, extension);
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
 
 static enum status fail_to_write(enum status status, const char *path)
 {
@@ -45,6 +58,9 @@ enum status output_file_open(struct output_file *file, const char *path)
     const bool exists = stat(path, &existing) == 0;
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return fail_to_write(STATUS_BAD_INPUT, path);
+
+    if (!exists && lstat(path, &existing) == 0)
+        return FAIL(STATUS_BAD_INPUT, "cannot write %s: it is a link to nothing", path);
 
     snprintf(file->name, sizeof file->name, "%s", path);
     if (!realpath(path, file->target))

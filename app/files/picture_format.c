@@ -3,6 +3,10 @@
 #include <ctype.h>
 #include <string.h>
 
+#define JPEG_END 0xd9
+#define JPEG_FIRST_ARITHMETIC 0xc9
+#define JPEG_LAST_ARITHMETIC 0xcf
+
 // Reading past the end gives zeros and is remembered, so a walk can check once, when it is done.
 struct cursor {
     struct bytes file;
@@ -62,27 +66,49 @@ static uint32_t next_decimal(struct cursor *cursor)
     return isdigit(peek(cursor)) ? 0 : value;
 }
 
-static bool png_is_complete(struct bytes file)
+static uint32_t png_checksum(const uint8_t *data, size_t size)
 {
-    for (struct cursor cursor = {file, 8}; is_within(&cursor);) {
-        const uint64_t length = next_big_endian(&cursor, 4);
-        const uint32_t type = next_big_endian(&cursor, 4);
-        cursor.at += length + 4;
-        if (type == 0x49454e44) // "IEND"
-            return is_within(&cursor);
+    uint32_t of_byte[256];
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        of_byte[byte] = byte;
+        for (int bit = 0; bit < 8; bit++)
+            of_byte[byte] = of_byte[byte] >> 1 ^ (of_byte[byte] & 1 ? 0xedb88320 : 0);
     }
-    return false;
+    uint32_t sum = UINT32_MAX;
+    for (size_t i = 0; i < size; i++)
+        sum = sum >> 8 ^ of_byte[(sum ^ data[i]) & 0xff];
+    return ~sum;
 }
 
-// Segments are skipped whole, since a thumbnail inside one has an end marker of its own.
-static bool jpeg_is_complete(struct bytes file)
+static bool png_is_complete(struct bytes file)
+{
+    for (struct cursor cursor = {file, 8};;) {
+        const uint64_t checked_bytes = 4 + (uint64_t)next_big_endian(&cursor, 4);
+        const uint64_t start = cursor.at;
+        cursor.at += checked_bytes;
+        const uint32_t checksum = next_big_endian(&cursor, 4);
+        if (!is_within(&cursor))
+            return false;
+        const uint8_t *type = file.data + start;
+        // A chunk whose name starts in lower case is optional, and so is its being right.
+        if (isupper(*type) && png_checksum(type, checked_bytes) != checksum)
+            return false;
+        if (!memcmp(type, "IEND", 4))
+            return true;
+    }
+}
+
+// Segments are skipped whole, since a thumbnail inside one has markers of its own.
+static bool jpeg_has_marker(struct bytes file, uint8_t lowest, uint8_t highest)
 {
     for (struct cursor cursor = {file, 2}; is_within(&cursor);) {
         if (next(&cursor) != 0xff || peek(&cursor) == 0xff)
             continue;
         const uint8_t marker = next(&cursor);
-        if (marker == 0xd9)
+        if (marker >= lowest && marker <= highest)
             return true;
+        if (marker == JPEG_END)
+            return false;
         const bool has_length = marker >= 0xc0 && (marker < 0xd0 || marker > 0xd8);
         if (has_length) {
             const uint32_t length = next_big_endian(&cursor, 2);
@@ -92,19 +118,26 @@ static bool jpeg_is_complete(struct bytes file)
     return false;
 }
 
+static bool jpeg_is_complete(struct bytes file)
+{
+    return jpeg_has_marker(file, JPEG_END, JPEG_END);
+}
+
+static bool bmp_is_os2(struct bytes file)
+{
+    return little_endian_at(file, 14, 4) == 12;
+}
+
 static bool bmp_is_complete(struct bytes file)
 {
-    const bool is_os2 = little_endian_at(file, 14, 4) == 12;
+    const bool is_os2 = bmp_is_os2(file);
     const uint64_t width = little_endian_at(file, 18, is_os2 ? 2 : 4);
     const uint32_t height = is_os2 ? little_endian_at(file, 20, 2) : little_endian_at(file, 22, 4);
     const uint64_t rows = height > INT32_MAX ? -height : height; // Negative is top-down.
     const uint64_t bits = little_endian_at(file, is_os2 ? 24 : 28, 2);
-    const uint32_t compression = is_os2 ? 0 : little_endian_at(file, 30, 4);
     const uint64_t start = little_endian_at(file, 10, 4);
     if (file.size < 26 || start > file.size)
         return false;
-    if (compression != 0 && compression != 3) // The decoder refuses these by name.
-        return true;
     const uint64_t row_bytes = (width * bits + 31) / 32 * 4;
     return rows == 0 || row_bytes <= (file.size - start) / rows;
 }
@@ -237,6 +270,19 @@ static const struct {
 const char *picture_format_name(enum picture_format format)
 {
     return formats[format].name;
+}
+
+const char *picture_unreadable_variant(struct bytes file, enum picture_format format)
+{
+    if (format == PICTURE_JPEG &&
+        jpeg_has_marker(file, JPEG_FIRST_ARITHMETIC, JPEG_LAST_ARITHMETIC))
+        return "an arithmetic-coded JPEG";
+    if (format == PICTURE_TGA && file.data[17] & 0x10)
+        return "a right-to-left TGA";
+    if (format == PICTURE_BMP && bmp_is_os2(file))
+        return little_endian_at(file, 24, 2) <= 8 ? "an OS/2 BMP with a palette" : NULL;
+    const uint32_t bmp_compression = format == PICTURE_BMP ? little_endian_at(file, 30, 4) : 0;
+    return bmp_compression != 0 && bmp_compression != 3 ? "a compressed BMP" : NULL; // 3 is masks.
 }
 
 bool picture_is_complete(struct bytes file, enum picture_format format)

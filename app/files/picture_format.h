@@ -26,6 +26,9 @@ enum picture_format {
 enum picture_format picture_format_of(struct bytes file);
 const char *picture_format_name(enum picture_format format);
 
+// Names a valid kind of file that stb_image would misread or call corrupt, or gives NULL.
+const char *picture_unreadable_variant(struct bytes file, enum picture_format format);
+
 // Walks the file's structure without decoding it.
 bool picture_is_complete(struct bytes file, enum picture_format format);
 

@@ -85,6 +85,10 @@ static enum status check_before_decoding(const struct source *source)
     if (size.width > MAX_SIDE || size.height > MAX_SIDE)
         return FAIL(STATUS_BAD_INPUT, "%s: %ux%u is beyond the limit of %d pixels a side",
                     source->path, size.width, size.height, MAX_SIDE);
+    const char *variant = picture_unreadable_variant(source->file, source->format);
+    if (variant)
+        return FAIL(STATUS_BAD_INPUT, "%s: %s cannot be read; convert it to PNG", source->path,
+                    variant);
     if (!picture_is_complete(source->file, source->format))
         return FAIL(STATUS_BAD_INPUT, "%s: the %s file is truncated or damaged", source->path,
                     picture_format_name(source->format));
@@ -206,9 +210,13 @@ enum status picture_load(const char *path, struct picture *out)
     struct source source = {.path = path};
     const enum status status = load(&source, out);
     free(source.buffer);
-    if (status != STATUS_OK) {
-        free(out->pixels);
-        *out = (struct picture){0};
-    }
+    if (status != STATUS_OK)
+        picture_free(out);
     return status;
+}
+
+void picture_free(struct picture *picture)
+{
+    free(picture->pixels);
+    *picture = (struct picture){0};
 }

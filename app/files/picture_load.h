@@ -3,5 +3,6 @@
 #include "core/status.h"
 #include "scene/picture.h"
 
-// HDR files are linear and all others sRGB. Free out->pixels when done.
+// HDR files are linear and all others sRGB.
 enum status picture_load(const char *path, struct picture *out);
+void picture_free(struct picture *picture);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include <stb_image_write.h>
 
@@ -11,7 +10,7 @@
 
 #define JPEG_QUALITY 95
 
-// Where the first %d or %0Nd is. The name is never used as a format, so any other % is just a %.
+// Where the first %d or %Nd is. The name is never used as a format, so any other % is just a %.
 struct number_field {
     const char *start, *end;
     int width;
@@ -21,7 +20,7 @@ static struct number_field find_number_field(const char *pattern)
 {
     for (const char *at = strchr(pattern, '%'); at; at = strchr(at + 1, '%')) {
         const size_t digits = strspn(at + 1, "0123456789");
-        if (at[1 + digits] == 'd' && digits <= 3 && (digits == 0 || at[1] == '0'))
+        if (at[1 + digits] == 'd' && digits <= 3)
             return (struct number_field){at, at + digits + 2, (int)strtol(at + 1, NULL, 10)};
     }
     return (struct number_field){0};
@@ -30,12 +29,6 @@ static struct number_field find_number_field(const char *pattern)
 bool picture_name_is_numbered(const char *pattern)
 {
     return find_number_field(pattern).start != NULL;
-}
-
-static bool has_extension(const char *name, const char *extension)
-{
-    const char *dot = strrchr(name, '.');
-    return dot && !strcasecmp(dot, extension);
 }
 
 static enum status open_frame_file(struct output_file *file, const char *pattern, uint64_t number)

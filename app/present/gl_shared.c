@@ -146,7 +146,8 @@ static enum status start(struct presenter *base)
         !adapter_can_export_binary_semaphore(adapter) ||
         !epoxy_has_gl_extension("GL_EXT_memory_object_fd") ||
         !epoxy_has_gl_extension("GL_EXT_semaphore_fd") || !is_same_gpu_and_driver(adapter))
-        return FAIL(STATUS_UNAVAILABLE, "OpenGL on %s cannot share images with Vulkan on %s",
+        return FAIL(STATUS_UNAVAILABLE,
+                    "OpenGL on %s cannot share images with Vulkan on %s; try --present readback",
                     (const char *)glGetString(GL_RENDERER), adapter->properties.deviceName);
     TRY(copier_create(base->gpu, &shared->copier));
     TRY(share_semaphore(base->gpu, &shared->filled));

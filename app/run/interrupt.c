@@ -1,21 +1,44 @@
 #include "run/interrupt.h"
 
 #include <signal.h>
-#include <stddef.h>
+#include <time.h>
+
+#include "core/status.h"
+
+#define GRACE_SECONDS 3
 
 static volatile sig_atomic_t caught;
+static volatile sig_atomic_t caught_at;
 
+static void die_of(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+// A prompt repeat is no reason to lose the run: timeout(1), for one, sends its signal twice.
 static void on_signal(int number)
 {
-    caught = number;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (!caught) {
+        caught_at = (sig_atomic_t)now.tv_sec;
+        caught = number;
+    } else if (now.tv_sec - caught_at > GRACE_SECONDS) {
+        die_of(number);
+    }
 }
 
 void interrupt_listen(void)
 {
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_RESETHAND};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigfillset(&action.sa_mask);
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction inherited;
+        if (sigaction(signals[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(signals[i], &action, NULL);
+    }
 }
 
 bool interrupt_has_come(void)
@@ -26,5 +49,5 @@ bool interrupt_has_come(void)
 void interrupt_pass_on(void)
 {
     if (caught)
-        raise(caught);
+        die_of(caught);
 }

@@ -1,4 +1,5 @@
-// Ctrl-C and SIGTERM end a run early but in good order, with whole files. A second one kills.
+// Ctrl-C, SIGTERM and SIGHUP end a run early but in good order, with whole files. Another signal
+// some seconds later kills.
 #pragma once
 
 #include <stdbool.h>

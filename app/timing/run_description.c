@@ -24,6 +24,9 @@ static void write_options(FILE *stream, const struct options *options)
 {
     const struct effects *effects = &options->effects;
     write_text(stream, "  \"options\": {\n    \"image\": ", options->image);
+    write_text(stream, ",\n    \"output\": ", options->output);
+    write_text(stream, ",\n    \"timings\": ", options->timings);
+    write_text(stream, ",\n    \"present\": ", present_names[options->present]);
     write_text(stream, ",\n    \"path\": ", path_names[options->path]);
     write_text(stream, ",\n    \"device\": ", options->device);
     if (options->size.width > 0)

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 enum status timings_open(struct timings *timings, const char *csv_path)
 {
@@ -11,9 +10,11 @@ enum status timings_open(struct timings *timings, const char *csv_path)
     if (!*timings->csv.temporary)
         return STATUS_OK;
 
-    const char *dot = strrchr(csv_path, '.');
-    const size_t stem =
-        dot && !strcasecmp(dot, ".csv") ? (size_t)(dot - csv_path) : strlen(csv_path);
+    // Otherwise `--timings photo.jpg`, with the CSV's name forgotten, would replace the photo.
+    if (!has_extension(csv_path, ".csv"))
+        return FAIL(STATUS_BAD_INPUT, "cannot write %s: the name for --timings must end in .csv",
+                    csv_path);
+    const size_t stem = strlen(csv_path) - strlen(".csv");
     char path[PATH_MAX + 1];
     snprintf(path, sizeof path, "%.*s.run.json", (int)stem, csv_path);
     return output_file_open(&timings->description, path);

@@ -197,8 +197,8 @@ void baton_semaphore_destroy(baton_semaphore **handle);
 
 // If a signal will never come (its kernel faulted, say), vkSignalSemaphore to the awaited value
 // frees whoever waits, in either API.
-VkSemaphore baton_semaphore_vulkan_handle(const baton_semaphore *timeline);
-CUexternalSemaphore baton_semaphore_cuda_handle(const baton_semaphore *timeline);
+VkSemaphore baton_semaphore_vulkan_handle(const baton_semaphore *semaphore);
+CUexternalSemaphore baton_semaphore_cuda_handle(const baton_semaphore *semaphore);
 
 // Hand-offs --------------------------------------------------------------------------------------
 
