@@ -1,4 +1,4 @@
-// Copies a finished frame. On an H200, vkCmdCopyImage takes over ten times as long.
+// Copies a finished frame. On data-centre GPUs vkCmdCopyImage is several times slower.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "shared.h"

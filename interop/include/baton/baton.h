@@ -43,8 +43,7 @@
 // - A call that fails returns an error and leaves nothing allocated; a pointer that it would have
 //   returned is NULL. baton_error_message() names the cause. The library never prints or exits.
 // - A destroy function takes the handle's address and clears the handle. A NULL handle is fine.
-// - Any thread may call. An image must not be in two calls at once, nor a semaphore in two
-// releases.
+// - Any thread may call, but an image is in one call at a time, and a semaphore in one release.
 // - The calling thread's current CUDA context is left as it was.
 // - The NVIDIA driver (525 or later) is opened at run time: do not link libcuda for this library.
 //   Nor does it link a Vulkan loader. With volk, include volk.h first.
