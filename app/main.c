@@ -64,9 +64,8 @@ static enum status run_session(const struct options *options, struct picture *pi
                                     (session.finished_at - session.started_at) / 1e6};
         return session_close(&session);
     }
-    notice("%s", failure_take()); // Now, since a stuck GPU can hold up the teardown.
-    session_close(&session);
-    failure_forget();
+    notice("%s", failure_take());
+    session_abandon(&session, status);
     return status;
 }
 

@@ -26,7 +26,6 @@ struct vulkan_path {
     uint32_t queue_family;
     baton_semaphore *rendered;  // Vulkan signals it.
     baton_semaphore *processed; // CUDA signals it.
-    uint64_t last_awaited;      // The highest value of `processed` that Vulkan waits for.
     CUstream stream;
     struct effect_runner effects;
     struct slot slots[MAX_SLOTS];
@@ -78,7 +77,6 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     // Vulkan waits for `processed`, acquires both images, and presents.
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
     TRY(BATON(baton_vulkan_acquire(&to_vulkan, commands, path->queue_family, &wait)));
-    path->last_awaited = wait.value;
     return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], &wait);
 }
 
@@ -167,25 +165,11 @@ static enum status start(struct path *base)
     return effect_runner_create(&path->effects, base->setup.timed, path->stream);
 }
 
-// A stream that has failed signals nothing more, and Vulkan's queue would wait for it for ever.
-static enum status signal_in_cudas_place(const struct vulkan_path *path)
-{
-    VkDevice device = path->base.setup.gpu->device;
-    const VkSemaphoreSignalInfo signal = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
-        .semaphore = baton_semaphore_vulkan_handle(path->processed),
-        .value = path->last_awaited,
-    };
-    uint64_t reached = 0;
-    TRY(VK(vkGetSemaphoreCounterValue, device, signal.semaphore, &reached));
-    return reached < signal.value ? VK(vkSignalSemaphore, device, &signal) : STATUS_OK;
-}
-
 static void stop(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    if (path->stream && CU(cuStreamSynchronize, path->stream) != STATUS_OK)
-        signal_in_cudas_place(path);
+    if (path->stream)
+        CU(cuStreamSynchronize, path->stream);
     gpu_drain(base->setup.gpu);
 
     effect_runner_destroy(&path->effects);

@@ -2,13 +2,13 @@
 
 #include <signal.h>
 #include <time.h>
-
-#include "core/status.h"
+#include <unistd.h>
 
 #define GRACE_SECONDS 3
 
 static volatile sig_atomic_t caught;
 static volatile sig_atomic_t caught_at;
+static volatile sig_atomic_t deadline_status;
 
 static void die_of(int number)
 {
@@ -44,6 +44,19 @@ void interrupt_listen(void)
 bool interrupt_has_come(void)
 {
     return caught != 0;
+}
+
+static void on_deadline(int number)
+{
+    (void)number;
+    _exit(deadline_status);
+}
+
+void interrupt_set_deadline(unsigned seconds, enum status status)
+{
+    deadline_status = (sig_atomic_t)status;
+    signal(SIGALRM, on_deadline);
+    alarm(seconds);
 }
 
 void interrupt_pass_on(void)

@@ -2,10 +2,13 @@
 // some seconds later kills.
 #pragma once
 
-#include <stdbool.h>
+#include "core/status.h"
 
 void interrupt_listen(void);
 bool interrupt_has_come(void);
+
+// Exits with `status` if the program is still running by then.
+void interrupt_set_deadline(unsigned seconds, enum status status);
 
 // Dies of the signal, if one came, so that a calling script knows.
 void interrupt_pass_on(void);

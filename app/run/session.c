@@ -3,7 +3,10 @@
 #include "core/validation.h"
 #include "paths/choice.h"
 #include "run/frames.h"
+#include "run/interrupt.h"
 #include "timing/run_description.h"
+
+#define TEARDOWN_SECONDS 3
 
 static struct extent first_size(const struct options *options, const struct picture *picture)
 {
@@ -75,14 +78,28 @@ enum status session_open(struct session *session, const struct options *options,
     return has_window ? STATUS_OK : frames_resize(session, first_size(options, picture));
 }
 
-enum status session_close(struct session *session)
+static void tear_down(struct session *session)
 {
-    const enum status status = timings_close(&session->timings);
     path_close(&session->path); // Leaves the GPU idle.
     frame_queue_destroy(&session->queue);
     renderer_destroy(&session->renderer);
     presenter_close(&session->presenter);
     window_close(&session->window);
     gpu_destroy(&session->gpu);
+}
+
+enum status session_close(struct session *session)
+{
+    const enum status status = timings_close(&session->timings);
+    tear_down(session);
     return first_failure(status, validation_verdict());
+}
+
+void session_abandon(struct session *session, enum status status)
+{
+    timings_close(&session->timings);
+    // After a kernel's fault, neither API may ever become idle.
+    interrupt_set_deadline(TEARDOWN_SECONDS, status);
+    tear_down(session);
+    failure_forget();
 }

@@ -35,6 +35,8 @@
 //
 // Let both APIs finish (cuStreamSynchronize, vkDeviceWaitIdle). Destroy your own views, textures
 // and graphs that refer to shared images, then the library's objects, then the VkDevice.
+// After a kernel faults, those two calls may never return, even if you signal from the host. Wait
+// for frames with a timeout, and end the process if one does not come.
 //
 // RULES FOR EVERY CALL
 //
@@ -194,8 +196,7 @@ baton_result baton_semaphore_create(baton_context *context, const baton_semaphor
 // Every wait and signal must have finished.
 void baton_semaphore_destroy(baton_semaphore **handle);
 
-// If a signal will never come (its kernel faulted, say), vkSignalSemaphore to the awaited value
-// frees whoever waits, in either API.
+// These handles belong to the semaphore.
 VkSemaphore baton_semaphore_vulkan_handle(const baton_semaphore *semaphore);
 CUexternalSemaphore baton_semaphore_cuda_handle(const baton_semaphore *semaphore);
 
