@@ -5,6 +5,7 @@ add_library(app STATIC
     core/status.c
     core/validation.c
     files/json.c
+    files/names.c
     files/output_file.c
     files/picture_format.c
     files/picture_load.c

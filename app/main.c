@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "files/names.h"
 #include "files/picture_load.h"
 #include "files/picture_save.h"
 #include "run/interrupt.h"
@@ -51,13 +52,11 @@ static enum status settle_command(struct options *options)
 static enum status run_session(const struct options *options, struct picture *picture,
                                struct summary *summary)
 {
-    const bool has_window = options->command == COMMAND_WINDOW;
     struct session session = {0};
-    enum status status =
-        session_open(&session, options, options->image ? picture : NULL, has_window);
+    enum status status = session_open(&session, options, options->image ? picture : NULL);
     picture_free(picture); // The GPU has its copy.
     if (status == STATUS_OK)
-        status = has_window ? run_window(&session) : run_headless(&session);
+        status = options->command == COMMAND_WINDOW ? run_window(&session) : run_headless(&session);
 
     if (status == STATUS_OK) {
         *summary = (struct summary){session.finished, session.size, session.path->type->name,

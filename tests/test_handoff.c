@@ -8,7 +8,7 @@
 #include "image_description.h"
 #include "platform.h"
 #include "shared_semaphore.h"
-#include "support/test.h"
+#include "support/shell.h"
 
 enum {
     FAMILY = 3,
@@ -331,14 +331,6 @@ TEST(one_description_gives_both_apis_settings)
     params.format = VK_FORMAT_R8G8B8_UNORM;
     assert_error(baton_image_describe(&context, &params, &made), BATON_ERROR_UNSUPPORTED,
                  "R8G8B8A8_UNORM");
-}
-
-static int count_open_fds(void)
-{
-    int count = 0;
-    for (int fd = 0; fd < 256; fd++)
-        count += fcntl(fd, F_GETFD) >= 0;
-    return count;
 }
 
 // How many more fds are open afterwards.

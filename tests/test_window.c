@@ -37,8 +37,7 @@ TEST(minimised_window_comes_back)
     window_do("windowminimize --sync $WINDOW sleep 0.5 windowactivate --sync $WINDOW");
     window_do("windowsize $WINDOW 300 220");
     window_await(300, 220, shows_quarters);
-    window_do("windowfocus --sync $WINDOW key Escape");
-    free(window_await_exit());
+    free(window_quit());
 }
 
 // From straight above there is no sky in view, only water.
@@ -77,8 +76,7 @@ TEST(wheel_and_drag_move_the_camera)
     window_await(320, 180, has_small_knot);
     window_do("mousedown 1 mousemove --window $WINDOW 160 175 sleep 0.2 mouseup 1");
     window_await(320, 180, has_no_sunset);
-    window_do("windowfocus --sync $WINDOW key Escape");
-    free(window_await_exit());
+    free(window_quit());
 }
 
 TEST(default_window_grows_with_the_screens_scale)

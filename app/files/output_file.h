@@ -14,9 +14,6 @@ struct output_file {
     char temporary[PATH_MAX]; // Empty when writing directly.
 };
 
-bool has_extension(const char *path, const char *extension);
-bool is_same_file(const char *a, const char *b);
-
 // A path that cannot be written is STATUS_BAD_INPUT.
 enum status output_file_open(struct output_file *file, const char *path);
 

@@ -66,14 +66,17 @@ static uint32_t next_decimal(struct cursor *cursor)
     return isdigit(peek(cursor)) ? 0 : value;
 }
 
-static uint32_t png_checksum(const uint8_t *data, size_t size)
+static void make_checksum_table(uint32_t of_byte[256])
 {
-    uint32_t of_byte[256];
     for (uint32_t byte = 0; byte < 256; byte++) {
         of_byte[byte] = byte;
         for (int bit = 0; bit < 8; bit++)
             of_byte[byte] = of_byte[byte] >> 1 ^ (of_byte[byte] & 1 ? 0xedb88320 : 0);
     }
+}
+
+static uint32_t png_checksum(const uint32_t of_byte[256], const uint8_t *data, size_t size)
+{
     uint32_t sum = UINT32_MAX;
     for (size_t i = 0; i < size; i++)
         sum = sum >> 8 ^ of_byte[(sum ^ data[i]) & 0xff];
@@ -82,6 +85,8 @@ static uint32_t png_checksum(const uint8_t *data, size_t size)
 
 static bool png_is_complete(struct bytes file)
 {
+    uint32_t table[256];
+    make_checksum_table(table);
     for (struct cursor cursor = {file, 8};;) {
         const uint64_t checked_bytes = 4 + (uint64_t)next_big_endian(&cursor, 4);
         const uint64_t start = cursor.at;
@@ -91,7 +96,7 @@ static bool png_is_complete(struct bytes file)
             return false;
         const uint8_t *type = file.data + start;
         // A chunk whose name starts in lower case is optional, and so is its being right.
-        if (isupper(*type) && png_checksum(type, checked_bytes) != checksum)
+        if (isupper(*type) && png_checksum(table, type, checked_bytes) != checksum)
             return false;
         if (!memcmp(type, "IEND", 4))
             return true;

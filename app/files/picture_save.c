@@ -6,6 +6,7 @@
 
 #include <stb_image_write.h>
 
+#include "files/names.h"
 #include "files/output_file.h"
 
 #define JPEG_QUALITY 95

@@ -60,8 +60,9 @@ static enum status open_path(struct session *session, const struct picture *pict
 }
 
 enum status session_open(struct session *session, const struct options *options,
-                         const struct picture *picture, bool has_window)
+                         const struct picture *picture)
 {
+    const bool has_window = options->command == COMMAND_WINDOW;
     session->options = options;
     session->camera = CAMERA_START;
     if (options->timings)

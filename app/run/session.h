@@ -29,10 +29,10 @@ struct session {
     double started_at, finished_at; // The first frame's start, and the latest one's end.
 };
 
-// Takes a zeroed struct, to be abandoned if this fails. `picture` may be NULL. A session with
-// a window needs the window system started.
+// Takes a zeroed struct, to be abandoned if this fails. `picture` may be NULL. COMMAND_WINDOW needs
+// the window system started.
 enum status session_open(struct session *session, const struct options *options,
-                         const struct picture *picture, bool has_window);
+                         const struct picture *picture);
 enum status session_close(struct session *session);
 
 // Closes after a failure that has been reported. It keeps the timings, and if the GPU then holds up

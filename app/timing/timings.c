@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "files/names.h"
+
 enum status timings_open(struct timings *timings, const char *csv_path)
 {
     TRY(output_file_open(&timings->csv, csv_path));

@@ -1,10 +1,10 @@
 // libbaton as a renderer with its own submits and stream would use it.
-#include <dirent.h>
 #include <pthread.h>
 
 #include "core/validation.h"
 #include "gpu/gpu_test.h"
 #include "paths/path.h"
+#include "support/shell.h"
 #include "vulkan/commands.h"
 
 static struct gpu gpu;
@@ -117,17 +117,6 @@ TEST(every_byte_crosses_both_ways)
             round_trip(&params, formats[i].pixel_bytes);
         }
     }
-}
-
-static int count_open_fds(void)
-{
-    DIR *folder = opendir("/proc/self/fd");
-    require(folder, "cannot list open fds");
-    int count = 0;
-    while (readdir(folder))
-        count++;
-    closedir(folder);
-    return count;
 }
 
 TEST(imports_leave_no_fd_behind)

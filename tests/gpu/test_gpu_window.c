@@ -19,8 +19,7 @@ TEST(built_in_scene_is_on_screen)
     window_await(640, 360, shows_showcase);
     window_do("windowsize $WINDOW 1280 720");
     window_await(1280, 720, shows_showcase);
-    window_do("windowfocus --sync $WINDOW key Escape");
-    free(window_await_exit());
+    free(window_quit());
 }
 
 int main(void)

@@ -85,8 +85,9 @@ void window_await(int width, int height, bool (*matches)(struct image))
     }
 }
 
-char *window_await_exit(void)
+char *window_quit(void)
 {
+    window_do("windowfocus --sync $WINDOW key Escape");
     int state = 0;
     for (const double deadline = clock_us() + PATIENCE_US; waitpid(program, &state, WNOHANG) == 0;
          pause_briefly())
@@ -132,8 +133,7 @@ void check_window_life(const char *arguments, const char *message)
     window_do("windowsize $WINDOW 400 300");
     window_await(400, 300, shows_quarters);
 
-    window_do("windowfocus --sync $WINDOW key Escape");
-    char *log = window_await_exit();
+    char *log = window_quit();
     assert_contains(log, message);
     free(log);
     // The frames themselves changed size, and were not just stretched.

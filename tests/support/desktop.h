@@ -15,8 +15,8 @@ struct image window_capture(void);
 // Captures until `matches` passes on an image of this size, or fails after a while.
 void window_await(int width, int height, bool (*matches)(struct image));
 
-// Waits for the program to end by itself with status 0. Returns its stderr; free it.
-char *window_await_exit(void);
+// Presses Esc, and waits for the program to end with status 0. Returns its stderr; free it.
+char *window_quit(void);
 
 // A test's teardown: ends the program if a failure left it running.
 int window_kill(void **state);

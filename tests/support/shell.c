@@ -1,5 +1,6 @@
 #include "support/shell.h"
 
+#include <dirent.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -66,6 +67,17 @@ void assert_refusal(const struct outcome *outcome, int status, const char *cause
     require(strcspn(outcome->err, "\n") + 1 == strlen(outcome->err), "not one line: %s",
             outcome->err);
     assert_string_equal(outcome->out, "");
+}
+
+int count_open_fds(void)
+{
+    DIR *fds = opendir("/proc/self/fd");
+    require(fds, "cannot list open fds");
+    int count = 0;
+    while (readdir(fds))
+        count++;
+    closedir(fds);
+    return count;
 }
 
 void write_file(const char *path, const void *data, size_t size)

@@ -22,6 +22,8 @@ const struct outcome *check_exit(int expected, const struct outcome *outcome);
 // The status, and one line on stderr that names the cause.
 void assert_refusal(const struct outcome *outcome, int status, const char *cause);
 
+int count_open_fds(void);
+
 void write_file(const char *path, const void *data, size_t size);
 // Adds a zero byte after the contents. Free the result.
 char *read_file(const char *path, size_t *size);
