@@ -27,18 +27,22 @@ if(nvcc_version VERSION_LESS 12)
     return()
 endif()
 
-file(REAL_PATH "${CMAKE_CUDA_COMPILER}" nvcc_path)
-get_filename_component(nvcc_folder "${nvcc_path}" DIRECTORY)
-find_path(BATON_CUDA_INCLUDE cudaTypedefs.h
-    HINTS "${nvcc_folder}/../include"
-          "${nvcc_folder}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include"
-          "${nvcc_folder}/../targets/sbsa-linux/include")
-if(NOT BATON_CUDA_INCLUDE)
-    message(FATAL_ERROR "${CMAKE_CUDA_COMPILER} has no CUDA headers beside it: install the "
-                        "package cuda-cudart-dev, or configure with -DBATON_CUDA=OFF.")
+if(CMAKE_CUDA_HOST_COMPILER)
+    set(host_compiler -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
 endif()
+
+# nvcc may be a script that runs the real one elsewhere, so it is asked where its headers are.
+set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/find_cuda_headers.cu")
+file(WRITE "${probe}" "#include <cudaTypedefs.h>\n")
+execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" ${host_compiler} -E "${probe}"
+                OUTPUT_VARIABLE preprocessed ERROR_VARIABLE complaint)
+if(NOT preprocessed MATCHES "# 1 \"([^\"\n]+)/cudaTypedefs\\.h\"")
+    message(FATAL_ERROR "${CMAKE_CUDA_COMPILER} cannot read the CUDA headers. Mend what it names "
+                        "below, or configure with -DBATON_CUDA=OFF.\n${complaint}")
+endif()
+file(REAL_PATH "${CMAKE_MATCH_1}" cuda_include)
 add_library(cuda_headers INTERFACE)
-target_include_directories(cuda_headers SYSTEM INTERFACE "${BATON_CUDA_INCLUDE}")
+target_include_directories(cuda_headers SYSTEM INTERFACE "${cuda_include}")
 set(BATON_WITH_CUDA ON)
 
 # By default: machine code for every chip from Turing on that nvcc knows, and the newest's PTX.
@@ -62,7 +66,7 @@ if(NOT architectures)
 endif()
 message(STATUS "CUDA ${nvcc_version}, for ${architectures}")
 
-set(BATON_NVCC_FLAGS -std=c++17 --use_fast_math --threads 0)
+set(BATON_NVCC_FLAGS -std=c++17 --use_fast_math --threads 0 ${host_compiler})
 foreach(entry IN LISTS architectures)
     if(entry MATCHES "^(all|all-major|native)$")
         list(APPEND BATON_NVCC_FLAGS "-arch=${entry}")
@@ -78,9 +82,6 @@ foreach(entry IN LISTS architectures)
         message(FATAL_ERROR "CMAKE_CUDA_ARCHITECTURES has an entry that is no GPU: ${entry}")
     endif()
 endforeach()
-if(CMAKE_CUDA_HOST_COMPILER)
-    list(APPEND BATON_NVCC_FLAGS -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
-endif()
 if(BATON_WERROR)
     list(APPEND BATON_NVCC_FLAGS -Werror all-warnings)
 endif()
