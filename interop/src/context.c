@@ -48,21 +48,36 @@ static baton_result borrow_callers_context(baton_context *context)
     return BATON_OK;
 }
 
-static baton_result connect_apis(baton_context *context)
+static baton_result check_params(const baton_context *context)
 {
     const baton_context_params *params = &context->params;
-    BATON_TRY(BATON_CHECK_KNOWN(context, params, params->flags));
+    BATON_TRY(
+        BATON_CHECK_KNOWN(context, params, params->flags & ~(uint32_t)BATON_CONTEXT_VULKAN_ONLY));
     const int vulkan_fields = !!params->get_instance_proc_addr + !!params->instance +
                               !!params->physical_device + !!params->device;
     if (vulkan_fields != 0 && vulkan_fields != 4)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "give get_instance_proc_addr, instance, physical_device and device "
                           "together, or none of them");
+    if (params->flags & BATON_CONTEXT_VULKAN_ONLY && (!params->device || params->cuda_context))
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "BATON_CONTEXT_VULKAN_ONLY needs a Vulkan device, and no cuda_context");
+    return BATON_OK;
+}
+
+static baton_result connect_apis(baton_context *context)
+{
+    const baton_context_params *params = &context->params;
+    BATON_TRY(check_params(context));
+    if (params->device) {
+        BATON_TRY(baton_vulkan_driver_load_instance(context));
+        baton_vulkan_driver_load_inline(context);
+    }
+    if (params->flags & BATON_CONTEXT_VULKAN_ONLY)
+        return BATON_OK;
 
     // The order finds the deepest cause first: no driver, then the wrong GPU, then its extensions.
     BATON_TRY(baton_cuda_driver_load(context));
-    if (params->device)
-        BATON_TRY(baton_vulkan_driver_load_instance(context));
     BATON_TRY(params->cuda_context ? borrow_callers_context(context)
                                    : retain_primary_context(context));
     if (params->device)
@@ -122,12 +137,26 @@ baton_context *baton_context_retain(baton_context *context)
     return context;
 }
 
-baton_result baton_context_check_can_share(const baton_context *context)
+baton_result baton_context_check_has_cuda(const baton_context *context)
+{
+    if (context->params.flags & BATON_CONTEXT_VULKAN_ONLY)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "the context was created with BATON_CONTEXT_VULKAN_ONLY");
+    return BATON_OK;
+}
+
+baton_result baton_context_check_has_vulkan(const baton_context *context)
 {
     if (!context->params.device)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "the context was created without a Vulkan device");
     return BATON_OK;
+}
+
+baton_result baton_context_check_can_share(const baton_context *context)
+{
+    BATON_TRY(baton_context_check_has_vulkan(context));
+    return baton_context_check_has_cuda(context);
 }
 
 baton_result baton_context_enter_cuda(const baton_context *context)

@@ -22,18 +22,25 @@ baton_result baton_cuda_check(const baton_context *context, const char *call, CU
     return result == CUDA_ERROR_OUT_OF_MEMORY ? BATON_ERROR_OUT_OF_MEMORY : BATON_ERROR_CUDA;
 }
 
+static baton_cuda_function find(PFN_cuGetProcAddress_v12000 get_address, const char *name,
+                                int version)
+{
+    void *address = NULL; // An unknown name is a success with no address.
+    baton_cuda_function function = NULL;
+    if (get_address(name, &address, version, CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL) ==
+        CUDA_SUCCESS)
+        memcpy(&function, &address, sizeof function); // ISO C has no cast from a data pointer.
+    return function;
+}
+
 static baton_result look_up(const baton_context *context, PFN_cuGetProcAddress_v12000 get_address,
                             const char *name, int version, baton_cuda_function *out)
 {
-    void *address = NULL;
-    const CUresult result =
-        get_address(name, &address, version, CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL);
-    // An unknown name is a success with no address.
-    if (result != CUDA_SUCCESS || !address)
+    *out = find(get_address, name, version);
+    if (!*out)
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
                           "the NVIDIA driver has no %s of CUDA %d.%d", name, version / 1000,
                           version % 1000 / 10);
-    memcpy(out, &address, sizeof *out); // ISO C has no cast from data to function pointers.
     return BATON_OK;
 }
 
@@ -66,6 +73,10 @@ baton_result baton_cuda_driver_load(baton_context *context)
             look_up(context, get_address, functions[i].name, functions[i].version, &function));
         memcpy((char *)&context->cu + functions[i].offset, &function, sizeof function);
     }
+    context->cu.cuGLGetDevices =
+        (baton_cuGLGetDevices_v6050)find(get_address, "cuGLGetDevices", 6050);
+    context->cu.cuGraphicsGLRegisterImage =
+        (baton_cuGraphicsGLRegisterImage_v3000)find(get_address, "cuGraphicsGLRegisterImage", 3000);
 
     const CUresult started = context->cu.cuInit(0);
     if (started == CUDA_ERROR_NO_DEVICE)

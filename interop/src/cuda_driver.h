@@ -31,18 +31,35 @@
     X(cuImportExternalSemaphore, 10000)               \
     X(cuWaitExternalSemaphoresAsync, 10000)           \
     X(cuSignalExternalSemaphoresAsync, 10000)         \
-    X(cuDestroyExternalSemaphore, 10000)
+    X(cuDestroyExternalSemaphore, 10000)              \
+    X(cuStreamSynchronize, 2000)                      \
+    X(cuGraphicsResourceSetMapFlags, 6050)            \
+    X(cuGraphicsMapResources, 3000)                   \
+    X(cuGraphicsSubResourceGetMappedArray, 3000)      \
+    X(cuGraphicsUnmapResources, 3000)                 \
+    X(cuGraphicsUnregisterResource, 3000)
 
 // cuda.h renames these to their latest symbols, which would put "_v2" into names and messages.
 #undef cuDeviceGetUuid
 #undef cuDevicePrimaryCtxRelease
 #undef cuCtxPushCurrent
 #undef cuCtxPopCurrent
+#undef cuGraphicsResourceSetMapFlags
+
+// As in cudaGLTypedefs.h, which needs OpenGL's headers.
+typedef CUresult(CUDAAPI *baton_cuGLGetDevices_v6050)(unsigned *count, CUdevice *devices,
+                                                      unsigned room, unsigned list);
+typedef CUresult(CUDAAPI *baton_cuGraphicsGLRegisterImage_v3000)(CUgraphicsResource *out,
+                                                                 unsigned texture, unsigned target,
+                                                                 unsigned flags);
 
 typedef struct baton_cuda_driver {
 #define X(name, version) PFN_##name##_v##version name;
     BATON_CUDA_FUNCTIONS(X)
 #undef X
+    // NULL if the driver has no OpenGL interop.
+    baton_cuGLGetDevices_v6050 cuGLGetDevices;
+    baton_cuGraphicsGLRegisterImage_v3000 cuGraphicsGLRegisterImage;
 } baton_cuda_driver;
 
 // Calls a driver function and yields a baton_result, with a message that names a failed call.

@@ -25,17 +25,17 @@ static void raise_to(_Atomic uint64_t *highest, uint64_t value)
         continue;
 }
 
-static baton_result check_resource(const baton_handoff *handoff, uint32_t index)
+baton_result baton_turn_check_resource(const baton_context *context,
+                                       const baton_resource *resources, uint32_t index)
 {
-    const baton_context *context = handoff->semaphore->context;
-    const baton_resource *resource = &handoff->resources[index];
+    const baton_resource *resource = &resources[index];
     BATON_TRY(
         BATON_CHECK_KNOWN(context, resource, resource->flags & ~(uint32_t)BATON_RESOURCE_DISCARD));
     if (!resource->image || resource->image->context != context)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "resource %u needs an image from the semaphore's context", index);
+                          "resource %u needs an image from the same context as the rest", index);
     for (uint32_t earlier = 0; earlier < index; earlier++) {
-        if (handoff->resources[earlier].image == resource->image)
+        if (resources[earlier].image == resource->image)
             return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                               "resources %u and %u are the same image", earlier, index);
     }
@@ -52,8 +52,12 @@ static baton_result check_arguments(const baton_handoff *handoff)
     if (handoff->resource_count > 0 && !handoff->resources)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "resource_count is %u, but resources is NULL", handoff->resource_count);
-    for (uint32_t i = 0; i < handoff->resource_count; i++)
-        BATON_TRY(check_resource(handoff, i));
+    for (uint32_t i = 0; i < handoff->resource_count; i++) {
+        BATON_TRY(baton_turn_check_resource(context, handoff->resources, i));
+        if (handoff->resources[i].image->registration)
+            return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                              "resource %u is an OpenGL texture: use baton_gl_map", i);
+    }
     return BATON_OK;
 }
 

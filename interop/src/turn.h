@@ -11,6 +11,10 @@ typedef struct baton_turn {
     uint64_t released_at;
 } baton_turn;
 
+// That resources[index] is an image of this context, and is not in the list before.
+baton_result baton_turn_check_resource(const baton_context *context,
+                                       const baton_resource *resources, uint32_t index);
+
 baton_result baton_turn_check_release(const baton_handoff *handoff, baton_owner releaser);
 baton_result baton_turn_check_acquire(const baton_handoff *handoff, baton_owner acquirer);
 

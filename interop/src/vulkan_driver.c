@@ -56,3 +56,13 @@ baton_result baton_vulkan_driver_load_device(baton_context *context)
 #undef X
     return BATON_OK;
 }
+
+void baton_vulkan_driver_load_inline(baton_context *context)
+{
+    context->vk.has_inline = true;
+#define X(name)                                                                                    \
+    context->vk.name = (PFN_##name)context->vk.vkGetDeviceProcAddr(context->params.device, #name); \
+    context->vk.has_inline &= context->vk.name != NULL;
+    BATON_VULKAN_INLINE_FUNCTIONS(X)
+#undef X
+}

@@ -1,6 +1,8 @@
 // The library's own table of Vulkan functions, so that it suits any loader and several devices.
 #pragma once
 
+#include <stdbool.h>
+
 #include <baton/baton.h>
 
 #define BATON_VULKAN_INSTANCE_FUNCTIONS(X)       \
@@ -10,7 +12,7 @@
     X(vkGetPhysicalDeviceImageFormatProperties2) \
     X(vkGetPhysicalDeviceExternalSemaphoreProperties)
 
-// With what the caller must enable to have each.
+// For hand-offs, with what the caller must enable to have each.
 #define BATON_VULKAN_DEVICE_FUNCTIONS(X)             \
     X(vkCreateImage, "Vulkan 1.0")                   \
     X(vkDestroyImage, "Vulkan 1.0")                  \
@@ -24,13 +26,23 @@
     X(vkGetMemoryFdKHR, "VK_KHR_external_memory_fd") \
     X(vkGetSemaphoreFdKHR, "VK_KHR_external_semaphore_fd")
 
+#define BATON_VULKAN_INLINE_FUNCTIONS(X) \
+    X(vkCreateCuModuleNVX)               \
+    X(vkDestroyCuModuleNVX)              \
+    X(vkCreateCuFunctionNVX)             \
+    X(vkDestroyCuFunctionNVX)            \
+    X(vkCmdCuLaunchKernelNVX)            \
+    X(vkGetImageViewHandleNVX)
+
 typedef struct baton_vulkan_driver {
 #define X(name) PFN_##name name;
     BATON_VULKAN_INSTANCE_FUNCTIONS(X)
+    BATON_VULKAN_INLINE_FUNCTIONS(X)
 #undef X
 #define X(name, source) PFN_##name name;
     BATON_VULKAN_DEVICE_FUNCTIONS(X)
 #undef X
+    bool has_inline; // Whether the device gave all of those functions.
 } baton_vulkan_driver;
 
 // Calls a Vulkan function and yields a baton_result, with a message that names a failed call.
@@ -41,3 +53,4 @@ baton_result baton_vulkan_check(const baton_context *context, const char *call, 
 
 baton_result baton_vulkan_driver_load_instance(baton_context *context);
 baton_result baton_vulkan_driver_load_device(baton_context *context);
+void baton_vulkan_driver_load_inline(baton_context *context);

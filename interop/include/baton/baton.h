@@ -1,4 +1,6 @@
 // libbaton passes images between Vulkan and CUDA with no copy and no wait on the CPU.
+// Two more headers build on this one: gl.h does the same for OpenGL, and inline.h runs kernels
+// inside a Vulkan command buffer.
 //
 // SET-UP
 //
@@ -110,9 +112,14 @@ baton_result baton_cuda_load_function(const char *name, int version, baton_cuda_
 // A Vulkan device and the CUDA context on the same GPU.
 typedef struct baton_context baton_context;
 
+enum {
+    // For inline.h alone: CUDA's driver is not opened, and the context cannot share anything.
+    BATON_CONTEXT_VULKAN_ONLY = 1 << 0,
+};
+
 typedef struct baton_context_params {
     // Your Vulkan device, of one GPU and not a device group. Without one the context has only its
-    // CUDA side, and cannot create images or semaphores.
+    // CUDA side, which is all that gl.h needs.
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
     VkInstance instance;
     VkPhysicalDevice physical_device;
@@ -124,7 +131,7 @@ typedef struct baton_context_params {
     // Read only when there is neither of the above: whose primary context to take.
     CUdevice cuda_device;
 
-    uint32_t flags; // None yet.
+    uint32_t flags; // BATON_CONTEXT_*.
 
     baton_log_callback log;
     void *log_user_data;
@@ -134,11 +141,12 @@ typedef struct baton_context_params {
 
 baton_result baton_context_create(const baton_context_params *params, baton_context **out);
 
-// Images and semaphores that still exist stay valid, and the context really ends with the last of
-// them. All that its params name must last until then, `log_user_data` included.
+// Images, semaphores and modules that still exist stay valid, and the context really ends with the
+// last of them. All that its params name must last until then, `log_user_data` included.
 void baton_context_destroy(baton_context **handle);
 
-// Make this CUDA context current to create streams, load modules and launch kernels.
+// Make this CUDA context current to create streams, load modules and launch kernels. With
+// BATON_CONTEXT_VULKAN_ONLY it is NULL, and the device means nothing.
 CUcontext baton_context_cuda_context(const baton_context *context);
 CUdevice baton_context_cuda_device(const baton_context *context);
 
@@ -168,7 +176,7 @@ baton_result baton_image_create(baton_context *context, const baton_image_params
 void baton_image_destroy(baton_image **handle);
 
 // These handles belong to the image. An image from baton_image_create has all four, and they do not
-// change; kinds of image that later releases add may give 0 for those they lack.
+// change. Other kinds of image give 0 for those they lack.
 VkImage baton_image_vulkan_image(const baton_image *image);
 CUarray baton_image_cuda_array(const baton_image *image);
 // For surf2Dread and surf2Dwrite, where x counts bytes.
@@ -203,11 +211,11 @@ CUexternalSemaphore baton_semaphore_cuda_handle(const baton_semaphore *semaphore
 // Hand-offs --------------------------------------------------------------------------------------
 
 enum {
-    // For Vulkan's release: CUDA will overwrite it, so its contents and layout do not matter.
+    // On the way to CUDA: kernels will overwrite it, so its contents and layout do not matter.
     BATON_RESOURCE_DISCARD = 1 << 0,
 };
 
-// One thing that changes hands. CUDA's calls read only `image`.
+// One thing that changes hands. baton_cuda_acquire and baton_cuda_release read only `image`.
 typedef struct baton_resource {
     baton_image *image;
     // Its layout while Vulkan owns it: what a release finds and what an acquire leaves. The default

@@ -1,0 +1,73 @@
+// libbaton's OpenGL side: textures that CUDA registers once, and maps for every frame.
+//
+// SET-UP
+//
+// With your OpenGL context current, ask which GPU it is on, and make a context there. It needs no
+// Vulkan device:
+//
+//     CUdevice device;
+//     baton_gl_find_device(&device);
+//     baton_context_create(&(baton_context_params){.cuda_device = device}, &context);
+//     baton_gl_image_register(context, &(baton_gl_image_params){.texture = texture}, &image);
+//
+// ONE FRAME
+//
+//     baton_resource shared = {.image = image};
+//
+//     ...draw...
+//     baton_gl_map(&shared, 1, stream);
+//     ...launch your kernels on `stream`, with baton_image_cuda_surface(image)...
+//     baton_gl_unmap(&shared, 1, stream);
+//     ...draw with the result...
+//
+// There are no semaphores: the driver orders the two APIs' work, and may block the CPU to do it.
+//
+// The rules in baton.h hold here too. In addition, the OpenGL context must be current on the
+// calling thread for every call below, and for baton_image_destroy, which unregisters. Destroy the
+// image before you delete its texture. This header needs no OpenGL header or library.
+
+#ifndef BATON_GL_H
+#define BATON_GL_H
+
+#include <baton/baton.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Finds the CUDA device that the current OpenGL context draws on. BATON_ERROR_NO_DEVICE means that
+// it has none: the context is Mesa's, say, or on the integrated GPU of a hybrid laptop.
+baton_result baton_gl_find_device(CUdevice *out);
+
+typedef struct baton_gl_image_params {
+    // Required: a GL_TEXTURE_2D that has its storage, with 1, 2 or 4 channels. CUDA takes no RGB,
+    // sRGB or depth format. Kernels see level 0.
+    uint32_t texture;
+
+    uint64_t reserved[8];
+} baton_gl_image_params;
+
+// Registering is slow, so do it once for a texture, and again only if its storage is replaced. The
+// image has no VkImage. Its CUDA handles hold from a map to the next unmap, and are 0 otherwise.
+baton_result baton_gl_image_register(baton_context *context, const baton_gl_image_params *params,
+                                     baton_image **out);
+
+// Gives registered images of one context to CUDA: later work on `stream` follows all earlier OpenGL
+// work. Other streams are not covered. After imageStore, call glMemoryBarrier first. Each call is a
+// trip between the APIs, so map all of a frame's images in one. `layout` is not read.
+//
+// Ask for the CUDA handles after every map, since the driver may have moved the image. The library
+// then makes new ones, and waits for `stream` before it frees the old.
+//
+// An image that is already mapped gets BATON_ERROR_OUT_OF_TURN. A call that fails maps nothing.
+baton_result baton_gl_map(const baton_resource *resources, uint32_t count, CUstream stream);
+
+// Gives them back: later OpenGL work follows earlier work on `stream`. Until then, OpenGL must not
+// touch them. An image that is not mapped gets BATON_ERROR_OUT_OF_TURN.
+baton_result baton_gl_unmap(const baton_resource *resources, uint32_t count, CUstream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
