@@ -3,6 +3,7 @@ add_library(app STATIC
     cli/options.c
     cli/values.c
     core/status.c
+    core/uuid.c
     core/validation.c
     files/json.c
     files/names.c
@@ -10,39 +11,69 @@ add_library(app STATIC
     files/picture_format.c
     files/picture_load.c
     files/picture_save.c
-    paths/choice.c
+    gl/context.c
+    gl/egl.c
+    gl/image.c
+    gl/program.c
+    gl/queue.c
+    gl/readback.c
+    graphics/gl.c
+    graphics/graphics.c
+    graphics/vulkan.c
+    hud/canvas.c
+    hud/font.c
+    hud/graph.c
+    hud/history.c
+    hud/hud.c
+    hud/panel.c
+    hud/typeface.c
     paths/cpu.c
+    paths/path.c
     present/copier.c
     present/gl_readback.c
-    present/gl_screen.c
     present/gl_shared.c
     present/offscreen.c
     present/presenter.c
     present/swapchain.c
+    render/gl_overlay_pass.c
+    render/gl_renderer.c
+    render/gl_showcase_pass.c
+    render/overlay_pass.c
     render/picture_pass.c
     render/renderer.c
     render/showcase_pass.c
+    run/changes.c
+    run/controls.c
     run/frames.c
     run/headless_loop.c
     run/interrupt.c
     run/session.c
+    run/switchboard.c
     run/window_loop.c
     scene/camera.c
     scene/meshes.c
     scene/picture.c
     scene/showcase.c
-    timing/gpu_timer.c
+    timing/gl_timer.c
+    timing/gpu_clock.c
     timing/run_description.c
     timing/timings.c
+    timing/vulkan_timer.c
     vulkan/adapter.c
+    vulkan/buffers.c
     vulkan/check.c
     vulkan/commands.c
     vulkan/frame_queue.c
     vulkan/gpu.c
+    vulkan/images.c
     vulkan/instance.c
+    vulkan/memory.c
     vulkan/pipeline.c
     vulkan/readback.c
-    vulkan/resources.c
+    vulkan/transfers.c
+    window/display.c
+    window/input.c
+    window/prime.c
     window/window.c)
 target_include_directories(app PUBLIC .)
 target_compile_definitions(app PUBLIC
@@ -51,7 +82,18 @@ target_compile_definitions(app PUBLIC
 target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw stb volk)
 
 if(BATON_WITH_CUDA)
-    target_sources(app PRIVATE cuda/driver.c cuda/effect_runner.c cuda/scratch.c paths/vulkan.c)
+    target_sources(app PRIVATE
+        cuda/description.c
+        cuda/driver.c
+        cuda/effect_runner.c
+        cuda/inline_runner.c
+        cuda/pinned_buffer.c
+        cuda/queue.c
+        cuda/scratch.c
+        paths/copy.c
+        paths/gl.c
+        paths/inline.c
+        paths/vulkan.c)
     target_link_libraries(app PUBLIC baton::baton)
 endif()
 

@@ -1,25 +1,47 @@
 #include <inttypes.h>
+#include <string.h>
 
 #include "files/names.h"
 #include "files/picture_load.h"
 #include "files/picture_save.h"
 #include "run/interrupt.h"
 #include "run/loops.h"
+#include "window/prime.h"
 
 #define DEFAULT_OUTPUT "baton.png"
 
 struct summary {
     uint64_t frames;
     struct extent size;
-    const char *path;
+    bool has_used[PATH_COUNT];
     double seconds;
 };
 
+// "the cpu path", or "the vulkan, gl and cpu paths".
+static void print_paths(const bool has_used[PATH_COUNT])
+{
+    int count = 0;
+    for (int id = 0; id < PATH_COUNT; id++)
+        count += has_used[id];
+    for (int id = 0, printed = 0; id < PATH_COUNT; id++) {
+        if (!has_used[id])
+            continue;
+        printed++;
+        printf("%s%s",
+               printed == 1       ? " on the "
+               : printed == count ? " and "
+                                  : ", ",
+               path_names[id]);
+    }
+    if (count > 0)
+        printf(" path%s", count > 1 ? "s" : "");
+}
+
 static void print_summary(const struct summary *summary, const struct options *options)
 {
-    printf("%" PRIu64 " frame%s of %ux%u on the %s path", summary->frames,
-           summary->frames == 1 ? "" : "s", summary->size.width, summary->size.height,
-           summary->path);
+    printf("%" PRIu64 " frame%s of %ux%u", summary->frames, summary->frames == 1 ? "" : "s",
+           summary->size.width, summary->size.height);
+    print_paths(summary->has_used);
     if (summary->frames > 1)
         printf(", %.1f a second", (double)summary->frames / summary->seconds);
     if (options->verify)
@@ -33,6 +55,10 @@ static void print_summary(const struct summary *summary, const struct options *o
 static enum status settle_command(struct options *options)
 {
     if (options->command == COMMAND_WINDOW) {
+#if BATON_WITH_CUDA
+        if (cuda_has_device())
+            prime_offload_request();
+#endif
         if (window_system_start() == STATUS_OK)
             return STATUS_OK;
         notice("%s; rendering " DEFAULT_OUTPUT " instead", failure_take());
@@ -53,14 +79,17 @@ static enum status run_session(const struct options *options, struct picture *pi
                                struct summary *summary)
 {
     struct session session = {0};
-    enum status status = session_open(&session, options, options->image ? picture : NULL);
-    picture_free(picture); // The GPU has its copy.
+    enum status status = session_open(&session, options, picture);
     if (status == STATUS_OK)
         status = options->command == COMMAND_WINDOW ? run_window(&session) : run_headless(&session);
 
     if (status == STATUS_OK) {
-        *summary = (struct summary){session.finished, session.size, session.path->type->name,
-                                    (session.finished_at - session.started_at) / 1e6};
+        *summary = (struct summary){
+            .frames = session.finished,
+            .size = session.board.size,
+            .seconds = (session.finished_at - session.started_at) / 1e6,
+        };
+        memcpy(summary->has_used, session.has_used, sizeof summary->has_used);
         return session_close(&session);
     }
     notice("%s", failure_take());

@@ -72,14 +72,17 @@ extern "C" __global__ void __launch_bounds__(DEVELOP_BLOCK_WIDTH *DEVELOP_BLOCK_
     }
 
     const auto *metered = reinterpret_cast<const exposure *>(p.exposure);
-    const float gain = exp2f(metered ? metered->stops : p.exposure_stops);
+    const bool has_effects = x >= p.split;
+    const float gain = has_effects ? exp2f(metered ? metered->stops : p.exposure_stops) : 1;
+    const float bloom = has_effects ? p.bloom_strength : 0;
     float3 colours[rows];
 #pragma unroll
     for (int row = 0; row < rows; row++)
-        colours[row] = sanitised(rgb(pixels[row])) * (gain * (1 - p.bloom_strength)) +
-                       glow[row] * (gain * p.bloom_strength);
+        colours[row] =
+            sanitised(rgb(pixels[row])) * (gain * (1 - bloom)) + glow[row] * (gain * bloom);
 
-    tone_map(colours, p.tonemap);
+    if (has_effects)
+        tone_map(colours, p.tonemap);
 
 #pragma unroll
     for (int row = 0; row < rows; row++) {

@@ -20,6 +20,12 @@ struct effects {
     enum tonemap tonemap;
 };
 
+// What may change with every frame, with no new plan.
+struct effect_values {
+    float step_seconds; // How far scene time has moved since the frame before.
+    int32_t split;      // Columns to the left of this get no effects, for comparison.
+};
+
 // All that passes from one frame to the next. It starts as zeros.
 struct exposure {
     float stops;

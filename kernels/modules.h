@@ -3,5 +3,9 @@
 
 #include "plan.h"
 
-// A fatbin, as cuModuleLoadData takes it.
-const void *module_fatbin(enum plan_module module);
+struct fatbin {
+    const void *code;
+    size_t bytes;
+};
+
+struct fatbin module_fatbin(enum plan_module module);

@@ -80,6 +80,7 @@ struct develop_params {
     float exposure_stops;
     float bloom_strength;
     enum tonemap tonemap;
+    int32_t split;
 };
 
 union kernel_params {

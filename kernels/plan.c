@@ -158,6 +158,41 @@ static void add_develop(struct plan *plan, const struct effects *effects, struct
         bind_image(launch, &params->bloom, PLAN_READ_TEXTURE, bloom);
     if (effects->auto_exposure)
         bind(launch, &params->exposure, PLAN_READ_BUFFER, PLAN_EXPOSURE);
+    bind(launch, &params->split, PLAN_SPLIT, 0);
+}
+
+// Sets of resources, a bit for each.
+struct accesses {
+    uint32_t reads, writes;
+};
+
+static struct accesses accesses_of(const struct plan_launch *launch)
+{
+    struct accesses accesses = {0};
+    for (int i = 0; i < launch->binding_count; i++) {
+        const enum plan_use use = launch->bindings[i].use;
+        const uint32_t bit = 1u << launch->bindings[i].resource;
+        if (use == PLAN_WRITE_SURFACE || use == PLAN_WRITE_BUFFER)
+            accesses.writes |= bit;
+        if (use == PLAN_READ_TEXTURE || use == PLAN_READ_SURFACE || use == PLAN_READ_BUFFER)
+            accesses.reads |= bit;
+    }
+    return accesses;
+}
+
+static void place_barriers(struct plan *plan)
+{
+    struct accesses running = {.writes = UINT32_MAX}; // Since the last barrier.
+    for (int i = 0; i < plan->launch_count; i++) {
+        struct plan_launch *launch = &plan->launches[i];
+        const struct accesses own = accesses_of(launch);
+        launch->needs_barrier =
+            (running.writes & (own.reads | own.writes)) || (running.reads & own.writes);
+        if (launch->needs_barrier)
+            running = (struct accesses){0};
+        running.reads |= own.reads;
+        running.writes |= own.writes;
+    }
 }
 
 void plan_build(struct plan *plan, const struct effects *effects, struct kernel_size size)
@@ -171,10 +206,11 @@ void plan_build(struct plan *plan, const struct effects *effects, struct kernel_
     if (effects->bloom > 0)
         bloom = add_bloom(plan, input);
     add_develop(plan, effects, input, bloom);
+    place_barriers(plan);
 }
 
 union kernel_params plan_arguments(const struct plan_launch *launch,
-                                   const struct plan_handles *handles, float step_seconds)
+                                   const struct plan_handles *handles, struct effect_values values)
 {
     union kernel_params params = launch->params;
     for (int i = 0; i < launch->binding_count; i++) {
@@ -194,7 +230,10 @@ union kernel_params plan_arguments(const struct plan_launch *launch,
             memcpy(field, &resource->address, sizeof resource->address);
             break;
         case PLAN_STEP_SECONDS:
-            memcpy(field, &step_seconds, sizeof step_seconds);
+            memcpy(field, &values.step_seconds, sizeof values.step_seconds);
+            break;
+        case PLAN_SPLIT:
+            memcpy(field, &values.split, sizeof values.split);
             break;
         }
     }

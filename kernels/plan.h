@@ -44,7 +44,9 @@ enum plan_use {
     PLAN_WRITE_SURFACE, // A kernel that writes a resource may read it too.
     PLAN_READ_BUFFER,
     PLAN_WRITE_BUFFER,
-    PLAN_STEP_SECONDS, // No resource: a float that changes every frame.
+    // No resource, but a member of struct effect_values.
+    PLAN_STEP_SECONDS,
+    PLAN_SPLIT,
 };
 
 struct plan_binding {
@@ -60,6 +62,9 @@ struct plan_launch {
     union kernel_params params;
     struct plan_binding bindings[PLAN_MAX_BINDINGS];
     int binding_count;
+    // Where launches can overlap, all earlier ones must finish before this one starts. That goes
+    // for the first too, which follows the render and the previous frame.
+    bool needs_barrier;
 };
 
 struct plan {
@@ -78,4 +83,4 @@ void plan_build(struct plan *plan, const struct effects *effects, struct kernel_
 
 // The launch's argument for this frame. `handles` is indexed by resource number.
 union kernel_params plan_arguments(const struct plan_launch *launch,
-                                   const struct plan_handles *handles, float step_seconds);
+                                   const struct plan_handles *handles, struct effect_values values);

@@ -6,9 +6,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
     build_packages=(build-essential cmake glslang-tools libvulkan-dev libvulkan-volk-dev
-                    libglfw3-dev libstb-dev libcglm-dev libepoxy-dev mesa-vulkan-drivers)
-    test_packages=(libcmocka-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0 libegl1
-                   libopengl0 xvfb xauth xdotool x11-apps x11-utils openbox python3)
+                    libglfw3-dev libstb-dev libcglm-dev libepoxy-dev mesa-vulkan-drivers
+                    libegl1 libopengl0 fonts-dejavu-core)
+    test_packages=(libcmocka-dev libx11-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0
+                   libegl-mesa0 xvfb xauth xdotool x11-apps x11-utils openbox python3)
     # One version everywhere, since each formats and warns a little differently.
     lint_packages=(clang-format-14 clang-tidy-14 shellcheck)
 }

@@ -1,25 +1,33 @@
 file(GLOB includes CONFIGURE_DEPENDS *.glsl *.h)
+set(flatten "${PROJECT_SOURCE_DIR}/cmake/flatten_glsl.cmake")
 
-# Compiles SOURCE into NAME.spv.h. Further arguments go to the compiler.
+# Makes SOURCE into NAME.spv.h for Vulkan and NAME.glsl.h for OpenGL. Further arguments are macros,
+# as NAME=VALUE.
 function(shader name source)
+    set(source "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
     set(spirv "${CMAKE_CURRENT_BINARY_DIR}/${name}.spv")
+    set(glsl "${CMAKE_CURRENT_BINARY_DIR}/${name}.glsl")
+    list(TRANSFORM ARGN PREPEND -D OUTPUT_VARIABLE defines)
     add_custom_command(
-        OUTPUT "${spirv}"
-        COMMAND "${BATON_GLSLANG}" --quiet --target-env vulkan1.2 ${ARGN}
-                "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${spirv}"
-        DEPENDS "${source}" ${includes}
+        OUTPUT "${spirv}" "${glsl}"
+        COMMAND "${BATON_GLSLANG}" --quiet --target-env vulkan1.2 ${defines} "${source}" -o "${spirv}"
+        COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${source}" "-DOUTPUT=${glsl}" "-DDEFINES=${ARGN}"
+                -P "${flatten}"
+        DEPENDS "${source}" ${includes} "${flatten}"
         VERBATIM)
     baton_embed("${spirv}")
-    set(headers ${headers} "${spirv}.h" PARENT_SCOPE)
+    baton_embed("${glsl}")
+    set(headers ${headers} "${spirv}.h" "${glsl}.h" PARENT_SCOPE)
 endfunction()
 
 shader(picture picture.comp)
 shader(stamp stamp.comp)
 shader(copy copy.comp)
+shader(overlay overlay.comp)
 shader(showcase_vert showcase.vert)
 shader(showcase_frag showcase.frag)
-shader(lighting_1 lighting.comp -DSAMPLES=1)
-shader(lighting_4 lighting.comp -DSAMPLES=4)
+shader(lighting_1 lighting.comp SAMPLES=1)
+shader(lighting_4 lighting.comp SAMPLES=4)
 
 add_library(shaders INTERFACE ${headers})
 target_include_directories(shaders INTERFACE "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}")

@@ -3,14 +3,14 @@
 // Full-frame work is all in compute shaders: on data-centre GPUs it is many times faster there.
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#include "shared.h"
+#include "api.glsl"
 
 layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 
 layout(binding = 0, rgba16f) uniform writeonly image2D frame;
 layout(binding = 1) uniform sampler2D picture;
 
-layout(push_constant) uniform Fit {
+CONSTANTS Fit {
     ivec2 origin, size; // The picture's place in the frame.
     ivec2 taps;         // Bilinear samples across one pixel; 0 at the picture's own size.
 } fit;

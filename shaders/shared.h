@@ -11,4 +11,8 @@
 // The G-buffer has nine bits for an instance. A mirror image is drawn as its instance plus this.
 #define SHOWCASE_MAX_INSTANCES 512
 
+// What stands in for push constants and gl_InstanceIndex in OpenGL.
+#define OPENGL_CONSTANTS_BINDING 1
+#define OPENGL_FIRST_INSTANCE_LOCATION 0
+
 #endif

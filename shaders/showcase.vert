@@ -1,5 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#include "api.glsl"
 #include "showcase.glsl"
 
 layout(location = 0) in vec3 position;
@@ -11,7 +12,7 @@ out float gl_ClipDistance[1];
 
 void main()
 {
-    instance = uint(gl_InstanceIndex);
+    instance = INSTANCE_INDEX;
     mat4 transform = instances[instance % SHOWCASE_MAX_INSTANCES].transform;
     vec3 world = (transform * vec4(position, 1)).xyz;
     world_normal = mat3(transform) * normal; // Scales are uniform.

@@ -1,11 +1,13 @@
 // For --verify: writes the frame's stamp into the alpha of a few pixels.
 #version 450
+#extension GL_GOOGLE_include_directive : require
+#include "api.glsl"
 
 layout(local_size_x = 1) in;
 
 layout(binding = 0, rgba16f) uniform image2D frame;
 
-layout(push_constant) uniform Stamp {
+CONSTANTS Stamp {
     ivec2 pixels[5];
     float alpha;
 } stamp;

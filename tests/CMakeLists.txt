@@ -1,13 +1,13 @@
-add_library(test_support STATIC support/desktop.c support/images.c support/shell.c)
+add_library(test_support STATIC support/desktop.c support/drop.c support/images.c support/shell.c)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC app cmocka)
+target_link_libraries(test_support PUBLIC app cmocka x11)
 
 # Tests without the label "gpu" run on Mesa's software drivers, whatever GPU the machine has.
 file(GLOB lavapipe /usr/share/vulkan/icd.d/lvp_icd*.json)
 require(lavapipe mesa-vulkan-drivers)
 list(JOIN lavapipe ":" lavapipe)
 set(software "VK_DRIVER_FILES=${lavapipe}" "VK_ICD_FILENAMES=${lavapipe}"
-             LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa)
+             LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa CUDA_VISIBLE_DEVICES=)
 
 set(on_path "PATH=path_list_prepend:${PROJECT_BINARY_DIR}"
             "PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}")
@@ -37,11 +37,26 @@ baton_test(test_reference.c)
 baton_test(test_plan.c)
 baton_test(test_pictures.c)
 baton_test(test_render.c)
+baton_test(test_renderers.c)
+baton_test(test_hud.c)
 baton_test(test_window.c WINDOW)
+baton_test(test_keys.c WINDOW)
 
 if(BATON_WITH_CUDA)
     baton_test(test_handoff.c)
     target_include_directories(test_handoff PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
+
+    baton_test(test_inline.c)
+
+    add_library(stand_in SHARED stand_in/compute.c stand_in/driver.c stand_in/gl.c)
+    target_link_libraries(stand_in PRIVATE kernels cuda_headers epoxy)
+    set_target_properties(kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    set_target_properties(stand_in PROPERTIES
+        OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
+    target_sources(test_support PRIVATE support/paths.c)
+    baton_test(test_paths.c WINDOW)
+    set_property(TEST test_paths APPEND PROPERTY ENVIRONMENT_MODIFICATION
+                 "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/stand_in")
 
     add_executable(baton_missing_wait gpu/missing_wait.c "${PROJECT_SOURCE_DIR}/app/main.c")
     target_link_libraries(baton_missing_wait PRIVATE app)
@@ -51,5 +66,6 @@ if(BATON_WITH_CUDA)
     baton_test(gpu/test_gpu_kernels.c GPU)
     baton_test(gpu/test_gpu_library.c GPU)
     baton_test(gpu/test_gpu_render.c GPU)
+    baton_test(gpu/test_gpu_paths.c GPU)
     baton_test(gpu/test_gpu_window.c GPU WINDOW)
 endif()

@@ -48,16 +48,36 @@ TEST(arguments_get_this_frames_handles_and_time)
     for (kernel_handle i = 0; i < PLAN_MAX_RESOURCES; i++)
         handles[i] = (struct plan_handles){100 + i, 200 + i, 300 + i};
 
-    const struct meter_params meter = plan_arguments(&plan.launches[0], handles, 0.25f).meter;
+    const struct meter_params meter =
+        plan_arguments(&plan.launches[0], handles, (struct effect_values){.step_seconds = 0.25f})
+            .meter;
     assert_int_equal(meter.input.handle, 200 + PLAN_INPUT);
     assert_int_equal(meter.exposure, 300 + PLAN_EXPOSURE);
     assert_near(meter.step_seconds, 0.25, 0);
 
     const struct develop_params develop =
-        plan_arguments(&plan.launches[plan.launch_count - 1], handles, 0).develop;
+        plan_arguments(&plan.launches[plan.launch_count - 1], handles,
+                       (struct effect_values){.split = 7})
+            .develop;
+    assert_int_equal(develop.split, 7);
     assert_int_equal(develop.output.handle, 200 + PLAN_OUTPUT);
     assert_in_range(develop.bloom.handle, 100 + PLAN_FIRST_SCRATCH, 100 + plan.resource_count - 1);
     assert_int_equal(develop.bloom.size.width, 32);
+}
+
+TEST(barriers_part_only_launches_that_depend_on_each_other)
+{
+    struct plan plan;
+    plan_build(&plan, &all_effects, (struct kernel_size){1920, 1080});
+    // The meter and the first bloom level both only read the frame. Every later one needs the last.
+    assert_string_equal(plan.launches[0].kernel, "meter");
+    assert_string_equal(plan.launches[1].kernel, "bloom_down");
+    for (int i = 0; i < plan.launch_count; i++)
+        assert_int_equal(plan.launches[i].needs_barrier, i != 1);
+
+    plan_build(&plan, &(struct effects){.auto_exposure = true}, (struct kernel_size){64, 48});
+    assert_int_equal(plan.launch_count, 2);
+    assert_true(plan.launches[0].needs_barrier && plan.launches[1].needs_barrier);
 }
 
 int main(void)
@@ -66,6 +86,7 @@ int main(void)
         cmocka_unit_test(plain_is_one_launch_with_no_scratch),
         cmocka_unit_test(launches_fit_cuda_and_read_only_what_was_written),
         cmocka_unit_test(arguments_get_this_frames_handles_and_time),
+        cmocka_unit_test(barriers_part_only_launches_that_depend_on_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -165,7 +165,9 @@ TEST(nan_and_infinity_do_not_spread)
 
     const struct effects effects = {.auto_exposure = true, .bloom = 0.04f, .tonemap = TONEMAP_NONE};
     struct reference *reference = reference_create(&effects, SIDE, SIDE);
-    reference_run(reference, &(struct reference_frame){input, output, &(struct exposure){0}, 0});
+    reference_run(reference, &(struct reference_frame){.input = input,
+                                                       .output = output,
+                                                       .exposure = &(struct exposure){0}});
     reference_destroy(&reference);
 
     assert_in_range(output[0], 117, 119);

@@ -137,6 +137,17 @@ TEST(device_is_chosen_by_index_or_uuid)
 TEST(what_is_not_available_exits_3_with_the_reason)
 {
     assert_refusal(shell("baton render --path vulkan"), 3, "the vulkan path is not available: ");
+    const struct outcome *gl = shell("baton render --path gl");
+    assert_refusal(gl, 3, "the gl path is not available: ");
+#if BATON_WITH_CUDA
+    assert_contains(gl->err, "llvmpipe");
+    assert_contains(gl->err, "hybrid graphics");
+    assert_contains(gl->err, "WSL");
+#endif
+    assert_refusal(shell("__EGL_VENDOR_LIBRARY_FILENAMES=/none baton render --path gl"), 3,
+                   "EGL finds no device");
+    assert_refusal(shell("baton render --path inline"), 3, "the inline path is not available: ");
+    assert_refusal(shell("baton render --path copy"), 3, "the copy path is not available: ");
     assert_refusal(shell("VK_DRIVER_FILES=/none VK_ICD_FILENAMES=/none baton render"), 3,
                    "no Vulkan driver");
     assert_refusal(shell("VK_LAYER_PATH=/none baton render --validate"), 3,
@@ -162,6 +173,8 @@ TEST(bad_input_gets_one_line_and_leaves_the_output_alone)
         {"--exposure 1e9", "--exposure"},
         {"--tonemap filmic", "agx"},
         {"--path metal", "vulkan"},
+        {"--cycle 0", "--cycle"},
+        {"--hud 1", "on or off"},
         {"--vsync yes", "on or off"},
         {"--device fast", "UUID"},
         {"--plain=1", "no value"},

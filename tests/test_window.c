@@ -32,7 +32,7 @@ TEST(frames_option_closes_the_window)
 TEST(minimised_window_comes_back)
 {
     write_quarters_png("quarters.png", 200, 200);
-    window_launch("quarters.png --plain");
+    window_launch("quarters.png --plain --hud off");
     window_await(200, 200, shows_quarters);
     window_do("windowminimize --sync $WINDOW sleep 0.5 windowactivate --sync $WINDOW");
     window_do("windowsize $WINDOW 300 220");
@@ -70,7 +70,7 @@ static bool has_small_knot(struct image image)
 
 TEST(wheel_and_drag_move_the_camera)
 {
-    window_launch("--size 320x180 --exposure 2");
+    window_launch("--size 320x180 --exposure 2 --hud off");
     window_await(320, 180, has_large_knot);
     window_do("mousemove --window $WINDOW 160 10 click --repeat 10 --delay 20 5");
     window_await(320, 180, has_small_knot);

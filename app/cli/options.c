@@ -7,14 +7,14 @@
 #include "cli/values.h"
 #include "core/frame.h"
 
-const char *const path_names[] = {"auto", "vulkan", "cpu", NULL};
+const char *const path_names[] = {"vulkan", "gl", "inline", "copy", "cpu", "auto", NULL};
 const char *const tonemap_names[] = {"neutral", "aces", "agx", "reinhard", "none", NULL};
 const char *const present_names[] = {"auto", "swapchain", "opengl", "readback", NULL};
 static const char *const off_and_on[] = {"off", "on", NULL};
 
 static const struct effects default_effects = {
     .auto_exposure = true,
-    .bloom = 0.04f,
+    .bloom = DEFAULT_BLOOM,
     .tonemap = TONEMAP_NEUTRAL,
 };
 static const struct effects plain_effects = {.tonemap = TONEMAP_NONE};
@@ -22,6 +22,7 @@ static const struct effects plain_effects = {.tonemap = TONEMAP_NONE};
 enum option_id {
     OPTION_OUTPUT,
     OPTION_PATH,
+    OPTION_CYCLE,
     OPTION_DEVICE,
     OPTION_SIZE,
     OPTION_FRAMES,
@@ -32,6 +33,7 @@ enum option_id {
     OPTION_BLOOM,
     OPTION_TONEMAP,
     OPTION_VSYNC,
+    OPTION_HUD,
     OPTION_PRESENT,
     OPTION_TIMINGS,
     OPTION_VERIFY,
@@ -49,8 +51,10 @@ static const struct option {
 } table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"--output", "-o", "FILE", "a .png or .jpg file",
                        "render's last frame, or each if FILE has %d or %04d (baton.png)"},
-    [OPTION_PATH] = {"--path", NULL, "NAME", "auto, vulkan or cpu",
-                     "how frames reach the effects (auto: the first that works)"},
+    [OPTION_PATH] = {"--path", NULL, "NAME", "auto, vulkan, gl, inline, copy or cpu",
+                     "how frames reach the effects (auto: vulkan, or else copy, or else cpu)"},
+    [OPTION_CYCLE] = {"--cycle", NULL, "N", "a whole number from 1 up",
+                      "switch to the next available path every N frames"},
     [OPTION_DEVICE] = {"--device", NULL, "GPU", "a Vulkan device's index or UUID",
                        "which GPU (one that CUDA sees)"},
     [OPTION_SIZE] = {"--size", NULL, "WxH", "WIDTHxHEIGHT, each from 1 to 16384",
@@ -70,8 +74,10 @@ static const struct option {
                         "how bright light is fitted to the display (neutral)"},
     [OPTION_VSYNC] = {"--vsync", NULL, "on|off", "on or off",
                       "whether a window waits for the display (on)"},
+    [OPTION_HUD] = {"--hud", NULL, "on|off", "on or off",
+                    "whether a window starts with its HUD (on)"},
     [OPTION_PRESENT] = {"--present", NULL, "NAME", "auto, swapchain, opengl or readback",
-                        "how frames reach the window (auto: the first that works)"},
+                        "how Vulkan's frames reach the window (auto: the first that works)"},
     [OPTION_TIMINGS] = {"--timings", NULL, "FILE", "a .csv file",
                         "write each frame's times, and a .run.json beside them"},
     [OPTION_VERIFY] = {"--verify", .meaning = "fail if a stale frame is ever shown"},
@@ -121,6 +127,8 @@ static bool apply(enum option_id id, const char *value, struct options *options)
         return read_size(value, &options->size);
     case OPTION_FRAMES:
         return read_count(value, 1, INT64_MAX, &options->frames);
+    case OPTION_CYCLE:
+        return read_count(value, 1, INT64_MAX, &options->cycle);
     case OPTION_IN_FLIGHT:
         is_valid = read_count(value, 1, MAX_SLOTS, &count);
         options->in_flight = (uint32_t)count;
@@ -131,15 +139,16 @@ static bool apply(enum option_id id, const char *value, struct options *options)
         return is_valid;
     case OPTION_PATH:
         is_valid = read_name(value, path_names, &choice);
-        options->path = (enum path_choice)choice;
+        options->path = (enum path_id)choice;
         return is_valid;
     case OPTION_PRESENT:
         is_valid = read_name(value, present_names, &choice);
         options->present = (enum present_choice)choice;
         return is_valid;
     case OPTION_VSYNC:
+    case OPTION_HUD:
         is_valid = read_name(value, off_and_on, &choice);
-        options->vsync = choice;
+        *(id == OPTION_HUD ? &options->hud : &options->vsync) = choice;
         return is_valid;
     case OPTION_VERIFY:
         return options->verify = true;
@@ -205,9 +214,11 @@ enum status options_parse(int argc, char **argv, struct options *out)
     *out = (struct options){
         .arguments = argv + 1,
         .argument_count = argc - 1,
+        .path = PATH_AUTO,
         .in_flight = 2,
         .effects = default_effects,
         .vsync = true,
+        .hud = true,
     };
     const char *given[OPTION_COUNT] = {0};
     TRY(sort_arguments(out, given));
@@ -223,14 +234,14 @@ enum status options_parse(int argc, char **argv, struct options *out)
                         table[id].accepts, given[id]);
     }
     if (out->output && out->command != COMMAND_RENDER)
-        return FAIL(STATUS_BAD_INPUT, "-o is for baton render; a window saves nothing");
+        return FAIL(STATUS_BAD_INPUT, "-o is for baton render; in a window, press P");
     return STATUS_OK;
 }
 
 void options_print_help(FILE *stream)
 {
     fputs("Vulkan renders, and CUDA post-processes the same images.\n\n"
-          "usage: baton [IMAGE] [options]         open a window: drag, wheel, Esc\n"
+          "usage: baton [IMAGE] [options]         open a window; F1 lists its keys\n"
           "       baton render [IMAGE] [options]  no window; save a picture\n\n"
           "IMAGE is a PNG, JPEG, BMP, TGA, binary PPM or PGM, or Radiance HDR file. Without one,\n"
           "the scene is the built-in one. Defaults are in brackets.\n\n",

@@ -7,6 +7,8 @@
 #include "core/status.h"
 #include "effects.h"
 
+#define DEFAULT_BLOOM 0.04f
+
 enum command {
     COMMAND_WINDOW,
     COMMAND_RENDER,
@@ -14,10 +16,15 @@ enum command {
     COMMAND_VERSION,
 };
 
-enum path_choice {
-    PATH_AUTO,
+// In the order of their keys.
+enum path_id {
     PATH_VULKAN,
+    PATH_GL,
+    PATH_INLINE,
+    PATH_COPY,
     PATH_CPU,
+    PATH_COUNT,
+    PATH_AUTO = PATH_COUNT, // Only as an option.
 };
 
 enum present_choice {
@@ -42,7 +49,8 @@ struct options {
     const char *output;
     const char *timings;
     const char *device;
-    enum path_choice path;
+    enum path_id path;
+    uint64_t cycle;
     enum present_choice present;
     struct extent size;
     uint64_t frames;
@@ -50,6 +58,7 @@ struct options {
     uint32_t lag;
     struct effects effects;
     bool vsync;
+    bool hud;
     bool verify;
     bool validate;
 };

@@ -4,7 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+#include "core/uuid.h"
 
 // Returns where the digits end, or NULL.
 static const char *read_digits(const char *text, uint64_t low, uint64_t high, uint64_t *out)
@@ -54,7 +55,5 @@ bool read_name(const char *text, const char *const *names, int *out)
 bool is_device_name(const char *text)
 {
     uint64_t index = 0;
-    const char *uuid = strncasecmp(text, "GPU-", 4) ? text : text + 4;
-    return read_count(text, 0, UINT32_MAX, &index) ||
-           (strlen(uuid) == 36 && strspn(uuid, "0123456789abcdefABCDEF-") == 36);
+    return read_count(text, 0, UINT32_MAX, &index) || uuid_in(text);
 }

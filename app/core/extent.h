@@ -19,3 +19,8 @@ static inline size_t extent_pixels(struct extent size)
 {
     return (size_t)size.width * size.height;
 }
+
+static inline size_t round_up(size_t value, size_t step)
+{
+    return (value + step - 1) / step * step;
+}

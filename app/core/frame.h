@@ -2,47 +2,32 @@
 #pragma once
 
 #include "core/extent.h"
+#include "core/overlay.h"
+#include "core/stamp.h"
+#include "effects.h"
 #include "scene/camera.h"
 
 #define MAX_SLOTS 8
 
+#define LINEAR_PIXEL_BYTES 8  // What is rendered: RGBA16F.
+#define DISPLAY_PIXEL_BYTES 4 // What is shown: RGBA8.
+
 struct frame {
-    uint64_t number; // From 0. It keeps rising through resizes.
+    uint64_t number; // From 0. It keeps rising through resizes and switches.
     uint32_t slot;   // Whose images it uses; the slot's previous frame has finished.
     struct extent size;
-    double seconds;     // Scene time,
-    float step_seconds; // and how far it moved since the frame before.
+    double seconds; // Scene time.
     struct camera camera;
-    bool save; // Read the whole picture back.
+    struct effect_values values;
+    // At most one of these, so that a saved picture has no HUD.
+    const struct overlay *overlay;
+    const char *save_as; // Read the whole picture back, for this file.
 };
 
 // What every timeline reaches for this frame. Timelines start at 0, so frame 0 cannot use that.
 static inline uint64_t frame_value(const struct frame *frame)
 {
     return frame->number + 1;
-}
-
-// --verify writes the frame's stamp into the alpha of five pixels, and looks for it in the result.
-// It is never 0 or 255, which an untouched image would hold.
-#define STAMP_COUNT 5
-
-static inline uint8_t frame_stamp(const struct frame *frame)
-{
-    return (uint8_t)(1 + frame->number % 251);
-}
-
-struct stamp_position {
-    int32_t x, y;
-};
-
-static inline struct stamp_position stamp_position(struct extent size, int index)
-{
-    const int32_t right = (int32_t)size.width - 1;
-    const int32_t bottom = (int32_t)size.height - 1;
-    const struct stamp_position positions[STAMP_COUNT] = {
-        {0, 0}, {right, 0}, {0, bottom}, {right, bottom}, {(right + 1) / 2, (bottom + 1) / 2},
-    };
-    return positions[index];
 }
 
 // In microseconds. NAN is a time that was not measured.
@@ -53,8 +38,14 @@ struct stage_times {
     double completed_at; // On clock_us().
 };
 
+static inline double handoff_time(const struct stage_times *times)
+{
+    return times->render_to_present - times->post;
+}
+
 struct frame_result {
     struct stage_times times;
+    double overlay_cpu_us;       // The part of showing the frame that went on the HUD.
     uint8_t stamps[STAMP_COUNT]; // With --verify.
     const uint8_t *pixels;       // RGBA8 if the frame is saved, until its slot is used again.
 };

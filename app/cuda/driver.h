@@ -7,17 +7,22 @@
 #include <cudaTypedefs.h>
 
 #include "core/status.h"
+#include "plan.h"
+#include "vulkan/gpu.h"
 
 #define CUDA_FUNCTIONS(X)        \
     X(cuGetErrorName, 6000)      \
     X(cuDriverGetVersion, 2020)  \
+    X(cuDeviceGetName, 2000)     \
     X(cuCtxSetCurrent, 4000)     \
     X(cuStreamCreate, 2000)      \
     X(cuStreamQuery, 2000)       \
     X(cuStreamSynchronize, 2000) \
+    X(cuStreamWaitEvent, 3020)   \
     X(cuStreamDestroy, 4000)     \
     X(cuEventCreate, 2000)       \
     X(cuEventRecord, 2000)       \
+    X(cuEventSynchronize, 2000)  \
     X(cuEventElapsedTime, 2000)  \
     X(cuEventDestroy, 4000)      \
     X(cuModuleLoadData, 2000)    \
@@ -27,6 +32,11 @@
     X(cuMemAlloc, 3020)          \
     X(cuMemsetD8Async, 3020)     \
     X(cuMemFree, 3020)           \
+    X(cuMemHostRegister, 6050)   \
+    X(cuMemHostUnregister, 4000) \
+    X(cuMemcpyHtoDAsync, 3020)   \
+    X(cuMemcpyDtoHAsync, 3020)   \
+    X(cuMemcpy2DAsync, 3020)     \
     X(cuArray3DCreate, 3020)     \
     X(cuArrayDestroy, 2000)      \
     X(cuSurfObjectCreate, 5000)  \
@@ -40,6 +50,10 @@
 #undef cuEventDestroy
 #undef cuMemAlloc
 #undef cuMemFree
+#undef cuMemHostRegister
+#undef cuMemcpyHtoDAsync
+#undef cuMemcpyDtoHAsync
+#undef cuMemcpy2DAsync
 #undef cuArray3DCreate
 
 struct cuda_driver {
@@ -62,3 +76,21 @@ enum status cuda_check(const char *call, CUresult result);
 #define BATON(call) interop_check(call)
 
 enum status interop_check(baton_result result);
+
+static inline baton_context_params interop_params_for(const struct gpu *gpu)
+{
+    return (baton_context_params){
+        .get_instance_proc_addr = vkGetInstanceProcAddr,
+        .instance = gpu->instance.handle,
+        .physical_device = gpu->adapter.handle,
+        .device = gpu->device,
+    };
+}
+
+static inline struct plan_handles handles_of(const baton_image *image)
+{
+    return (struct plan_handles){
+        .texture = baton_image_cuda_texture(image),
+        .surface = baton_image_cuda_surface(image),
+    };
+}

@@ -4,7 +4,7 @@
 
 static enum status load_module(enum plan_module module, CUmodule *out)
 {
-    const CUresult result = cuda.cuModuleLoadData(out, module_fatbin(module));
+    const CUresult result = cuda.cuModuleLoadData(out, module_fatbin(module).code);
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
         return FAIL(STATUS_UNAVAILABLE, "the kernels were not built for this GPU: it needs to be "
                                         "Turing or later, and among CMAKE_CUDA_ARCHITECTURES");
@@ -16,7 +16,7 @@ static enum status load_module(enum plan_module module, CUmodule *out)
     return cuda_check("cuModuleLoadData", result);
 }
 
-enum status effect_runner_create(struct effect_runner *runner, bool timed, CUstream stream)
+enum status effect_runner_create(struct effect_runner *runner, bool timed)
 {
     for (int i = 0; i < PLAN_MODULE_COUNT; i++)
         TRY(load_module((enum plan_module)i, &runner->modules[i]));
@@ -24,14 +24,11 @@ enum status effect_runner_create(struct effect_runner *runner, bool timed, CUstr
         TRY(CU(cuEventCreate, &runner->timers[i].start, CU_EVENT_DEFAULT));
         TRY(CU(cuEventCreate, &runner->timers[i].end, CU_EVENT_DEFAULT));
     }
-    const struct plan_scratch exposure = {.bytes = sizeof(struct exposure)};
-    return scratch_create(&runner->resources[PLAN_EXPOSURE], &exposure, stream);
+    return STATUS_OK;
 }
 
 void effect_runner_destroy(struct effect_runner *runner)
 {
-    for (int i = 0; i < PLAN_MAX_RESOURCES; i++)
-        scratch_destroy(&runner->resources[i]);
     for (int i = 0; i < MAX_SLOTS; i++) {
         if (runner->timers[i].start)
             CU(cuEventDestroy, runner->timers[i].start);
@@ -45,12 +42,14 @@ void effect_runner_destroy(struct effect_runner *runner)
     *runner = (struct effect_runner){0};
 }
 
-enum status effect_runner_plan(struct effect_runner *runner, const struct effects *effects,
-                               struct extent size, CUstream stream)
+enum status effect_runner_prepare(struct effect_runner *runner, const struct effects *effects,
+                                  struct extent size, struct exposure *exposure, CUstream stream)
 {
     struct plan *plan = &runner->plan;
-    for (int i = PLAN_FIRST_SCRATCH; i < plan->resource_count; i++)
-        scratch_destroy(&runner->resources[i]);
+    struct scratch *carried = &runner->resources[PLAN_EXPOSURE];
+    TRY(scratch_create(carried, &(struct plan_scratch){.bytes = sizeof *exposure}, stream));
+    TRY(CU(cuMemcpyHtoDAsync, carried->handles.address, exposure, sizeof *exposure, stream));
+    runner->exposure = exposure;
 
     plan_build(plan, effects, (struct kernel_size){(int)size.width, (int)size.height});
     for (int i = PLAN_FIRST_SCRATCH; i < plan->resource_count; i++)
@@ -60,6 +59,17 @@ enum status effect_runner_plan(struct effect_runner *runner, const struct effect
         TRY(CU(cuModuleGetFunction, &runner->kernels[i], runner->modules[plan->launches[i].module],
                plan->launches[i].kernel));
     return STATUS_OK;
+}
+
+void effect_runner_release(struct effect_runner *runner, CUstream stream)
+{
+    if (runner->exposure)
+        CU(cuMemcpyDtoHAsync, runner->exposure, runner->resources[PLAN_EXPOSURE].handles.address,
+           sizeof *runner->exposure, stream);
+    runner->exposure = NULL;
+    CU(cuStreamSynchronize, stream);
+    for (int i = 0; i < PLAN_MAX_RESOURCES; i++)
+        scratch_destroy(&runner->resources[i]);
 }
 
 static enum status record_if_timed(CUevent event, CUstream stream)
@@ -80,7 +90,7 @@ enum status effect_runner_run(const struct effect_runner *runner, const struct f
     TRY(record_if_timed(runner->timers[frame->slot].start, stream));
     for (int i = 0; i < plan->launch_count; i++) {
         const struct plan_launch *launch = &plan->launches[i];
-        union kernel_params params = plan_arguments(launch, handles, frame->step_seconds);
+        union kernel_params params = plan_arguments(launch, handles, frame->values);
         void *arguments[] = {&params};
         TRY(CU(cuLaunchKernel, runner->kernels[i], launch->grid.width, launch->grid.height, 1,
                launch->block.width, launch->block.height, 1, 0, stream, arguments, NULL));

@@ -9,18 +9,20 @@ struct effect_runner {
     struct plan plan;
     CUfunction kernels[PLAN_MAX_LAUNCHES];
     struct scratch resources[PLAN_MAX_RESOURCES];
+    struct exposure *exposure; // On the host.
     struct {
         CUevent start, end;
     } timers[MAX_SLOTS]; // If it is timed.
 };
 
-enum status effect_runner_create(struct effect_runner *runner, bool timed, CUstream stream);
+enum status effect_runner_create(struct effect_runner *runner, bool timed);
 void effect_runner_destroy(struct effect_runner *runner);
 
-// Before the first frame, and whenever the size or effects change. No frame may be in flight. The
-// exposure carries over.
-enum status effect_runner_plan(struct effect_runner *runner, const struct effects *effects,
-                               struct extent size, CUstream stream);
+// The exposure starts from *exposure. Releasing waits for `stream`, and puts the exposure back
+// there.
+enum status effect_runner_prepare(struct effect_runner *runner, const struct effects *effects,
+                                  struct extent size, struct exposure *exposure, CUstream stream);
+void effect_runner_release(struct effect_runner *runner, CUstream stream);
 
 // Only queues launches: it neither waits nor allocates.
 enum status effect_runner_run(const struct effect_runner *runner, const struct frame *frame,

@@ -1,11 +1,15 @@
 #include "cuda/scratch.h"
 
-static enum status create_image(struct scratch *scratch, struct kernel_size size)
+enum status scratch_create_image(struct scratch *scratch, struct extent size, CUarray_format format)
 {
+    const size_t pixel_bytes =
+        format == CU_AD_FORMAT_HALF ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES;
+    scratch->row_bytes = size.width * pixel_bytes;
+    scratch->rows = size.height;
     const CUDA_ARRAY3D_DESCRIPTOR layout = {
-        .Width = (size_t)size.width,
-        .Height = (size_t)size.height,
-        .Format = CU_AD_FORMAT_HALF,
+        .Width = size.width,
+        .Height = size.height,
+        .Format = format,
         .NumChannels = 4,
         .Flags = CUDA_ARRAY3D_SURFACE_LDST,
     };
@@ -27,8 +31,9 @@ static enum status create_image(struct scratch *scratch, struct kernel_size size
 enum status scratch_create(struct scratch *scratch, const struct plan_scratch *request,
                            CUstream stream)
 {
-    if (request->size.width > 0)
-        return create_image(scratch, request->size);
+    const struct extent size = {(uint32_t)request->size.width, (uint32_t)request->size.height};
+    if (size.width > 0)
+        return scratch_create_image(scratch, size, CU_AD_FORMAT_HALF);
     TRY(CU(cuMemAlloc, &scratch->handles.address, request->bytes));
     return CU(cuMemsetD8Async, scratch->handles.address, 0, request->bytes, stream);
 }
@@ -44,4 +49,32 @@ void scratch_destroy(struct scratch *scratch)
     if (scratch->handles.address)
         CU(cuMemFree, scratch->handles.address);
     *scratch = (struct scratch){0};
+}
+
+enum status scratch_upload(const struct scratch *image, const void *host, CUstream stream)
+{
+    const CUDA_MEMCPY2D copy = {
+        .srcMemoryType = CU_MEMORYTYPE_HOST,
+        .srcHost = host,
+        .srcPitch = image->row_bytes,
+        .dstMemoryType = CU_MEMORYTYPE_ARRAY,
+        .dstArray = image->array,
+        .WidthInBytes = image->row_bytes,
+        .Height = image->rows,
+    };
+    return CU(cuMemcpy2DAsync, &copy, stream);
+}
+
+enum status scratch_download(const struct scratch *image, void *host, CUstream stream)
+{
+    const CUDA_MEMCPY2D copy = {
+        .srcMemoryType = CU_MEMORYTYPE_ARRAY,
+        .srcArray = image->array,
+        .dstMemoryType = CU_MEMORYTYPE_HOST,
+        .dstHost = host,
+        .dstPitch = image->row_bytes,
+        .WidthInBytes = image->row_bytes,
+        .Height = image->rows,
+    };
+    return CU(cuMemcpy2DAsync, &copy, stream);
 }

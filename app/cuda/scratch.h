@@ -1,15 +1,24 @@
-// The images and buffers that a plan asks for, in the current CUDA context.
+// Images and buffers that only CUDA sees, in the current context.
 #pragma once
 
+#include "core/frame.h"
 #include "cuda/driver.h"
 #include "plan.h"
 
 struct scratch {
     CUarray array;
+    size_t row_bytes, rows;
     struct plan_handles handles;
 };
 
-// A buffer is cleared on `stream`.
+// What a plan asks for. A buffer is cleared on `stream`.
 enum status scratch_create(struct scratch *scratch, const struct plan_scratch *request,
                            CUstream stream);
+// With four channels of CU_AD_FORMAT_HALF or CU_AD_FORMAT_UNSIGNED_INT8.
+enum status scratch_create_image(struct scratch *scratch, struct extent size,
+                                 CUarray_format format);
 void scratch_destroy(struct scratch *scratch);
+
+// Between an image and packed rows. With pinned memory, they only queue the copy.
+enum status scratch_upload(const struct scratch *image, const void *host, CUstream stream);
+enum status scratch_download(const struct scratch *image, void *host, CUstream stream);

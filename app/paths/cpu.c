@@ -3,7 +3,7 @@
 #include "core/clock.h"
 #include "paths/path.h"
 #include "reference/reference.h"
-#include "vulkan/commands.h"
+#include "vulkan/frame_queue.h"
 
 struct slot {
     struct gpu_buffer processed;
@@ -15,7 +15,6 @@ struct cpu_path {
     struct path base;
     VkSemaphore rendered;
     struct reference *reference;
-    struct exposure exposure;
     // make_frame is done with these when it returns, so the slots share them.
     struct gpu_image input;
     struct gpu_buffer downloaded;
@@ -31,8 +30,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const VkSemaphoreSubmitInfo signal = semaphore_at(path->rendered, frame_value(frame));
     VkCommandBuffer commands;
 
-    TRY(frame_queue_begin_render(base->setup.queue, frame, &commands));
-    renderer_draw(base->setup.renderer, commands, frame, &path->input);
+    TRY(frame_queue_render(base->setup.queue, frame, &path->input, &commands));
     record_transition(commands, path->input.handle, USE_STORAGE, USE_COPY_SOURCE);
     record_download(commands, path->input.handle, path->downloaded.handle, frame->size);
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
@@ -41,8 +39,8 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const struct reference_frame work = {
         .input = path->downloaded.mapped,
         .output = slot->processed.mapped,
-        .exposure = &path->exposure,
-        .step_seconds = frame->step_seconds,
+        .exposure = base->setup.exposure,
+        .values = frame->values,
     };
     const double started = clock_us();
     reference_run(path->reference, &work);
@@ -71,9 +69,27 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
-static void destroy_sized(struct cpu_path *path)
+static enum status prepare(struct path *base, struct extent size)
 {
-    const struct gpu *gpu = path->base.setup.gpu;
+    struct cpu_path *path = (struct cpu_path *)base;
+    const struct gpu *gpu = base->setup.gpu;
+    TRY(gpu_frame_image_create(gpu, size, FORMAT_LINEAR, &path->input));
+    TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * LINEAR_PIXEL_BYTES, &path->downloaded));
+    for (uint32_t i = 0; i < base->setup.slot_count; i++) {
+        struct slot *slot = &path->slots[i];
+        TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * DISPLAY_PIXEL_BYTES,
+                                   &slot->processed));
+        TRY(gpu_frame_image_create(gpu, size, FORMAT_DISPLAY, &slot->output));
+    }
+    path->reference = reference_create(base->setup.effects, (int)size.width, (int)size.height);
+    return path->reference ? STATUS_OK : FAIL_NO_MEMORY();
+}
+
+static void release(struct path *base)
+{
+    struct cpu_path *path = (struct cpu_path *)base;
+    const struct gpu *gpu = base->setup.gpu;
+    gpu_drain(gpu);
     for (int i = 0; i < MAX_SLOTS; i++) {
         gpu_buffer_destroy(gpu, &path->slots[i].processed);
         gpu_image_destroy(gpu, &path->slots[i].output);
@@ -81,35 +97,6 @@ static void destroy_sized(struct cpu_path *path)
     gpu_buffer_destroy(gpu, &path->downloaded);
     gpu_image_destroy(gpu, &path->input);
     reference_destroy(&path->reference);
-}
-
-static enum status resize(struct path *base, struct extent size)
-{
-    struct cpu_path *path = (struct cpu_path *)base;
-    const struct gpu *gpu = base->setup.gpu;
-    const struct gpu_image_params input = {
-        .size = size,
-        .format = FORMAT_LINEAR,
-        .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
-    };
-    const struct gpu_image_params output = {
-        .size = size,
-        .format = FORMAT_DISPLAY,
-        .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                 VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
-    };
-    destroy_sized(path);
-
-    TRY(gpu_image_create(gpu, &input, &path->input));
-    TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * LINEAR_PIXEL_BYTES, &path->downloaded));
-    for (uint32_t i = 0; i < base->setup.slot_count; i++) {
-        struct slot *slot = &path->slots[i];
-        TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * DISPLAY_PIXEL_BYTES,
-                                   &slot->processed));
-        TRY(gpu_image_create(gpu, &output, &slot->output));
-    }
-    path->reference = reference_create(base->setup.effects, (int)size.width, (int)size.height);
-    return path->reference ? STATUS_OK : FAIL_NO_MEMORY();
 }
 
 static enum status start(struct path *base)
@@ -121,17 +108,15 @@ static enum status start(struct path *base)
 static void stop(struct path *base)
 {
     struct cpu_path *path = (struct cpu_path *)base;
-    gpu_drain(base->setup.gpu);
-    destroy_sized(path);
     vkDestroySemaphore(base->setup.gpu->device, path->rendered, NULL);
 }
 
 const struct path_type cpu_path = {
-    .name = "cpu",
     .struct_size = sizeof(struct cpu_path),
     .start = start,
     .stop = stop,
-    .resize = resize,
+    .prepare = prepare,
+    .release = release,
     .make_frame = make_frame,
     .show_frame = show_frame,
     .finish_frame = finish_frame,

@@ -1,17 +1,17 @@
-// A path is one way to get a frame from the renderer, through the effects, to the presenter.
+// A path is one way to get a frame from the renderer, through the effects, to the screen.
 #pragma once
 
+#include "cli/options.h"
 #include "core/frame.h"
-#include "effects.h"
-#include "render/renderer.h"
-#include "vulkan/frame_queue.h"
+#include "cuda/description.h"
 
 // What a path works with. All of it outlives the path.
 struct path_setup {
+    struct frame_queue *queue; // For a path that renders with Vulkan,
     const struct gpu *gpu;
-    struct renderer *renderer;
-    struct frame_queue *queue;
+    struct gl_queue *gl_queue; // or with OpenGL.
     const struct effects *effects;
+    struct exposure *exposure; // Where it waits between one path's release and the next prepare.
     uint32_t slot_count;
     bool timed;
 };
@@ -20,23 +20,24 @@ struct path_setup {
 struct path {
     const struct path_type *type;
     struct path_setup setup;
-    int cuda_driver_version; // As cuDriverGetVersion gives it, or 0 if it uses no CUDA.
+    struct cuda_description cuda;
 };
 
-// Frames pass through make, show and finish in order. Several may be between make and finish, but
-// none during a resize.
 struct path_type {
-    const char *name;
     size_t struct_size;
+    uint32_t least_lag; // Where there are the slots for it.
 
-    // Gets a zeroed struct with `struct path` filled in. Stop is due even if it fails, and must
-    // leave no work on the GPU.
+    // What is slow to make, and is kept while other paths run. Start gets a zeroed struct with
+    // `struct path` filled in.
     enum status (*start)(struct path *path);
     void (*stop)(struct path *path);
 
-    // Also called before the first frame.
-    enum status (*resize)(struct path *path, struct extent size);
+    // What depends on the size and the effects. Release waits for the GPU. It is due after any
+    // prepare, failed or not, and comes once more before stop.
+    enum status (*prepare)(struct path *path, struct extent size);
+    void (*release)(struct path *path);
 
+    // Frames pass through these in order, and several may be between make and finish.
     // Renders and runs the effects.
     enum status (*make_frame)(struct path *path, const struct frame *frame);
     // Presents. With --lag, later frames have been made by now.
@@ -46,8 +47,8 @@ struct path_type {
                                 struct frame_result *result);
 };
 
-extern const struct path_type vulkan_path; // Only in a build with CUDA.
-extern const struct path_type cpu_path;
+// Only the last is in a build without CUDA.
+extern const struct path_type vulkan_path, gl_path, inline_path, copy_path, cpu_path;
 
-// Whether CUDA sees this GPU. Only in a build with CUDA.
-bool vulkan_path_suits(const uint8_t uuid[VK_UUID_SIZE]);
+enum status path_open(enum path_id id, const struct path_setup *setup, struct path **out);
+void path_close(struct path **path);

@@ -4,8 +4,9 @@
 //     CUDA                                   acquire, effects, release
 //
 // The CPU queues all of it and moves on. It waits only to use a slot again.
-#include "cuda/effect_runner.h"
+#include "cuda/queue.h"
 #include "paths/path.h"
+#include "vulkan/frame_queue.h"
 
 enum {
     INPUT,
@@ -22,12 +23,10 @@ struct slot {
 
 struct vulkan_path {
     struct path base;
-    baton_context *context;
+    struct cuda_queue cuda;
     uint32_t queue_family;
     baton_semaphore *rendered;  // Vulkan signals it.
     baton_semaphore *processed; // CUDA signals it.
-    CUstream stream;
-    struct effect_runner effects;
     struct slot slots[MAX_SLOTS];
 };
 
@@ -50,20 +49,20 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const struct slot *slot = &path->slots[frame->slot];
     const baton_handoff to_cuda = handoff(slot, path->rendered, frame);
     const baton_handoff to_vulkan = handoff(slot, path->processed, frame);
+    CUstream stream = path->cuda.stream;
     VkCommandBuffer commands;
     VkSemaphoreSubmitInfo signal;
 
     // Vulkan renders, releases both images, and signals `rendered`.
-    TRY(frame_queue_begin_render(base->setup.queue, frame, &commands));
-    renderer_draw(base->setup.renderer, commands, frame, &slot->vulkan[INPUT]);
+    TRY(frame_queue_render(base->setup.queue, frame, &slot->vulkan[INPUT], &commands));
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
 
     // CUDA waits for `rendered`, works, and signals `processed`. Your kernels go in the middle.
-    TRY(BATON(baton_cuda_acquire(&to_cuda, path->stream)));
-    TRY(effect_runner_run(&path->effects, frame, slot->cuda[INPUT], slot->cuda[OUTPUT],
-                          path->stream));
-    return BATON(baton_cuda_release(&to_vulkan, path->stream));
+    TRY(BATON(baton_cuda_acquire(&to_cuda, stream)));
+    TRY(effect_runner_run(&path->cuda.effects, frame, slot->cuda[INPUT], slot->cuda[OUTPUT],
+                          stream));
+    return BATON(baton_cuda_release(&to_vulkan, stream));
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)
@@ -83,17 +82,8 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    const struct vulkan_path *path = (struct vulkan_path *)base;
-    const enum status status = frame_queue_finish(base->setup.queue, frame, result);
-    if (status == STATUS_OK)
-        return effect_runner_time(&path->effects, frame, &result->times.post);
-
-    // To Vulkan, a kernel that faulted is only a signal that never came.
-    const CUresult stream_state = cuda.cuStreamQuery(path->stream);
-    if (stream_state == CUDA_SUCCESS || stream_state == CUDA_ERROR_NOT_READY)
-        return status;
-    failure_forget(); // The timeout was only the symptom.
-    return cuda_check("a kernel", stream_state);
+    const enum status waited = frame_queue_finish(base->setup.queue, frame, result);
+    return cuda_queue_finish(&((struct vulkan_path *)base)->cuda, frame, waited, result);
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------
@@ -109,12 +99,11 @@ static enum status create_slot(const struct vulkan_path *path, struct extent siz
             .format = formats[i],
         };
         baton_image *image = NULL;
-        TRY(BATON(baton_image_create(path->context, &params, &image)));
+        TRY(BATON(baton_image_create(path->cuda.context, &params, &image)));
         // CUDA overwrites all of the output, so what Vulkan left in it does not matter.
         slot->shared[i] =
             (baton_resource){.image = image, .flags = i == OUTPUT ? BATON_RESOURCE_DISCARD : 0};
-        slot->cuda[i].texture = baton_image_cuda_texture(image);
-        slot->cuda[i].surface = baton_image_cuda_surface(image);
+        slot->cuda[i] = handles_of(image);
         slot->vulkan[i].handle = baton_image_vulkan_image(image);
         TRY(gpu_create_view(path->base.setup.gpu, slot->vulkan[i].handle, formats[i],
                             &slot->vulkan[i].view));
@@ -122,79 +111,53 @@ static enum status create_slot(const struct vulkan_path *path, struct extent siz
     return STATUS_OK;
 }
 
-static void destroy_slots(struct vulkan_path *path)
+static enum status prepare(struct path *base, struct extent size)
 {
+    struct vulkan_path *path = (struct vulkan_path *)base;
+    for (uint32_t i = 0; i < base->setup.slot_count; i++)
+        TRY(create_slot(path, size, &path->slots[i]));
+    return cuda_queue_prepare(&path->cuda, base->setup.effects, size, base->setup.exposure);
+}
+
+// The timelines stay, so their values keep rising.
+static void release(struct path *base)
+{
+    struct vulkan_path *path = (struct vulkan_path *)base;
+    cuda_queue_release(&path->cuda);
+    gpu_drain(base->setup.gpu);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
         for (int i = 0; i < IMAGES_PER_SLOT; i++) {
-            vkDestroyImageView(path->base.setup.gpu->device, slot->vulkan[i].view, NULL);
+            vkDestroyImageView(base->setup.gpu->device, slot->vulkan[i].view, NULL);
             baton_image_destroy(&slot->shared[i].image);
         }
         *slot = (struct slot){0};
     }
 }
 
-// The timelines stay, so their values keep rising.
-static enum status resize(struct path *base, struct extent size)
-{
-    struct vulkan_path *path = (struct vulkan_path *)base;
-    destroy_slots(path);
-    for (uint32_t i = 0; i < base->setup.slot_count; i++)
-        TRY(create_slot(path, size, &path->slots[i]));
-    return effect_runner_plan(&path->effects, base->setup.effects, size, path->stream);
-}
-
 static enum status start(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    const struct gpu *gpu = base->setup.gpu;
-    const baton_context_params params = {
-        .get_instance_proc_addr = vkGetInstanceProcAddr,
-        .instance = gpu->instance.handle,
-        .physical_device = gpu->adapter.handle,
-        .device = gpu->device,
-    };
-    path->queue_family = gpu->adapter.queue_family;
-    TRY(BATON(baton_context_create(&params, &path->context)));
-    TRY(BATON(baton_semaphore_create(path->context, NULL, &path->rendered)));
-    TRY(BATON(baton_semaphore_create(path->context, NULL, &path->processed)));
-
-    TRY(cuda_load());
-    TRY(CU(cuDriverGetVersion, &base->cuda_driver_version));
-    TRY(CU(cuCtxSetCurrent, baton_context_cuda_context(path->context)));
-    TRY(CU(cuStreamCreate, &path->stream, CU_STREAM_NON_BLOCKING));
-    return effect_runner_create(&path->effects, base->setup.timed, path->stream);
+    const baton_context_params params = interop_params_for(base->setup.gpu);
+    path->queue_family = base->setup.gpu->adapter.queue_family;
+    TRY(cuda_queue_create(&path->cuda, &params, base->setup.timed, &base->cuda));
+    TRY(BATON(baton_semaphore_create(path->cuda.context, NULL, &path->rendered)));
+    return BATON(baton_semaphore_create(path->cuda.context, NULL, &path->processed));
 }
 
 static void stop(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    if (path->stream)
-        CU(cuStreamSynchronize, path->stream);
-    gpu_drain(base->setup.gpu);
-
-    effect_runner_destroy(&path->effects);
-    if (path->stream) {
-        CU(cuStreamDestroy, path->stream);
-        CU(cuCtxSetCurrent, NULL);
-    }
-    destroy_slots(path);
     baton_semaphore_destroy(&path->rendered);
     baton_semaphore_destroy(&path->processed);
-    baton_context_destroy(&path->context);
-}
-
-bool vulkan_path_suits(const uint8_t uuid[VK_UUID_SIZE])
-{
-    CUdevice device;
-    return baton_cuda_find_device(uuid, &device) == BATON_OK;
+    cuda_queue_destroy(&path->cuda);
 }
 
 const struct path_type vulkan_path = {
-    .name = "vulkan",
     .struct_size = sizeof(struct vulkan_path),
     .start = start,
     .stop = stop,
-    .resize = resize,
+    .prepare = prepare,
+    .release = release,
     .make_frame = make_frame,
     .show_frame = show_frame,
     .finish_frame = finish_frame,

@@ -2,8 +2,8 @@
 // It is the same pattern as with CUDA, but OpenGL imports only binary semaphores.
 #include <string.h>
 
+#include "gl/image.h"
 #include "present/copier.h"
-#include "present/gl_screen.h"
 #include "present/presenter.h"
 
 // OpenGL cannot be told an image's usage, and assumes all that the format allows.
@@ -22,7 +22,7 @@ struct gl_shared {
     struct pipeline copier;
     struct gpu_image image;
     GLuint memory;
-    struct gl_screen screen;
+    struct gl_image screen;
     struct shared_semaphore filled; // Vulkan signals it.
     struct shared_semaphore drawn;  // OpenGL signals it.
     bool has_drawn;
@@ -49,7 +49,7 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
     struct gl_shared *shared = (struct gl_shared *)base;
     const GLenum layout = GL_LAYOUT_GENERAL_EXT;
     glWaitSemaphoreEXT(shared->filled.gl, 0, NULL, 1, &shared->screen.texture, &layout);
-    gl_screen_draw(&shared->screen, base->window);
+    gl_image_blit_to_window(&shared->screen, base->window->framebuffer_size);
     glSignalSemaphoreEXT(shared->drawn.gl, 0, NULL, 1, &shared->screen.texture, &layout);
     glFlush(); // A binary semaphore's signal must be submitted before its wait.
     shared->has_drawn = true;
@@ -60,7 +60,7 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
 static void destroy_image(struct gl_shared *shared)
 {
     glFinish();
-    gl_screen_destroy(&shared->screen);
+    gl_image_destroy(&shared->screen);
     if (shared->memory)
         glDeleteMemoryObjectsEXT(1, &shared->memory);
     shared->memory = 0;
@@ -71,6 +71,7 @@ static enum status resize(struct presenter *base, struct extent size)
 {
     struct gl_shared *shared = (struct gl_shared *)base;
     destroy_image(shared);
+    window_set_swap_interval(base->vsync);
 
     const struct gpu_image_params params = {
         .size = size,
@@ -91,10 +92,7 @@ static enum status resize(struct presenter *base, struct extent size)
     glMemoryObjectParameterivEXT(shared->memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &(GLint){GL_TRUE});
     glImportMemoryFdEXT(shared->memory, shared->image.memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
                         fd); // OpenGL owns the fd from here.
-    gl_screen_create(&shared->screen, size);
-    glTextureStorageMem2DEXT(shared->screen.texture, 1, GL_RGBA8, (GLsizei)size.width,
-                             (GLsizei)size.height, shared->memory, 0);
-    return gl_check("importing Vulkan's image");
+    return gl_image_create_on(&shared->screen, size, GL_RGBA8, shared->memory);
 }
 
 static enum status share_semaphore(const struct gpu *gpu, struct shared_semaphore *semaphore)
@@ -132,9 +130,8 @@ static bool is_same_gpu_and_driver(const struct adapter *adapter)
 {
     GLubyte device[GL_UUID_SIZE_EXT] = {0};
     GLubyte driver[GL_UUID_SIZE_EXT] = {0};
-    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, device);
     glGetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, driver);
-    return glGetError() == GL_NO_ERROR && !memcmp(device, adapter->ids.deviceUUID, sizeof device) &&
+    return gl_device_uuid(device) && !memcmp(device, adapter->ids.deviceUUID, sizeof device) &&
            !memcmp(driver, adapter->ids.driverUUID, sizeof driver);
 }
 
@@ -148,7 +145,7 @@ static enum status start(struct presenter *base)
         !epoxy_has_gl_extension("GL_EXT_semaphore_fd") || !is_same_gpu_and_driver(adapter))
         return FAIL(STATUS_UNAVAILABLE,
                     "OpenGL on %s cannot share images with Vulkan on %s; try --present readback",
-                    (const char *)glGetString(GL_RENDERER), adapter->properties.deviceName);
+                    gl_string(GL_RENDERER), adapter->properties.deviceName);
     TRY(copier_create(base->gpu, &shared->copier));
     TRY(share_semaphore(base->gpu, &shared->filled));
     TRY(share_semaphore(base->gpu, &shared->drawn));

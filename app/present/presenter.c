@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "present/gl_screen.h"
+#include "gl/context.h"
 
 static enum status start(const struct presenter_type *type, struct presenter base,
                          struct presenter **out)
@@ -36,32 +36,36 @@ static enum status start_opengl(enum present_choice choice, struct presenter bas
 }
 
 enum status presenter_open_window(const struct gpu *gpu, const struct options *options,
-                                  struct window_params params, struct window *window,
-                                  struct presenter **out)
+                                  struct display *display, struct presenter **out)
 {
     const enum present_choice choice = options->present;
-    const struct presenter base = {.gpu = gpu, .window = window, .vsync = options->vsync};
+    struct presenter base = {.gpu = gpu, .vsync = options->vsync};
 
     if (choice == PRESENT_AUTO || choice == PRESENT_SWAPCHAIN) {
-        TRY(window_open(window, &params));
+        TRY(display_open_window(display, WINDOW_VULKAN, &base.window));
         if (start(&swapchain_presenter, base, out) == STATUS_OK)
             return STATUS_OK;
         if (choice == PRESENT_SWAPCHAIN)
             return STATUS_UNAVAILABLE;
         // Under VNC and in containers, a driver may claim that it can present and then fail to.
         notice("no Vulkan swapchain here: %s", failure_take());
-        window_close(window);
+        window_close(base.window);
     }
 
-    params.opengl = true;
-    params.debug = options->validate;
-    TRY(window_open(window, &params));
-    gl_screen_set_up(options->vsync, options->validate);
+    TRY(display_open_window(display, WINDOW_OPENGL, &base.window));
+    if (options->validate)
+        gl_validate();
     TRY(start_opengl(choice, base, out));
     if (choice == PRESENT_AUTO)
         notice("an OpenGL window shows the frames, through %s",
                (*out)->type == &gl_shared_presenter ? "GL_EXT_memory_object" : "a read-back");
     return STATUS_OK;
+}
+
+enum status presenter_prepare(struct presenter *presenter, struct extent size, bool vsync)
+{
+    presenter->vsync = vsync;
+    return presenter->type->resize(presenter, size);
 }
 
 void presenter_close(struct presenter **presenter)

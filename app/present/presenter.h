@@ -5,13 +5,13 @@
 #include "core/frame.h"
 #include "vulkan/commands.h"
 #include "vulkan/resources.h"
-#include "window/window.h"
+#include "window/display.h"
 
 // The first member of each presenter's own struct.
 struct presenter {
     const struct presenter_type *type;
     const struct gpu *gpu;
-    const struct window *window; // NULL when headless.
+    struct window *window; // NULL when headless.
     bool vsync;
 };
 
@@ -25,7 +25,8 @@ struct presenter_type {
     enum status (*start)(struct presenter *presenter);
     void (*stop)(struct presenter *presenter);
 
-    // Also called before the first frame. No frame is in flight.
+    // Also before the first frame, and when vsync or the window may have changed. No frame is in
+    // flight.
     enum status (*resize)(struct presenter *presenter, struct extent size);
 
     // Records the copy out of `image`, and adds at most one wait and one signal to `submit`.
@@ -44,9 +45,10 @@ extern const struct presenter_type gl_readback_presenter;
 
 enum status presenter_open_offscreen(const struct gpu *gpu, struct presenter **out);
 
-// Opens `window` for the first way of presenting that the options allow and that works.
+// Takes the first way of presenting that the options allow and that works.
 enum status presenter_open_window(const struct gpu *gpu, const struct options *options,
-                                  struct window_params params, struct window *window,
-                                  struct presenter **out);
+                                  struct display *display, struct presenter **out);
+
+enum status presenter_prepare(struct presenter *presenter, struct extent size, bool vsync);
 
 void presenter_close(struct presenter **presenter);

@@ -12,6 +12,7 @@ struct swapchain {
     VkSurfaceKHR surface;
     VkSurfaceFormatKHR format;
     VkPresentModeKHR mode;
+    bool has_told_of_vsync;
 
     VkSwapchainKHR handle;
     VkExtent2D extent;
@@ -60,8 +61,10 @@ static enum status choose_mode(struct swapchain *chain)
         if (modes[i] == VK_PRESENT_MODE_IMMEDIATE_KHR || modes[i] == VK_PRESENT_MODE_MAILBOX_KHR)
             chain->mode = modes[i];
     }
-    if (chain->mode == VK_PRESENT_MODE_FIFO_KHR)
+    if (chain->mode == VK_PRESENT_MODE_FIFO_KHR && !chain->has_told_of_vsync) {
         notice("this display cannot turn vsync off");
+        chain->has_told_of_vsync = true;
+    }
     return STATUS_OK;
 }
 
@@ -196,9 +199,10 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
 
 static enum status resize(struct presenter *base, struct extent size)
 {
+    (void)size;
     struct swapchain *chain = (struct swapchain *)base;
-    chain->is_stale |= size.width != chain->extent.width || size.height != chain->extent.height;
-    return STATUS_OK;
+    chain->is_stale = true;
+    return choose_mode(chain);
 }
 
 static enum status start(struct presenter *base)

@@ -6,11 +6,6 @@
 
 #include "stamp.spv.h"
 
-struct stamp_constants {
-    struct stamp_position pixels[STAMP_COUNT];
-    float alpha;
-};
-
 enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
                             const struct picture *picture, bool stamps)
 {
@@ -55,9 +50,7 @@ enum status renderer_resize(struct renderer *renderer, struct extent size)
 static void draw_stamp(const struct renderer *renderer, VkCommandBuffer commands,
                        const struct frame *frame, VkImageView target)
 {
-    struct stamp_constants constants = {.alpha = (float)frame_stamp(frame) / 255};
-    for (int i = 0; i < STAMP_COUNT; i++)
-        constants.pixels[i] = stamp_position(frame->size, i);
+    const struct stamp_constants constants = stamp_constants(frame->number, frame->size);
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
     pipeline_bind(&renderer->stamp, commands, &(struct binding){.view = target}, &constants);
     vkCmdDispatch(commands, 1, 1, 1);

@@ -6,7 +6,8 @@
 struct frame_request {
     double seconds;
     float step_seconds;
-    bool save;
+    const struct overlay *overlay; // As in struct frame.
+    const char *save_as;
 };
 
 // Waits for a free slot, makes a frame in it, and shows the frame that is now due.
@@ -15,4 +16,5 @@ enum status frames_submit(struct session *session, struct frame_request request)
 // Shows and finishes every frame in flight.
 enum status frames_drain(struct session *session);
 
-enum status frames_resize(struct session *session, struct extent size);
+// Where the before/after split is, or 0.
+int32_t frames_split_column(const struct session *session);

@@ -3,6 +3,7 @@
 
 #include "core/clock.h"
 #include "files/picture_save.h"
+#include "run/changes.h"
 #include "run/frames.h"
 #include "run/interrupt.h"
 #include "run/loops.h"
@@ -19,7 +20,7 @@ static void show_progress(struct progress *progress, const struct session *sessi
 {
     if (!progress->is_wanted || clock_us() < progress->next_at)
         return;
-    const uint64_t total = session->options->frames;
+    const uint64_t total = session->options.frames;
     const double share = (double)session->made / (double)total;
     const double seconds = (clock_us() - session->started_at) / 1e6;
     fprintf(stderr, "\rframe %" PRIu64 " of %" PRIu64 " (%.0f%%), %.0f s left\033[K", session->made,
@@ -30,7 +31,7 @@ static void show_progress(struct progress *progress, const struct session *sessi
 
 enum status run_headless(struct session *session)
 {
-    const struct options *options = session->options;
+    const struct options *options = &session->options;
     const bool saves_each = picture_name_is_numbered(options->output);
     struct progress progress = {
         .is_wanted = isatty(STDERR_FILENO),
@@ -43,9 +44,11 @@ enum status run_headless(struct session *session)
         const struct frame_request request = {
             .seconds = (double)session->made / FRAMES_PER_SCENE_SECOND,
             .step_seconds = 1.0f / FRAMES_PER_SCENE_SECOND,
-            .save = saves_each || is_last,
+            .save_as = saves_each || is_last ? options->output : NULL,
         };
-        status = frames_submit(session, request);
+        status = change_path_if_due(session);
+        if (status == STATUS_OK)
+            status = frames_submit(session, request);
         show_progress(&progress, session);
     }
     if (progress.is_showing)

@@ -1,60 +1,103 @@
 #include <math.h>
 
 #include "core/clock.h"
+#include "files/names.h"
+#include "run/changes.h"
+#include "run/controls.h"
 #include "run/frames.h"
 #include "run/interrupt.h"
 #include "run/loops.h"
 
-#define TITLE_INTERVAL_US 1e6
-#define LONGEST_STEP_SECONDS 0.25 // After a pause the scene goes on, instead of leaping.
+#define LONGEST_STEP_SECONDS 0.25 // After a stall the scene goes on, instead of leaping.
 
-struct rate_meter {
-    double since;
-    uint64_t frames_then;
-};
-
-static void update_title(const struct session *session, struct rate_meter *meter, double now)
+static enum status paint_hud(struct session *session, const struct controls *controls)
 {
-    if (now - meter->since < TITLE_INTERVAL_US)
-        return;
-    char title[512];
-    snprintf(title, sizeof title, "Baton: %s path on %s, %ux%u, %.0f frames/s",
-             session->path->type->name, session->gpu.adapter.properties.deviceName,
-             session->size.width, session->size.height,
-             (double)(session->made - meter->frames_then) * 1e6 / (now - meter->since));
-    window_set_title(&session->window, title);
-    *meter = (struct rate_meter){now, session->made};
+    const struct switchboard *board = &session->board;
+    struct hud_view view = {
+        .options = &session->options,
+        .path = board->current,
+        .gpu = switchboard_graphics(board)->gpu.name,
+        .cuda_gpu = switchboard_path(board)->cuda.gpu,
+        .size = board->size,
+        .scale = session->display.shown->scale,
+        .split = frames_split_column(session),
+        .is_paused = controls->is_paused,
+        .is_capturing = timings_are_open(&session->timings),
+    };
+    for (int id = 0; id < PATH_COUNT; id++)
+        view.refusals[id] = board->refusals[id];
+    if (controls->shows_help)
+        controls_describe(&view);
+    return hud_paint(&session->hud, &view);
+}
+
+static enum status submit_screenshot(struct session *session, struct frame_request request)
+{
+    char name[CAPTURE_NAME_BYTES];
+    unused_name(name, sizeof name, (const char *[]){".png", NULL});
+    request.save_as = name;
+    TRY(frames_submit(session, request));
+    TRY(frames_drain(session));
+    history_restart(&session->hud.history);
+    return STATUS_OK;
+}
+
+static enum status submit(struct session *session, struct controls *controls,
+                          struct frame_request request)
+{
+    if (controls->wants_screenshot) {
+        controls->wants_screenshot = false;
+        return submit_screenshot(session, request);
+    }
+    if (hud_is_due(&session->hud))
+        TRY(paint_hud(session, controls));
+    request.overlay = hud_overlay(&session->hud);
+    return frames_submit(session, request);
 }
 
 static bool is_done(const struct session *session)
 {
-    const uint64_t limit = session->options->frames;
-    return window_should_close(&session->window) || interrupt_has_come() ||
+    const uint64_t limit = session->options.frames;
+    return session->display.input.wants_to_close || interrupt_has_come() ||
            (limit > 0 && session->made == limit);
+}
+
+static enum status follow_window(struct session *session)
+{
+    struct window *window = session->display.shown;
+    char title[64];
+    snprintf(title, sizeof title, "Baton: %s path", path_names[session->board.current]);
+    window_set_title(window, title);
+    if (extent_equal(window->framebuffer_size, session->board.size))
+        return STATUS_OK;
+    hud_hurry(&session->hud);
+    return change_size(session, window->framebuffer_size);
 }
 
 enum status run_window(struct session *session)
 {
-    const struct window *window = &session->window;
-    window_show(window);
+    struct controls controls = controls_for(session);
     struct frame_request request = {0};
     double previous = clock_us();
-    struct rate_meter meter = {.since = previous};
 
-    for (window_poll(window); !is_done(session); window_poll(window)) {
-        if (window_is_minimised(window)) {
+    for (;;) {
+        window_poll(session->display.shown);
+        TRY(controls_apply(&controls));
+        if (is_done(session))
+            return frames_drain(session);
+        if (window_is_minimised(session->display.shown)) {
             TRY(frames_drain(session));
+            history_restart(&session->hud.history);
             continue;
         }
-        if (!extent_equal(window->framebuffer_size, session->size))
-            TRY(frames_resize(session, window->framebuffer_size));
+        TRY(change_path_if_due(session));
+        TRY(follow_window(session));
 
         const double now = clock_us();
-        request.step_seconds = (float)fmin((now - previous) / 1e6, LONGEST_STEP_SECONDS);
+        request.step_seconds =
+            controls.is_paused ? 0 : (float)fmin((now - previous) / 1e6, LONGEST_STEP_SECONDS);
         request.seconds += request.step_seconds;
         previous = now;
-        TRY(frames_submit(session, request));
-        update_title(session, &meter, now);
+        TRY(submit(session, &controls, request));
     }
-    return frames_drain(session);
 }

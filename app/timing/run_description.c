@@ -20,6 +20,15 @@ static const char *truth(bool value)
     return value ? "true" : "false";
 }
 
+// 0 is one that was not given.
+static void write_count(FILE *stream, const char *name, uint64_t count)
+{
+    if (count > 0)
+        fprintf(stream, ",\n    \"%s\": %" PRIu64, name, count);
+    else
+        fprintf(stream, ",\n    \"%s\": null", name);
+}
+
 static void write_options(FILE *stream, const struct options *options)
 {
     const struct effects *effects = &options->effects;
@@ -33,10 +42,8 @@ static void write_options(FILE *stream, const struct options *options)
         fprintf(stream, ",\n    \"size\": \"%ux%u\"", options->size.width, options->size.height);
     else
         fputs(",\n    \"size\": null", stream);
-    if (options->frames > 0)
-        fprintf(stream, ",\n    \"frames\": %" PRIu64, options->frames);
-    else
-        fputs(",\n    \"frames\": null", stream);
+    write_count(stream, "frames", options->frames);
+    write_count(stream, "cycle", options->cycle);
     fprintf(stream, ",\n    \"in_flight\": %u,\n    \"lag\": %u", options->in_flight, options->lag);
     if (effects->auto_exposure)
         fputs(",\n    \"exposure\": \"auto\"", stream);
@@ -44,25 +51,33 @@ static void write_options(FILE *stream, const struct options *options)
         fprintf(stream, ",\n    \"exposure\": %g", effects->exposure_stops);
     fprintf(stream, ",\n    \"bloom\": %g", effects->bloom);
     write_text(stream, ",\n    \"tonemap\": ", tonemap_names[effects->tonemap]);
+    fprintf(stream, ",\n    \"hud\": %s", truth(options->hud));
     fprintf(stream, ",\n    \"vsync\": %s,\n    \"verify\": %s,\n    \"validate\": %s\n  },\n",
             truth(options->vsync), truth(options->verify), truth(options->validate));
 }
 
-static void write_machine(FILE *stream, const struct path *path)
+static const char *unless_empty(const char *text)
 {
-    const struct adapter *adapter = &path->setup.gpu->adapter;
-    const uint32_t vulkan = adapter->properties.apiVersion;
-    write_text(stream, "  \"gpu\": ", adapter->properties.deviceName);
-    write_text(stream, ",\n  \"uuid\": ", adapter->uuid);
-    write_text(stream, ",\n  \"driver\": ", adapter->driver.driverName);
-    write_text(stream, ",\n  \"driver_version\": ", adapter->driver.driverInfo);
-    fprintf(stream, ",\n  \"vulkan_version\": \"%u.%u.%u\",\n", VK_API_VERSION_MAJOR(vulkan),
-            VK_API_VERSION_MINOR(vulkan), VK_API_VERSION_PATCH(vulkan));
-    if (path->cuda_driver_version > 0)
-        fprintf(stream, "  \"cuda_version\": \"%d.%d\",\n", path->cuda_driver_version / 1000,
-                path->cuda_driver_version % 1000 / 10);
-    else
-        fputs("  \"cuda_version\": null,\n", stream);
+    return *text ? text : NULL;
+}
+
+static void write_machine(FILE *stream, const struct graphics *graphics,
+                          const struct cuda_description *cuda)
+{
+    const struct gpu_description *gpu = &graphics->gpu;
+    char cuda_version[32] = "";
+    if (cuda->driver_version > 0)
+        snprintf(cuda_version, sizeof cuda_version, "%d.%d", cuda->driver_version / 1000,
+                 cuda->driver_version % 1000 / 10);
+    write_text(stream, "  \"gpu\": ", gpu->name);
+    write_text(stream, ",\n  \"uuid\": ", unless_empty(gpu->uuid));
+    write_text(stream, ",\n  \"driver\": ", gpu->driver);
+    write_text(stream, ",\n  \"driver_version\": ", gpu->driver_version);
+    write_text(stream, ",\n  \"vulkan_version\": ", graphics->queue ? gpu->api_version : NULL);
+    write_text(stream, ",\n  \"opengl_version\": ", graphics->gl_queue ? gpu->api_version : NULL);
+    write_text(stream, ",\n  \"cuda_version\": ", unless_empty(cuda_version));
+    write_text(stream, ",\n  \"cuda_gpu\": ", unless_empty(cuda->gpu));
+    fputs(",\n", stream);
 }
 
 static void write_environment(FILE *stream)
@@ -82,7 +97,8 @@ static void write_environment(FILE *stream)
     fputs("}\n", stream);
 }
 
-void run_description_write(FILE *stream, const struct options *options, const struct path *path)
+void run_description_write(FILE *stream, const struct options *options, enum path_id path,
+                           const struct graphics *graphics, const struct cuda_description *cuda)
 {
     fprintf(stream, "{\n  \"format\": %d,\n  \"version\": \"" BATON_VERSION "\",\n",
             FORMAT_VERSION);
@@ -91,10 +107,10 @@ void run_description_write(FILE *stream, const struct options *options, const st
         write_text(stream, i > 0 ? ", " : "", options->arguments[i]);
     fputs("],\n", stream);
     write_options(stream, options);
-    write_text(stream, "  \"path\": ", path->type->name);
-    write_text(stream, ",\n  \"presenter\": ", path->setup.queue->params.presenter->type->name);
+    write_text(stream, "  \"path\": ", path_names[path]);
+    write_text(stream, ",\n  \"presenter\": ", graphics->presenter);
     fputs(",\n", stream);
-    write_machine(stream, path);
+    write_machine(stream, graphics, cuda);
     write_environment(stream);
     fputs("}\n", stream);
 }

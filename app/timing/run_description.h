@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-#include "cli/options.h"
-#include "paths/path.h"
+#include "cuda/description.h"
+#include "graphics/graphics.h"
 
-void run_description_write(FILE *stream, const struct options *options, const struct path *path);
+void run_description_write(FILE *stream, const struct options *options, enum path_id path,
+                           const struct graphics *graphics, const struct cuda_description *cuda);

@@ -39,7 +39,7 @@ enum status timings_add(struct timings *timings, const struct timings_row *row)
         row->cpu_us,
         times->render,
         times->post,
-        times->render_to_present - times->post,
+        handoff_time(times),
         times->present,
         times->completed_at - row->started_at,
     };
@@ -66,5 +66,6 @@ enum status timings_close(struct timings *timings)
     }
     output_file_discard(&timings->csv);
     output_file_discard(&timings->description);
+    *timings = (struct timings){0};
     return status;
 }

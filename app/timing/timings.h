@@ -22,5 +22,10 @@ struct timings_row {
 enum status timings_open(struct timings *timings, const char *csv_path);
 enum status timings_add(struct timings *timings, const struct timings_row *row);
 
+static inline bool timings_are_open(const struct timings *timings)
+{
+    return timings->csv.stream != NULL;
+}
+
 // Keeps what was measured, even by a run that failed. With no rows, older files stay as they were.
 enum status timings_close(struct timings *timings);

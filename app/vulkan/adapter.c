@@ -1,5 +1,6 @@
 #include "vulkan/adapter.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,16 +8,6 @@
 
 #define MAX_ADAPTERS 32
 #define MAX_QUEUE_FAMILIES 16
-
-static void format_uuid(const uint8_t bytes[VK_UUID_SIZE], char text[UUID_TEXT_BYTES])
-{
-    int length = 0;
-    for (size_t i = 0; i < VK_UUID_SIZE; i++) {
-        const bool starts_group = i == 4 || i == 6 || i == 8 || i == 10;
-        length += snprintf(text + length, (size_t)(UUID_TEXT_BYTES - length), "%s%02x",
-                           starts_group ? "-" : "", bytes[i]);
-    }
-}
 
 static enum status inspect_extensions(struct adapter *adapter)
 {
@@ -29,6 +20,7 @@ static enum status inspect_extensions(struct adapter *adapter)
         VK(vkEnumerateDeviceExtensionProperties, adapter->handle, NULL, &count, extensions);
 
     bool has_push_descriptors = false;
+    int nvx_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const char *name = extensions[i].extensionName;
         has_push_descriptors |= !strcmp(name, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
@@ -37,8 +29,12 @@ static enum status inspect_extensions(struct adapter *adapter)
         adapter->has_semaphore_export |= !strcmp(name, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
         adapter->has_calibrated_timestamps |=
             !strcmp(name, VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
+        adapter->has_host_import |= !strcmp(name, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
+        nvx_count += !strcmp(name, VK_NVX_BINARY_IMPORT_EXTENSION_NAME) ||
+                     !strcmp(name, VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME);
     }
     free(extensions);
+    adapter->has_binary_import = nvx_count == 2;
     if (!has_push_descriptors)
         adapter->lacks = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
     return status;
@@ -80,7 +76,7 @@ static enum status inspect(VkPhysicalDevice handle, struct adapter *adapter)
     adapter->ids.pNext = &adapter->driver;
     vkGetPhysicalDeviceProperties2(handle, &query);
     adapter->ids.pNext = NULL;
-    format_uuid(adapter->ids.deviceUUID, adapter->uuid);
+    uuid_format(adapter->ids.deviceUUID, adapter->uuid);
 
     inspect_queues(adapter);
     return inspect_extensions(adapter);
@@ -90,8 +86,8 @@ static bool is_named(const struct adapter *adapter, uint32_t index, const char *
 {
     char index_text[16];
     snprintf(index_text, sizeof index_text, "%u", index);
-    const char *uuid = strncasecmp(name, "GPU-", 4) ? name : name + 4; // As nvidia-smi prints it.
-    return !strcmp(name, index_text) || (*uuid && !strcasecmp(uuid, adapter->uuid));
+    const char *uuid = uuid_in(name);
+    return !strcmp(name, index_text) || (uuid && !strcasecmp(uuid, adapter->uuid));
 }
 
 static enum status find_named(const struct adapter *adapters, uint32_t count, const char *name,
@@ -114,8 +110,9 @@ static int merit(const struct adapter *adapter, const struct adapter_choice *cho
 {
     if (adapter->lacks)
         return 0;
-    if (choice->is_preferred && choice->is_preferred(adapter->ids.deviceUUID))
-        return 4;
+    const int cuda_index = choice->cuda_index ? choice->cuda_index(adapter->ids.deviceUUID) : -1;
+    if (cuda_index >= 0)
+        return INT_MAX - cuda_index;
     if (adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
         return 3;
     return adapter_is_software(adapter) ? 1 : 2;

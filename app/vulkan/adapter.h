@@ -3,9 +3,8 @@
 
 #include <stdbool.h>
 
+#include "core/uuid.h"
 #include "vulkan/check.h"
-
-#define UUID_TEXT_BYTES 37
 
 struct adapter {
     VkPhysicalDevice handle;
@@ -23,13 +22,15 @@ struct adapter {
     bool has_memory_export;
     bool has_semaphore_export;
     bool has_calibrated_timestamps;
+    bool has_host_import;
+    bool has_binary_import; // With VK_NVX_image_view_handle.
 };
 
 struct adapter_choice {
     // An index or a UUID, as --device takes them, or NULL for the best.
     const char *name;
-    // Devices that pass come first. May be NULL.
-    bool (*is_preferred)(const uint8_t uuid[VK_UUID_SIZE]);
+    // CUDA's devices come first, in its order. May be NULL.
+    cuda_index_function cuda_index;
 };
 
 enum status adapter_choose(VkInstance instance, const struct adapter_choice *choice,

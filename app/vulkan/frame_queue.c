@@ -1,5 +1,7 @@
 #include "vulkan/frame_queue.h"
 
+#include "core/clock.h"
+
 enum status frame_queue_create(struct frame_queue *queue, const struct frame_queue_params *params)
 {
     queue->params = *params;
@@ -8,7 +10,8 @@ enum status frame_queue_create(struct frame_queue *queue, const struct frame_que
         TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].present));
     }
     if (params->timed)
-        TRY(gpu_timer_create(&queue->timer, params->gpu));
+        TRY(vulkan_timer_create(&queue->timer, params->gpu));
+    TRY(overlay_pass_create(&queue->overlay, params->gpu));
     return gpu_create_semaphore(params->gpu, VK_SEMAPHORE_TYPE_TIMELINE, &queue->finished);
 }
 
@@ -22,35 +25,69 @@ void frame_queue_destroy(struct frame_queue *queue)
         vkFreeCommandBuffers(gpu->device, gpu->command_pool, COUNT_OF(both), both);
         readback_destroy(gpu, &queue->slots[i].readback);
     }
-    gpu_timer_destroy(&queue->timer);
+    overlay_pass_destroy(&queue->overlay, gpu);
+    vulkan_timer_destroy(&queue->timer);
     vkDestroySemaphore(gpu->device, queue->finished, NULL);
     *queue = (struct frame_queue){0};
 }
 
-enum status frame_queue_begin_render(struct frame_queue *queue, const struct frame *frame,
-                                     VkCommandBuffer *out)
+static void mark(struct frame_queue *queue, const struct frame *frame, enum gpu_mark which)
 {
-    *out = queue->slots[frame->slot].render;
-    TRY(gpu_begin(*out));
-    gpu_timer_mark(&queue->timer, *out, frame->slot, MARK_RENDER_START);
+    vulkan_timer_mark(&queue->timer, queue->slots[frame->slot].open, frame->slot, which);
+}
+
+static enum status submit_open(struct frame_queue *queue, const struct frame *frame,
+                               const struct submit *submit)
+{
+    VkCommandBuffer commands = queue->slots[frame->slot].open;
+    queue->slots[frame->slot].open = VK_NULL_HANDLE;
+    return gpu_submit(queue->params.gpu, commands, submit);
+}
+
+enum status frame_queue_render(struct frame_queue *queue, const struct frame *frame,
+                               const struct gpu_image *target, VkCommandBuffer *commands)
+{
+    struct frame_queue_slot *slot = &queue->slots[frame->slot];
+    *commands = slot->open = slot->render;
+    TRY(gpu_begin(slot->open));
+    mark(queue, frame, MARK_RENDER_START);
+    renderer_draw(queue->params.renderer, slot->open, frame, target);
+    mark(queue, frame, MARK_RENDER_END);
     return STATUS_OK;
 }
 
 enum status frame_queue_submit_render(struct frame_queue *queue, const struct frame *frame,
                                       const VkSemaphoreSubmitInfo *signal)
 {
-    VkCommandBuffer commands = queue->slots[frame->slot].render;
-    gpu_timer_mark(&queue->timer, commands, frame->slot, MARK_RENDER_END);
-    return gpu_submit(queue->params.gpu, commands,
-                      &(struct submit){.signals = {*signal}, .signal_count = 1});
+    return submit_open(queue, frame, &(struct submit){.signals = {*signal}, .signal_count = 1});
+}
+
+enum status frame_queue_end_effects(struct frame_queue *queue, const struct frame *frame)
+{
+    mark(queue, frame, MARK_EFFECTS_END);
+    return queue->params.has_lag ? submit_open(queue, frame, &(struct submit){0}) : STATUS_OK;
 }
 
 enum status frame_queue_begin_present(struct frame_queue *queue, const struct frame *frame,
-                                      VkCommandBuffer *out)
+                                      VkCommandBuffer *commands)
 {
-    *out = queue->slots[frame->slot].present;
-    TRY(gpu_begin(*out));
-    gpu_timer_mark(&queue->timer, *out, frame->slot, MARK_PRESENT_START);
+    struct frame_queue_slot *slot = &queue->slots[frame->slot];
+    if (!slot->open) {
+        TRY(gpu_begin(slot->present));
+        slot->open = slot->present;
+    }
+    *commands = slot->open;
+    return STATUS_OK;
+}
+
+static enum status record_overlay(struct frame_queue *queue, const struct frame *frame,
+                                  const struct gpu_image *image)
+{
+    struct frame_queue_slot *slot = &queue->slots[frame->slot];
+    const double started_at = clock_us();
+    mark(queue, frame, MARK_OVERLAY_START);
+    TRY(overlay_pass_draw(&queue->overlay, queue->params.gpu, slot->open, frame, image->view));
+    slot->overlay_cpu_us = clock_us() - started_at;
     return STATUS_OK;
 }
 
@@ -58,14 +95,14 @@ static enum status record_readbacks(struct frame_queue *queue, const struct fram
                                     VkImage image, enum use use)
 {
     const struct gpu *gpu = queue->params.gpu;
-    struct readback *readback = &queue->slots[frame->slot].readback;
-    VkCommandBuffer commands = queue->slots[frame->slot].present;
+    struct frame_queue_slot *slot = &queue->slots[frame->slot];
     if (use != USE_COPY_SOURCE)
-        record_transition(commands, image, use, USE_COPY_SOURCE);
+        record_transition(slot->open, image, use, USE_COPY_SOURCE);
     if (queue->params.verify)
-        TRY(readback_record_stamps(gpu, readback, commands, image, frame->size));
-    return frame->save ? readback_record_picture(gpu, readback, commands, image, frame->size)
-                       : STATUS_OK;
+        TRY(readback_record_stamps(gpu, &slot->readback, slot->open, image, frame->size));
+    if (frame->save_as)
+        TRY(readback_record_picture(gpu, &slot->readback, slot->open, image, frame->size));
+    return STATUS_OK;
 }
 
 enum status frame_queue_submit_present(struct frame_queue *queue, const struct frame *frame,
@@ -74,28 +111,33 @@ enum status frame_queue_submit_present(struct frame_queue *queue, const struct f
 {
     struct presenter *presenter = queue->params.presenter;
     const enum use use = presenter->type->reads_as;
-    VkCommandBuffer commands = queue->slots[frame->slot].present;
+    VkCommandBuffer commands = queue->slots[frame->slot].open;
 
     const VkSemaphoreSubmitInfo finished = semaphore_at(queue->finished, frame_value(frame));
     struct submit submit = {.signals = {finished}, .signal_count = 1};
     if (wait)
         submit.waits[submit.wait_count++] = *wait;
 
+    if (frame->overlay)
+        TRY(record_overlay(queue, frame, image));
+    mark(queue, frame, MARK_PRESENT_START);
     if (use != USE_STORAGE)
         record_transition(commands, image->handle, USE_STORAGE, use);
     TRY(presenter->type->record(presenter, commands, frame, image, &submit));
-    gpu_timer_mark(&queue->timer, commands, frame->slot, MARK_PRESENT_END);
-    if (queue->params.verify || frame->save)
+    mark(queue, frame, MARK_PRESENT_END);
+    if (queue->params.verify || frame->save_as)
         TRY(record_readbacks(queue, frame, image->handle, use));
 
-    TRY(gpu_submit(queue->params.gpu, commands, &submit));
+    TRY(submit_open(queue, frame, &submit));
     return presenter->type->display ? presenter->type->display(presenter, &finished) : STATUS_OK;
 }
 
 enum status frame_queue_finish(struct frame_queue *queue, const struct frame *frame,
                                struct frame_result *result)
 {
+    const struct frame_queue_slot *slot = &queue->slots[frame->slot];
     TRY(gpu_wait(queue->params.gpu, queue->finished, frame_value(frame)));
-    readback_collect(&queue->slots[frame->slot].readback, result);
-    return gpu_timer_read(&queue->timer, frame->slot, &result->times);
+    readback_collect(&slot->readback, result);
+    result->overlay_cpu_us = frame->overlay ? slot->overlay_cpu_us : 0;
+    return vulkan_timer_read(&queue->timer, frame->slot, &result->times);
 }

@@ -1,39 +1,50 @@
-// A frame's two Vulkan submits: the render, and the present. A path puts its hand-offs in them and
-// its effects between them; timestamps, read-backs and the presenter's needs are dealt with here.
+// Vulkan's share of a frame: the render, and the present. A path puts its hand-offs in them and its
+// effects between them; timestamps, the HUD, read-backs and the presenter are dealt with here.
 #pragma once
 
 #include "core/frame.h"
 #include "present/presenter.h"
-#include "timing/gpu_timer.h"
+#include "render/overlay_pass.h"
+#include "render/renderer.h"
+#include "timing/vulkan_timer.h"
 #include "vulkan/readback.h"
 
 struct frame_queue_params {
     const struct gpu *gpu;
+    struct renderer *renderer;
     struct presenter *presenter;
     bool timed;
     bool verify;
+    bool has_lag;
 };
 
 struct frame_queue {
     struct frame_queue_params params;
-    struct gpu_timer timer;
+    struct vulkan_timer timer;
+    struct overlay_pass overlay;
     VkSemaphore finished; // A timeline of whole frames.
-    struct {
+    struct frame_queue_slot {
         VkCommandBuffer render, present;
+        VkCommandBuffer open; // Whichever is being recorded.
         struct readback readback;
+        double overlay_cpu_us;
     } slots[MAX_SLOTS];
 };
 
 enum status frame_queue_create(struct frame_queue *queue, const struct frame_queue_params *params);
 void frame_queue_destroy(struct frame_queue *queue);
 
-enum status frame_queue_begin_render(struct frame_queue *queue, const struct frame *frame,
-                                     VkCommandBuffer *out);
+// Draws the scene into `target`, which is left in USE_STORAGE. The path may add to *commands.
+enum status frame_queue_render(struct frame_queue *queue, const struct frame *frame,
+                               const struct gpu_image *target, VkCommandBuffer *commands);
 enum status frame_queue_submit_render(struct frame_queue *queue, const struct frame *frame,
                                       const VkSemaphoreSubmitInfo *signal);
+// In place of the above, for a path that has recorded its effects after the render. Nothing else
+// waits for them, so unless there is lag, they go out with the present as one command buffer.
+enum status frame_queue_end_effects(struct frame_queue *queue, const struct frame *frame);
 
 enum status frame_queue_begin_present(struct frame_queue *queue, const struct frame *frame,
-                                      VkCommandBuffer *out);
+                                      VkCommandBuffer *commands);
 // Shows `image`, which is FORMAT_DISPLAY and in USE_STORAGE, and leaves it in no set layout. `wait`
 // may be NULL.
 enum status frame_queue_submit_present(struct frame_queue *queue, const struct frame *frame,

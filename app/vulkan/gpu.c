@@ -1,12 +1,11 @@
 #include "vulkan/gpu.h"
 
-#define GPU_PATIENCE_SECONDS 10
-#define SOFTWARE_PATIENCE_SECONDS 600 // A large frame on lavapipe is slow without being stuck.
+#include "core/patience.h"
 
-static enum status create_device(struct gpu *gpu)
+static VkResult try_create_device(struct gpu *gpu)
 {
     const struct adapter *adapter = &gpu->adapter;
-    const char *extensions[5] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+    const char *extensions[8] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
     uint32_t extension_count = 1;
     if (gpu->can_make_swapchain)
         extensions[extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
@@ -18,6 +17,14 @@ static enum status create_device(struct gpu *gpu)
     if (adapter->has_semaphore_export)
         extensions[extension_count++] = VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME;
 
+    // The copy path can do without this one, and the inline path needs the other two.
+    if (adapter->has_host_import)
+        extensions[extension_count++] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
+    if (gpu->can_run_kernels) {
+        extensions[extension_count++] = VK_NVX_BINARY_IMPORT_EXTENSION_NAME;
+        extensions[extension_count++] = VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME;
+    }
+
     VkPhysicalDeviceVulkan13Features features13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
         .synchronization2 = VK_TRUE,
@@ -28,6 +35,7 @@ static enum status create_device(struct gpu *gpu)
         .pNext = &features13,
         .timelineSemaphore = VK_TRUE,
         .hostQueryReset = VK_TRUE,
+        .bufferDeviceAddress = gpu->can_run_kernels,
     };
     const VkPhysicalDeviceFeatures features = {.shaderClipDistance = VK_TRUE};
     const VkDeviceQueueCreateInfo queue = {
@@ -45,9 +53,25 @@ static enum status create_device(struct gpu *gpu)
         .ppEnabledExtensionNames = extensions,
         .pEnabledFeatures = &features,
     };
-    TRY(VK(vkCreateDevice, adapter->handle, &create, NULL, &gpu->device));
+    VkDevice device = VK_NULL_HANDLE;
+    const VkResult result = vkCreateDevice(adapter->handle, &create, NULL, &device);
+    gpu->device = result == VK_SUCCESS ? device : VK_NULL_HANDLE;
+    return result;
+}
+
+static enum status create_device(struct gpu *gpu)
+{
+    gpu->can_run_kernels = gpu->adapter.has_binary_import;
+    VkResult result = try_create_device(gpu);
+    // The driver lists the NVX extensions even where it cannot start them: without /dev/nvidia-uvm,
+    // say.
+    if (result != VK_SUCCESS && gpu->can_run_kernels) {
+        gpu->can_run_kernels = false;
+        result = try_create_device(gpu);
+    }
+    TRY(vk_check("vkCreateDevice", result));
     volkLoadDevice(gpu->device);
-    vkGetDeviceQueue(gpu->device, adapter->queue_family, 0, &gpu->queue);
+    vkGetDeviceQueue(gpu->device, gpu->adapter.queue_family, 0, &gpu->queue);
     return STATUS_OK;
 }
 
@@ -99,12 +123,9 @@ enum status gpu_wait(const struct gpu *gpu, VkSemaphore timeline, uint64_t value
         .pSemaphores = &timeline,
         .pValues = &value,
     };
-    const unsigned seconds =
-        adapter_is_software(&gpu->adapter) ? SOFTWARE_PATIENCE_SECONDS : GPU_PATIENCE_SECONDS;
-    const VkResult result = vkWaitSemaphores(gpu->device, &wait, seconds * UINT64_C(1000000000));
-    if (result == VK_TIMEOUT)
-        return FAIL(STATUS_FAILED, "the GPU did not finish a frame within %u seconds", seconds);
-    return vk_check("vkWaitSemaphores", result);
+    const bool is_software = adapter_is_software(&gpu->adapter);
+    const VkResult result = vkWaitSemaphores(gpu->device, &wait, patience_ns(is_software));
+    return result == VK_TIMEOUT ? fail_overdue(is_software) : vk_check("vkWaitSemaphores", result);
 }
 
 void gpu_drain(const struct gpu *gpu)

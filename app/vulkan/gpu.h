@@ -12,6 +12,7 @@ struct gpu {
     VkCommandPool command_pool;
     VkCommandBuffer setup_commands;
     bool can_make_swapchain;
+    bool can_run_kernels; // Through VK_NVX_binary_import.
 };
 
 // Like every create function that fills the caller's struct, this takes a zeroed one, and its

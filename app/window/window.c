@@ -1,11 +1,11 @@
 #include "window/window.h"
 
 #include <math.h>
-
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "vulkan/check.h"
+#include "window/glfw.h"
 
 #define SCREEN_SHARE 0.9 // Leaves room for the title bar.
 #define MINIMISED_SLEEP_SECONDS 0.1
@@ -32,32 +32,6 @@ const char *const *window_system_extensions(uint32_t *count)
     return glfwGetRequiredInstanceExtensions(count);
 }
 
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
-{
-    (void)scancode, (void)modifiers;
-    if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS)
-        glfwSetWindowShouldClose(handle, GLFW_TRUE);
-}
-
-static void on_cursor(GLFWwindow *handle, double x, double y)
-{
-    struct window *window = glfwGetWindowUserPointer(handle);
-    int height = 0;
-    glfwGetWindowSize(handle, NULL, &height);
-    if (height > 0 && glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS)
-        camera_orbit(window->camera, (float)((x - window->cursor_x) / height),
-                     (float)((y - window->cursor_y) / height));
-    window->cursor_x = x;
-    window->cursor_y = y;
-}
-
-static void on_scroll(GLFWwindow *handle, double across, double up)
-{
-    (void)across;
-    const struct window *window = glfwGetWindowUserPointer(handle);
-    camera_zoom(window->camera, (float)up);
-}
-
 static void on_resize(GLFWwindow *handle, int width, int height)
 {
     struct window *window = glfwGetWindowUserPointer(handle);
@@ -70,21 +44,32 @@ static void on_iconify(GLFWwindow *handle, int is_iconified)
     window->is_iconified = is_iconified;
 }
 
-static void listen(struct window *window)
+static void on_rescale(GLFWwindow *handle, float across, float down)
 {
-    GLFWwindow *handle = window->handle;
-    glfwSetWindowUserPointer(handle, window);
-    glfwSetKeyCallback(handle, on_key);
-    glfwSetCursorPosCallback(handle, on_cursor);
-    glfwSetScrollCallback(handle, on_scroll);
-    glfwSetFramebufferSizeCallback(handle, on_resize);
-    glfwSetWindowIconifyCallback(handle, on_iconify);
+    (void)down;
+    struct window *window = glfwGetWindowUserPointer(handle);
+    window->scale = across > 0 ? across : 1;
+}
 
+void window_read_size(struct window *window)
+{
     int width = 0;
     int height = 0;
-    glfwGetFramebufferSize(handle, &width, &height);
-    on_resize(handle, width, height);
-    glfwGetCursorPos(handle, &window->cursor_x, &window->cursor_y);
+    float scale = 0;
+    glfwGetFramebufferSize(window->handle, &width, &height);
+    glfwGetWindowContentScale(window->handle, &scale, NULL);
+    on_resize(window->handle, width, height);
+    on_rescale(window->handle, scale, scale);
+}
+
+static void listen(struct window *window)
+{
+    glfwSetWindowUserPointer(window->handle, window);
+    glfwSetFramebufferSizeCallback(window->handle, on_resize);
+    glfwSetWindowContentScaleCallback(window->handle, on_rescale);
+    glfwSetWindowIconifyCallback(window->handle, on_iconify);
+    input_listen(window);
+    window_read_size(window);
 }
 
 static struct extent fitted_to_screen(struct extent size, bool follows_dpi)
@@ -105,13 +90,17 @@ static struct extent fitted_to_screen(struct extent size, bool follows_dpi)
                            (uint32_t)fmax(round(size.height * scale), 1)};
 }
 
-enum status window_open(struct window *window, const struct window_params *params)
+enum status window_open(struct window *window, enum window_api api,
+                        const struct window_params *params, struct input *input)
 {
+    const bool is_opengl = api == WINDOW_OPENGL;
     glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    glfwWindowHint(GLFW_ALPHA_BITS, 0); // A picture's alpha must not let the desktop through.
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, params->follows_dpi);
-    glfwWindowHint(GLFW_CLIENT_API, params->opengl ? GLFW_OPENGL_API : GLFW_NO_API);
-    if (params->opengl) {
+    glfwWindowHint(GLFW_CLIENT_API, is_opengl ? GLFW_OPENGL_API : GLFW_NO_API);
+    if (is_opengl) {
         glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
         glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
         glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -122,11 +111,11 @@ enum status window_open(struct window *window, const struct window_params *param
     window->handle = glfwCreateWindow((int)size.width, (int)size.height, "Baton", NULL, NULL);
     if (!window->handle)
         return FAIL(STATUS_UNAVAILABLE, "cannot open %s window: %s",
-                    params->opengl ? "an OpenGL 4.5" : "a", glfw_error());
+                    is_opengl ? "an OpenGL 4.5" : "a", glfw_error());
 
-    window->camera = params->camera;
+    window->input = input;
     listen(window);
-    if (params->opengl) {
+    if (is_opengl) {
         glfwMakeContextCurrent(window->handle);
         if (!glfwGetCurrentContext())
             return FAIL(STATUS_FAILED, "cannot use the OpenGL context: %s", glfw_error());
@@ -162,13 +151,11 @@ enum status window_swap_buffers(const struct window *window)
     return STATUS_OK;
 }
 
-void window_show(const struct window *window)
+void window_set_title(struct window *window, const char *title)
 {
-    glfwShowWindow(window->handle);
-}
-
-void window_set_title(const struct window *window, const char *title)
-{
+    if (!strcmp(title, window->title))
+        return;
+    snprintf(window->title, sizeof window->title, "%s", title);
     glfwSetWindowTitle(window->handle, title);
 }
 
@@ -178,11 +165,6 @@ void window_poll(const struct window *window)
         glfwWaitEventsTimeout(MINIMISED_SLEEP_SECONDS);
     else
         glfwPollEvents();
-}
-
-bool window_should_close(const struct window *window)
-{
-    return glfwWindowShouldClose(window->handle);
 }
 
 bool window_is_minimised(const struct window *window)

@@ -79,21 +79,27 @@ static uint8_t to_byte(float value)
     return (uint8_t)lrintf(saturated(value) * 255);
 }
 
+static struct rgb with_effects(const struct job *job, struct rgb colour, int x, int y)
+{
+    const struct effects *effects = &job->reference->effects;
+    if (effects->bloom > 0) {
+        const struct rgb sum =
+            light_sample(&job->reference->bloom[0], ((float)x + 0.5f) / 2, ((float)y + 0.5f) / 2);
+        colour =
+            rgb_add(rgb_scaled(colour, 1 - effects->bloom), sum, effects->bloom / BLOOM_LEVELS);
+    }
+    return reference_tonemap(effects->tonemap, rgb_scaled(colour, job->gain));
+}
+
 static void develop_row(void *argument, int y)
 {
     const struct job *job = argument;
-    const struct effects *effects = &job->reference->effects;
     const struct light_image *image = &job->reference->image;
 
     for (int x = 0; x < image->width; x++) {
         struct rgb colour = rgb_map(light_row(image, y)[x], sanitised);
-        if (effects->bloom > 0) {
-            const struct rgb sum = light_sample(&job->reference->bloom[0], ((float)x + 0.5f) / 2,
-                                                ((float)y + 0.5f) / 2);
-            colour =
-                rgb_add(rgb_scaled(colour, 1 - effects->bloom), sum, effects->bloom / BLOOM_LEVELS);
-        }
-        colour = reference_tonemap(effects->tonemap, rgb_scaled(colour, job->gain));
+        colour = x < job->frame->values.split ? rgb_map(colour, saturated)
+                                              : with_effects(job, colour, x, y);
         colour = rgb_map(colour, srgb_encode);
 
         const size_t index = channel_index(image, x, y);
@@ -113,7 +119,7 @@ void reference_run(struct reference *reference, const struct reference_frame *fr
 
     parallel_rows(image->width, image->height, decode_row, &job);
     if (effects->auto_exposure) {
-        reference_adapt(frame->exposure, reference_meter(image), frame->step_seconds);
+        reference_adapt(frame->exposure, reference_meter(image), frame->values.step_seconds);
         job.gain = exp2f(frame->exposure->stops);
     }
     if (effects->bloom > 0)

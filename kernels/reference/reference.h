@@ -14,7 +14,7 @@ struct reference_frame {
     const uint16_t *input; // RGBA16F, linear, rows packed.
     uint8_t *output;       // RGBA8, sRGB.
     struct exposure *exposure;
-    float step_seconds;
+    struct effect_values values;
 };
 
 void reference_run(struct reference *reference, const struct reference_frame *frame);

@@ -15,7 +15,8 @@ static const struct effects default_effects = {.auto_exposure = true, .bloom = 0
 // A run of frames, in which both sides carry their exposure along.
 struct comparison {
     struct effect_runner runner;
-    struct exposure exposure;
+    struct exposure exposure, gpu_exposure;
+    int32_t split;
 };
 
 static int start_cuda(void **state)
@@ -51,24 +52,18 @@ static uint16_t *make_input(struct extent size, float brightness)
 static void run_kernels(struct effect_runner *runner, const struct frame *frame, uint16_t *input,
                         struct image result)
 {
-    const struct extent size = frame->size;
     struct scratch in = {0};
     struct scratch out = {0};
-    assert_ok(
-        scratch_create(&in, &(struct plan_scratch){.size = {result.width, result.height}}, stream));
-    const CUDA_ARRAY3D_DESCRIPTOR bytes = {
-        size.width, size.height, 0, CU_AD_FORMAT_UNSIGNED_INT8, 4, CUDA_ARRAY3D_SURFACE_LDST};
-    assert_ok(CU(cuArray3DCreate, &out.array, &bytes));
-    const CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY,
-                                         .res.array.hArray = out.array};
-    assert_ok(CU(cuSurfObjectCreate, &out.handles.surface, &resource));
+    assert_ok(scratch_create_image(&in, frame->size, CU_AD_FORMAT_HALF));
+    assert_ok(scratch_create_image(&out, frame->size, CU_AD_FORMAT_UNSIGNED_INT8));
 
-    memset(result.rgba, 0xa5, 4 * extent_pixels(size)); // Shows up a pixel that is never written.
-    copy_array(out.array, result.rgba, 4 * (size_t)size.width, size.height, true, stream);
-    copy_array(in.array, input, 8 * (size_t)size.width, size.height, true, stream);
+    memset(result.rgba, 0xa5,
+           4 * extent_pixels(frame->size)); // Shows up a pixel that is never written.
+    assert_ok(scratch_upload(&out, result.rgba, stream));
+    assert_ok(scratch_upload(&in, input, stream));
     assert_ok(effect_runner_run(runner, frame, in.handles, out.handles, stream));
-    copy_array(out.array, result.rgba, 4 * (size_t)size.width, size.height, false, stream);
-    assert_ok(CU(cuStreamSynchronize, stream));
+    assert_ok(scratch_download(&out, result.rgba, stream));
+    effect_runner_release(runner, stream);
     scratch_destroy(&in);
     scratch_destroy(&out);
 }
@@ -77,15 +72,15 @@ static void run_kernels(struct effect_runner *runner, const struct frame *frame,
 static void compare_frame(struct comparison *run, const struct effects *effects, struct extent size,
                           uint16_t *input)
 {
-    const struct frame frame = {.size = size, .step_seconds = 0.1f};
+    const struct frame frame = {.size = size, .values = {0.1f, run->split}};
     const struct image actual = image_blank((int)size.width, (int)size.height);
     const struct image expected = image_blank(actual.width, actual.height);
-    assert_ok(effect_runner_plan(&run->runner, effects, size, stream));
+    assert_ok(effect_runner_prepare(&run->runner, effects, size, &run->gpu_exposure, stream));
     run_kernels(&run->runner, &frame, input, actual);
 
     struct reference *reference = reference_create(effects, actual.width, actual.height);
-    reference_run(reference, &(struct reference_frame){input, expected.rgba, &run->exposure,
-                                                       frame.step_seconds});
+    reference_run(reference,
+                  &(struct reference_frame){input, expected.rgba, &run->exposure, frame.values});
     reference_destroy(&reference);
 
     const int difference = largest_difference(actual, expected);
@@ -99,7 +94,7 @@ static void compare_frame(struct comparison *run, const struct effects *effects,
 static void compare(const struct effects *effects, struct extent size, uint16_t *input)
 {
     struct comparison run = {0};
-    assert_ok(effect_runner_create(&run.runner, false, stream));
+    assert_ok(effect_runner_create(&run.runner, false));
     compare_frame(&run, effects, size, input);
     effect_runner_destroy(&run.runner);
 }
@@ -132,11 +127,20 @@ TEST(exposure_adapts_alike_through_resizes)
 {
     static const float brightness[] = {1, 30, 30, 0, 0.01f, 1};
     struct comparison run = {0};
-    assert_ok(effect_runner_create(&run.runner, false, stream));
+    assert_ok(effect_runner_create(&run.runner, false));
     for (uint32_t i = 0; i < COUNT_OF(brightness); i++) {
         const struct extent size = {200 + 40 * i, 300 - 30 * i};
         compare_frame(&run, &default_effects, size, make_input(size, brightness[i]));
     }
+    effect_runner_destroy(&run.runner);
+}
+
+TEST(the_split_matches_inside_a_warp)
+{
+    const struct extent size = {200, 50};
+    struct comparison run = {.split = 77};
+    assert_ok(effect_runner_create(&run.runner, false));
+    compare_frame(&run, &default_effects, size, make_input(size, 1));
     effect_runner_destroy(&run.runner);
 }
 
@@ -161,6 +165,7 @@ int main(void)
         cmocka_unit_test(default_effects_and_pure_bloom_match_at_any_size),
         cmocka_unit_test(every_tone_mapper_matches_with_and_without_the_rest),
         cmocka_unit_test(exposure_adapts_alike_through_resizes),
+        cmocka_unit_test(the_split_matches_inside_a_warp),
         cmocka_unit_test(extreme_values_match_and_do_not_spread),
     };
     return cmocka_run_group_tests(tests, start_cuda, stop_cuda);

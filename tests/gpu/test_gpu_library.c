@@ -2,10 +2,11 @@
 #include <pthread.h>
 
 #include "core/validation.h"
+#include "cuda/description.h"
 #include "gpu/gpu_test.h"
-#include "paths/path.h"
 #include "support/shell.h"
 #include "vulkan/commands.h"
+#include "vulkan/resources.h"
 
 static struct gpu gpu;
 static baton_context_params device_params;
@@ -16,7 +17,7 @@ static int start_both_apis(void **state)
 {
     (void)state;
     assert_ok(gpu_create(&gpu, &(struct instance_params){.validate = true},
-                         &(struct adapter_choice){.is_preferred = vulkan_path_suits}));
+                         &(struct adapter_choice){.cuda_index = cuda_index_of}));
     device_params = (baton_context_params){
         .get_instance_proc_addr = vkGetInstanceProcAddr,
         .instance = gpu.instance.handle,

@@ -1,4 +1,4 @@
-// The real window, on the vulkan path.
+// The real window, on the GPU.
 #include "gpu/gpu_test.h"
 #include "support/desktop.h"
 #include "support/shell.h"
@@ -15,11 +15,31 @@ TEST(opengl_read_back_shows_resizes_and_quits)
 
 TEST(built_in_scene_is_on_screen)
 {
-    window_launch("--path vulkan --size 640x360");
+    window_launch("--path vulkan --hud off --size 640x360");
     window_await(640, 360, shows_showcase);
     window_do("windowsize $WINDOW 1280 720");
     window_await(1280, 720, shows_showcase);
     free(window_quit());
+}
+
+TEST(keys_switch_through_all_five_paths)
+{
+    static const char *const steps[][2] = {
+        {"Tab", "gl"},   {"Tab", "inline"}, {"Tab", "copy"}, {"Tab", "cpu"}, {"Tab", "vulkan"},
+        {"3", "inline"}, {"2", "gl"},       {"5", "cpu"},    {"4", "copy"},  {"1", "vulkan"}};
+    write_quarters_png("quarters.png", 400, 400);
+    window_launch("quarters.png --plain --size 900x600");
+    check_window_shows("vulkan", 900, 600);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        window_press(steps[i][0]);
+        check_window_shows(steps[i][1], 900, 600);
+    }
+    free(window_quit());
+}
+
+TEST(gl_window_shows_resizes_and_quits)
+{
+    check_window_life("--path gl", "");
 }
 
 int main(void)
@@ -28,6 +48,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(default_presenter_shows_resizes_and_quits, window_kill),
         cmocka_unit_test_teardown(opengl_read_back_shows_resizes_and_quits, window_kill),
+        cmocka_unit_test_teardown(keys_switch_through_all_five_paths, window_kill),
+        cmocka_unit_test_teardown(gl_window_shows_resizes_and_quits, window_kill),
         cmocka_unit_test_teardown(built_in_scene_is_on_screen, window_kill),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
+#include "hud/graph.h"
 #include "support/shell.h"
 
 #define PATIENCE_US 30e6
@@ -16,6 +17,16 @@ static void pause_briefly(void)
     nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
 }
 
+// A switch can change which window is the visible one.
+static void find_window(const char *title)
+{
+    const struct outcome *found =
+        assert_runs("timeout 30 xdotool search --sync --onlyvisible --all --pid %d --name '%s' || "
+                    "{ cat window.log >&2; false; }",
+                    program, title);
+    setenv("WINDOW", found->out, 1);
+}
+
 void window_launch(const char *arguments)
 {
     char command[1024];
@@ -25,16 +36,24 @@ void window_launch(const char *arguments)
         execlp("bash", "bash", "-c", command, (char *)NULL);
         _exit(127);
     }
-    const struct outcome *found =
-        assert_runs("timeout 30 xdotool search --sync --onlyvisible --all --pid %d --name Baton || "
-                    "{ cat window.log >&2; false; }",
-                    program);
-    setenv("WINDOW", found->out, 1);
+    find_window("Baton: ");
 }
 
 void window_do(const char *xdotool_arguments)
 {
     assert_runs("xdotool %s", xdotool_arguments);
+}
+
+void window_press(const char *keys)
+{
+    assert_runs("xdotool windowfocus --sync $WINDOW key %s", keys);
+}
+
+void window_await_message(const char *text)
+{
+    for (const double deadline = clock_us() + PATIENCE_US;
+         !strstr(shell("cat window.log")->out, text); pause_briefly())
+        require(clock_us() < deadline, "no \"%s\" in:\n%s", text, shell("cat window.log")->out);
 }
 
 // An XWD file opens with big-endian words.
@@ -117,7 +136,7 @@ static bool is_mid_grey(struct image image)
 void check_window_life(const char *arguments, const char *message)
 {
     char all[512];
-    snprintf(all, sizeof all, "quarters.png --plain --timings window.csv %s", arguments);
+    snprintf(all, sizeof all, "quarters.png --plain --hud off --timings window.csv %s", arguments);
     write_quarters_png("quarters.png", 240, 240);
     window_launch(all);
     window_await(240, 240, shows_quarters);
@@ -138,6 +157,53 @@ void check_window_life(const char *arguments, const char *message)
     free(log);
     // The frames themselves changed size, and were not just stretched.
     assert_runs("grep -q ,515,301, window.csv && grep -q ,1,1, window.csv");
+}
+
+static int count_pixels_like(struct image image, struct colour colour, struct box box)
+{
+    int count = 0;
+    for (int y = box.y; y < box.y + box.height && y < image.height; y++) {
+        for (int x = box.x; x < box.x + box.width && x < image.width; x++) {
+            const uint8_t *pixel = image_pixel(image, x, y);
+            count += abs(pixel[0] - colour.red) + abs(pixel[1] - colour.green) +
+                         abs(pixel[2] - colour.blue) <
+                     70;
+        }
+    }
+    return count;
+}
+
+int count_accent_pixels(struct image image, int left, int top, int right, int bottom)
+{
+    return count_pixels_like(image, COLOUR_ACCENT,
+                             (struct box){left, top, right - left, bottom - top});
+}
+
+bool shows_hud(struct image image)
+{
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        if (count_pixels_like(image, stage_colours[stage], (struct box){0, 0, 520, 200}) < 10)
+            return false;
+    }
+    return count_accent_pixels(image, 0, 0, 120, 50) > 20;
+}
+
+// The HUD covers the upper left.
+static bool shows_quarters_and_hud(struct image image)
+{
+    const int offset = image.height / 4;
+    const uint8_t *blue = image_pixel(image, image.width / 2 - offset, image.height * 3 / 4);
+    const uint8_t *green = image_pixel(image, image.width / 2 + image.height * 9 / 20, offset);
+    return shows_hud(image) && !memcmp(blue, (uint8_t[]){0, 0, 255}, 3) &&
+           !memcmp(green, (uint8_t[]){0, 255, 0}, 3);
+}
+
+void check_window_shows(const char *path, int width, int height)
+{
+    char title[64];
+    snprintf(title, sizeof title, "Baton: %s path", path);
+    find_window(title);
+    window_await(width, height, shows_quarters_and_hud);
 }
 
 bool shows_showcase(struct image image)

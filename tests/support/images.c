@@ -41,6 +41,17 @@ int largest_difference(struct image a, struct image b)
     return largest;
 }
 
+double share_within(struct image a, struct image b, int tolerance)
+{
+    require(a.width == b.width && a.height == b.height, "the sizes differ");
+    const int count = a.width * a.height;
+    int close = 0;
+    for (size_t i = 0; i < (size_t)count; i++)
+        close += largest_difference((struct image){1, 1, a.rgba + 4 * i},
+                                    (struct image){1, 1, b.rgba + 4 * i}) <= tolerance;
+    return (double)close / count;
+}
+
 int largest_difference_of_files(const char *a, const char *b)
 {
     const struct image first = image_load(a);

@@ -22,6 +22,9 @@ static inline uint8_t *image_pixel(struct image image, int x, int y)
 int largest_difference(struct image a, struct image b);
 int largest_difference_of_files(const char *a, const char *b);
 
+// The share of pixels that are this close in every channel.
+double share_within(struct image a, struct image b, int tolerance);
+
 // Linear RGB with what a photograph has: gradients, edges, noise, black, and a few very bright
 // spots. Free it when done.
 float *make_scene_light(int width, int height, uint32_t seed);

@@ -1,0 +1,16 @@
+// What CUDA a path runs on. A build without the toolkit has this too.
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/uuid.h"
+
+// Zeros if the path has no CUDA context.
+struct cuda_description {
+    int driver_version; // As cuDriverGetVersion gives it.
+    char gpu[256];
+};
+
+// These two are only in a build with CUDA. Neither creates a context.
+bool cuda_has_device(void);
+int cuda_index_of(const uint8_t uuid[UUID_BYTES]);

@@ -1,0 +1,102 @@
+#include "gl/queue.h"
+
+#include "core/clock.h"
+#include "core/patience.h"
+
+#include "copy.glsl.h"
+
+enum status gl_queue_create(struct gl_queue *queue, const struct gl_queue_params *params)
+{
+    queue->params = *params;
+    queue->is_software = gl_is_software();
+    if (params->timed)
+        gl_timer_create(&queue->timer);
+    return params->window ? gl_overlay_pass_create(&queue->overlay)
+                          : gl_program_create_compute(&queue->copier, GLSL(copy_glsl), 0);
+}
+
+void gl_queue_destroy(struct gl_queue *queue)
+{
+    for (int i = 0; i < MAX_SLOTS; i++) {
+        glDeleteSync(queue->slots[i].finished);
+        gl_readback_destroy(&queue->slots[i].readback);
+    }
+    gl_program_destroy(&queue->copier);
+    gl_image_destroy(&queue->screen);
+    gl_overlay_pass_destroy(&queue->overlay);
+    gl_timer_destroy(&queue->timer);
+    *queue = (struct gl_queue){0};
+}
+
+enum status gl_queue_resize(struct gl_queue *queue, struct extent size)
+{
+    gl_image_destroy(&queue->screen);
+    return queue->params.window ? STATUS_OK : gl_image_create(&queue->screen, size, GL_RGBA8);
+}
+
+enum status gl_queue_render(struct gl_queue *queue, const struct frame *frame,
+                            const struct gl_image *target)
+{
+    gl_timer_mark(&queue->timer, frame->slot, MARK_RENDER_START);
+    gl_renderer_draw(queue->params.renderer, frame, target);
+    gl_timer_mark(&queue->timer, frame->slot, MARK_RENDER_END);
+    return gl_check("rendering a frame");
+}
+
+static void draw_overlay(struct gl_queue *queue, const struct frame *frame,
+                         const struct gl_image *image)
+{
+    const double started_at = clock_us();
+    gl_timer_mark(&queue->timer, frame->slot, MARK_OVERLAY_START);
+    gl_overlay_pass_draw(&queue->overlay, frame->overlay, image);
+    queue->slots[frame->slot].overlay_cpu_us = clock_us() - started_at;
+}
+
+static void copy_to_screen(const struct gl_queue *queue, const struct gl_image *image)
+{
+    if (queue->params.window) {
+        gl_image_blit_to_window(image, queue->params.window->framebuffer_size);
+        return;
+    }
+    gl_image_bind(image, 0, GL_READ_ONLY);
+    gl_image_bind(&queue->screen, 1, GL_WRITE_ONLY);
+    gl_program_bind(&queue->copier, NULL);
+    gl_dispatch_pixels(image->size);
+}
+
+enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,
+                             const struct gl_image *image)
+{
+    struct gl_queue_slot *slot = &queue->slots[frame->slot];
+    if (frame->overlay)
+        draw_overlay(queue, frame, image);
+    gl_timer_mark(&queue->timer, frame->slot, MARK_PRESENT_START);
+    copy_to_screen(queue, image);
+    gl_timer_mark(&queue->timer, frame->slot, MARK_PRESENT_END);
+    if (queue->params.verify)
+        TRY(gl_readback_stamps(&slot->readback, image));
+    if (frame->save_as)
+        TRY(gl_readback_picture(&slot->readback, image));
+
+    slot->finished = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    TRY(gl_check("showing a frame"));
+    return queue->params.window ? window_swap_buffers(queue->params.window) : STATUS_OK;
+}
+
+enum status gl_queue_finish(struct gl_queue *queue, const struct frame *frame,
+                            struct frame_result *result)
+{
+    struct gl_queue_slot *slot = &queue->slots[frame->slot];
+    const GLenum outcome = glClientWaitSync(slot->finished, GL_SYNC_FLUSH_COMMANDS_BIT,
+                                            patience_ns(queue->is_software));
+    if (outcome == GL_TIMEOUT_EXPIRED)
+        return fail_overdue(queue->is_software);
+    glDeleteSync(slot->finished);
+    slot->finished = NULL;
+
+    gl_readback_collect(&slot->readback, result);
+    result->overlay_cpu_us = frame->overlay ? slot->overlay_cpu_us : 0;
+    result->times = gl_timer_read(&queue->timer, frame->slot);
+    return gl_check("waiting for a frame");
+}

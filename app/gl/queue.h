@@ -1,0 +1,49 @@
+// OpenGL's share of a frame: the render, and the present. It does what vulkan/frame_queue.h does,
+// with the same shaders and timestamps, so that the two APIs compare fairly.
+#pragma once
+
+#include "gl/readback.h"
+#include "render/gl_overlay_pass.h"
+#include "render/gl_renderer.h"
+#include "timing/gl_timer.h"
+#include "window/window.h"
+
+struct gl_queue_params {
+    struct gl_renderer *renderer;
+    const struct window *window; // NULL when headless.
+    bool timed;
+    bool verify;
+};
+
+struct gl_queue {
+    struct gl_queue_params params;
+    bool is_software;
+    struct gl_timer timer;
+    struct gl_overlay_pass overlay;
+    // Headless, a frame is copied to this image, so that it costs what a window's frame would.
+    struct gl_image screen;
+    struct gl_program copier;
+    struct gl_queue_slot {
+        GLsync finished;
+        struct gl_readback readback;
+        double overlay_cpu_us;
+    } slots[MAX_SLOTS];
+};
+
+enum status gl_queue_create(struct gl_queue *queue, const struct gl_queue_params *params);
+void gl_queue_destroy(struct gl_queue *queue);
+
+// Also before the first frame. No frame may be in flight.
+enum status gl_queue_resize(struct gl_queue *queue, struct extent size);
+
+// Draws the scene into `target`, which is GL_RGBA16F.
+enum status gl_queue_render(struct gl_queue *queue, const struct frame *frame,
+                            const struct gl_image *target);
+
+// Shows `image`, which is GL_RGBA8.
+enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,
+                             const struct gl_image *image);
+
+// Waits for a frame that was presented.
+enum status gl_queue_finish(struct gl_queue *queue, const struct frame *frame,
+                            struct frame_result *result);

@@ -1,0 +1,10 @@
+// The HUD's main panel: the running path, its graph, and a line for each path tried.
+#pragma once
+
+#include "hud/history.h"
+#include "hud/style.h"
+#include "hud/view.h"
+
+// In a frame that is too small for it, only the path and its rate.
+enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const struct hud_view *view,
+                        const struct history *history);

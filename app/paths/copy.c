@@ -1,0 +1,176 @@
+// The copy path: frames go through pinned host memory, so Vulkan and CUDA may be on any two
+// devices.
+//
+//     Vulkan   render, download                               upload, present
+//     CUDA                       copy in, effects, copy out
+//
+// The APIs share no semaphore, so the CPU waits at each change. To keep both busy, a frame is shown
+// one submission late: Vulkan renders the next while CUDA has this one. CUDA's three steps have a
+// stream each, so one frame's copies also overlap another's.
+#include "cuda/pinned_buffer.h"
+#include "cuda/queue.h"
+#include "paths/path.h"
+#include "vulkan/frame_queue.h"
+
+// A frame on its way to CUDA, or back.
+struct leg {
+    struct gpu_image vulkan;
+    struct pinned_buffer host;
+    struct scratch cuda;
+};
+
+struct slot {
+    struct leg input, output;
+    CUevent progress; // Recorded again after each of CUDA's steps.
+};
+
+struct copy_path {
+    struct path base;
+    VkSemaphore rendered;
+    struct cuda_queue cuda;
+    CUstream inbound, outbound;
+    struct slot slots[MAX_SLOTS];
+};
+
+// The frame ---------------------------------------------------------------------------------------
+
+// A wait holds to the event as it was when the wait was queued, so one event serves every step.
+static enum status hand_on(const struct slot *slot, CUstream from, CUstream to)
+{
+    TRY(CU(cuEventRecord, slot->progress, from));
+    return CU(cuStreamWaitEvent, to, slot->progress, 0);
+}
+
+static enum status make_frame(struct path *base, const struct frame *frame)
+{
+    struct copy_path *path = (struct copy_path *)base;
+    const struct slot *slot = &path->slots[frame->slot];
+    const struct leg *input = &slot->input;
+    const struct leg *output = &slot->output;
+    const VkSemaphoreSubmitInfo signal = semaphore_at(path->rendered, frame_value(frame));
+    VkCommandBuffer commands;
+
+    // Vulkan renders and downloads, and the CPU waits for that.
+    TRY(frame_queue_render(base->setup.queue, frame, &input->vulkan, &commands));
+    record_transition(commands, input->vulkan.handle, USE_STORAGE, USE_COPY_SOURCE);
+    record_download(commands, input->vulkan.handle, input->host.vulkan.handle, frame->size);
+    TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
+    TRY(gpu_wait(base->setup.gpu, signal.semaphore, signal.value));
+    pinned_buffer_pass_to_cuda(&input->host);
+
+    // CUDA copies in, works, and copies out. Your kernels go in the middle.
+    TRY(scratch_upload(&input->cuda, input->host.cuda, path->inbound));
+    TRY(hand_on(slot, path->inbound, path->cuda.stream));
+    TRY(effect_runner_run(&path->cuda.effects, frame, input->cuda.handles, output->cuda.handles,
+                          path->cuda.stream));
+    TRY(hand_on(slot, path->cuda.stream, path->outbound));
+    TRY(scratch_download(&output->cuda, output->host.cuda, path->outbound));
+    return CU(cuEventRecord, slot->progress, path->outbound);
+}
+
+static enum status show_frame(struct path *base, const struct frame *frame)
+{
+    const struct slot *slot = &((struct copy_path *)base)->slots[frame->slot];
+    const struct leg *output = &slot->output;
+    VkCommandBuffer commands;
+
+    // The CPU waits for CUDA, and Vulkan uploads and presents.
+    TRY(CU(cuEventSynchronize, slot->progress));
+    pinned_buffer_pass_to_vulkan(&output->host);
+    TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
+    record_upload(commands, output->host.vulkan.handle, output->vulkan.handle, frame->size);
+    record_transition(commands, output->vulkan.handle, USE_COPY_TARGET, USE_STORAGE);
+    return frame_queue_submit_present(base->setup.queue, frame, &output->vulkan, NULL);
+}
+
+static enum status finish_frame(struct path *base, const struct frame *frame,
+                                struct frame_result *result)
+{
+    const enum status waited = frame_queue_finish(base->setup.queue, frame, result);
+    return cuda_queue_finish(&((struct copy_path *)base)->cuda, frame, waited, result);
+}
+
+// Set-up and teardown -----------------------------------------------------------------------------
+
+static enum status create_leg(const struct gpu *gpu, struct extent size, VkFormat format,
+                              struct leg *leg)
+{
+    const bool is_linear = format == FORMAT_LINEAR;
+    TRY(gpu_frame_image_create(gpu, size, format, &leg->vulkan));
+    TRY(scratch_create_image(&leg->cuda, size,
+                             is_linear ? CU_AD_FORMAT_HALF : CU_AD_FORMAT_UNSIGNED_INT8));
+    return pinned_buffer_create(&leg->host, gpu, leg->cuda.row_bytes * size.height);
+}
+
+static void destroy_leg(const struct gpu *gpu, struct leg *leg)
+{
+    pinned_buffer_destroy(&leg->host, gpu);
+    scratch_destroy(&leg->cuda);
+    gpu_image_destroy(gpu, &leg->vulkan);
+}
+
+static enum status prepare(struct path *base, struct extent size)
+{
+    struct copy_path *path = (struct copy_path *)base;
+    TRY(cuda_queue_prepare(&path->cuda, base->setup.effects, size, base->setup.exposure));
+    for (uint32_t i = 0; i < base->setup.slot_count; i++) {
+        TRY(create_leg(base->setup.gpu, size, FORMAT_LINEAR, &path->slots[i].input));
+        TRY(create_leg(base->setup.gpu, size, FORMAT_DISPLAY, &path->slots[i].output));
+    }
+    return STATUS_OK;
+}
+
+static void release(struct path *base)
+{
+    struct copy_path *path = (struct copy_path *)base;
+    cuda_queue_release(&path->cuda);
+    if (path->outbound) {
+        CU(cuStreamSynchronize, path->inbound);
+        CU(cuStreamSynchronize, path->outbound);
+    }
+    gpu_drain(base->setup.gpu);
+    for (int i = 0; i < MAX_SLOTS; i++) {
+        destroy_leg(base->setup.gpu, &path->slots[i].input);
+        destroy_leg(base->setup.gpu, &path->slots[i].output);
+    }
+}
+
+static enum status start(struct path *base)
+{
+    struct copy_path *path = (struct copy_path *)base;
+    // Vulkan's own GPU if CUDA sees it, and otherwise CUDA's first.
+    const int same_gpu = cuda_index_of(base->setup.gpu->adapter.ids.deviceUUID);
+    const baton_context_params params = {.cuda_device = same_gpu >= 0 ? same_gpu : 0};
+    TRY(cuda_queue_create(&path->cuda, &params, base->setup.timed, &base->cuda));
+
+    TRY(CU(cuStreamCreate, &path->inbound, CU_STREAM_NON_BLOCKING));
+    TRY(CU(cuStreamCreate, &path->outbound, CU_STREAM_NON_BLOCKING));
+    for (uint32_t i = 0; i < base->setup.slot_count; i++)
+        TRY(CU(cuEventCreate, &path->slots[i].progress, CU_EVENT_DISABLE_TIMING));
+    return gpu_create_semaphore(base->setup.gpu, VK_SEMAPHORE_TYPE_TIMELINE, &path->rendered);
+}
+
+static void stop(struct path *base)
+{
+    struct copy_path *path = (struct copy_path *)base;
+    vkDestroySemaphore(base->setup.gpu->device, path->rendered, NULL);
+    for (int i = 0; i < MAX_SLOTS && path->slots[i].progress; i++)
+        CU(cuEventDestroy, path->slots[i].progress);
+    if (path->inbound)
+        CU(cuStreamDestroy, path->inbound);
+    if (path->outbound)
+        CU(cuStreamDestroy, path->outbound);
+    cuda_queue_destroy(&path->cuda);
+}
+
+const struct path_type copy_path = {
+    .struct_size = sizeof(struct copy_path),
+    .least_lag = 1,
+    .start = start,
+    .stop = stop,
+    .prepare = prepare,
+    .release = release,
+    .make_frame = make_frame,
+    .show_frame = show_frame,
+    .finish_frame = finish_frame,
+};

@@ -1,0 +1,125 @@
+// The gl path: CUDA registers OpenGL's textures once, and maps them for every frame.
+//
+//     OpenGL   render                         present
+//     CUDA            map, effects, unmap
+//
+// There are no semaphores to manage: the driver orders the two APIs' work at the map and the unmap.
+#include "cuda/queue.h"
+
+#include <baton/gl.h>
+
+#include "gl/queue.h"
+#include "paths/path.h"
+
+enum {
+    INPUT,
+    OUTPUT,
+    IMAGES_PER_SLOT
+};
+
+struct slot {
+    baton_resource shared[IMAGES_PER_SLOT];
+    struct gl_image gl[IMAGES_PER_SLOT];
+};
+
+struct gl_path {
+    struct path base;
+    struct cuda_queue cuda;
+    struct slot slots[MAX_SLOTS];
+};
+
+// The frame ---------------------------------------------------------------------------------------
+
+static enum status make_frame(struct path *base, const struct frame *frame)
+{
+    struct gl_path *path = (struct gl_path *)base;
+    const struct slot *slot = &path->slots[frame->slot];
+    CUstream stream = path->cuda.stream;
+
+    TRY(gl_queue_render(base->setup.gl_queue, frame, &slot->gl[INPUT]));
+
+    // The handles are asked for anew, since any map may move an image. Your kernels go in the
+    // middle.
+    TRY(BATON(baton_gl_map(slot->shared, IMAGES_PER_SLOT, stream)));
+    TRY(effect_runner_run(&path->cuda.effects, frame, handles_of(slot->shared[INPUT].image),
+                          handles_of(slot->shared[OUTPUT].image), stream));
+    return BATON(baton_gl_unmap(slot->shared, IMAGES_PER_SLOT, stream));
+}
+
+static enum status show_frame(struct path *base, const struct frame *frame)
+{
+    const struct slot *slot = &((struct gl_path *)base)->slots[frame->slot];
+    return gl_queue_present(base->setup.gl_queue, frame, &slot->gl[OUTPUT]);
+}
+
+static enum status finish_frame(struct path *base, const struct frame *frame,
+                                struct frame_result *result)
+{
+    const enum status waited = gl_queue_finish(base->setup.gl_queue, frame, result);
+    return cuda_queue_finish(&((struct gl_path *)base)->cuda, frame, waited, result);
+}
+
+// Set-up and teardown -----------------------------------------------------------------------------
+
+static enum status create_slot(baton_context *context, struct extent size, struct slot *slot)
+{
+    static const GLenum formats[] = {[INPUT] = GL_RGBA16F, [OUTPUT] = GL_RGBA8};
+    for (int i = 0; i < IMAGES_PER_SLOT; i++) {
+        TRY(gl_image_create(&slot->gl[i], size, formats[i]));
+        const baton_gl_image_params params = {.texture = slot->gl[i].texture};
+        TRY(BATON(baton_gl_image_register(context, &params, &slot->shared[i].image)));
+    }
+    slot->shared[OUTPUT].flags = BATON_RESOURCE_DISCARD;
+    return STATUS_OK;
+}
+
+static enum status prepare(struct path *base, struct extent size)
+{
+    struct gl_path *path = (struct gl_path *)base;
+    TRY(cuda_queue_prepare(&path->cuda, base->setup.effects, size, base->setup.exposure));
+    for (uint32_t i = 0; i < base->setup.slot_count; i++)
+        TRY(create_slot(path->cuda.context, size, &path->slots[i]));
+    return STATUS_OK;
+}
+
+static void release(struct path *base)
+{
+    struct gl_path *path = (struct gl_path *)base;
+    cuda_queue_release(&path->cuda);
+    for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
+        for (int i = 0; i < IMAGES_PER_SLOT; i++) {
+            baton_image_destroy(&slot->shared[i].image);
+            gl_image_destroy(&slot->gl[i]);
+        }
+    }
+}
+
+static enum status start(struct path *base)
+{
+    CUdevice device = 0;
+    if (baton_gl_find_device(&device) != BATON_OK)
+        return FAIL(STATUS_UNAVAILABLE,
+                    "OpenGL runs on %s, which CUDA cannot share with: %s. With hybrid graphics, "
+                    "turn on PRIME offload or plug the monitor into the NVIDIA card; under WSL, "
+                    "which has no OpenGL interop, use the copy path",
+                    gl_string(GL_RENDERER), baton_error_message());
+    return cuda_queue_create(&((struct gl_path *)base)->cuda,
+                             &(baton_context_params){.cuda_device = device}, base->setup.timed,
+                             &base->cuda);
+}
+
+static void stop(struct path *base)
+{
+    cuda_queue_destroy(&((struct gl_path *)base)->cuda);
+}
+
+const struct path_type gl_path = {
+    .struct_size = sizeof(struct gl_path),
+    .start = start,
+    .stop = stop,
+    .prepare = prepare,
+    .release = release,
+    .make_frame = make_frame,
+    .show_frame = show_frame,
+    .finish_frame = finish_frame,
+};

@@ -1,0 +1,63 @@
+#include "run/changes.h"
+
+#include "files/picture_load.h"
+#include "run/frames.h"
+
+enum status change_size(struct session *session, struct extent size)
+{
+    TRY(frames_drain(session));
+    history_change_conditions(&session->hud.history);
+    return switchboard_refresh(&session->board, size);
+}
+
+enum status change_path(struct session *session, enum path_id id)
+{
+    struct switchboard *board = &session->board;
+    if (id == board->current)
+        return STATUS_OK;
+    TRY(frames_drain(session));
+    history_restart(&session->hud.history);
+    TRY(switchboard_switch(board, id));
+    if (board->current != id)
+        session_tell(session, "the %s path is not available: %s", path_names[id],
+                     board->refusals[id]);
+    return STATUS_OK;
+}
+
+enum status change_to_next_path(struct session *session)
+{
+    const struct switchboard *board = &session->board;
+    const enum path_id from = board->current;
+    for (unsigned step = 1; step < PATH_COUNT && board->current == from; step++) {
+        const enum path_id id = (from + step) % PATH_COUNT;
+        if (!*board->refusals[id])
+            TRY(change_path(session, id));
+    }
+    return STATUS_OK;
+}
+
+enum status change_path_if_due(struct session *session)
+{
+    const uint64_t cycle = session->options.cycle;
+    const bool is_due = cycle > 0 && session->made > 0 && session->made % cycle == 0;
+    return is_due ? change_to_next_path(session) : STATUS_OK;
+}
+
+enum status change_picture(struct session *session, const char *file)
+{
+    TRY(frames_drain(session));
+    history_restart(&session->hud.history);
+    struct picture picture = {0};
+    if (picture_load(file, &picture) != STATUS_OK) {
+        session_tell(session, "%s", failure_take());
+        return STATUS_OK;
+    }
+    if (switchboard_set_picture(&session->board, &picture) != STATUS_OK) {
+        session_tell(session, "cannot show %s: %s", file, failure_take());
+        picture_free(&picture);
+        return STATUS_OK;
+    }
+    snprintf(session->dropped_file, sizeof session->dropped_file, "%s", file);
+    session->options.image = session->dropped_file;
+    return change_size(session, session->board.size);
+}

@@ -1,0 +1,19 @@
+// What changes between frames. Each of these first drains the frames in flight.
+#pragma once
+
+#include "run/session.h"
+
+// Also for effects or vsync that have changed in session->options.
+enum status change_size(struct session *session, struct extent size);
+
+// A path that is not available is told of, and the current one keeps running.
+enum status change_path(struct session *session, enum path_id id);
+
+// Passes over those that are not available.
+enum status change_to_next_path(struct session *session);
+
+// Before each frame: the above, if --cycle says that it is time.
+enum status change_path_if_due(struct session *session);
+
+// A file that cannot be shown is told of, and the scene stays.
+enum status change_picture(struct session *session, const char *file);

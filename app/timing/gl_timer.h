@@ -1,0 +1,21 @@
+// OpenGL timestamps between a frame's stages.
+#pragma once
+
+#include "gl/context.h"
+#include "timing/gpu_clock.h"
+
+// A zeroed timer records nothing and reads as unmeasured.
+struct gl_timer {
+    GLuint queries[MAX_SLOTS][MARK_COUNT];
+    struct gpu_clock clock;
+    struct gpu_marks slots[MAX_SLOTS];
+};
+
+// Leaves the timer zeroed if the context has no timestamps.
+void gl_timer_create(struct gl_timer *timer);
+void gl_timer_destroy(struct gl_timer *timer);
+
+void gl_timer_mark(struct gl_timer *timer, uint32_t slot, enum gpu_mark mark);
+
+// For each frame in order, once it has finished, so this never waits.
+struct stage_times gl_timer_read(struct gl_timer *timer, uint32_t slot);

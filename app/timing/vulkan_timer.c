@@ -1,0 +1,88 @@
+#include "timing/vulkan_timer.h"
+
+#define MAX_TIME_DOMAINS 8
+
+static enum status find_host_clock(struct vulkan_timer *timer)
+{
+    const struct adapter *adapter = &timer->gpu->adapter;
+    if (!adapter->has_calibrated_timestamps)
+        return STATUS_OK;
+
+    VkTimeDomainEXT domains[MAX_TIME_DOMAINS];
+    uint32_t count = MAX_TIME_DOMAINS;
+    TRY(VK(vkGetPhysicalDeviceCalibrateableTimeDomainsEXT, adapter->handle, &count, domains));
+    for (uint32_t i = 0; i < count; i++)
+        timer->can_calibrate |= domains[i] == VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT;
+    return STATUS_OK;
+}
+
+static enum status calibrate(struct vulkan_timer *timer)
+{
+    const VkCalibratedTimestampInfoEXT clocks[] = {
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_DEVICE_EXT},
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT},
+    };
+    uint64_t readings[2];
+    uint64_t deviation = 0;
+    TRY(VK(vkGetCalibratedTimestampsEXT, timer->gpu->device, 2, clocks, readings, &deviation));
+    timer->clock.calibration_ticks = readings[0];
+    timer->clock.calibration_us = (double)readings[1] / 1e3;
+    return STATUS_OK;
+}
+
+enum status vulkan_timer_create(struct vulkan_timer *timer, const struct gpu *gpu)
+{
+    if (gpu->adapter.timestamp_bits == 0)
+        return STATUS_OK;
+    timer->gpu = gpu;
+    timer->clock.tick_ns = gpu->adapter.properties.limits.timestampPeriod;
+    timer->clock.bits = gpu->adapter.timestamp_bits;
+    const VkQueryPoolCreateInfo create = {
+        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+        .queryType = VK_QUERY_TYPE_TIMESTAMP,
+        .queryCount = MAX_SLOTS * MARK_COUNT,
+    };
+    TRY(VK(vkCreateQueryPool, gpu->device, &create, NULL, &timer->pool));
+    vkResetQueryPool(gpu->device, timer->pool, 0, create.queryCount);
+    return find_host_clock(timer);
+}
+
+void vulkan_timer_destroy(struct vulkan_timer *timer)
+{
+    if (timer->pool)
+        vkDestroyQueryPool(timer->gpu->device, timer->pool, NULL);
+    *timer = (struct vulkan_timer){0};
+}
+
+void vulkan_timer_mark(struct vulkan_timer *timer, VkCommandBuffer commands, uint32_t slot,
+                       enum gpu_mark mark)
+{
+    if (!timer->pool)
+        return;
+    // At any earlier stage, a start would be stamped while the queue still waits for CUDA.
+    vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timer->pool,
+                         slot * MARK_COUNT + mark);
+    timer->slots[slot].is_written[mark] = true;
+}
+
+enum status vulkan_timer_read(struct vulkan_timer *timer, uint32_t slot, struct stage_times *out)
+{
+    *out = UNMEASURED_STAGES;
+    if (!timer->pool)
+        return STATUS_OK;
+
+    struct gpu_marks marks = timer->slots[slot];
+    timer->slots[slot] = (struct gpu_marks){0};
+    for (uint32_t mark = 0; mark < MARK_COUNT; mark++) {
+        if (marks.is_written[mark])
+            TRY(VK(vkGetQueryPoolResults, timer->gpu->device, timer->pool, slot * MARK_COUNT + mark,
+                   1, sizeof(uint64_t), &marks.ticks[mark], sizeof(uint64_t),
+                   VK_QUERY_RESULT_64_BIT));
+    }
+    vkResetQueryPool(timer->gpu->device, timer->pool, slot * MARK_COUNT, MARK_COUNT);
+
+    if (timer->can_calibrate && gpu_clock_needs_calibration(&timer->clock))
+        TRY(calibrate(timer));
+    *out = gpu_clock_stages(&timer->clock, &marks);
+    return STATUS_OK;
+}

@@ -1,0 +1,24 @@
+// Vulkan timestamps between a frame's stages.
+#pragma once
+
+#include "timing/gpu_clock.h"
+#include "vulkan/gpu.h"
+
+// A zeroed timer records nothing and reads as unmeasured.
+struct vulkan_timer {
+    const struct gpu *gpu;
+    VkQueryPool pool;
+    bool can_calibrate;
+    struct gpu_clock clock;
+    struct gpu_marks slots[MAX_SLOTS];
+};
+
+// Leaves the timer zeroed if the queue has no timestamps.
+enum status vulkan_timer_create(struct vulkan_timer *timer, const struct gpu *gpu);
+void vulkan_timer_destroy(struct vulkan_timer *timer);
+
+void vulkan_timer_mark(struct vulkan_timer *timer, VkCommandBuffer commands, uint32_t slot,
+                       enum gpu_mark mark);
+
+// For each frame in order, once it has finished, so this never waits.
+enum status vulkan_timer_read(struct vulkan_timer *timer, uint32_t slot, struct stage_times *out);

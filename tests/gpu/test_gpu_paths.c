@@ -1,0 +1,118 @@
+// The gl, inline and copy paths against the vulkan path, and the switches between them.
+#include "gpu/gpu_test.h"
+#include "run/changes.h"
+#include "run/frames.h"
+#include "support/images.h"
+#include "support/paths.h"
+#include "support/shell.h"
+
+#define GPU_PATHS "vulkan gl inline copy"
+
+static int write_pictures(void **state)
+{
+    if (enter_scratch_folder(state) != 0)
+        return -1;
+    write_scene_hdr("scene.hdr", 640, 360);
+    write_scene_jpeg("scene.jpg", 333, 500);
+    return 0;
+}
+
+TEST(pictures_match_the_vulkan_path_at_any_size)
+{
+    check_paths_agree(GPU_PATHS, "scene.jpg --plain", 0);
+    check_paths_agree(GPU_PATHS, "scene.hdr --size 1x1", 1);
+    check_paths_agree(GPU_PATHS, "scene.hdr --size 128x4 --tonemap aces", 1);
+    check_paths_agree(GPU_PATHS, "scene.hdr --size 515x201 --tonemap agx --bloom 1", 1);
+    check_paths_agree(GPU_PATHS, "scene.hdr --size 1921x1081", 1);
+}
+
+TEST(opengl_draws_the_scene_as_vulkan_does)
+{
+    assert_runs("baton render --path vulkan --frames 30 -o vulkan.png & "
+                "baton render --path gl --frames 30 --validate -o gl.png && wait $!");
+    const struct image vulkan = image_load("vulkan.png");
+    const struct image gl = image_load("gl.png");
+    assert_near(share_within(vulkan, gl, 2), 1, 0.005);
+    free(vulkan.rgba);
+    free(gl.rgba);
+}
+
+TEST(ten_thousand_frames_of_each_are_valid_and_never_stale)
+{
+    assert_contains(
+        assert_runs(
+            "baton render scene.hdr --path gl --cycle 10000 --frames 30000 --verify --validate")
+            ->out,
+        "on the gl, inline and copy paths");
+    static const int runs[][2] = {{1, 0}, {3, 1}, {8, 7}};
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
+        assert_runs("baton render scene.hdr --path gl --cycle 300 --frames 900 --verify --validate "
+                    "--timings t.csv --in-flight %d --lag %d",
+                    runs[i][0], runs[i][1]);
+}
+
+TEST(switches_carry_time_and_exposure)
+{
+    check_switches_carry_the_exposure("vulkan", 1);
+}
+
+TEST(textures_are_mapped_in_turn)
+{
+    check_gl_registration();
+}
+
+static void switch_paths(struct session *session, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const enum path_id next = (session->board.current + 1) % PATH_COUNT;
+        assert_ok(change_path(session, next));
+        assert_int_equal(session->board.current, next);
+        for (int frame = 0; frame < 2; frame++)
+            assert_ok(frames_submit(session, (struct frame_request){0}));
+    }
+    assert_ok(frames_drain(session));
+}
+
+// Of the whole GPU, so nothing else may be using it.
+static size_t free_gpu_bytes(void)
+{
+    baton_cuda_function function = NULL;
+    size_t unused = 0;
+    size_t total = 0;
+    assert_baton(baton_cuda_load_function("cuMemGetInfo", 3020, &function));
+    assert_ok(cuda_check("cuMemGetInfo", ((PFN_cuMemGetInfo_v3020)function)(&unused, &total)));
+    return unused;
+}
+
+TEST(five_hundred_switches_leave_memory_and_fds_flat)
+{
+    char *arguments[] = {"baton", "render", "--path", "vulkan", "--size", "320x180", "--verify"};
+    static struct session session;
+    struct options options;
+    assert_ok(options_parse(COUNT_OF(arguments), arguments, &options));
+    assert_ok(session_open(&session, &options, &(struct picture){0}));
+
+    switch_paths(&session, 4 * PATH_COUNT);
+    const size_t memory = free_gpu_bytes();
+    const int fds = count_open_fds();
+    switch_paths(&session, 500);
+    print_message("free GPU memory %zu KiB, then %zu; open fds %d, then %d\n", memory >> 10,
+                  free_gpu_bytes() >> 10, fds, count_open_fds());
+    assert_true(free_gpu_bytes() >= memory);
+    assert_int_equal(count_open_fds(), fds);
+    assert_ok(session_close(&session));
+}
+
+int main(void)
+{
+    skip_all_without_gpu();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pictures_match_the_vulkan_path_at_any_size),
+        cmocka_unit_test(opengl_draws_the_scene_as_vulkan_does),
+        cmocka_unit_test(ten_thousand_frames_of_each_are_valid_and_never_stale),
+        cmocka_unit_test(switches_carry_time_and_exposure),
+        cmocka_unit_test(five_hundred_switches_leave_memory_and_fds_flat),
+        cmocka_unit_test(textures_are_mapped_in_turn),
+    };
+    return cmocka_run_group_tests(tests, write_pictures, leave_scratch_folder);
+}

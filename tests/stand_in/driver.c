@@ -1,0 +1,150 @@
+// The entry point, the device, and the register of objects.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "stand_in.h"
+
+static struct object *objects;
+static unsigned long long latest_serial;
+
+void misuse(const char *function, const char *condition)
+{
+    fprintf(stderr, "stand-in: %s needs %s\n", function, condition);
+    abort();
+}
+
+__attribute__((destructor)) static void check_for_leaks(void)
+{
+    DEMAND(objects == NULL);
+}
+
+struct object *object_new(enum kind kind)
+{
+    struct object *object = calloc(1, sizeof *object);
+    DEMAND(object != NULL);
+    *object = (struct object){.kind = kind, .next = objects, .serial = ++latest_serial};
+    return objects = object;
+}
+
+struct object *object_at(const void *handle, enum kind kind)
+{
+    struct object *alive = objects;
+    while (alive && (kind == KIND_PINNED ? alive->bytes : (void *)alive) != handle)
+        alive = alive->next;
+    DEMAND(alive && alive->kind == kind);
+    return alive;
+}
+
+struct object *object_numbered(unsigned long long serial, enum kind kind)
+{
+    struct object *alive = objects;
+    while (alive && alive->serial != serial)
+        alive = alive->next;
+    DEMAND(alive && alive->kind == kind);
+    return alive;
+}
+
+void object_free(struct object *object)
+{
+    struct object **link = &objects;
+    while (*link != object)
+        link = &(*link)->next;
+    *link = object->next;
+    if (object->kind == KIND_ARRAY)
+        free(object->bytes);
+    free(object);
+}
+
+bool is_pinned(const void *bytes, size_t count)
+{
+    return object_at(bytes, KIND_PINNED)->width >= count;
+}
+
+static CUresult succeed(void)
+{
+    return CUDA_SUCCESS;
+}
+
+static CUresult refuse(void)
+{
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+static CUresult give_zero(int *out)
+{
+    *out = 0;
+    return CUDA_SUCCESS;
+}
+
+static CUresult give_one(int *out)
+{
+    *out = 1;
+    return CUDA_SUCCESS;
+}
+
+static CUresult give_version(int *out)
+{
+    *out = CUDA_VERSION;
+    return CUDA_SUCCESS;
+}
+
+static CUresult give_name(char *out, int room)
+{
+    snprintf(out, (size_t)room, "Stand-in");
+    return CUDA_SUCCESS;
+}
+
+static CUresult give_uuid(CUuuid *out)
+{
+    memset(out, 0x5a, sizeof *out);
+    return CUDA_SUCCESS;
+}
+
+static CUresult give_context(CUcontext *out)
+{
+    *out = (CUcontext)&objects;
+    return CUDA_SUCCESS;
+}
+
+static CUresult name_error(CUresult error, const char **out)
+{
+    (void)error;
+    *out = "a stand-in's error";
+    return CUDA_SUCCESS;
+}
+
+// Some take fewer arguments than their callers pass, which Linux's calling conventions allow.
+static const struct entry device_entries[] = {
+    ENTRY("cuInit", succeed),
+    ENTRY("cuGetErrorName", name_error),
+    ENTRY("cuGetErrorString", name_error),
+    ENTRY("cuDriverGetVersion", give_version),
+    ENTRY("cuDeviceGetCount", give_one),
+    ENTRY("cuDeviceGet", give_zero),
+    ENTRY("cuDeviceGetName", give_name),
+    ENTRY("cuDeviceGetUuid", give_uuid),
+    ENTRY("cuDevicePrimaryCtxRetain", give_context),
+    ENTRY("cuDevicePrimaryCtxRelease", succeed),
+    ENTRY("cuCtxPushCurrent", succeed),
+    ENTRY("cuCtxPopCurrent", succeed),
+    ENTRY("cuCtxSetCurrent", succeed),
+    {0},
+};
+
+#undef cuGetProcAddress
+CUresult cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags,
+                             CUdriverProcAddressQueryResult *symbolStatus)
+{
+    (void)cudaVersion, (void)flags, (void)symbolStatus;
+    const struct entry *const tables[] = {device_entries, compute_entries, gl_entries};
+    struct entry found = ENTRY(symbol, refuse);
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        for (const struct entry *entry = tables[i]; entry->name; entry++) {
+            if (!strcmp(entry->name, symbol))
+                found = *entry;
+        }
+    }
+    memcpy(pfn, &found.function, sizeof *pfn);
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,99 @@
+#include "support/paths.h"
+
+#include "cuda/driver.h"
+
+#include <baton/gl.h>
+
+#include "cuda/description.h"
+#include "gl/egl.h"
+#include "gl/image.h"
+#include "support/images.h"
+#include "support/shell.h"
+
+void check_paths_agree(const char *paths, const char *arguments, int tolerance)
+{
+    int count = 1;
+    for (const char *c = paths; *c; c++)
+        count += *c == ' ';
+    assert_runs("baton render %s --cycle 1 --frames %d --validate --timings t.csv -o path%%d.png",
+                arguments, count);
+    assert_string_equal(shell("tail -n +2 t.csv | cut -d, -f2 | xargs | tr -d '\\n'")->out, paths);
+    for (int i = 1; i < count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "path%d.png", i);
+        const int difference = largest_difference_of_files("path0.png", name);
+        require(difference <= tolerance, "%s: path %d of \"%s\" is off by %d", arguments, i, paths,
+                difference);
+    }
+}
+
+void check_switches_carry_the_exposure(const char *first_path, int tolerance)
+{
+    // The last frame is the first path's again, whether three paths take turns or five.
+    const char *run = "baton render --size 96x54 --frames 151 --path";
+    assert_runs("%s %s -o steady.png", run, first_path);
+    assert_runs("%s %s -o switched.png --cycle 10", run, first_path);
+    assert_in_range(largest_difference_of_files("steady.png", "switched.png"), 0, tolerance);
+}
+
+static void check_turns(baton_resource shared[2], CUstream stream)
+{
+    assert_int_equal(baton_image_cuda_surface(shared[0].image), 0);
+    assert_int_equal(baton_gl_unmap(shared, 1, stream), BATON_ERROR_OUT_OF_TURN);
+    assert_ok(BATON(baton_gl_map(shared, 1, stream)));
+    assert_true(baton_image_cuda_array(shared[0].image) &&
+                baton_image_cuda_surface(shared[0].image) &&
+                baton_image_cuda_texture(shared[0].image));
+    assert_null(baton_image_vulkan_image(shared[0].image));
+
+    assert_int_equal(baton_gl_map(shared, 2, stream), BATON_ERROR_OUT_OF_TURN);
+    assert_null(baton_image_cuda_array(shared[1].image));
+    assert_ok(BATON(baton_gl_unmap(shared, 1, stream)));
+    assert_null(baton_image_cuda_array(shared[0].image));
+    assert_int_equal(baton_gl_map((baton_resource[]){shared[0], shared[0]}, 2, stream),
+                     BATON_ERROR_INVALID_ARGUMENT);
+}
+
+void check_gl_registration(void)
+{
+    struct egl egl = {0};
+    baton_context *context = NULL;
+    baton_context_params params = {0};
+    CUstream stream = NULL;
+    assert_ok(egl_open(&egl, &(struct egl_params){.cuda_index = cuda_index_of}));
+    assert_ok(BATON(baton_gl_find_device(&params.cuda_device)));
+    assert_ok(BATON(baton_context_create(&params, &context)));
+    assert_ok(cuda_load());
+    assert_ok(CU(cuCtxSetCurrent, baton_context_cuda_context(context)));
+    assert_ok(CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
+
+    struct gl_image refused = {0};
+    baton_image *none = NULL;
+    assert_ok(gl_image_create(&refused, (struct extent){8, 8}, GL_RGB8));
+    assert_int_equal(baton_gl_image_register(
+                         context, &(baton_gl_image_params){.texture = refused.texture}, &none),
+                     BATON_ERROR_INVALID_ARGUMENT);
+    assert_contains(baton_error_message(), "GL_RGBA8");
+    gl_image_destroy(&refused);
+
+    // More than one driver call takes.
+    struct gl_image textures[70] = {0};
+    baton_resource shared[COUNT_OF(textures)] = {0};
+    for (size_t i = 0; i < COUNT_OF(textures); i++) {
+        assert_ok(gl_image_create(&textures[i], (struct extent){5, 3}, GL_RGBA8));
+        assert_ok(BATON(baton_gl_image_register(
+            context, &(baton_gl_image_params){.texture = textures[i].texture}, &shared[i].image)));
+    }
+    check_turns(shared, stream);
+    assert_ok(BATON(baton_gl_map(shared, COUNT_OF(shared), stream)));
+    assert_ok(BATON(
+        baton_gl_unmap(shared + 1, COUNT_OF(shared) - 1, stream))); // One is destroyed mapped.
+    assert_ok(CU(cuStreamSynchronize, stream));
+    for (size_t i = 0; i < COUNT_OF(textures); i++) {
+        baton_image_destroy(&shared[i].image);
+        gl_image_destroy(&textures[i]);
+    }
+    assert_ok(CU(cuStreamDestroy, stream));
+    baton_context_destroy(&context);
+    egl_close(&egl);
+}
