@@ -69,6 +69,13 @@ static struct cell rate_of(const struct figures *figures)
     return number(figures->is_measured && !figures->is_outdated ? figures->frames_per_second : NAN);
 }
 
+// Mesa puts its details after the name, in brackets.
+static int short_name_length(const char *gpu)
+{
+    const char *details = strstr(gpu, " (");
+    return (int)(details ? (size_t)(details - gpu) : strlen(gpu));
+}
+
 static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud_view *view,
                           const struct figures *figures)
 {
@@ -82,7 +89,7 @@ static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud
     pen->font = &fonts->body;
     // OpenGL adds to the name that CUDA gives the same GPU.
     if (strncmp(view->gpu, view->cuda_gpu, strlen(view->cuda_gpu)) != 0)
-        snprintf(text, sizeof text, "%.*s + %s", (int)strcspn(view->gpu, "("), view->gpu,
+        snprintf(text, sizeof text, "%.*s + %s", short_name_length(view->gpu), view->gpu,
                  view->cuda_gpu);
     else
         snprintf(text, sizeof text, "%s", view->gpu);
@@ -101,9 +108,9 @@ static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud
 // The stages' names are also the graph's legend.
 static void paint_table_head(struct pen *pen)
 {
-    put(pen, COLOUR_QUIET, "in ms");
+    put(pen, COLOUR_QUIET, "path");
     pen->x = pen->left + NAME_COLUMNS * pen->font->cell_width;
-    put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "(fps)");
+    put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "fps");
     put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "P50");
     put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "P99");
     for (int stage = 0; stage < STAGE_COUNT; stage++)
@@ -148,9 +155,10 @@ static void paint_settings(struct pen *pen, const struct hud_view *view)
     if (!effects->auto_exposure)
         snprintf(exposure, sizeof exposure, "%+.3g", effects->exposure_stops);
     char text[128];
-    snprintf(text, sizeof text, "exposure %s   bloom %.3g   tonemap %s", exposure, effects->bloom,
+    snprintf(text, sizeof text, "exposure %s  bloom %.3g  tonemap %s", exposure, effects->bloom,
              tonemap_names[effects->tonemap]);
     put(pen, COLOUR_QUIET, text);
+    put_at_right(pen, COLOUR_QUIET, "times in ms");
     end_line(pen);
 
     put(pen, COLOUR_QUIET, view->options->vsync ? "vsync on" : "vsync off");
