@@ -28,8 +28,9 @@ void gl_queue_destroy(struct gl_queue *queue)
     *queue = (struct gl_queue){0};
 }
 
-enum status gl_queue_resize(struct gl_queue *queue, struct extent size)
+enum status gl_queue_prepare(struct gl_queue *queue, struct extent size, bool vsync)
 {
+    queue->vsync = vsync;
     gl_image_destroy(&queue->screen);
     return queue->params.window ? STATUS_OK : gl_image_create(&queue->screen, size, GL_RGBA8);
 }
@@ -81,7 +82,8 @@ enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,
     slot->finished = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
     TRY(gl_check("showing a frame"));
-    return queue->params.window ? window_swap_buffers(queue->params.window) : STATUS_OK;
+    return queue->params.window ? window_swap_buffers(queue->params.window, queue->vsync)
+                                : STATUS_OK;
 }
 
 enum status gl_queue_finish(struct gl_queue *queue, const struct frame *frame,

@@ -10,7 +10,7 @@
 
 struct gl_queue_params {
     struct gl_renderer *renderer;
-    const struct window *window; // NULL when headless.
+    struct window *window; // NULL when headless.
     bool timed;
     bool verify;
 };
@@ -18,6 +18,7 @@ struct gl_queue_params {
 struct gl_queue {
     struct gl_queue_params params;
     bool is_software;
+    bool vsync;
     struct gl_timer timer;
     struct gl_overlay_pass overlay;
     // Headless, a frame is copied to this image, so that it costs what a window's frame would.
@@ -33,8 +34,8 @@ struct gl_queue {
 enum status gl_queue_create(struct gl_queue *queue, const struct gl_queue_params *params);
 void gl_queue_destroy(struct gl_queue *queue);
 
-// Also before the first frame. No frame may be in flight.
-enum status gl_queue_resize(struct gl_queue *queue, struct extent size);
+// Before the first frame, and for a change. No frame may be in flight.
+enum status gl_queue_prepare(struct gl_queue *queue, struct extent size, bool vsync);
 
 // Draws the scene into `target`, which is GL_RGBA16F.
 enum status gl_queue_render(struct gl_queue *queue, const struct frame *frame,

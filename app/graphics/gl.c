@@ -106,9 +106,7 @@ static enum status set_scene(struct graphics *base, const struct picture *pictur
 static enum status prepare(struct graphics *base, struct extent size, bool vsync)
 {
     struct gl_graphics *graphics = (struct gl_graphics *)base;
-    if (base->window)
-        window_set_swap_interval(vsync);
-    TRY(gl_queue_resize(&graphics->queue, size));
+    TRY(gl_queue_prepare(&graphics->queue, size, vsync));
     return gl_renderer_resize(&graphics->renderer, size);
 }
 

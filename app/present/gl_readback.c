@@ -29,7 +29,7 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
                         readback->pixels.mapped);
     gl_image_blit_to_window(screen, base->window->framebuffer_size);
     TRY(gl_check("showing a frame"));
-    return window_swap_buffers(base->window);
+    return window_swap_buffers(base->window, base->vsync);
 }
 
 static void stop(struct presenter *base)
@@ -43,7 +43,6 @@ static enum status resize(struct presenter *base, struct extent size)
 {
     struct readback_presenter *readback = (struct readback_presenter *)base;
     stop(base);
-    window_set_swap_interval(base->vsync);
     TRY(gl_image_create(&readback->screen, size, GL_RGBA8));
     return gpu_host_buffer_create(base->gpu, extent_pixels(size) * DISPLAY_PIXEL_BYTES,
                                   &readback->pixels);

@@ -54,7 +54,7 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
     glFlush(); // A binary semaphore's signal must be submitted before its wait.
     shared->has_drawn = true;
     TRY(gl_check("showing a frame"));
-    return window_swap_buffers(base->window);
+    return window_swap_buffers(base->window, base->vsync);
 }
 
 static void destroy_image(struct gl_shared *shared)
@@ -71,7 +71,6 @@ static enum status resize(struct presenter *base, struct extent size)
 {
     struct gl_shared *shared = (struct gl_shared *)base;
     destroy_image(shared);
-    window_set_swap_interval(base->vsync);
 
     const struct gpu_image_params params = {
         .size = size,

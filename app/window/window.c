@@ -136,15 +136,17 @@ enum status window_create_surface(const struct window *window, VkInstance instan
     return VK(glfwCreateWindowSurface, instance, window->handle, NULL, out);
 }
 
-void window_set_swap_interval(bool vsync)
-{
-    glfwSwapInterval(vsync);
-}
-
-enum status window_swap_buffers(const struct window *window)
+enum status window_swap_buffers(struct window *window, bool vsync)
 {
     const char *description = NULL;
     glfwGetError(NULL);
+    // On Wayland it is a swap that shows a window, and one with vsync waits for it to be showing.
+    const bool waits = vsync && window->has_swapped;
+    if (!window->has_swapped || waits != window->swaps_with_vsync)
+        glfwSwapInterval(waits);
+    window->has_swapped = true;
+    window->swaps_with_vsync = waits;
+
     glfwSwapBuffers(window->handle);
     if (glfwGetError(&description) != GLFW_NO_ERROR)
         return FAIL(STATUS_FAILED, "glfwSwapBuffers failed: %s", description);

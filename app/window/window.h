@@ -21,6 +21,8 @@ struct window {
     struct extent framebuffer_size; // In pixels: on a HiDPI screen, more than the window's size.
     float scale;                    // How large the desktop draws text.
     bool is_iconified;
+    bool has_swapped; // Since it was last shown.
+    bool swaps_with_vsync;
     char title[64];
 };
 
@@ -48,8 +50,7 @@ void window_read_size(struct window *window);
 
 enum status window_create_surface(const struct window *window, VkInstance instance,
                                   VkSurfaceKHR *out);
-void window_set_swap_interval(bool vsync);
-enum status window_swap_buffers(const struct window *window);
+enum status window_swap_buffers(struct window *window, bool vsync);
 
 void window_set_title(struct window *window, const char *title);
 
