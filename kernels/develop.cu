@@ -34,21 +34,15 @@ template <typename Mapper> __device__ static void map_all(float3 (&colours)[rows
         colour = mapper(colour);
 }
 
-// Every thread takes the same branch, and takes it once for all its pixels.
+// Every thread takes the same branch, and takes it once for all its pixels. A switch, or a chain
+// of tests for equality, becomes a jump table in constant memory, which the inline path may not
+// have.
 __device__ static void tone_map(float3 (&colours)[rows], tonemap choice)
 {
-    switch (choice) {
-    case TONEMAP_NEUTRAL:
-        return map_all(colours, neutral);
-    case TONEMAP_ACES:
-        return map_all(colours, aces);
-    case TONEMAP_AGX:
-        return map_all(colours, agx);
-    case TONEMAP_REINHARD:
-        return map_all(colours, reinhard);
-    case TONEMAP_NONE:
-        return;
-    }
+    if (choice < TONEMAP_AGX)
+        choice < TONEMAP_ACES ? map_all(colours, neutral) : map_all(colours, aces);
+    else if (choice < TONEMAP_NONE)
+        choice < TONEMAP_REINHARD ? map_all(colours, agx) : map_all(colours, reinhard);
 }
 
 // A thread takes several rows, to keep that many reads in flight and to share its set-up.

@@ -20,6 +20,12 @@ struct effects {
     enum tonemap tonemap;
 };
 
+static inline bool effects_equal(const struct effects *a, const struct effects *b)
+{
+    return a->auto_exposure == b->auto_exposure && a->exposure_stops == b->exposure_stops &&
+           a->bloom == b->bloom && a->tonemap == b->tonemap;
+}
+
 // What may change with every frame, with no new plan.
 struct effect_values {
     float step_seconds; // How far scene time has moved since the frame before.

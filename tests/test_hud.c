@@ -29,22 +29,24 @@ TEST(figures_leave_out_a_switch_and_outlast_it)
     assert_near(gl->p99, 5400, 0);
     assert_near(gl->stages[STAGE_HANDOFF], 300, 0);
     assert_near(history.figures[PATH_CPU].frames_per_second, 20, 1e-6); // Its last two seconds.
-    assert_false(gl->is_outdated || history.figures[PATH_COPY].is_measured);
+    assert_true(history_is_current(&history, PATH_GL) && !history_is_current(&history, PATH_COPY));
 
-    history_change_conditions(&history);
+    history_set_conditions(&history, (struct conditions){.effects.bloom = 1});
     add_frames(&history, PATH_CPU, 3, 100);
     history_summarise(&history);
-    assert_true(gl->is_outdated && !history.figures[PATH_CPU].is_outdated);
+    assert_true(!history_is_current(&history, PATH_GL) && history_is_current(&history, PATH_CPU));
+    history_set_conditions(&history, (struct conditions){0});
+    assert_true(history_is_current(&history, PATH_GL));
 }
 
 TEST(the_overlay_is_in_no_stage)
 {
     struct gpu_clock clock = {.tick_ns = 1000, .bits = 8};
     const struct gpu_marks marks = {
-        .is_written[MARK_OVERLAY_START] = true,
+        .is_written[MARK_HANDED_BACK] = true,
         .ticks = {[MARK_RENDER_START] = 250,
                   [MARK_RENDER_END] = 4,
-                  [MARK_OVERLAY_START] = 34,
+                  [MARK_HANDED_BACK] = 34,
                   [MARK_PRESENT_START] = 90,
                   [MARK_PRESENT_END] = 95},
     };

@@ -32,7 +32,12 @@ static enum status list_devices(EGLDeviceEXT devices[MAX_DEVICES], EGLint *count
 
 static enum status open_device(struct egl *egl, EGLDeviceEXT device, bool debug)
 {
-    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    // A display is the whole process's, and NVIDIA's Vulkan driver uses EGL too. With references
+    // counted, neither's eglTerminate ends it for the other.
+    const EGLint counted[] = {EGL_TRACK_REFERENCES_KHR, EGL_TRUE, EGL_NONE};
+    const bool can_count = epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_KHR_display_reference");
+    EGLDisplay display =
+        eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, can_count ? counted : NULL);
     TRY(egl_check("eglInitialize", display && eglInitialize(display, NULL, NULL)));
     egl->display = display;
     TRY(egl_check("eglBindAPI", eglBindAPI(EGL_OPENGL_API)));

@@ -47,9 +47,10 @@ enum status gl_queue_render(struct gl_queue *queue, const struct frame *frame,
 static void draw_overlay(struct gl_queue *queue, const struct frame *frame,
                          const struct gl_image *image)
 {
+    gl_timer_mark(&queue->timer, frame->slot, MARK_HANDED_BACK);
     const double started_at = clock_us();
-    gl_timer_mark(&queue->timer, frame->slot, MARK_OVERLAY_START);
-    gl_overlay_pass_draw(&queue->overlay, frame->overlay, image);
+    if (frame->overlay)
+        gl_overlay_pass_draw(&queue->overlay, frame->overlay, image);
     queue->slots[frame->slot].overlay_cpu_us = clock_us() - started_at;
 }
 
@@ -69,7 +70,7 @@ enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,
                              const struct gl_image *image)
 {
     struct gl_queue_slot *slot = &queue->slots[frame->slot];
-    if (frame->overlay)
+    if (queue->params.window)
         draw_overlay(queue, frame, image);
     gl_timer_mark(&queue->timer, frame->slot, MARK_PRESENT_START);
     copy_to_screen(queue, image);
@@ -98,7 +99,7 @@ enum status gl_queue_finish(struct gl_queue *queue, const struct frame *frame,
     slot->finished = NULL;
 
     gl_readback_collect(&slot->readback, result);
-    result->overlay_cpu_us = frame->overlay ? slot->overlay_cpu_us : 0;
+    result->overlay_cpu_us = slot->overlay_cpu_us;
     result->times = gl_timer_read(&queue->timer, frame->slot);
     return gl_check("waiting for a frame");
 }

@@ -47,7 +47,9 @@ struct graphics_type {
     // NULL is the built-in scene. If this fails, the old scene stays.
     enum status (*set_scene)(struct graphics *graphics, const struct picture *picture);
 
-    // Due before the first frame, and after any change of scene, size or window.
+    // Due before the first frame, after any change of scene, size or vsync, and when the other API
+    // has
+    // had the screen.
     enum status (*prepare)(struct graphics *graphics, struct extent size, bool vsync);
 };
 

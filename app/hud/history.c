@@ -47,7 +47,7 @@ static float percentile(const float *sorted, size_t count, size_t percent)
 void history_summarise(struct history *history)
 {
     float frames[HISTORY_FRAMES];
-    struct figures figures = {.is_measured = true};
+    struct figures figures = {.is_measured = true, .conditions = history->conditions};
     size_t count = 0;
     double span = 0;
     for (; span < SUMMARY_SPAN_US; count++) {
@@ -78,9 +78,17 @@ void history_restart(struct history *history)
     history->skipped = 0;
 }
 
-void history_change_conditions(struct history *history)
+void history_set_conditions(struct history *history, struct conditions conditions)
 {
     history_restart(history);
-    for (int id = 0; id < PATH_COUNT; id++)
-        history->figures[id].is_outdated = true;
+    history->conditions = conditions;
+}
+
+bool history_is_current(const struct history *history, enum path_id path)
+{
+    const struct conditions *then = &history->figures[path].conditions;
+    const struct conditions *now = &history->conditions;
+    return history->figures[path].is_measured && extent_equal(then->size, now->size) &&
+           effects_equal(&then->effects, &now->effects) && then->vsync == now->vsync &&
+           then->scene_number == now->scene_number;
 }

@@ -21,9 +21,17 @@ struct sample {
     float stages[STAGE_COUNT];
 };
 
+// What two paths must have had in common for their figures to compare.
+struct conditions {
+    struct extent size;
+    struct effects effects;
+    bool vsync;
+    uint32_t scene_number;
+};
+
 struct figures {
     bool is_measured;
-    bool is_outdated; // The size, scene or settings have changed since.
+    struct conditions conditions;
     double frames_per_second;
     double p50, p99;            // Of the frame time.
     double stages[STAGE_COUNT]; // Means.
@@ -33,6 +41,7 @@ struct history {
     struct sample ring[HISTORY_FRAMES];
     uint64_t count; // Since the last restart.
     enum path_id path;
+    struct conditions conditions;
     uint32_t skipped;
     struct figures figures[PATH_COUNT];
 };
@@ -45,8 +54,11 @@ void history_summarise(struct history *history);
 // For a switch or a stall, after which frames say nothing about those before.
 void history_restart(struct history *history);
 
-// The same, when the other paths' figures no longer compare either.
-void history_change_conditions(struct history *history);
+// Restarts too.
+void history_set_conditions(struct history *history, struct conditions conditions);
+
+// Whether the path has figures from conditions like the present ones.
+bool history_is_current(const struct history *history, enum path_id path);
 
 // NULL beyond what is kept. The latest is 0.
 const struct sample *history_sample(const struct history *history, uint64_t age);

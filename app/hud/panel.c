@@ -66,7 +66,7 @@ static struct cell number(double value)
 
 static struct cell rate_of(const struct figures *figures)
 {
-    return number(figures->is_measured && !figures->is_outdated ? figures->frames_per_second : NAN);
+    return number(figures->is_measured ? figures->frames_per_second : NAN);
 }
 
 // Mesa puts its details after the name, in brackets.
@@ -100,7 +100,7 @@ static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud
     put(pen, COLOUR_QUIET, text);
     snprintf(text, sizeof text, "P50 %s ms   P99 %s ms", number(figures->p50 / 1e3).text,
              number(figures->p99 / 1e3).text);
-    if (figures->is_measured && !figures->is_outdated)
+    if (figures->is_measured)
         put_at_right(pen, COLOUR_TEXT, text);
     end_line(pen);
 }
@@ -125,13 +125,14 @@ static bool has_row(const struct hud_view *view, const struct history *history, 
 }
 
 static void paint_row(struct pen *pen, const struct hud_view *view, enum path_id id,
-                      const struct figures *figures)
+                      const struct history *history)
 {
-    const bool is_in_force = !figures->is_outdated && !*view->refusals[id];
+    const struct figures *figures = &history->figures[id];
+    const bool is_in_force = history_is_current(history, id) && !*view->refusals[id];
     struct colour colour = is_in_force ? COLOUR_TEXT : COLOUR_QUIET;
     char name[CELL_BYTES];
     snprintf(name, sizeof name, "%u %s%s", id + 1, path_names[id],
-             figures->is_measured && figures->is_outdated && id != view->path ? "*" : "");
+             figures->is_measured && !is_in_force && id != view->path ? "*" : "");
     put(pen, id == view->path ? COLOUR_ACCENT : colour, name);
     pen->x = pen->left + NAME_COLUMNS * pen->font->cell_width;
 
@@ -182,7 +183,9 @@ static enum status paint_badge(struct overlay *overlay, struct font *font,
 enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const struct hud_view *view,
                         const struct history *history)
 {
-    const struct figures *own = &history->figures[view->path];
+    const struct figures none = {0};
+    const struct figures *own =
+        history_is_current(history, view->path) ? &history->figures[view->path] : &none;
     const int space = spacing_of(fonts);
     const int line = fonts->body.line_height;
     const int gap = line / 3;
@@ -205,7 +208,7 @@ enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const stru
     paint_table_head(&pen);
     for (enum path_id id = 0; id < PATH_COUNT; id++) {
         if (has_row(view, history, id))
-            paint_row(&pen, view, id, &history->figures[id]);
+            paint_row(&pen, view, id, history);
     }
     pen.y += gap;
     paint_settings(&pen, view);

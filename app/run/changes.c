@@ -6,7 +6,10 @@
 enum status change_size(struct session *session, struct extent size)
 {
     TRY(frames_drain(session));
-    history_change_conditions(&session->hud.history);
+    const struct options *options = &session->options;
+    history_set_conditions(
+        &session->hud.history,
+        (struct conditions){size, options->effects, options->vsync, session->drop_count});
     return switchboard_refresh(&session->board, size);
 }
 
@@ -59,5 +62,6 @@ enum status change_picture(struct session *session, const char *file)
     }
     snprintf(session->dropped_file, sizeof session->dropped_file, "%s", file);
     session->options.image = session->dropped_file;
+    session->drop_count++;
     return change_size(session, session->board.size);
 }

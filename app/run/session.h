@@ -14,6 +14,7 @@ struct frame_in_flight {
 struct session {
     struct options options;      // A window's keys change them.
     char dropped_file[PATH_MAX]; // What options.image then points to.
+    uint32_t drop_count;
     struct timings timings;
     struct camera camera;
     float split; // The share of the width that is shown with no effects.

@@ -60,6 +60,21 @@ static enum status open_path(struct switchboard *board, enum path_id id)
     return path_open(id, &setup, &board->paths[id]);
 }
 
+// Between two paths of one API, the swapchain and the G-buffer stay as they are.
+static enum status prepare_graphics(struct switchboard *board, enum graphics_api api)
+{
+    struct graphics *graphics = board->graphics[api];
+    if (!board->has_scene[api])
+        TRY(graphics->type->set_scene(graphics, board->picture.pixels ? &board->picture : NULL));
+    board->has_scene[api] = true;
+    if (board->prepared == graphics)
+        return STATUS_OK;
+    board->prepared = NULL;
+    TRY(graphics->type->prepare(graphics, board->size, board->vsync));
+    board->prepared = graphics;
+    return STATUS_OK;
+}
+
 // No path may be prepared.
 static enum status enter(struct switchboard *board, enum path_id id)
 {
@@ -68,17 +83,12 @@ static enum status enter(struct switchboard *board, enum path_id id)
         TRY(open_graphics(board, api));
     if (!board->paths[id])
         TRY(open_path(board, id));
-
-    struct graphics *graphics = board->graphics[api];
-    if (!board->has_scene[api])
-        TRY(graphics->type->set_scene(graphics, board->picture.pixels ? &board->picture : NULL));
-    board->has_scene[api] = true;
-    TRY(graphics->type->prepare(graphics, board->size, board->options->vsync));
+    TRY(prepare_graphics(board, api));
     TRY(board->paths[id]->type->prepare(board->paths[id], board->size));
 
     board->current = id;
     if (board->display)
-        display_show(board->display, graphics->window);
+        display_show(board->display, board->graphics[api]->window);
     return STATUS_OK;
 }
 
@@ -94,6 +104,7 @@ static bool try_to_enter(struct switchboard *board, enum path_id id)
     board->refusals[id][0] = '\0';
     if (enter(board, id) == STATUS_OK)
         return true;
+    board->has_started[id] = board->paths[id] != NULL;
     path_close(&board->paths[id]);
     snprintf(board->refusals[id], REFUSAL_BYTES, "%s", failure_take());
     return false;
@@ -134,6 +145,7 @@ enum status switchboard_open(struct switchboard *board, const struct options *op
     *picture = (struct picture){0};
     // At this size, a failure is the path's own, and not a want of memory.
     board->size = (struct extent){1, 1};
+    board->vsync = options->vsync;
 
     if (options->path == PATH_AUTO)
         return enter_best(board);
@@ -145,8 +157,8 @@ void switchboard_close(struct switchboard *board)
     path_close(&board->paths[board->current]); // First, as it may have work on the GPU.
     for (int id = 0; id < PATH_COUNT; id++)
         path_close(&board->paths[id]);
-    for (int api = 0; api < API_COUNT; api++)
-        graphics_close(&board->graphics[api]);
+    graphics_close(&board->graphics[API_OPENGL]);
+    graphics_close(&board->graphics[API_VULKAN]);
     picture_free(&board->picture);
 }
 
@@ -159,7 +171,14 @@ enum status switchboard_switch(struct switchboard *board, enum path_id id)
 enum status switchboard_refresh(struct switchboard *board, struct extent size)
 {
     TRY(leave(board));
+    if (!extent_equal(size, board->size) || board->vsync != board->options->vsync)
+        board->prepared = NULL;
     board->size = size;
+    board->vsync = board->options->vsync;
+    for (int id = 0; id < PATH_COUNT; id++) {
+        if (board->has_started[id])
+            board->refusals[id][0] = '\0'; // It failed on a size or a scene, which may have gone.
+    }
     if (board->forgets_exposure || !board->options->effects.auto_exposure)
         board->exposure = (struct exposure){0};
     board->forgets_exposure = false;
@@ -176,5 +195,6 @@ enum status switchboard_set_picture(struct switchboard *board, struct picture *p
     board->picture = *picture;
     *picture = (struct picture){0};
     board->forgets_exposure = true;
+    board->prepared = NULL;
     return STATUS_OK;
 }

@@ -15,17 +15,20 @@ enum graphics_api {
 };
 
 struct switchboard {
-    const struct options *options; // Its effects and vsync are read at each refresh and switch.
+    const struct options *options; // Its effects and vsync are read at each refresh.
     struct display *display;       // NULL when headless.
     struct picture picture;        // With no pixels, the scene is the built-in one.
     struct extent size;
+    bool vsync;
     struct exposure exposure;
     bool forgets_exposure; // At the next refresh, because the scene is new.
 
     struct graphics *graphics[API_COUNT];
     bool has_scene[API_COUNT];
+    const struct graphics *prepared; // For this scene, size and vsync.
     struct path *paths[PATH_COUNT];
-    char refusals[PATH_COUNT][REFUSAL_BYTES]; // Why each last failed to start, or empty.
+    char refusals[PATH_COUNT][REFUSAL_BYTES]; // Why each last failed, or empty.
+    bool has_started[PATH_COUNT];             // Whether it got that far before its refusal.
     enum path_id current;
 };
 

@@ -22,7 +22,7 @@ struct stage_times gpu_clock_stages(struct gpu_clock *clock, const struct gpu_ma
 {
     const uint64_t *at = marks->ticks;
     const enum gpu_mark handed_back =
-        marks->is_written[MARK_OVERLAY_START] ? MARK_OVERLAY_START : MARK_PRESENT_START;
+        marks->is_written[MARK_HANDED_BACK] ? MARK_HANDED_BACK : MARK_PRESENT_START;
 
     struct stage_times times = UNMEASURED_STAGES;
     times.render = span_us(clock, at[MARK_RENDER_START], at[MARK_RENDER_END]);

@@ -8,6 +8,7 @@ enum status frame_queue_create(struct frame_queue *queue, const struct frame_que
     for (int i = 0; i < MAX_SLOTS; i++) {
         TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].render));
         TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].present));
+        TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].to_window));
     }
     if (params->timed)
         TRY(vulkan_timer_create(&queue->timer, params->gpu));
@@ -21,8 +22,9 @@ void frame_queue_destroy(struct frame_queue *queue)
     if (!gpu)
         return;
     for (int i = 0; i < MAX_SLOTS; i++) {
-        const VkCommandBuffer both[] = {queue->slots[i].render, queue->slots[i].present};
-        vkFreeCommandBuffers(gpu->device, gpu->command_pool, COUNT_OF(both), both);
+        const struct frame_queue_slot *slot = &queue->slots[i];
+        const VkCommandBuffer all[] = {slot->render, slot->present, slot->to_window};
+        vkFreeCommandBuffers(gpu->device, gpu->command_pool, COUNT_OF(all), all);
         readback_destroy(gpu, &queue->slots[i].readback);
     }
     overlay_pass_destroy(&queue->overlay, gpu);
@@ -80,15 +82,22 @@ enum status frame_queue_begin_present(struct frame_queue *queue, const struct fr
     return STATUS_OK;
 }
 
-static enum status record_overlay(struct frame_queue *queue, const struct frame *frame,
-                                  const struct gpu_image *image)
+// A window may keep its copy waiting for the display. That gets a submit of its own, so that the
+// wait is not counted as the hand-off's. This sends what comes before it, the HUD included.
+static enum status submit_ahead_of_window(struct frame_queue *queue, const struct frame *frame,
+                                          const struct gpu_image *image,
+                                          const struct submit *submit)
 {
     struct frame_queue_slot *slot = &queue->slots[frame->slot];
+    mark(queue, frame, MARK_HANDED_BACK);
     const double started_at = clock_us();
-    mark(queue, frame, MARK_OVERLAY_START);
-    TRY(overlay_pass_draw(&queue->overlay, queue->params.gpu, slot->open, frame, image->view));
+    if (frame->overlay)
+        TRY(overlay_pass_draw(&queue->overlay, queue->params.gpu, slot->open, frame, image->view));
     slot->overlay_cpu_us = clock_us() - started_at;
-    return STATUS_OK;
+
+    TRY(submit_open(queue, frame, submit));
+    slot->open = slot->to_window;
+    return gpu_begin(slot->open);
 }
 
 static enum status record_readbacks(struct frame_queue *queue, const struct frame *frame,
@@ -111,15 +120,17 @@ enum status frame_queue_submit_present(struct frame_queue *queue, const struct f
 {
     struct presenter *presenter = queue->params.presenter;
     const enum use use = presenter->type->reads_as;
-    VkCommandBuffer commands = queue->slots[frame->slot].open;
-
-    const VkSemaphoreSubmitInfo finished = semaphore_at(queue->finished, frame_value(frame));
-    struct submit submit = {.signals = {finished}, .signal_count = 1};
+    struct submit submit = {0};
     if (wait)
         submit.waits[submit.wait_count++] = *wait;
+    if (presenter->window) {
+        TRY(submit_ahead_of_window(queue, frame, image, &submit));
+        submit.wait_count = 0;
+    }
 
-    if (frame->overlay)
-        TRY(record_overlay(queue, frame, image));
+    const VkSemaphoreSubmitInfo finished = semaphore_at(queue->finished, frame_value(frame));
+    VkCommandBuffer commands = queue->slots[frame->slot].open;
+    submit.signals[submit.signal_count++] = finished;
     mark(queue, frame, MARK_PRESENT_START);
     if (use != USE_STORAGE)
         record_transition(commands, image->handle, USE_STORAGE, use);
@@ -138,6 +149,6 @@ enum status frame_queue_finish(struct frame_queue *queue, const struct frame *fr
     const struct frame_queue_slot *slot = &queue->slots[frame->slot];
     TRY(gpu_wait(queue->params.gpu, queue->finished, frame_value(frame)));
     readback_collect(&slot->readback, result);
-    result->overlay_cpu_us = frame->overlay ? slot->overlay_cpu_us : 0;
+    result->overlay_cpu_us = slot->overlay_cpu_us;
     return vulkan_timer_read(&queue->timer, frame->slot, &result->times);
 }

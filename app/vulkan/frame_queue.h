@@ -24,7 +24,7 @@ struct frame_queue {
     struct overlay_pass overlay;
     VkSemaphore finished; // A timeline of whole frames.
     struct frame_queue_slot {
-        VkCommandBuffer render, present;
+        VkCommandBuffer render, present, to_window;
         VkCommandBuffer open; // Whichever is being recorded.
         struct readback readback;
         double overlay_cpu_us;

@@ -2,10 +2,12 @@
 
 #include "core/patience.h"
 
+#define MAX_EXTENSIONS 16
+
 static VkResult try_create_device(struct gpu *gpu)
 {
     const struct adapter *adapter = &gpu->adapter;
-    const char *extensions[8] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+    const char *extensions[MAX_EXTENSIONS] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
     uint32_t extension_count = 1;
     if (gpu->can_make_swapchain)
         extensions[extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;

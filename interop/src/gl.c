@@ -40,8 +40,9 @@ baton_result baton_gl_find_device(CUdevice *out)
 
     unsigned count = 0;
     const CUresult result = driver_only.cu.cuGLGetDevices(&count, out, 1, CU_GL_DEVICE_LIST_ALL);
+    const bool is_foreign = result == CUDA_ERROR_UNKNOWN || (result == CUDA_SUCCESS && count == 0);
     return check_gl_call(&driver_only, "cuGLGetDevices",
-                         result == CUDA_SUCCESS && count == 0 ? CUDA_ERROR_NO_DEVICE : result);
+                         is_foreign ? CUDA_ERROR_NO_DEVICE : result);
 }
 
 static baton_result register_texture(baton_image *image, uint32_t texture)

@@ -17,14 +17,19 @@ static void pause_briefly(void)
     nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
 }
 
-// A switch can change which window is the visible one.
+// A switch can change which window is the visible one. The search fails if one goes meanwhile.
 static void find_window(const char *title)
 {
-    const struct outcome *found =
-        assert_runs("timeout 30 xdotool search --sync --onlyvisible --all --pid %d --name '%s' || "
-                    "{ cat window.log >&2; false; }",
-                    program, title);
-    setenv("WINDOW", found->out, 1);
+    for (const double deadline = clock_us() + PATIENCE_US;; pause_briefly()) {
+        const struct outcome *found =
+            shell("xdotool search --onlyvisible --all --pid %d --name '%s'", program, title);
+        if (found->status == 0) {
+            setenv("WINDOW", found->out, 1);
+            return;
+        }
+        require(clock_us() < deadline, "no window \"%s\":\n%s", title,
+                shell("cat window.log")->out);
+    }
 }
 
 void window_launch(const char *arguments)

@@ -67,15 +67,6 @@ void check_gl_registration(void)
     assert_ok(CU(cuCtxSetCurrent, baton_context_cuda_context(context)));
     assert_ok(CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
 
-    struct gl_image refused = {0};
-    baton_image *none = NULL;
-    assert_ok(gl_image_create(&refused, (struct extent){8, 8}, GL_RGB8));
-    assert_int_equal(baton_gl_image_register(
-                         context, &(baton_gl_image_params){.texture = refused.texture}, &none),
-                     BATON_ERROR_INVALID_ARGUMENT);
-    assert_contains(baton_error_message(), "GL_RGBA8");
-    gl_image_destroy(&refused);
-
     // More than one driver call takes.
     struct gl_image textures[70] = {0};
     baton_resource shared[COUNT_OF(textures)] = {0};
@@ -93,6 +84,16 @@ void check_gl_registration(void)
         baton_image_destroy(&shared[i].image);
         gl_image_destroy(&textures[i]);
     }
+
+    struct gl_image refused = {0};
+    baton_image *none = NULL;
+    assert_ok(gl_image_create(&refused, (struct extent){8, 8}, GL_DEPTH_COMPONENT32F));
+    assert_int_equal(baton_gl_image_register(
+                         context, &(baton_gl_image_params){.texture = refused.texture}, &none),
+                     BATON_ERROR_INVALID_ARGUMENT);
+    assert_contains(baton_error_message(), "GL_RGBA8");
+    gl_image_destroy(&refused);
+
     assert_ok(CU(cuStreamDestroy, stream));
     baton_context_destroy(&context);
     egl_close(&egl);

@@ -40,8 +40,9 @@ extern "C" {
 baton_result baton_gl_find_device(CUdevice *out);
 
 typedef struct baton_gl_image_params {
-    // Required: a GL_TEXTURE_2D that has its storage, with 1, 2 or 4 channels. CUDA takes no RGB,
-    // sRGB or depth format. Kernels see level 0.
+    // Required: a GL_TEXTURE_2D that has its storage. The format is R, RG or RGBA, in 8, 16, 16F or
+    // 32F: GL_RGBA16F, say. RGB, sRGB, integer and depth formats are not supported, though a driver
+    // may let them pass. Kernels see level 0.
     uint32_t texture;
 
     uint64_t reserved[8];
@@ -54,7 +55,8 @@ baton_result baton_gl_image_register(baton_context *context, const baton_gl_imag
 
 // Gives registered images of one context to CUDA: later work on `stream` follows all earlier OpenGL
 // work. Other streams are not covered. After imageStore, call glMemoryBarrier first. Each call is a
-// trip between the APIs, so map all of a frame's images in one. `layout` is not read.
+// trip between the APIs, so map all of a frame's images in one. BATON_RESOURCE_DISCARD applies,
+// and `layout` is not read.
 //
 // Ask for the CUDA handles after every map, since the driver may have moved the image. The library
 // then makes new ones, and waits for `stream` before it frees the old.

@@ -1,5 +1,5 @@
 // libbaton's inline side: CUDA kernels recorded into a Vulkan command buffer, like compute shaders.
-// There is no CUDA context, no semaphore and no switch between the APIs, and any image will do.
+// There is no CUDA context, no semaphore and no switch between the APIs, and nothing is exported.
 //
 // LIMITS
 //
@@ -76,7 +76,8 @@ baton_result baton_inline_module_kernel(baton_inline_module *module, const char 
 
 // These handles last as long as the view and the sampler, and mean nothing to a CUDA context. The
 // image must be in VK_IMAGE_LAYOUT_GENERAL when a kernel runs. For a pointer, pass the result of
-// vkGetBufferDeviceAddress.
+// vkGetBufferDeviceAddress, which needs the bufferDeviceAddress feature, and the DEVICE_ADDRESS
+// bits on the buffer and its memory.
 
 // For surf2Dread and surf2Dwrite. The image needs VK_IMAGE_USAGE_STORAGE_BIT.
 baton_result baton_inline_surface(const baton_context *context, VkImageView view,
@@ -91,7 +92,7 @@ baton_result baton_inline_texture(const baton_context *context, VkImageView view
 typedef struct baton_inline_launch {
     const baton_inline_kernel *kernel; // Required.
     uint32_t grid[3], block[3];        // The first of each is required; the others default to 1.
-    // Dynamic shared memory. More than 8 KB is refused: 48 KB has hung a GPU with no error.
+    // Dynamic shared memory. There is a limit, now 8 KB, since 48 KB has hung a GPU with no error.
     uint32_t shared_bytes;
     // A pointer to each argument, as for cuLaunchKernel. The values are copied in the call.
     uint32_t argument_count;
