@@ -1,4 +1,6 @@
 // All that differs between Vulkan's GLSL and OpenGL's.
+// One more trap: NVIDIA's OpenGL compiler can find a built-in such as mix ambiguous if an argument is
+// an int, so write 1.0 there.
 #include "shared.h"
 
 #ifdef VULKAN

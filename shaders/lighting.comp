@@ -33,7 +33,7 @@ vec3 from_lamps(Surface surface)
 vec3 from_sky(Surface surface)
 {
     vec3 reflected = reflect(-surface.to_eye, surface.normal);
-    float floor_dimming = mix(0.25, 1, smoothstep(-0.15, 0.02, reflected.y));
+    float floor_dimming = mix(0.25, 1.0, smoothstep(-0.15, 0.02, reflected.y));
     // A rough surface sees the sky blurred; looking a little higher has much the same effect.
     reflected.y = abs(reflected.y) + 0.5 * surface.roughness * surface.roughness;
     vec3 gloss = fresnel(surface.specular, dot(surface.normal, surface.to_eye) + surface.roughness);
@@ -48,7 +48,7 @@ vec3 shade_object(Instance instance, vec3 position, vec3 normal, vec3 to_eye)
                               mix(vec3(0.04), instance.colour, instance.metalness),
                               instance.roughness);
     // There are no shadows. A column's origin is its top, and the gaps darken from there down.
-    float below_top = min(position.y - instance.transform[3].y, 0) * (1 - instance.metalness);
+    float below_top = min(position.y - instance.transform[3].y, 0.0) * (1 - instance.metalness);
     float openness = exp2(1.6 * below_top);
     vec3 sunlight = reflectance(surface, sun_direction) * sun_colour * 0.6;
     return (from_lamps(surface) + from_sky(surface) + sunlight) * openness + instance.emission;
@@ -113,5 +113,5 @@ void main()
         // Weighing bright samples down keeps a lamp's edge smooth after tone mapping.
         sum += vec4(colour, 1) / (1 + max(colour.r, max(colour.g, colour.b)));
     }
-    imageStore(frame, pixel, vec4(clamp(sum.rgb / sum.a, 0, 65504), 1));
+    imageStore(frame, pixel, vec4(clamp(sum.rgb / sum.a, 0.0, 65504.0), 1));
 }

@@ -12,7 +12,7 @@ struct Surface {
 
 vec3 fresnel(vec3 head_on, float cosine)
 {
-    float grazing = 1 - clamp(cosine, 0, 1);
+    float grazing = 1 - clamp(cosine, 0.0, 1.0);
     float squared = grazing * grazing;
     return head_on + (1 - head_on) * (squared * squared * grazing);
 }
@@ -21,7 +21,7 @@ vec3 fresnel(vec3 head_on, float cosine)
 vec3 reflectance(Surface surface, vec3 to_light)
 {
     vec3 halfway = normalize(to_light + surface.to_eye);
-    float n_l = max(dot(surface.normal, to_light), 0);
+    float n_l = max(dot(surface.normal, to_light), 0.0);
     float n_v = max(dot(surface.normal, surface.to_eye), 1e-3);
     float n_h = dot(surface.normal, halfway);
 

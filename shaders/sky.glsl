@@ -6,7 +6,7 @@ const vec3 sun_colour = vec3(1.0, 0.36, 0.09);
 // The smooth part, which is all that a rough surface reflects.
 vec3 sky_glow(vec3 direction)
 {
-    float height = max(direction.y, 0);
+    float height = max(direction.y, 0.0);
     float to_sun = dot(direction, sun_direction) * 0.5 + 0.5;
     float to_sun4 = to_sun * to_sun * to_sun * to_sun;
     float to_sun16 = to_sun4 * to_sun4 * to_sun4 * to_sun4;
