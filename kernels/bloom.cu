@@ -10,12 +10,12 @@
 //     bloom_up      2 -> 1
 //
 // Level 1 ends as the mean of all six, which develop.cu samples.
-#include "pixel.cuh"
+#include "sampler.cuh"
 
 // The filter has already mixed a NaN or an infinity with its neighbours, so the whole tap goes.
-__device__ static float3 finite_tap(const kernel_image &texture, int x, int y)
+template <typename Sampler> __device__ static float3 finite_tap(Sampler sample, int x, int y)
 {
-    return each(sample(texture, x, y),
+    return each(sample(x, y),
                 [](float value) { return value < INFINITY ? fmaxf(value, 0.0f) : 0.0f; });
 }
 
@@ -23,8 +23,9 @@ __device__ static float3 finite_tap(const kernel_image &texture, int x, int y)
 // texels, and [1 1] x [1 1] / 8 over taps at their corners. Neighbours share both kinds, so a texel
 // has only two taps of its own. A warp takes a strip, a column to a lane, filters down in registers
 // and across with shuffles: 3 fetches a texel instead of 13, with no shared memory or barrier.
-extern "C" __global__ void bloom_down(const bloom_step_params p)
+template <typename Sampler> __device__ static void down(const bloom_step_params &p)
 {
+    const Sampler source{p.source};
     constexpr int rows = BLOOM_STRIP_HEIGHT;
     const int lane = threadIdx.x;
     const int x = blockIdx.x * BLOOM_STRIP_WIDTH + lane - 1;
@@ -35,9 +36,9 @@ extern "C" __global__ void bloom_down(const bloom_step_params p)
     float3 corners[rows + 1];
 #pragma unroll
     for (int row = 0; row < rows + 2; row++) {
-        centres[row] = finite_tap(p.source, 2 * x + 1, 2 * (top + row) - 1);
+        centres[row] = finite_tap(source, 2 * x + 1, 2 * (top + row) - 1);
         if (row <= rows)
-            corners[row] = finite_tap(p.source, 2 * x, 2 * (top + row));
+            corners[row] = finite_tap(source, 2 * x, 2 * (top + row));
     }
 
 #pragma unroll
@@ -51,6 +52,8 @@ extern "C" __global__ void bloom_down(const bloom_step_params p)
             store(p.target, x, top + row, left + centre * 2 + corner + right);
     }
 }
+
+SAMPLING_KERNELS(bloom_down, 32 * BLOOM_STRIPS_PER_BLOCK, bloom_step_params, down)
 
 // A square of one level in shared memory. It may overhang the level: a cell out there holds the
 // nearest texel, so filters read across edges without clamping.
@@ -72,10 +75,10 @@ __device__ static void for_each_cell(const kernel_image &level, int2 origin, Vis
         visit(cell, clamp_to(level, origin.x + cell % Size, origin.y + cell / Size));
 }
 
-__device__ static float3 down_from_texture(const kernel_image &source, int2 texel)
+template <typename Sampler> __device__ static float3 down_from_image(Sampler sample, int2 texel)
 {
     const auto tap = [&](int dx, int dy) {
-        return sample(source, 2 * texel.x + 1 + dx, 2 * texel.y + 1 + dy);
+        return sample(2 * texel.x + 1 + dx, 2 * texel.y + 1 + dy);
     };
     return (tap(0, 0) + tap(-1, -1) + tap(1, -1) + tap(-1, 1) + tap(1, 1)) * (1 / 8.f) +
            (tap(-2, 0) + tap(2, 0) + tap(0, -2) + tap(0, 2)) * (1 / 16.f) +
@@ -113,8 +116,7 @@ __device__ static void store_interior(const kernel_image &level, const Tile<Size
 
 // A block recomputes the margins it shares with its neighbours instead of waiting for them. On
 // levels this small, four times the arithmetic is cheaper than two more launches.
-extern "C" __global__ void __launch_bounds__(BLOOM_TAIL_THREADS)
-    bloom_tail(const bloom_tail_params p)
+template <typename Sampler> __device__ static void tail(const bloom_tail_params &p)
 {
     __shared__ Tile<BLOOM_TAIL_TILE> tile6;
     __shared__ Tile<2 * tile6.size + 4> tile5;
@@ -127,7 +129,7 @@ extern "C" __global__ void __launch_bounds__(BLOOM_TAIL_THREADS)
     const int2 origin4 = {2 * origin5.x - 2, 2 * origin5.y - 2};
 
     for_each_cell<tile4.size>(level4, origin4, [&](int cell, int2 texel) {
-        tile4.cells[cell] = down_from_texture(p.source, texel);
+        tile4.cells[cell] = down_from_image(Sampler{p.source}, texel);
     });
     __syncthreads();
     for_each_cell<tile5.size>(level5, origin5, [&](int cell, int2 texel) {
@@ -143,6 +145,8 @@ extern "C" __global__ void __launch_bounds__(BLOOM_TAIL_THREADS)
     store_interior(level5, tile5, origin5, 2);
     store_interior(level6, tile6, origin6, 0);
 }
+
+SAMPLING_KERNELS(bloom_tail, BLOOM_TAIL_THREADS, bloom_tail_params, tail)
 
 // A tent of nine bilinear taps covers 4x4 texels of the smaller level. Along each axis they weigh
 // 1 5 7 3 for an even texel, and the reverse for an odd one.
@@ -227,8 +231,9 @@ extern "C" __global__ void __launch_bounds__(BLOOM_GATHER_THREADS)
 // Adds level 2 to level 1, in place. The texture unit does much of the tent. Across, a tap placed
 // between two texels in the ratio of their weights reads both: 1 with 5, and 7 with 3. Down,
 // 1 5 7 3 is 1 4 3 over taps on the edges between rows, which a thread's rows share.
-extern "C" __global__ void bloom_up(const bloom_step_params p)
+template <typename Sampler> __device__ static void up(const bloom_step_params &p)
 {
+    const Sampler sample{p.source};
     constexpr int rows = BLOOM_UP_ROWS_PER_THREAD;
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
     const int top = (blockIdx.y * blockDim.y + threadIdx.y) * rows;
@@ -239,9 +244,11 @@ extern "C" __global__ void bloom_up(const bloom_step_params p)
     const float side = x & 1 ? 1 : -1;
     float3 edges[rows / 2 + 3];
 #pragma unroll
-    for (int i = 0; i < rows / 2 + 3; i++)
-        edges[i] = sample(p.source, centre + side * (7 / 6.f), top / 2 - 1 + i) * (6 / 16.f) +
-                   sample(p.source, centre - side * (3 / 10.f), top / 2 - 1 + i) * (10 / 16.f);
+    for (int i = 0; i < rows / 2 + 3; i++) {
+        const float y = top / 2 - 1 + i;
+        edges[i] = sample(centre + side * (7 / 6.f), y) * (6 / 16.f) +
+                   sample(centre - side * (3 / 10.f), y) * (10 / 16.f);
+    }
 
     float3 own[rows];
 #pragma unroll
@@ -256,3 +263,5 @@ extern "C" __global__ void bloom_up(const bloom_step_params p)
             store(p.target, x, top + row, own[row] * (1.f / BLOOM_LEVELS) + tent * (1 / 8.f));
     }
 }
+
+SAMPLING_KERNELS(bloom_up, (BLOOM_UP_BLOCK_WIDTH * BLOOM_UP_BLOCK_HEIGHT), bloom_step_params, up)

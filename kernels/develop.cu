@@ -3,7 +3,7 @@
 //
 // Exposure comes before bloom in the chain, but both are linear, so it is applied after the mix.
 // Bloom then does not depend on the meter, and no exposed copy of the frame is ever stored.
-#include "pixel.cuh"
+#include "sampler.cuh"
 #include "tonemap.cuh"
 
 constexpr int rows = DEVELOP_ROWS_PER_THREAD;
@@ -46,8 +46,7 @@ __device__ static void tone_map(float3 (&colours)[rows], tonemap choice)
 }
 
 // A thread takes several rows, to keep that many reads in flight and to share its set-up.
-extern "C" __global__ void __launch_bounds__(DEVELOP_BLOCK_WIDTH *DEVELOP_BLOCK_HEIGHT)
-    develop(const develop_params p)
+template <typename Sampler> __device__ static void develop_rows(const develop_params &p)
 {
     const int x = blockIdx.x * DEVELOP_BLOCK_WIDTH + threadIdx.x;
     const int top = (blockIdx.y * DEVELOP_BLOCK_HEIGHT + threadIdx.y) * rows;
@@ -62,7 +61,7 @@ extern "C" __global__ void __launch_bounds__(DEVELOP_BLOCK_WIDTH *DEVELOP_BLOCK_
     if (p.bloom.handle) {
 #pragma unroll
         for (int row = 0; row < rows; row++)
-            glow[row] = sample(p.bloom, (x + 0.5f) / 2, (top + row + 0.5f) / 2);
+            glow[row] = Sampler{p.bloom}((x + 0.5f) / 2, (top + row + 0.5f) / 2);
     }
 
     const auto *metered = reinterpret_cast<const exposure *>(p.exposure);
@@ -85,3 +84,6 @@ extern "C" __global__ void __launch_bounds__(DEVELOP_BLOCK_WIDTH *DEVELOP_BLOCK_
                         x * int(sizeof(uint32_t)), top + row);
     }
 }
+
+SAMPLING_KERNELS(develop, (DEVELOP_BLOCK_WIDTH * DEVELOP_BLOCK_HEIGHT), develop_params,
+                 develop_rows)

@@ -68,9 +68,3 @@ __device__ inline void store(const kernel_image &surface, int x, int y, float3 c
     const ushort4 bits = {narrow(colour.x), narrow(colour.y), narrow(colour.z), 0};
     surf2Dwrite(bits, surface.handle, x * int(sizeof(ushort4)), y);
 }
-
-// Bilinear, at a position in texels: edges are at whole numbers.
-__device__ inline float3 sample(const kernel_image &texture, float x, float y)
-{
-    return rgb(tex2D<float4>(texture.handle, x / texture.size.width, y / texture.size.height));
-}

@@ -52,6 +52,7 @@ static void add_meter(struct plan *plan, struct image input)
     const struct plan_launch shape = {
         .module = PLAN_MODULE_EXPOSURE,
         .kernel = "meter",
+        .kernel_on_surfaces = "meter",
         .grid = {input.size.height < METER_GRID ? input.size.height : METER_GRID, 1},
         .block = {METER_GRID, 1},
     };
@@ -68,6 +69,7 @@ static void add_bloom_down(struct plan *plan, struct image source, struct image 
     const struct plan_launch shape = {
         .module = PLAN_MODULE_BLOOM,
         .kernel = "bloom_down",
+        .kernel_on_surfaces = "bloom_down_on_surfaces",
         .grid = tiles(target.size, BLOOM_STRIP_WIDTH, BLOOM_STRIP_HEIGHT * BLOOM_STRIPS_PER_BLOCK),
         .block = {32, BLOOM_STRIPS_PER_BLOCK},
     };
@@ -81,6 +83,7 @@ static void add_bloom_tail(struct plan *plan, struct image source, const struct 
     const struct plan_launch shape = {
         .module = PLAN_MODULE_BLOOM,
         .kernel = "bloom_tail",
+        .kernel_on_surfaces = "bloom_tail_on_surfaces",
         .grid = tiles(levels[BLOOM_TAIL_LEVELS - 1].size, BLOOM_TAIL_TILE, BLOOM_TAIL_TILE),
         .block = {BLOOM_TAIL_THREADS, 1},
     };
@@ -96,6 +99,7 @@ static void add_bloom_gather(struct plan *plan, const struct image *levels)
     const struct plan_launch shape = {
         .module = PLAN_MODULE_BLOOM,
         .kernel = "bloom_gather",
+        .kernel_on_surfaces = "bloom_gather",
         .grid = tiles(levels[0].size, BLOOM_GATHER_TILE, BLOOM_GATHER_TILE),
         .block = {BLOOM_GATHER_THREADS, 1},
     };
@@ -110,6 +114,7 @@ static void add_bloom_up(struct plan *plan, struct image source, struct image ta
     const struct plan_launch shape = {
         .module = PLAN_MODULE_BLOOM,
         .kernel = "bloom_up",
+        .kernel_on_surfaces = "bloom_up_on_surfaces",
         .grid = tiles(target.size, BLOOM_UP_BLOCK_WIDTH,
                       BLOOM_UP_BLOCK_HEIGHT * BLOOM_UP_ROWS_PER_THREAD),
         .block = {BLOOM_UP_BLOCK_WIDTH, BLOOM_UP_BLOCK_HEIGHT},
@@ -142,6 +147,7 @@ static void add_develop(struct plan *plan, const struct effects *effects, struct
     const struct plan_launch shape = {
         .module = PLAN_MODULE_DEVELOP,
         .kernel = "develop",
+        .kernel_on_surfaces = "develop_on_surfaces",
         .grid =
             tiles(input.size, DEVELOP_BLOCK_WIDTH, DEVELOP_BLOCK_HEIGHT * DEVELOP_ROWS_PER_THREAD),
         .block = {DEVELOP_BLOCK_WIDTH, DEVELOP_BLOCK_HEIGHT},

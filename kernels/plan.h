@@ -58,6 +58,7 @@ struct plan_binding {
 struct plan_launch {
     enum plan_module module;
     const char *kernel;
+    const char *kernel_on_surfaces; // Its twin, for where there are no textures: see sampler.cuh.
     struct kernel_size grid, block;
     union kernel_params params;
     struct plan_binding bindings[PLAN_MAX_BINDINGS];
@@ -74,7 +75,8 @@ struct plan {
     int launch_count;
 };
 
-// An image has a texture and a surface; a buffer has an address.
+// An image has a texture and a surface; a buffer has an address. For kernel_on_surfaces, give the
+// surface as the texture too.
 struct plan_handles {
     kernel_handle texture, surface, address;
 };

@@ -105,12 +105,9 @@ TEST(a_kernel_is_loaded_once_launched_and_freed)
     baton_context *context = vulkan_only_context();
     baton_inline_module *module = NULL;
     CUsurfObject surface = 0;
-    CUtexObject texture = 0;
     assert_int_equal(baton_inline_module_create(context, &fatbin, &module), BATON_OK);
     assert_int_equal(baton_inline_surface(context, ANY_HANDLE, &surface), BATON_OK);
-    assert_int_equal(baton_inline_texture(context, ANY_HANDLE, ANY_HANDLE, &texture), BATON_OK);
     assert_int_equal(surface, 0x80000000u + VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
-    assert_int_equal(texture, 0x80000000u + VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
     baton_context_destroy(&context); // The module keeps it alive.
 
     const void *arguments[] = {&surface};

@@ -19,6 +19,7 @@ static void check_order_and_limits(struct kernel_size size)
     bool is_written[PLAN_MAX_RESOURCES] = {[PLAN_INPUT] = true};
     for (int i = 0; i < plan.launch_count; i++) {
         const struct plan_launch *launch = &plan.launches[i];
+        assert_non_null(launch->kernel_on_surfaces);
         assert_in_range(launch->grid.width, 1, 65535);
         assert_in_range(launch->grid.height, 1, 65535);
         assert_in_range(launch->block.width * launch->block.height, 1, 1024);

@@ -21,13 +21,11 @@ enum status inline_runner_create(struct inline_runner *runner, const struct gpu 
         const baton_inline_module_params module = {.code = fatbin.code, .code_bytes = fatbin.bytes};
         TRY(BATON(baton_inline_module_create(runner->context, &module, &runner->modules[i])));
     }
-    return gpu_create_sampler(gpu, VK_FILTER_LINEAR, &runner->sampler);
+    return STATUS_OK;
 }
 
 void inline_runner_destroy(struct inline_runner *runner)
 {
-    if (runner->sampler)
-        vkDestroySampler(runner->gpu->device, runner->sampler, NULL);
     for (int i = 0; i < PLAN_MODULE_COUNT; i++)
         baton_inline_module_destroy(&runner->modules[i]);
     baton_context_destroy(&runner->context);
@@ -39,8 +37,8 @@ enum status inline_runner_create_image(const struct inline_runner *runner, struc
 {
     TRY(gpu_frame_image_create(runner->gpu, size, format, &out->image));
     TRY(BATON(baton_inline_surface(runner->context, out->image.view, &out->handles.surface)));
-    return BATON(baton_inline_texture(runner->context, out->image.view, runner->sampler,
-                                      &out->handles.texture));
+    out->handles.texture = out->handles.surface; // For kernel_on_surfaces.
+    return STATUS_OK;
 }
 
 // NULL contents are zeros.
@@ -90,7 +88,8 @@ enum status inline_runner_prepare(struct inline_runner *runner, const struct eff
     plan_build(plan, effects, (struct kernel_size){(int)size.width, (int)size.height});
     for (int i = 0; i < plan->launch_count; i++)
         TRY(BATON(baton_inline_module_kernel(runner->modules[plan->launches[i].module],
-                                             plan->launches[i].kernel, &runner->kernels[i])));
+                                             plan->launches[i].kernel_on_surfaces,
+                                             &runner->kernels[i])));
     return create_scratch(runner);
 }
 

@@ -20,7 +20,6 @@ struct inline_runner {
     const struct gpu *gpu;
     baton_context *context;
     baton_inline_module *modules[PLAN_MODULE_COUNT];
-    VkSampler sampler;
 
     struct plan plan;
     const baton_inline_kernel *kernels[PLAN_MAX_LAUNCHES];

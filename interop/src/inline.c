@@ -142,38 +142,26 @@ baton_result baton_inline_module_kernel(baton_inline_module *module, const char 
     return BATON_OK;
 }
 
-// A kernel's 64-bit texture or surface object is the view's 32-bit handle, widened.
-static baton_result get_handle(const baton_context *context, VkDescriptorType type,
-                               VkImageView view, VkSampler sampler, unsigned long long *out)
+baton_result baton_inline_surface(const baton_context *context, VkImageView view, CUsurfObject *out)
 {
     if (out)
         *out = 0;
-    if (!context || !view || !out || (type != VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && !sampler))
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT, "no argument may be NULL");
+    if (!context || !view || !out)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "context, view and out must not be NULL");
     BATON_TRY(check_extensions(context));
 
     const VkImageViewHandleInfoNVX query = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_HANDLE_INFO_NVX,
         .imageView = view,
-        .descriptorType = type,
-        .sampler = sampler,
+        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
     };
+    // A kernel's 64-bit surface object is the view's 32-bit handle, widened.
     *out = context->vk.vkGetImageViewHandleNVX(context->params.device, &query);
     if (*out == 0)
         return BATON_FAIL(context, BATON_ERROR_VULKAN,
                           "vkGetImageViewHandleNVX gave no handle: check the image's usage");
     return BATON_OK;
-}
-
-baton_result baton_inline_surface(const baton_context *context, VkImageView view, CUsurfObject *out)
-{
-    return get_handle(context, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, view, VK_NULL_HANDLE, out);
-}
-
-baton_result baton_inline_texture(const baton_context *context, VkImageView view, VkSampler sampler,
-                                  CUtexObject *out)
-{
-    return get_handle(context, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, view, sampler, out);
 }
 
 // Recording has no result, and the layers do not look at a launch, so mistakes are caught here.

@@ -17,6 +17,7 @@ struct comparison {
     struct effect_runner runner;
     struct exposure exposure, gpu_exposure;
     int32_t split;
+    bool hides_textures;
 };
 
 static int start_cuda(void **state)
@@ -49,9 +50,10 @@ static uint16_t *make_input(struct extent size, float brightness)
     return input;
 }
 
-static void run_kernels(struct effect_runner *runner, const struct frame *frame, uint16_t *input,
+static void run_kernels(struct comparison *run, const struct frame *frame, uint16_t *input,
                         struct image result)
 {
+    struct effect_runner *runner = &run->runner;
     struct scratch in = {0};
     struct scratch out = {0};
     assert_ok(scratch_create_image(&in, frame->size, CU_AD_FORMAT_HALF));
@@ -61,7 +63,18 @@ static void run_kernels(struct effect_runner *runner, const struct frame *frame,
            4 * extent_pixels(frame->size)); // Shows up a pixel that is never written.
     assert_ok(scratch_upload(&out, result.rgba, stream));
     assert_ok(scratch_upload(&in, input, stream));
-    assert_ok(effect_runner_run(runner, frame, in.handles, out.handles, stream));
+    struct effect_runner view = *runner;
+    struct plan_handles source = in.handles;
+    if (run->hides_textures) {
+        source.texture = source.surface;
+        for (int i = 0; i < PLAN_MAX_RESOURCES; i++)
+            view.resources[i].handles.texture = view.resources[i].handles.surface;
+        for (int i = 0; i < view.plan.launch_count; i++)
+            assert_ok(CU(cuModuleGetFunction, &view.kernels[i],
+                         view.modules[view.plan.launches[i].module],
+                         view.plan.launches[i].kernel_on_surfaces));
+    }
+    assert_ok(effect_runner_run(&view, frame, source, out.handles, stream));
     assert_ok(scratch_download(&out, result.rgba, stream));
     effect_runner_release(runner, stream);
     scratch_destroy(&in);
@@ -76,7 +89,7 @@ static void compare_frame(struct comparison *run, const struct effects *effects,
     const struct image actual = image_blank((int)size.width, (int)size.height);
     const struct image expected = image_blank(actual.width, actual.height);
     assert_ok(effect_runner_prepare(&run->runner, effects, size, &run->gpu_exposure, stream));
-    run_kernels(&run->runner, &frame, input, actual);
+    run_kernels(run, &frame, input, actual);
 
     struct reference *reference = reference_create(effects, actual.width, actual.height);
     reference_run(reference,
@@ -91,12 +104,19 @@ static void compare_frame(struct comparison *run, const struct effects *effects,
             size.height, effects->bloom, (int)effects->tonemap, difference);
 }
 
+// With textures, and with none, as on the inline path. Frees `input`.
 static void compare(const struct effects *effects, struct extent size, uint16_t *input)
 {
-    struct comparison run = {0};
-    assert_ok(effect_runner_create(&run.runner, false));
-    compare_frame(&run, effects, size, input);
-    effect_runner_destroy(&run.runner);
+    const size_t bytes = extent_pixels(size) * LINEAR_PIXEL_BYTES;
+    uint16_t *inputs[] = {input, malloc(bytes)};
+    require(inputs[1], "out of memory");
+    memcpy(inputs[1], input, bytes);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        struct comparison run = {.hides_textures = i == 1};
+        assert_ok(effect_runner_create(&run.runner, false));
+        compare_frame(&run, effects, size, inputs[i]);
+        effect_runner_destroy(&run.runner);
+    }
 }
 
 // At full strength, an error in the bloom is not diluted by the picture.

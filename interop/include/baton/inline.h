@@ -7,10 +7,13 @@
 // change or drop it. Keep a hand-off (baton.h) to fall back on.
 //
 // A kernel runs alone here. Nothing that needs a CUDA context or stream works: no CUDA libraries
-// (cuBLAS, cuFFT, NPP, TensorRT), no graphs, no memory from cuMemAlloc. Surfaces, textures, buffer
-// addresses, atomics and 16 KB of static shared memory are known to work. __constant__ and
-// __device__ variables, printf and malloc are untried. A kernel that asks for too much can hang
-// with no error, so wait for your frames with a timeout.
+// (cuBLAS, cuFFT, NPP, TensorRT), no graphs, no memory from cuMemAlloc. Surfaces, buffer addresses,
+// atomics and 16 KB of static shared memory are known to work. __constant__ and __device__
+// variables, printf and malloc are untried. A kernel that asks for too much can hang with no error,
+// so wait for your frames with a timeout.
+//
+// There are no texture objects. The extension hands them out, but on an H100 a kernel from nvcc
+// ignores their sampler, and reads nearest texels that wrap around. Filter a surface instead.
 //
 // SET-UP
 //
@@ -74,18 +77,14 @@ baton_result baton_inline_module_kernel(baton_inline_module *module, const char 
 
 // Arguments --------------------------------------------------------------------------------------
 
-// These handles last as long as the view and the sampler, and mean nothing to a CUDA context. The
-// image must be in VK_IMAGE_LAYOUT_GENERAL when a kernel runs. For a pointer, pass the result of
-// vkGetBufferDeviceAddress, which needs the bufferDeviceAddress feature, and the DEVICE_ADDRESS
-// bits on the buffer and its memory.
-
-// For surf2Dread and surf2Dwrite. The image needs VK_IMAGE_USAGE_STORAGE_BIT.
+// For surf2Dread and surf2Dwrite. It lasts as long as the view, and means nothing to a CUDA
+// context. The image needs VK_IMAGE_USAGE_STORAGE_BIT, and VK_IMAGE_LAYOUT_GENERAL when a kernel
+// runs.
+//
+// For a pointer, pass the result of vkGetBufferDeviceAddress. That needs the bufferDeviceAddress
+// feature, and the DEVICE_ADDRESS bits on the buffer and its memory.
 baton_result baton_inline_surface(const baton_context *context, VkImageView view,
                                   CUsurfObject *out);
-
-// For tex2D, with coordinates from 0 to 1. The image needs VK_IMAGE_USAGE_SAMPLED_BIT.
-baton_result baton_inline_texture(const baton_context *context, VkImageView view, VkSampler sampler,
-                                  CUtexObject *out);
 
 // Launches ---------------------------------------------------------------------------------------
 
