@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(baton VERSION 0.1.0 LANGUAGES C)
 
-option(BATON_CUDA "Build libbaton, the kernels and the vulkan path, if there is a CUDA toolkit" ON)
+option(BATON_CUDA "Build libbaton, the kernels and their paths, if there is a CUDA toolkit" ON)
 option(BATON_TESTS "Build the tests" OFF)
 option(BATON_WERROR "Treat compiler warnings as errors" OFF)
 

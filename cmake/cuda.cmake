@@ -13,7 +13,7 @@ find_program(CMAKE_CUDA_COMPILER nvcc
     PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda "${PROJECT_SOURCE_DIR}/.cuda"
     PATH_SUFFIXES bin)
 if(NOT CMAKE_CUDA_COMPILER)
-    message(NOTICE "No CUDA toolkit, so only the cpu path is built. For the vulkan path, install "
+    message(NOTICE "No CUDA toolkit, so only the cpu path is built. For the others, install "
                    "CUDA 12 or later, or install micromamba and use scripts/run.")
     return()
 endif()

@@ -13,10 +13,9 @@
 #include "sampler.cuh"
 
 // The filter has already mixed a NaN or an infinity with its neighbours, so the whole tap goes.
-template <typename Sampler> __device__ static float3 finite_tap(Sampler sample, int x, int y)
+__device__ static float3 if_finite(float3 tap)
 {
-    return each(sample(x, y),
-                [](float value) { return value < INFINITY ? fmaxf(value, 0.0f) : 0.0f; });
+    return each(tap, [](float value) { return value < INFINITY ? fmaxf(value, 0.0f) : 0.0f; });
 }
 
 // The 13 taps are two filters: [1 2 1] x [1 2 1] / 32 over taps at the centres of the target's
@@ -25,7 +24,7 @@ template <typename Sampler> __device__ static float3 finite_tap(Sampler sample, 
 // and across with shuffles: 3 fetches a texel instead of 13, with no shared memory or barrier.
 template <typename Sampler> __device__ static void down(const bloom_step_params &p)
 {
-    const Sampler source{p.source};
+    const Sampler sample{p.source};
     constexpr int rows = BLOOM_STRIP_HEIGHT;
     const int lane = threadIdx.x;
     const int x = blockIdx.x * BLOOM_STRIP_WIDTH + lane - 1;
@@ -36,9 +35,9 @@ template <typename Sampler> __device__ static void down(const bloom_step_params 
     float3 corners[rows + 1];
 #pragma unroll
     for (int row = 0; row < rows + 2; row++) {
-        centres[row] = finite_tap(source, 2 * x + 1, 2 * (top + row) - 1);
+        centres[row] = if_finite(sample({2 * x, 2 * top}, 1, 2 * row - 1));
         if (row <= rows)
-            corners[row] = finite_tap(source, 2 * x, 2 * (top + row));
+            corners[row] = if_finite(sample({2 * x, 2 * top}, 0, 2 * row));
     }
 
 #pragma unroll
@@ -78,7 +77,7 @@ __device__ static void for_each_cell(const kernel_image &level, int2 origin, Vis
 template <typename Sampler> __device__ static float3 down_from_image(Sampler sample, int2 texel)
 {
     const auto tap = [&](int dx, int dy) {
-        return sample(2 * texel.x + 1 + dx, 2 * texel.y + 1 + dy);
+        return sample({2 * texel.x + 1, 2 * texel.y + 1}, dx, dy);
     };
     return (tap(0, 0) + tap(-1, -1) + tap(1, -1) + tap(-1, 1) + tap(1, 1)) * (1 / 8.f) +
            (tap(-2, 0) + tap(2, 0) + tap(0, -2) + tap(0, 2)) * (1 / 16.f) +
@@ -240,15 +239,13 @@ template <typename Sampler> __device__ static void up(const bloom_step_params &p
     if (!contains(p.target, x, top))
         return;
 
-    const float centre = x / 2 + 0.5f;
+    const int2 origin = {x / 2, top / 2};
     const float side = x & 1 ? 1 : -1;
     float3 edges[rows / 2 + 3];
 #pragma unroll
-    for (int i = 0; i < rows / 2 + 3; i++) {
-        const float y = top / 2 - 1 + i;
-        edges[i] = sample(centre + side * (7 / 6.f), y) * (6 / 16.f) +
-                   sample(centre - side * (3 / 10.f), y) * (10 / 16.f);
-    }
+    for (int i = 0; i < rows / 2 + 3; i++)
+        edges[i] = sample(origin, 0.5f + side * (7 / 6.f), i - 1) * (6 / 16.f) +
+                   sample(origin, 0.5f - side * (3 / 10.f), i - 1) * (10 / 16.f);
 
     float3 own[rows];
 #pragma unroll

@@ -7,6 +7,7 @@
 #include "tonemap.cuh"
 
 constexpr int rows = DEVELOP_ROWS_PER_THREAD;
+static_assert(rows % 2 == 0, "a thread's first row starts a row of the bloom");
 
 // Adding 2^23 leaves the rounded integer in the float's low bits. A conversion instruction would
 // queue for the same slow unit as the logarithms and exponentials.
@@ -61,12 +62,13 @@ template <typename Sampler> __device__ static void develop_rows(const develop_pa
     if (p.bloom.handle) {
 #pragma unroll
         for (int row = 0; row < rows; row++)
-            glow[row] = Sampler{p.bloom}((x + 0.5f) / 2, (top + row + 0.5f) / 2);
+            glow[row] = Sampler{p.bloom}({0, top / 2}, (x + 0.5f) / 2, (row + 0.5f) / 2);
     }
 
     const auto *metered = reinterpret_cast<const exposure *>(p.exposure);
+    const float stops = metered ? metered->stops : p.exposure_stops;
     const bool has_effects = x >= p.split;
-    const float gain = has_effects ? exp2f(metered ? metered->stops : p.exposure_stops) : 1;
+    const float gain = exp2f(has_effects ? stops : 0);
     const float bloom = has_effects ? p.bloom_strength : 0;
     float3 colours[rows];
 #pragma unroll

@@ -1,4 +1,6 @@
 // Bilinear reads, clamped at the edges, at a position in texels: edges are at whole numbers.
+// The position is `origin` and an offset. Where taps share an origin and have constant offsets,
+// the compiler can see which texels they have in common.
 //
 // The texture unit does them wherever it can. In a Vulkan command buffer it cannot: from Hopper on,
 // nvcc's code ignores the sampler in a texture's handle, and gets nearest texels that wrap around.
@@ -9,38 +11,29 @@
 struct TextureSampler {
     const kernel_image &image;
 
-    __device__ float3 operator()(float x, float y) const
+    __device__ float3 operator()(int2 origin, float dx, float dy) const
     {
-        return rgb(tex2D<float4>(image.handle, x / image.size.width, y / image.size.height));
+        return rgb(tex2D<float4>(image.handle, (origin.x + dx) / image.size.width,
+                                 (origin.y + dy) / image.size.height));
     }
 };
 
 struct SurfaceSampler {
     const kernel_image &image;
 
-    __device__ float3 operator()(float x, float y) const
+    __device__ float3 operator()(int2 origin, float dx, float dy) const
     {
         // The texture unit's weights have 8 bits. Rounding alike keeps the two in step.
-        const int fixed_x = __float2int_rn(x * 256) - 128;
-        const int fixed_y = __float2int_rn(y * 256) - 128;
-        return mix(fixed_x >> 8, fixed_y >> 8, (fixed_x & 255) / 256.f, (fixed_y & 255) / 256.f);
-    }
+        const int2 fixed = {int(rintf(dx * 256)) - 128, int(rintf(dy * 256)) - 128};
+        const int2 first = {fixed.x >> 8, fixed.y >> 8};
+        const float2 share = {(fixed.x & 255) / 256.f, (fixed.y & 255) / 256.f};
 
-    // On a corner, the weights are known when compiling.
-    __device__ float3 operator()(int x, int y) const
-    {
-        return mix(x - 1, y - 1, 0.5f, 0.5f);
-    }
-
-    __device__ float3 mix(int left, int top, float right_share, float lower_share) const
-    {
-        const int2 from = clamp_to(image, left, top);
-        const int2 to = clamp_to(image, left + 1, top + 1);
-        const auto row = [&](int y) {
-            return rgb(load(image, from.x, y)) * (1 - right_share) +
-                   rgb(load(image, to.x, y)) * right_share;
+        const auto texel = [&](int i, int j) {
+            const int2 at = clamp_to(image, origin.x + (first.x + i), origin.y + (first.y + j));
+            return rgb(load(image, at.x, at.y));
         };
-        return row(from.y) * (1 - lower_share) + row(to.y) * lower_share;
+        const auto row = [&](int j) { return texel(0, j) * (1 - share.x) + texel(1, j) * share.x; };
+        return row(0) * (1 - share.y) + row(1) * share.y;
     }
 };
 

@@ -11,16 +11,16 @@ enum status gl_queue_create(struct gl_queue *queue, const struct gl_queue_params
     queue->is_software = gl_is_software();
     if (params->timed)
         gl_timer_create(&queue->timer);
+    TRY(gl_readback_create(&queue->readback));
     return params->window ? gl_overlay_pass_create(&queue->overlay)
                           : gl_program_create_compute(&queue->copier, GLSL(copy_glsl), 0);
 }
 
 void gl_queue_destroy(struct gl_queue *queue)
 {
-    for (int i = 0; i < MAX_SLOTS; i++) {
+    for (int i = 0; i < MAX_SLOTS; i++)
         glDeleteSync(queue->slots[i].finished);
-        gl_readback_destroy(&queue->slots[i].readback);
-    }
+    gl_readback_destroy(&queue->readback);
     gl_program_destroy(&queue->copier);
     gl_image_destroy(&queue->screen);
     gl_overlay_pass_destroy(&queue->overlay);
@@ -76,9 +76,9 @@ enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,
     copy_to_screen(queue, image);
     gl_timer_mark(&queue->timer, frame->slot, MARK_PRESENT_END);
     if (queue->params.verify)
-        TRY(gl_readback_stamps(&slot->readback, image));
+        TRY(gl_readback_stamps(&queue->readback, frame->slot, image));
     if (frame->save_as)
-        TRY(gl_readback_picture(&slot->readback, image));
+        TRY(gl_readback_picture(&queue->readback, frame->slot, image));
 
     slot->finished = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
@@ -98,7 +98,7 @@ enum status gl_queue_finish(struct gl_queue *queue, const struct frame *frame,
     glDeleteSync(slot->finished);
     slot->finished = NULL;
 
-    gl_readback_collect(&slot->readback, result);
+    gl_readback_collect(&queue->readback, frame->slot, result);
     result->overlay_cpu_us = slot->overlay_cpu_us;
     result->times = gl_timer_read(&queue->timer, frame->slot);
     return gl_check("waiting for a frame");

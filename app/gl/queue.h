@@ -21,12 +21,12 @@ struct gl_queue {
     bool vsync;
     struct gl_timer timer;
     struct gl_overlay_pass overlay;
+    struct gl_readback readback;
     // Headless, a frame is copied to this image, so that it costs what a window's frame would.
     struct gl_image screen;
     struct gl_program copier;
     struct gl_queue_slot {
         GLsync finished;
-        struct gl_readback readback;
         double overlay_cpu_us;
     } slots[MAX_SLOTS];
 };

@@ -1,6 +1,20 @@
 #include "gl/readback.h"
 
+#include "readback.glsl.h"
+
 #define ALPHA 3
+
+// As shaders/readback.comp takes it.
+struct part {
+    struct stamp_position origin;
+    struct extent size;
+    int32_t first_pixel;
+};
+
+enum status gl_readback_create(struct gl_readback *readback)
+{
+    return gl_program_create_compute(&readback->copier, GLSL(readback_glsl), sizeof(struct part));
+}
 
 static void destroy_buffer(struct gl_host_buffer *buffer)
 {
@@ -10,8 +24,11 @@ static void destroy_buffer(struct gl_host_buffer *buffer)
 
 void gl_readback_destroy(struct gl_readback *readback)
 {
-    destroy_buffer(&readback->stamps);
-    destroy_buffer(&readback->picture);
+    for (int i = 0; i < MAX_SLOTS; i++) {
+        destroy_buffer(&readback->stamps[i]);
+        destroy_buffer(&readback->pictures[i]);
+    }
+    gl_program_destroy(&readback->copier);
 }
 
 static enum status make_room(struct gl_host_buffer *buffer, size_t bytes)
@@ -28,39 +45,38 @@ static enum status make_room(struct gl_host_buffer *buffer, size_t bytes)
     return STATUS_OK;
 }
 
-static void read_into(const struct gl_host_buffer *buffer, size_t offset,
-                      const struct gl_image *image, struct stamp_position corner,
-                      struct extent size)
+static void copy(const struct gl_readback *readback, const struct gl_image *image, struct part part,
+                 const struct gl_host_buffer *target)
 {
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer->handle);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, image->framebuffer);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): with a buffer bound, the pointer is an offset.
-    void *place = (void *)offset;
-    glReadPixels(corner.x, corner.y, (GLsizei)size.width, (GLsizei)size.height, GL_RGBA,
-                 GL_UNSIGNED_BYTE, place);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    gl_image_bind(image, 0, GL_READ_ONLY);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, target->handle);
+    gl_program_bind(&readback->copier, &part);
+    gl_dispatch_pixels(part.size);
 }
 
-enum status gl_readback_stamps(struct gl_readback *readback, const struct gl_image *image)
+enum status gl_readback_stamps(struct gl_readback *readback, uint32_t slot,
+                               const struct gl_image *image)
 {
-    TRY(make_room(&readback->stamps, (size_t)STAMP_COUNT * DISPLAY_PIXEL_BYTES));
+    TRY(make_room(&readback->stamps[slot], (size_t)STAMP_COUNT * DISPLAY_PIXEL_BYTES));
     for (int i = 0; i < STAMP_COUNT; i++)
-        read_into(&readback->stamps, (size_t)i * DISPLAY_PIXEL_BYTES, image,
-                  stamp_position(image->size, i), (struct extent){1, 1});
+        copy(readback, image, (struct part){stamp_position(image->size, i), {1, 1}, i},
+             &readback->stamps[slot]);
     return STATUS_OK;
 }
 
-enum status gl_readback_picture(struct gl_readback *readback, const struct gl_image *image)
+enum status gl_readback_picture(struct gl_readback *readback, uint32_t slot,
+                                const struct gl_image *image)
 {
-    TRY(make_room(&readback->picture, extent_pixels(image->size) * DISPLAY_PIXEL_BYTES));
-    read_into(&readback->picture, 0, image, (struct stamp_position){0, 0}, image->size);
+    TRY(make_room(&readback->pictures[slot], extent_pixels(image->size) * DISPLAY_PIXEL_BYTES));
+    copy(readback, image, (struct part){.size = image->size}, &readback->pictures[slot]);
     return STATUS_OK;
 }
 
-void gl_readback_collect(const struct gl_readback *readback, struct frame_result *result)
+void gl_readback_collect(const struct gl_readback *readback, uint32_t slot,
+                         struct frame_result *result)
 {
-    for (int i = 0; readback->stamps.mapped && i < STAMP_COUNT; i++)
-        result->stamps[i] = readback->stamps.mapped[i * DISPLAY_PIXEL_BYTES + ALPHA];
-    result->pixels = readback->picture.mapped;
+    const uint8_t *stamped = readback->stamps[slot].mapped;
+    for (int i = 0; stamped && i < STAMP_COUNT; i++)
+        result->stamps[i] = stamped[i * DISPLAY_PIXEL_BYTES + ALPHA];
+    result->pixels = readback->pictures[slot].mapped;
 }

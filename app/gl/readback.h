@@ -1,23 +1,31 @@
 // What the host reads of a finished frame: its stamps for --verify, and all of it if it is saved.
-// The copies go to mapped buffers, so asking for them does not wait for the GPU.
+// A shader makes the copies, so asking for them does not wait for the GPU.
 #pragma once
 
 #include "core/frame.h"
 #include "gl/image.h"
+#include "gl/program.h"
 
-// One slot's. It starts as zeros and grows when a frame needs more.
-struct gl_readback {
-    struct gl_host_buffer {
-        GLuint handle;
-        const uint8_t *mapped;
-        size_t bytes;
-    } stamps, picture;
+// A mapped buffer. It starts as zeros and grows when a frame needs more.
+struct gl_host_buffer {
+    GLuint handle;
+    const uint8_t *mapped;
+    size_t bytes;
 };
 
+struct gl_readback {
+    struct gl_program copier;
+    struct gl_host_buffer stamps[MAX_SLOTS], pictures[MAX_SLOTS];
+};
+
+enum status gl_readback_create(struct gl_readback *readback);
 void gl_readback_destroy(struct gl_readback *readback);
 
-enum status gl_readback_stamps(struct gl_readback *readback, const struct gl_image *image);
-enum status gl_readback_picture(struct gl_readback *readback, const struct gl_image *image);
+enum status gl_readback_stamps(struct gl_readback *readback, uint32_t slot,
+                               const struct gl_image *image);
+enum status gl_readback_picture(struct gl_readback *readback, uint32_t slot,
+                                const struct gl_image *image);
 
 // Once the frame has finished.
-void gl_readback_collect(const struct gl_readback *readback, struct frame_result *result);
+void gl_readback_collect(const struct gl_readback *readback, uint32_t slot,
+                         struct frame_result *result);
