@@ -80,13 +80,15 @@ TEST(both_fonts_draw_every_printable_character)
     for (int is_built_in = 0; is_built_in < 2; is_built_in++) {
         struct font font = {0};
         setenv("BATON_FONT", is_built_in ? "built-in" : "", 1);
-        assert_ok(font_open(&font, 8));
-        assert_int_equal(font.typeface == NULL, is_built_in);
+        struct typeface *typeface = typeface_find();
+        assert_int_equal(typeface == NULL, is_built_in);
+        assert_ok(font_open(&font, typeface, 8));
         assert_int_equal(count_ink(&font, ' ') + count_ink(&font, '\n'), 0);
         for (uint32_t codepoint = '!'; codepoint <= '~'; codepoint++)
             require(count_ink(&font, codepoint) > 0, "%c is blank", (char)codepoint);
         assert_true(count_ink(&font, 0x100 + ' ') > 0); // It shares the space's place in the cache.
         font_close(&font);
+        free(typeface);
     }
 }
 

@@ -57,7 +57,7 @@ TEST(hud_works_with_no_font)
 {
     setenv("BATON_FONT", "quarters.png", 1);
     launch_on_quarters("");
-    window_await_message("not a whole TrueType font");
+    window_await_message("cannot be read as a TrueType font");
     free(window_quit());
     setenv("BATON_FONT", "built-in", 1);
     launch_on_quarters("");
@@ -143,8 +143,7 @@ TEST(a_capture_starts_and_stops)
     window_press("c");
     window_await_message("to first.csv");
     window_press("b c");
-    window_do("sleep 0.5 key h");
-    window_await(WIDTH, HEIGHT, has_message);
+    window_await_message("capturing timings");
     window_press("p");
     window_await_message("baton-001.png");
     window_press("c");
@@ -176,6 +175,9 @@ TEST(a_dropped_picture_opens_and_a_bad_one_leaves_the_scene)
     window_launch("--plain --hud off --size 700x400");
     window_drop("dropped ü.png");
     window_await(WIDTH, HEIGHT, is_bare);
+    assert_runs("mkfifo pipe.png");
+    window_drop("pipe.png");
+    window_await_message("not an ordinary file");
     window_drop("bad.png");
     window_await_message("bad.png");
     window_await(WIDTH, HEIGHT, has_message);

@@ -63,7 +63,7 @@ static const struct option {
                        "when to stop (render: 1; a window: when closed)"},
     [OPTION_IN_FLIGHT] = {"--in-flight", NULL, "N", "a whole number from 1 to 8",
                           "frames in progress at once (2)"},
-    [OPTION_LAG] = {"--lag", NULL, "N", "a whole number less than --in-flight (2 unless given)",
+    [OPTION_LAG] = {"--lag", NULL, "N", "a whole number less than that of --in-flight",
                     "show each frame N submissions late (0)"},
     [OPTION_PLAIN] = {"--plain", .meaning = "every effect off unless named"},
     [OPTION_EXPOSURE] = {"--exposure", NULL, "STOPS", "auto, or a number from -20 to 20",

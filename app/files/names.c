@@ -20,6 +20,12 @@ bool is_same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+bool is_stream(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode));
+}
+
 static bool is_taken(unsigned number, const char *const *extensions)
 {
     for (; *extensions; extensions++) {

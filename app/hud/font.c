@@ -5,25 +5,22 @@
 
 #include <stb_easy_font.h>
 
-#include "hud/typeface.h"
-
 static size_t cell_bytes(const struct font *font)
 {
     return (size_t)font->cell_width * (size_t)font->line_height;
 }
 
-enum status font_open(struct font *font, int cell_width)
+enum status font_open(struct font *font, const struct typeface *typeface, int cell_width)
 {
     font->cell_width = cell_width;
     font->line_height = cell_width * 9 / 4;
-    font->typeface = typeface_find();
+    font->typeface = typeface;
     font->coverage = calloc(FONT_CACHED_GLYPHS, cell_bytes(font));
     return font->coverage ? STATUS_OK : FAIL_NO_MEMORY();
 }
 
 void font_close(struct font *font)
 {
-    free(font->typeface);
     free(font->coverage);
     *font = (struct font){0};
 }

@@ -25,6 +25,8 @@ static void close_fonts(struct fonts *fonts)
 void hud_destroy(struct hud *hud)
 {
     close_fonts(&hud->fonts);
+    free(hud->typeface);
+    hud->typeface = NULL;
     free(hud->overlay.pixels);
     hud->overlay = (struct overlay){0};
 }
@@ -52,15 +54,19 @@ const struct overlay *hud_overlay(const struct hud *hud)
     return hud->overlay.patch_count > 0 ? &hud->overlay : NULL;
 }
 
-static enum status fit_fonts(struct fonts *fonts, const struct hud_view *view)
+static enum status fit_fonts(struct hud *hud, const struct hud_view *view)
 {
+    struct fonts *fonts = &hud->fonts;
+    if (fonts->body.cell_width == 0)
+        hud->typeface = typeface_find();
+
     const double scale = fmin(fmax(view->scale, 1), 8);
     const int cell = (int)lround((view->size.width < SMALL_FRAME_WIDTH * scale ? 7 : 8) * scale);
     if (cell == fonts->body.cell_width)
         return STATUS_OK;
     close_fonts(fonts);
-    TRY(font_open(&fonts->body, cell));
-    return font_open(&fonts->heading, cell * 7 / 4);
+    TRY(font_open(&fonts->body, hud->typeface, cell));
+    return font_open(&fonts->heading, hud->typeface, cell * 7 / 4);
 }
 
 static enum status paint_label(struct hud *hud, int x, int y, const char *text)
@@ -139,7 +145,7 @@ enum status hud_paint(struct hud *hud, const struct hud_view *view)
     hud->overlay.patch_count = 0;
     hud->overlay.pixel_count = 0;
     hud->overlay.version++;
-    TRY(fit_fonts(&hud->fonts, view));
+    TRY(fit_fonts(hud, view));
 
     if (view->options->hud) {
         history_summarise(&hud->history);

@@ -11,6 +11,7 @@
 // Zeroed, it is ready.
 struct hud {
     struct history history;
+    struct typeface *typeface;
     struct fonts fonts;
     struct overlay overlay;
     double due_at; // On clock_us(), as is the next.

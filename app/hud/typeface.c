@@ -81,7 +81,7 @@ struct typeface *typeface_find(void)
         return NULL;
     struct typeface *typeface = wanted ? load(wanted) : NULL;
     if (wanted && *wanted && !typeface)
-        notice("BATON_FONT is passed over: %s is not a whole TrueType font", wanted);
+        notice("BATON_FONT is passed over: %s cannot be read as a TrueType font", wanted);
     for (size_t i = 0; !typeface && i < COUNT_OF(system_fonts); i++)
         typeface = load(system_fonts[i]);
     return typeface;

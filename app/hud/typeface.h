@@ -5,7 +5,8 @@
 
 struct typeface;
 
-// NULL if the system has none. Free it with free().
+// $BATON_FONT names a file to take before the system's, or is "built-in". NULL if there is none to
+// take. Free it with free().
 struct typeface *typeface_find(void);
 
 // Into a cleared cell, at the size at which a letter's advance is the cell's width.

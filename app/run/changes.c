@@ -1,5 +1,6 @@
 #include "run/changes.h"
 
+#include "files/names.h"
 #include "files/picture_load.h"
 #include "run/frames.h"
 
@@ -51,7 +52,10 @@ enum status change_picture(struct session *session, const char *file)
     TRY(frames_drain(session));
     history_restart(&session->hud.history);
     struct picture picture = {0};
-    if (picture_load(file, &picture) != STATUS_OK) {
+    const enum status loaded = is_stream(file)
+                                   ? FAIL(STATUS_BAD_INPUT, "%s is not an ordinary file", file)
+                                   : picture_load(file, &picture);
+    if (loaded != STATUS_OK) {
         session_tell(session, "%s", failure_take());
         return STATUS_OK;
     }

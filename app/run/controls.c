@@ -68,9 +68,11 @@ static enum status toggle_capture(struct controls *controls, int key)
         const unsigned long long rows = timings->row_count;
         if (timings_close(timings) != STATUS_OK)
             session_tell(session, "%s", failure_take());
-        else if (rows > 0)
-            session_tell(session, "wrote the times of %llu frames to %s", rows,
-                         session->options.timings);
+        else if (rows == 0)
+            session_tell(session, "the capture had no frames, so nothing was written");
+        else
+            session_tell(session, "wrote the times of %llu frame%s to %s", rows,
+                         rows == 1 ? "" : "s", session->options.timings);
         return STATUS_OK;
     }
 
@@ -79,6 +81,7 @@ static enum status toggle_capture(struct controls *controls, int key)
     session->options.timings = controls->capture_name;
     if (timings_open(timings, controls->capture_name) == STATUS_OK) {
         session_describe(session);
+        session_tell(session, "capturing timings until C is pressed again");
     } else {
         timings_close(timings);
         session_tell(session, "%s", failure_take());

@@ -77,7 +77,8 @@ void display_set_full_screen(struct display *display, bool is_full_screen)
 
 static void show_at(struct window *window, struct placement place)
 {
-    glfwSetWindowSize(window->handle, place.width, place.height);
+    if (!place.is_maximised) // Otherwise it keeps a size of its own to be restored to.
+        glfwSetWindowSize(window->handle, place.width, place.height);
     glfwSetWindowPos(window->handle, place.x, place.y);
     glfwShowWindow(window->handle);
     if (place.is_maximised)
@@ -98,6 +99,9 @@ void display_show(struct display *display, struct window *window)
         return;
     }
 
+    // --cycle must not take the keyboard from another program.
+    glfwSetWindowAttrib(window->handle, GLFW_FOCUS_ON_SHOW,
+                        glfwGetWindowAttrib(previous->handle, GLFW_FOCUSED));
     const bool is_full_screen = display->is_full_screen;
     if (is_full_screen)
         leave_full_screen(display); // GLFW does not hide a full-screen window.
