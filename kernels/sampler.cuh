@@ -2,7 +2,7 @@
 // The position is `origin` and an offset. Where taps share an origin and have constant offsets,
 // the compiler can see which texels they have in common.
 //
-// The texture unit does them wherever it can. In a Vulkan command buffer it cannot: from Hopper on,
+// The texture unit does them wherever it can. In a Vulkan command buffer on an H100 it cannot:
 // nvcc's code ignores the sampler in a texture's handle, and gets nearest texels that wrap around.
 #pragma once
 

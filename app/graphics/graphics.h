@@ -48,8 +48,7 @@ struct graphics_type {
     enum status (*set_scene)(struct graphics *graphics, const struct picture *picture);
 
     // Due before the first frame, after any change of scene, size or vsync, and when the other API
-    // has
-    // had the screen.
+    // has had the screen.
     enum status (*prepare)(struct graphics *graphics, struct extent size, bool vsync);
 };
 

@@ -38,8 +38,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 
     TRY(gl_queue_render(base->setup.gl_queue, frame, &slot->gl[INPUT]));
 
-    // The handles are asked for anew, since any map may move an image. Your kernels go in the
-    // middle.
+    // Any map may move an image, so the handles are asked for anew. Your kernels go in the middle.
     TRY(BATON(baton_gl_map(slot->shared, IMAGES_PER_SLOT, stream)));
     TRY(effect_runner_run(&path->cuda.effects, frame, handles_of(slot->shared[INPUT].image),
                           handles_of(slot->shared[OUTPUT].image), stream));

@@ -9,8 +9,7 @@ enum gpu_mark {
     MARK_RENDER_START,
     MARK_RENDER_END,
     MARK_EFFECTS_END, // Only where the effects run on the graphics queue.
-    MARK_HANDED_BACK, // Only in a window. The HUD and the wait for the screen, which follow, are in
-                      // no stage.
+    MARK_HANDED_BACK, // Only in a window. The HUD and the wait for vsync follow, in no stage.
     MARK_PRESENT_START,
     MARK_PRESENT_END,
     MARK_COUNT,

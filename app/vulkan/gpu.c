@@ -65,8 +65,7 @@ static enum status create_device(struct gpu *gpu)
 {
     gpu->can_run_kernels = gpu->adapter.has_binary_import;
     VkResult result = try_create_device(gpu);
-    // The driver lists the NVX extensions even where it cannot start them: without /dev/nvidia-uvm,
-    // say.
+    // The driver lists the NVX extensions even where it cannot start them, as with no nvidia-uvm.
     if (result != VK_SUCCESS && gpu->can_run_kernels) {
         gpu->can_run_kernels = false;
         result = try_create_device(gpu);

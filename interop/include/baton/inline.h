@@ -20,7 +20,8 @@
 // Make your VkDevice with VK_NVX_binary_import and VK_NVX_image_view_handle. Give the context
 // BATON_CONTEXT_VULKAN_ONLY, unless it is for hand-offs as well.
 //
-//     baton_inline_module_create(context, &(baton_inline_module_params){fatbin, size}, &module);
+//     baton_inline_module_params params = {.code = fatbin, .code_bytes = size};
+//     baton_inline_module_create(context, &params, &module);
 //     baton_inline_module_kernel(module, "invert", &kernel);
 //     baton_inline_surface(context, view, &surface);
 //
