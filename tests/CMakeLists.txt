@@ -56,7 +56,8 @@ if(BATON_WITH_CUDA)
     target_sources(test_support PRIVATE support/paths.c)
     baton_test(test_paths.c WINDOW)
     set_property(TEST test_paths APPEND PROPERTY ENVIRONMENT_MODIFICATION
-                 "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/stand_in")
+                 "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/stand_in"
+                 CUDA_VISIBLE_DEVICES=unset:)
 
     add_executable(baton_missing_wait gpu/missing_wait.c "${PROJECT_SOURCE_DIR}/app/main.c")
     target_link_libraries(baton_missing_wait PRIVATE app)

@@ -69,6 +69,16 @@ TEST(gl_on_a_foreign_renderer_is_explained)
     assert_refusal(shell("baton render --path inline"), 3, "lacks VK_NVX_binary_import");
 }
 
+TEST(a_gpu_hidden_from_cuda_is_explained)
+{
+    static const char *const paths[] = {"vulkan", "gl", "copy"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        assert_refusal(shell("CUDA_VISIBLE_DEVICES= baton render --path %s", paths[i]), 3,
+                       "CUDA_VISIBLE_DEVICES");
+    assert_contains(assert_runs("CUDA_VISIBLE_DEVICES= baton render --size 8x8")->err,
+                    "using the cpu path");
+}
+
 TEST(textures_are_mapped_in_turn)
 {
     check_gl_registration();
@@ -141,6 +151,7 @@ int main(void)
         cmocka_unit_test(switches_carry_time_and_exposure),
         cmocka_unit_test(device_picks_the_egl_device),
         cmocka_unit_test(gl_on_a_foreign_renderer_is_explained),
+        cmocka_unit_test(a_gpu_hidden_from_cuda_is_explained),
         cmocka_unit_test(textures_are_mapped_in_turn),
         cmocka_unit_test_teardown(keys_switch_paths_and_windows, window_kill),
         cmocka_unit_test_teardown(one_opengl_window_serves_both_apis, window_kill),

@@ -4,7 +4,7 @@
 
 #define MAX_EXTENSIONS 16
 
-static VkResult try_create_device(struct gpu *gpu)
+static enum status create_device(struct gpu *gpu)
 {
     const struct adapter *adapter = &gpu->adapter;
     const char *extensions[MAX_EXTENSIONS] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
@@ -55,24 +55,9 @@ static VkResult try_create_device(struct gpu *gpu)
         .ppEnabledExtensionNames = extensions,
         .pEnabledFeatures = &features,
     };
-    VkDevice device = VK_NULL_HANDLE;
-    const VkResult result = vkCreateDevice(adapter->handle, &create, NULL, &device);
-    gpu->device = result == VK_SUCCESS ? device : VK_NULL_HANDLE;
-    return result;
-}
-
-static enum status create_device(struct gpu *gpu)
-{
-    gpu->can_run_kernels = gpu->adapter.has_binary_import;
-    VkResult result = try_create_device(gpu);
-    // The driver lists the NVX extensions even where it cannot start them, as with no nvidia-uvm.
-    if (result != VK_SUCCESS && gpu->can_run_kernels) {
-        gpu->can_run_kernels = false;
-        result = try_create_device(gpu);
-    }
-    TRY(vk_check("vkCreateDevice", result));
+    TRY(VK(vkCreateDevice, adapter->handle, &create, NULL, &gpu->device));
     volkLoadDevice(gpu->device);
-    vkGetDeviceQueue(gpu->device, gpu->adapter.queue_family, 0, &gpu->queue);
+    vkGetDeviceQueue(gpu->device, adapter->queue_family, 0, &gpu->queue);
     return STATUS_OK;
 }
 
@@ -82,6 +67,9 @@ enum status gpu_create(struct gpu *gpu, const struct instance_params *instance,
     TRY(instance_create(&gpu->instance, instance));
     TRY(adapter_choose(gpu->instance.handle, choice, &gpu->adapter));
     gpu->can_make_swapchain = instance->window_extension_count > 0 && gpu->adapter.has_swapchain;
+    // The NVX extensions rest on CUDA's driver, yet are listed even where that cannot start.
+    gpu->can_run_kernels = gpu->adapter.has_binary_import && choice->cuda_index &&
+                           choice->cuda_index(gpu->adapter.ids.deviceUUID) >= 0;
     TRY(create_device(gpu));
 
     const VkCommandPoolCreateInfo pool = {

@@ -65,6 +65,8 @@ TEST(auto_takes_vulkan_and_validation_is_clean_with_timings)
 TEST(a_gpu_hidden_from_cuda_is_explained)
 {
     assert_refusal(shell("CUDA_VISIBLE_DEVICES= " RENDER), 3, "CUDA_VISIBLE_DEVICES");
+    assert_refusal(shell("CUDA_VISIBLE_DEVICES= baton render --path inline"), 3,
+                   "hidden from CUDA");
     assert_contains(assert_runs("CUDA_VISIBLE_DEVICES= baton render --size 8x8")->err,
                     "using the cpu path");
 }

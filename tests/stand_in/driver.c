@@ -71,6 +71,12 @@ static CUresult refuse(void)
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 
+static CUresult start(void)
+{
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    return visible && !*visible ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+}
+
 static CUresult give_zero(int *out)
 {
     *out = 0;
@@ -116,7 +122,7 @@ static CUresult name_error(CUresult error, const char **out)
 
 // Some take fewer arguments than their callers pass, which Linux's calling conventions allow.
 static const struct entry device_entries[] = {
-    ENTRY("cuInit", succeed),
+    ENTRY("cuInit", start),
     ENTRY("cuGetErrorName", name_error),
     ENTRY("cuGetErrorString", name_error),
     ENTRY("cuDriverGetVersion", give_version),

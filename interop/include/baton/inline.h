@@ -17,8 +17,9 @@
 //
 // SET-UP
 //
-// Make your VkDevice with VK_NVX_binary_import and VK_NVX_image_view_handle. Give the context
-// BATON_CONTEXT_VULKAN_ONLY, unless it is for hand-offs as well.
+// Make your VkDevice with VK_NVX_binary_import and VK_NVX_image_view_handle, but only if
+// baton_cuda_find_device finds its GPU: they are listed even where CUDA's driver cannot start. Give
+// the context BATON_CONTEXT_VULKAN_ONLY, unless it is for hand-offs as well.
 //
 //     baton_inline_module_params params = {.code = fatbin, .code_bytes = size};
 //     baton_inline_module_create(context, &params, &module);
