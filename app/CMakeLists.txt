@@ -3,6 +3,7 @@ add_library(app STATIC
     cli/options.c
     cli/values.c
     core/status.c
+    core/utf8.c
     core/uuid.c
     core/validation.c
     files/json.c

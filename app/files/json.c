@@ -1,26 +1,6 @@
 #include "files/json.h"
 
-#include <stdint.h>
-
-// The length of the character at `text`, or 0 if it is not well-formed UTF-8.
-static int character_length(const unsigned char *text)
-{
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*text < 0x80)
-        return 1;
-    if (*text < 0xc0 || *text >= 0xf8)
-        return 0;
-
-    const int length = *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
-    uint32_t code = *text & 0x7fu >> length;
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3fu);
-    }
-    return code >= lowest[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length
-                                                                                          : 0;
-}
+#include "core/utf8.h"
 
 void json_write_string(FILE *stream, const char *text)
 {
@@ -29,13 +9,14 @@ void json_write_string(FILE *stream, const char *text)
         return;
     }
     fputc('"', stream);
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const int length = character_length(at);
+    for (const char *at = text; *at;) {
+        uint32_t character = 0;
+        const int length = utf8_decode(at, &character);
         if (length == 0)
             fputs("\\ufffd", stream);
-        else if (*at < 0x20)
-            fprintf(stream, "\\u%04x", *at);
-        else if (*at == '"' || *at == '\\')
+        else if (character < 0x20)
+            fprintf(stream, "\\u%04x", character);
+        else if (character == '"' || character == '\\')
             fprintf(stream, "\\%c", *at);
         else
             fwrite(at, 1, (size_t)length, stream);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/utf8.h"
+
 #define DOTS 3
 
 static uint8_t scaled(unsigned value, unsigned share)
@@ -66,14 +68,15 @@ void canvas_fill(struct canvas canvas, struct box box, struct colour colour)
 // Moves *text past one character. Bytes that are not UTF-8 give a question mark.
 static uint32_t take_character(const char **text)
 {
-    const uint8_t lead = (uint8_t) * (*text)++;
-    if (lead < 0x80)
-        return lead;
-    int missing = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-    uint32_t codepoint = lead & 0x3fu >> missing;
-    for (; missing > 0 && (**text & 0xc0) == 0x80; missing--)
-        codepoint = codepoint << 6 | (*(*text)++ & 0x3f);
-    return lead < 0xc0 || missing > 0 ? '?' : codepoint;
+    uint32_t codepoint = 0;
+    int length = utf8_decode(*text, &codepoint);
+    if (length == 0) {
+        codepoint = '?';
+        for (length = 1; length < UTF8_MAX_BYTES && ((*text)[length] & 0xc0) == 0x80; length++)
+            continue;
+    }
+    *text += length;
+    return codepoint;
 }
 
 int text_length(const char *text)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/clock.h"
+#include "core/utf8.h"
 #include "hud/panel.h"
 
 #define PAINT_INTERVAL_US 100e3
@@ -69,26 +70,17 @@ static enum status fit_fonts(struct hud *hud, const struct hud_view *view)
     return font_open(&fonts->heading, hud->typeface, cell * 7 / 4);
 }
 
-static enum status paint_label(struct hud *hud, int x, int y, const char *text)
-{
-    struct font *font = &hud->fonts.body;
-    const int width = text_length(text) * font->cell_width;
-    struct canvas canvas;
-    TRY(canvas_add(&hud->overlay, (struct box){x, y, width, font->line_height}, COLOUR_PANEL,
-                   &canvas));
-    canvas_write(canvas, font, (struct box){.width = width}, COLOUR_TEXT, text);
-    return STATUS_OK;
-}
-
 static enum status paint_split(struct hud *hud, const struct hud_view *view)
 {
     static const char before[] = " before ";
-    const int cell = hud->fonts.body.cell_width;
+    struct font *font = &hud->fonts.body;
+    const int cell = font->cell_width;
     const int height = (int)view->size.height;
     struct canvas line;
     TRY(canvas_add(&hud->overlay, (struct box){view->split - 1, 0, 2, height}, COLOUR_TEXT, &line));
-    TRY(paint_label(hud, view->split - (text_length(before) + 1) * cell, height * 3 / 4, before));
-    return paint_label(hud, view->split + cell, height * 3 / 4, " after ");
+    TRY(panel_paint_label(&hud->overlay, font, view->split - (text_length(before) + 1) * cell,
+                          height * 3 / 4, before));
+    return panel_paint_label(&hud->overlay, font, view->split + cell, height * 3 / 4, " after ");
 }
 
 static enum status paint_help(struct hud *hud, const struct hud_view *view)
@@ -130,7 +122,7 @@ static enum status paint_message(struct hud *hud, const struct hud_view *view)
     TRY(canvas_add(&hud->overlay, place, COLOUR_PANEL, &canvas));
     canvas_fill(canvas, (struct box){0, 0, space / 4, height}, COLOUR_ACCENT);
     for (int i = 0; i < lines; i++) {
-        char line[4 * MESSAGE_COLUMNS + 1];
+        char line[UTF8_MAX_BYTES * MESSAGE_COLUMNS + 1];
         snprintf(line, sizeof line, "%.*s", (int)(starts[i + 1] - starts[i]), starts[i]);
         canvas_write(canvas, font, (struct box){space, space / 2 + i * font->line_height, width, 0},
                      COLOUR_TEXT, line);

@@ -168,16 +168,22 @@ static void paint_settings(struct pen *pen, const struct hud_view *view)
     put_at_right(pen, COLOUR_QUIET, "F1 for keys");
 }
 
+enum status panel_paint_label(struct overlay *overlay, struct font *font, int x, int y,
+                              const char *text)
+{
+    const int width = text_length(text) * font->cell_width;
+    struct canvas canvas;
+    TRY(canvas_add(overlay, (struct box){x, y, width, font->line_height}, COLOUR_PANEL, &canvas));
+    canvas_write(canvas, font, (struct box){.width = width}, COLOUR_TEXT, text);
+    return STATUS_OK;
+}
+
 static enum status paint_badge(struct overlay *overlay, struct font *font,
                                const struct hud_view *view, const struct figures *figures)
 {
     char text[64];
     snprintf(text, sizeof text, " %s %s fps ", path_names[view->path], rate_of(figures).text);
-    const struct box box = {0, 0, text_length(text) * font->cell_width, font->line_height};
-    struct canvas canvas;
-    TRY(canvas_add(overlay, box, COLOUR_PANEL, &canvas));
-    canvas_write(canvas, font, box, COLOUR_TEXT, text);
-    return STATUS_OK;
+    return panel_paint_label(overlay, font, 0, 0, text);
 }
 
 enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const struct hud_view *view,

@@ -99,8 +99,7 @@ static enum status toggle_vsync(struct controls *controls, int key)
 static enum status toggle_full_screen(struct controls *controls, int key)
 {
     (void)key;
-    struct display *display = &controls->session->display;
-    display_set_full_screen(display, !display->is_full_screen);
+    display_toggle_full_screen(&controls->session->display);
     return STATUS_OK;
 }
 

@@ -65,13 +65,13 @@ static void leave_full_screen(struct display *display)
     display->is_full_screen = false;
 }
 
-void display_set_full_screen(struct display *display, bool is_full_screen)
+void display_toggle_full_screen(struct display *display)
 {
-    if (is_full_screen && !display->is_full_screen) {
+    if (display->is_full_screen) {
+        leave_full_screen(display);
+    } else {
         display->windowed = placement_of(display->shown->handle);
         enter_full_screen(display);
-    } else if (!is_full_screen && display->is_full_screen) {
-        leave_full_screen(display);
     }
 }
 

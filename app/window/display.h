@@ -26,6 +26,6 @@ enum status display_open_window(struct display *display, enum window_api api, st
 // Shows `window` in place of the one that was shown.
 void display_show(struct display *display, struct window *window);
 
-void display_set_full_screen(struct display *display, bool is_full_screen);
+void display_toggle_full_screen(struct display *display);
 
 void display_close(struct display *display);

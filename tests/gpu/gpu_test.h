@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cuda/driver.h"
-#include "support/test.h"
+#include "support/images.h"
+#include "support/shell.h"
 
 #define assert_baton(call) assert_ok(BATON(call))
 
@@ -16,6 +17,16 @@ static inline void skip_all_without_gpu(void)
         exit(77);
     }
     baton_context_destroy(&context);
+}
+
+// A cmocka group's set-up: a scratch folder that holds scene.hdr and scene.jpg.
+static inline int write_pictures(void **state)
+{
+    if (enter_scratch_folder(state) != 0)
+        return -1;
+    write_scene_hdr("scene.hdr", 640, 360);
+    write_scene_jpeg("scene.jpg", 333, 500);
+    return 0;
 }
 
 // Between packed rows on the host and an array, in order on `stream`.

@@ -8,15 +8,6 @@
 
 #define GPU_PATHS "vulkan gl inline copy"
 
-static int write_pictures(void **state)
-{
-    if (enter_scratch_folder(state) != 0)
-        return -1;
-    write_scene_hdr("scene.hdr", 640, 360);
-    write_scene_jpeg("scene.jpg", 333, 500);
-    return 0;
-}
-
 TEST(pictures_match_the_vulkan_path_at_any_size)
 {
     check_paths_agree(GPU_PATHS, "scene.jpg --plain", 0);

@@ -13,15 +13,6 @@ static void assert_paths_agree(const char *arguments, int tolerance)
     require(difference <= tolerance, "%s: the paths differ by %d", arguments, difference);
 }
 
-static int write_pictures(void **state)
-{
-    if (enter_scratch_folder(state) != 0)
-        return -1;
-    write_scene_hdr("scene.hdr", 640, 360);
-    write_scene_jpeg("scene.jpg", 333, 500);
-    return 0;
-}
-
 TEST(pictures_and_the_scene_match_the_cpu_path)
 {
     assert_paths_agree("scene.jpg --plain", 0);

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <stdint.h>
+
+#define UTF8_MAX_BYTES 4
+
+// The length of the character at `text`, or 0 if it is not well-formed UTF-8.
+int utf8_decode(const char *text, uint32_t *codepoint);
