@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/status.h"
+
 #define MAX_SIDE 16384
 
 struct extent {
@@ -18,6 +20,14 @@ static inline bool extent_equal(struct extent a, struct extent b)
 static inline size_t extent_pixels(struct extent size)
 {
     return (size_t)size.width * size.height;
+}
+
+static inline enum status extent_check_gpu_limit(struct extent size, uint32_t limit)
+{
+    if (size.width > limit || size.height > limit)
+        return FAIL(STATUS_UNAVAILABLE, "%ux%u is beyond this GPU's limit of %u pixels a side",
+                    size.width, size.height, limit);
+    return STATUS_OK;
 }
 
 static inline size_t round_up(size_t value, size_t step)

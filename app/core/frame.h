@@ -49,3 +49,11 @@ struct frame_result {
     uint8_t stamps[STAMP_COUNT]; // With --verify.
     const uint8_t *pixels;       // RGBA8 if the frame is saved, until its slot is used again.
 };
+
+// `stamped` is the pixels that were read back, as RGBA8, or NULL without --verify.
+static inline void frame_result_set_stamps(struct frame_result *result, const uint8_t *stamped)
+{
+    const int alpha = 3;
+    for (int i = 0; stamped && i < STAMP_COUNT; i++)
+        result->stamps[i] = stamped[i * DISPLAY_PIXEL_BYTES + alpha];
+}

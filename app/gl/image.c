@@ -4,10 +4,7 @@ enum status gl_check_size(struct extent size)
 {
     GLint limit = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    if (size.width > (uint32_t)limit || size.height > (uint32_t)limit)
-        return FAIL(STATUS_UNAVAILABLE, "%ux%u is beyond this GPU's limit of %d pixels a side",
-                    size.width, size.height, limit);
-    return STATUS_OK;
+    return extent_check_gpu_limit(size, (uint32_t)limit);
 }
 
 enum status gl_image_create_on(struct gl_image *image, struct extent size, GLenum format,

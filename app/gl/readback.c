@@ -2,8 +2,6 @@
 
 #include "readback.glsl.h"
 
-#define ALPHA 3
-
 // As shaders/readback.comp takes it.
 struct part {
     struct stamp_position origin;
@@ -75,8 +73,6 @@ enum status gl_readback_picture(struct gl_readback *readback, uint32_t slot,
 void gl_readback_collect(const struct gl_readback *readback, uint32_t slot,
                          struct frame_result *result)
 {
-    const uint8_t *stamped = readback->stamps[slot].mapped;
-    for (int i = 0; stamped && i < STAMP_COUNT; i++)
-        result->stamps[i] = stamped[i * DISPLAY_PIXEL_BYTES + ALPHA];
+    frame_result_set_stamps(result, readback->stamps[slot].mapped);
     result->pixels = readback->pictures[slot].mapped;
 }

@@ -42,10 +42,7 @@ static enum status back_image(const struct gpu *gpu, bool exportable, struct gpu
 enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_params *params,
                              struct gpu_image *image)
 {
-    const uint32_t limit = gpu->adapter.properties.limits.maxImageDimension2D;
-    if (params->size.width > limit || params->size.height > limit)
-        return FAIL(STATUS_UNAVAILABLE, "%ux%u is beyond this GPU's limit of %u pixels a side",
-                    params->size.width, params->size.height, limit);
+    TRY(extent_check_gpu_limit(params->size, gpu->adapter.properties.limits.maxImageDimension2D));
 
     const VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,

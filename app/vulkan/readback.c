@@ -2,10 +2,6 @@
 
 #include "vulkan/commands.h"
 
-struct pixel {
-    uint8_t red, green, blue, alpha;
-};
-
 void readback_destroy(const struct gpu *gpu, struct readback *readback)
 {
     gpu_buffer_destroy(gpu, &readback->stamps);
@@ -17,13 +13,14 @@ enum status readback_record_stamps(const struct gpu *gpu, struct readback *readb
                                    VkCommandBuffer commands, VkImage image, struct extent size)
 {
     if (!readback->stamps.handle)
-        TRY(gpu_host_buffer_create(gpu, STAMP_COUNT * sizeof(struct pixel), &readback->stamps));
+        TRY(gpu_host_buffer_create(gpu, (size_t)STAMP_COUNT * DISPLAY_PIXEL_BYTES,
+                                   &readback->stamps));
 
     VkBufferImageCopy regions[STAMP_COUNT];
     for (int i = 0; i < STAMP_COUNT; i++) {
         const struct stamp_position position = stamp_position(size, i);
         regions[i] = (VkBufferImageCopy){
-            .bufferOffset = (size_t)i * sizeof(struct pixel),
+            .bufferOffset = (size_t)i * DISPLAY_PIXEL_BYTES,
             .imageSubresource = COLOUR_LAYER,
             .imageOffset = {position.x, position.y, 0},
             .imageExtent = {1, 1, 1},
@@ -38,7 +35,7 @@ enum status readback_record_stamps(const struct gpu *gpu, struct readback *readb
 enum status readback_record_picture(const struct gpu *gpu, struct readback *readback,
                                     VkCommandBuffer commands, VkImage image, struct extent size)
 {
-    const size_t bytes = extent_pixels(size) * sizeof(struct pixel);
+    const size_t bytes = extent_pixels(size) * DISPLAY_PIXEL_BYTES;
     if (readback->picture_bytes < bytes) {
         gpu_buffer_destroy(gpu, &readback->picture);
         TRY(gpu_host_buffer_create(gpu, bytes, &readback->picture));
@@ -50,8 +47,6 @@ enum status readback_record_picture(const struct gpu *gpu, struct readback *read
 
 void readback_collect(const struct readback *readback, struct frame_result *result)
 {
-    const struct pixel *stamped = readback->stamps.mapped;
-    for (int i = 0; stamped && i < STAMP_COUNT; i++)
-        result->stamps[i] = stamped[i].alpha;
+    frame_result_set_stamps(result, readback->stamps.mapped);
     result->pixels = readback->picture.mapped;
 }
