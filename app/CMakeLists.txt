@@ -30,6 +30,7 @@ add_library(app STATIC
     hud/typeface.c
     paths/cpu.c
     paths/path.c
+    paths/shader.c
     present/copier.c
     present/gl_readback.c
     present/gl_shared.c
@@ -69,6 +70,7 @@ add_library(app STATIC
     vulkan/images.c
     vulkan/instance.c
     vulkan/memory.c
+    vulkan/names.c
     vulkan/pipeline.c
     vulkan/readback.c
     vulkan/transfers.c

@@ -18,12 +18,13 @@ struct effects {
     float exposure_stops; // When it is not automatic.
     float bloom;          // From 0, which is off, to 1.
     enum tonemap tonemap;
+    uint32_t ballast_steps; // For the benchmark's heavy frame: see yardsticks.cu. 0 is none.
 };
 
 static inline bool effects_equal(const struct effects *a, const struct effects *b)
 {
     return a->auto_exposure == b->auto_exposure && a->exposure_stops == b->exposure_stops &&
-           a->bloom == b->bloom && a->tonemap == b->tonemap;
+           a->bloom == b->bloom && a->tonemap == b->tonemap && a->ballast_steps == b->ballast_steps;
 }
 
 // What may change with every frame, with no new plan.
@@ -41,6 +42,9 @@ struct exposure {
 #define HALF_MAX 65504.0f
 
 #define BLOOM_LEVELS 6
+
+// With ballast, a frame has this many more inputs, as a denoiser has normals, depth and motion.
+#define GUIDE_COUNT 3
 
 // Exposure is metered on a grid of at most this many pixels a side, whatever the frame's size.
 #define METER_GRID 256

@@ -83,10 +83,29 @@ struct develop_params {
     int32_t split;
 };
 
+// yardsticks.cu
+
+enum {
+    YARDSTICK_BLOCK_WIDTH = 64,
+    YARDSTICK_BLOCK_HEIGHT = 4,
+    FLOOR_ROWS_PER_THREAD = 4,
+};
+
+struct floor_params {
+    struct kernel_image input, output; // Surfaces.
+};
+
+struct ballast_params {
+    struct kernel_image guides[GUIDE_COUNT], input; // Surfaces.
+    uint32_t steps;
+};
+
 union kernel_params {
     struct meter_params meter;
     struct bloom_step_params bloom_step;
     struct bloom_tail_params bloom_tail;
     struct bloom_gather_params bloom_gather;
     struct develop_params develop;
+    struct floor_params floor;
+    struct ballast_params ballast;
 };

@@ -14,6 +14,12 @@ static struct kernel_size tiles(struct kernel_size size, int tile_width, int til
                                 (size.height + tile_height - 1) / tile_height};
 }
 
+static size_t bytes_of(struct image image)
+{
+    const size_t texel_bytes = image.resource == PLAN_OUTPUT ? 4 : 8;
+    return (size_t)image.size.width * (size_t)image.size.height * texel_bytes;
+}
+
 static int add_scratch(struct plan *plan, struct plan_scratch scratch)
 {
     assert(plan->resource_count < PLAN_MAX_RESOURCES);
@@ -42,6 +48,7 @@ static void bind_image(struct plan_launch *launch, struct kernel_image *field, e
                        struct image image)
 {
     field->size = image.size;
+    launch->bytes_moved += bytes_of(image);
     bind(launch, &field->handle, use, image.resource);
 }
 
@@ -49,11 +56,15 @@ static void add_meter(struct plan *plan, struct image input)
 {
     const int histogram =
         add_scratch(plan, (struct plan_scratch){.bytes = sizeof(struct meter_histogram)});
+    const struct kernel_size samples = {
+        input.size.width < METER_GRID ? input.size.width : METER_GRID,
+        input.size.height < METER_GRID ? input.size.height : METER_GRID,
+    };
     const struct plan_launch shape = {
         .module = PLAN_MODULE_EXPOSURE,
         .kernel = "meter",
         .kernel_on_surfaces = "meter",
-        .grid = {input.size.height < METER_GRID ? input.size.height : METER_GRID, 1},
+        .grid = {samples.height, 1},
         .block = {METER_GRID, 1},
     };
     struct plan_launch *launch = add_launch(plan, shape);
@@ -62,6 +73,7 @@ static void add_meter(struct plan *plan, struct image input)
     bind(launch, &params->histogram, PLAN_WRITE_BUFFER, histogram);
     bind(launch, &params->exposure, PLAN_WRITE_BUFFER, PLAN_EXPOSURE);
     bind(launch, &params->step_seconds, PLAN_STEP_SECONDS, 0);
+    launch->bytes_moved = bytes_of((struct image){input.resource, samples});
 }
 
 static void add_bloom_down(struct plan *plan, struct image source, struct image target)
@@ -107,6 +119,7 @@ static void add_bloom_gather(struct plan *plan, const struct image *levels)
     for (int i = 0; i < BLOOM_GATHER_LEVELS; i++)
         bind_image(launch, &launch->params.bloom_gather.levels[i],
                    i == 0 ? PLAN_WRITE_SURFACE : PLAN_READ_SURFACE, levels[i]);
+    launch->bytes_moved += bytes_of(levels[0]); // It works in place.
 }
 
 static void add_bloom_up(struct plan *plan, struct image source, struct image target)
@@ -122,6 +135,7 @@ static void add_bloom_up(struct plan *plan, struct image source, struct image ta
     struct plan_launch *launch = add_launch(plan, shape);
     bind_image(launch, &launch->params.bloom_step.source, PLAN_READ_TEXTURE, source);
     bind_image(launch, &launch->params.bloom_step.target, PLAN_WRITE_SURFACE, target);
+    launch->bytes_moved += bytes_of(target); // It works in place.
 }
 
 // Returns the image that holds the result.
@@ -167,6 +181,25 @@ static void add_develop(struct plan *plan, const struct effects *effects, struct
     bind(launch, &params->split, PLAN_SPLIT, 0);
 }
 
+static void add_ballast(struct plan *plan, struct image input, uint32_t steps)
+{
+    const struct plan_launch shape = {
+        .module = PLAN_MODULE_YARDSTICKS,
+        .kernel = "ballast",
+        .kernel_on_surfaces = "ballast",
+        .grid = tiles(input.size, YARDSTICK_BLOCK_WIDTH, YARDSTICK_BLOCK_HEIGHT),
+        .block = {YARDSTICK_BLOCK_WIDTH, YARDSTICK_BLOCK_HEIGHT},
+        .params.ballast.steps = steps,
+        .bytes_moved = bytes_of(input), // It works in place.
+    };
+    struct plan_launch *launch = add_launch(plan, shape);
+    struct ballast_params *params = &launch->params.ballast;
+    for (int i = 0; i < GUIDE_COUNT; i++)
+        bind_image(launch, &params->guides[i], PLAN_READ_SURFACE,
+                   (struct image){PLAN_FIRST_GUIDE + i, input.size});
+    bind_image(launch, &params->input, PLAN_WRITE_SURFACE, input);
+}
+
 // Sets of resources, a bit for each.
 struct accesses {
     uint32_t reads, writes;
@@ -207,11 +240,30 @@ void plan_build(struct plan *plan, const struct effects *effects, struct kernel_
     const struct image input = {PLAN_INPUT, size};
     struct image bloom = {0};
 
+    if (effects->ballast_steps > 0)
+        add_ballast(plan, input, effects->ballast_steps);
     if (effects->auto_exposure)
         add_meter(plan, input);
     if (effects->bloom > 0)
         bloom = add_bloom(plan, input);
     add_develop(plan, effects, input, bloom);
+    place_barriers(plan);
+}
+
+void plan_build_floor(struct plan *plan, struct kernel_size size)
+{
+    *plan = (struct plan){.resource_count = PLAN_FIRST_SCRATCH};
+    const struct plan_launch shape = {
+        .module = PLAN_MODULE_YARDSTICKS,
+        .kernel = "memory_floor",
+        .kernel_on_surfaces = "memory_floor",
+        .grid = tiles(size, YARDSTICK_BLOCK_WIDTH, YARDSTICK_BLOCK_HEIGHT * FLOOR_ROWS_PER_THREAD),
+        .block = {YARDSTICK_BLOCK_WIDTH, YARDSTICK_BLOCK_HEIGHT},
+    };
+    struct plan_launch *launch = add_launch(plan, shape);
+    struct floor_params *params = &launch->params.floor;
+    bind_image(launch, &params->input, PLAN_READ_SURFACE, (struct image){PLAN_INPUT, size});
+    bind_image(launch, &params->output, PLAN_WRITE_SURFACE, (struct image){PLAN_OUTPUT, size});
     place_barriers(plan);
 }
 

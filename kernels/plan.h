@@ -14,14 +14,19 @@ enum plan_module {
     PLAN_MODULE_EXPOSURE,
     PLAN_MODULE_BLOOM,
     PLAN_MODULE_DEVELOP,
+    PLAN_MODULE_YARDSTICKS,
     PLAN_MODULE_COUNT,
 };
 
 // Resources are numbered. These come from whoever runs the plan; scratch follows them.
 enum {
-    PLAN_INPUT,    // RGBA16F, linear.
-    PLAN_OUTPUT,   // RGBA8, sRGB.
-    PLAN_EXPOSURE, // A struct exposure, which outlives the plan.
+    // A frame's own images, plan_image_count() of them.
+    PLAN_OUTPUT, // RGBA8, sRGB.
+    PLAN_INPUT,  // RGBA16F, linear, as are the guides.
+    PLAN_FIRST_GUIDE,
+    PLAN_MAX_IMAGES = PLAN_FIRST_GUIDE + GUIDE_COUNT,
+
+    PLAN_EXPOSURE = PLAN_MAX_IMAGES, // A struct exposure, which outlives the plan.
     PLAN_FIRST_SCRATCH,
 };
 
@@ -63,6 +68,7 @@ struct plan_launch {
     union kernel_params params;
     struct plan_binding bindings[PLAN_MAX_BINDINGS];
     int binding_count;
+    size_t bytes_moved; // At the least: each texel that it reads or writes, once.
     // Where launches can overlap, all earlier ones must finish before this one starts. That goes
     // for the first too, which follows the render and the previous frame.
     bool needs_barrier;
@@ -81,7 +87,15 @@ struct plan_handles {
     kernel_handle texture, surface, address;
 };
 
+static inline uint32_t plan_image_count(const struct effects *effects)
+{
+    return effects->ballast_steps > 0 ? PLAN_MAX_IMAGES : PLAN_FIRST_GUIDE;
+}
+
 void plan_build(struct plan *plan, const struct effects *effects, struct kernel_size size);
+
+// Not a picture, but the least that any plan can cost: one read and one write of the frame.
+void plan_build_floor(struct plan *plan, struct kernel_size size);
 
 // The launch's argument for this frame. `handles` is indexed by resource number.
 union kernel_params plan_arguments(const struct plan_launch *launch,

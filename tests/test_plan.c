@@ -25,6 +25,8 @@ static void check_order_and_limits(struct kernel_size size)
         assert_in_range(launch->block.width * launch->block.height, 1, 1024);
         for (int j = 0; j < launch->binding_count; j++) {
             const struct plan_binding *binding = &launch->bindings[j];
+            if (binding->use >= PLAN_STEP_SECONDS)
+                continue; // A value, not a resource.
             if (binding->use == PLAN_WRITE_SURFACE || binding->use == PLAN_WRITE_BUFFER)
                 is_written[binding->resource] = true;
             require(is_written[binding->resource], "%s reads resource %d before it is written",

@@ -40,9 +40,9 @@ static struct image draw_with_vulkan(const struct picture *picture, const struct
     struct renderer renderer = {0};
     struct gpu_image target = {0};
     struct gpu_buffer light = {0};
-    assert_ok(renderer_create(&renderer, &gpu, picture, true));
+    assert_ok(renderer_create(&renderer, &gpu, picture, (struct renderer_extras){.stamp = true}));
     assert_ok(renderer_resize(&renderer, frame->size));
-    assert_ok(gpu_frame_image_create(&gpu, frame->size, FORMAT_LINEAR, &target));
+    assert_ok(gpu_frame_image_create(&gpu, frame->size, INPUT, &target));
     assert_ok(
         gpu_host_buffer_create(&gpu, extent_pixels(frame->size) * LINEAR_PIXEL_BYTES, &light));
 
@@ -65,7 +65,7 @@ static struct image draw_with_opengl(const struct picture *picture, const struct
     struct gl_image target = {0};
     const size_t bytes = extent_pixels(frame->size) * LINEAR_PIXEL_BYTES;
     uint16_t *light = malloc(bytes);
-    assert_ok(gl_renderer_create(&renderer, picture, true));
+    assert_ok(gl_renderer_create(&renderer, picture, (struct renderer_extras){.stamp = true}));
     assert_ok(gl_renderer_resize(&renderer, frame->size));
     assert_ok(gl_image_create(&target, frame->size, GL_RGBA16F));
 

@@ -7,7 +7,7 @@
 #include "cli/values.h"
 #include "core/frame.h"
 
-const char *const path_names[] = {"vulkan", "gl", "inline", "copy", "cpu", "auto", NULL};
+const char *const path_names[] = {"vulkan", "gl", "inline", "copy", "cpu", "auto", "shader", NULL};
 const char *const tonemap_names[] = {"neutral", "aces", "agx", "reinhard", "none", NULL};
 const char *const present_names[] = {"auto", "swapchain", "opengl", "readback", NULL};
 static const char *const off_and_on[] = {"off", "on", NULL};
@@ -140,7 +140,7 @@ static bool apply(enum option_id id, const char *value, struct options *options)
     case OPTION_PATH:
         is_valid = read_name(value, path_names, &choice);
         options->path = (enum path_id)choice;
-        return is_valid;
+        return is_valid && choice <= PATH_AUTO;
     case OPTION_PRESENT:
         is_valid = read_name(value, present_names, &choice);
         options->present = (enum present_choice)choice;

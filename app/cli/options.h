@@ -12,6 +12,8 @@
 enum command {
     COMMAND_WINDOW,
     COMMAND_RENDER,
+    COMMAND_BENCH,
+    COMMAND_BENCH_KERNELS,
     COMMAND_HELP,
     COMMAND_VERSION,
 };
@@ -25,6 +27,8 @@ enum path_id {
     PATH_CPU,
     PATH_COUNT,
     PATH_AUTO = PATH_COUNT, // Only as an option.
+    PATH_SHADER,            // Only as the benchmark's floor.
+    PATH_ID_COUNT,
 };
 
 enum present_choice {

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "core/status.h"
+#include "params.h"
 
 #define MAX_SIDE 16384
 
@@ -20,6 +21,11 @@ static inline bool extent_equal(struct extent a, struct extent b)
 static inline size_t extent_pixels(struct extent size)
 {
     return (size_t)size.width * size.height;
+}
+
+static inline struct kernel_size extent_for_kernels(struct extent size)
+{
+    return (struct kernel_size){(int)size.width, (int)size.height};
 }
 
 static inline enum status extent_check_gpu_limit(struct extent size, uint32_t limit)

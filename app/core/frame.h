@@ -4,13 +4,25 @@
 #include "core/extent.h"
 #include "core/overlay.h"
 #include "core/stamp.h"
-#include "effects.h"
+#include "plan.h"
 #include "scene/camera.h"
 
 #define MAX_SLOTS 8
 
 #define LINEAR_PIXEL_BYTES 8  // What is rendered: RGBA16F.
 #define DISPLAY_PIXEL_BYTES 4 // What is shown: RGBA8.
+
+// A slot's images, numbered as the plan numbers them. Only a heavy frame has more than these two.
+enum {
+    OUTPUT = PLAN_OUTPUT,
+    INPUT = PLAN_INPUT,
+    MAX_SLOT_IMAGES = PLAN_MAX_IMAGES,
+};
+
+static inline const char *slot_image_name(uint32_t image)
+{
+    return image == OUTPUT ? "output" : image == INPUT ? "input" : "guide";
+}
 
 struct frame {
     uint64_t number; // From 0. It keeps rising through resizes and switches.
@@ -19,6 +31,8 @@ struct frame {
     double seconds; // Scene time.
     struct camera camera;
     struct effect_values values;
+    uint32_t ballast_steps; // For the render of a heavy frame, which has guides. Otherwise 0.
+    bool is_shown_late;     // Other frames may be made before it is shown.
     // At most one of these, so that a saved picture has no HUD.
     const struct overlay *overlay;
     const char *save_as; // Read the whole picture back, for this file.

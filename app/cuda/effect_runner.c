@@ -1,5 +1,7 @@
 #include "cuda/effect_runner.h"
 
+#include <string.h>
+
 #include "modules.h"
 
 static enum status load_module(enum plan_module module, CUmodule *out)
@@ -42,18 +44,19 @@ void effect_runner_destroy(struct effect_runner *runner)
     *runner = (struct effect_runner){0};
 }
 
-enum status effect_runner_prepare(struct effect_runner *runner, const struct effects *effects,
-                                  struct extent size, struct exposure *exposure, CUstream stream)
+enum status effect_runner_prepare(struct effect_runner *runner, const struct plan *plan,
+                                  struct exposure *exposure, CUstream stream)
 {
-    struct plan *plan = &runner->plan;
+    runner->plan = *plan;
     struct scratch *carried = &runner->resources[PLAN_EXPOSURE];
     TRY(scratch_create(carried, &(struct plan_scratch){.bytes = sizeof *exposure}, stream));
     TRY(CU(cuMemcpyHtoDAsync, carried->handles.address, exposure, sizeof *exposure, stream));
     runner->exposure = exposure;
 
-    plan_build(plan, effects, (struct kernel_size){(int)size.width, (int)size.height});
     for (int i = PLAN_FIRST_SCRATCH; i < plan->resource_count; i++)
         TRY(scratch_create(&runner->resources[i], &plan->scratch[i], stream));
+    for (int i = 0; i < plan->resource_count; i++)
+        runner->handles[i] = runner->resources[i].handles;
     // This also loads each kernel now, where lazy loading would stall the first frame.
     for (int i = 0; i < plan->launch_count; i++)
         TRY(CU(cuModuleGetFunction, &runner->kernels[i], runner->modules[plan->launches[i].module],
@@ -77,20 +80,16 @@ static enum status record_if_timed(CUevent event, CUstream stream)
     return event ? CU(cuEventRecord, event, stream) : STATUS_OK;
 }
 
-enum status effect_runner_run(const struct effect_runner *runner, const struct frame *frame,
-                              struct plan_handles input, struct plan_handles output,
-                              CUstream stream)
+enum status effect_runner_run(struct effect_runner *runner, const struct frame *frame,
+                              const struct plan_handles images[MAX_SLOT_IMAGES], CUstream stream)
 {
     const struct plan *plan = &runner->plan;
-    struct plan_handles handles[PLAN_MAX_RESOURCES] = {
-        [PLAN_INPUT] = input, [PLAN_OUTPUT] = output};
-    for (int i = PLAN_EXPOSURE; i < plan->resource_count; i++)
-        handles[i] = runner->resources[i].handles;
+    memcpy(runner->handles, images, MAX_SLOT_IMAGES * sizeof *images);
 
     TRY(record_if_timed(runner->timers[frame->slot].start, stream));
     for (int i = 0; i < plan->launch_count; i++) {
         const struct plan_launch *launch = &plan->launches[i];
-        union kernel_params params = plan_arguments(launch, handles, frame->values);
+        union kernel_params params = plan_arguments(launch, runner->handles, frame->values);
         void *arguments[] = {&params};
         TRY(CU(cuLaunchKernel, runner->kernels[i], launch->grid.width, launch->grid.height, 1,
                launch->block.width, launch->block.height, 1, 0, stream, arguments, NULL));

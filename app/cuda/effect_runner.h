@@ -9,6 +9,7 @@ struct effect_runner {
     struct plan plan;
     CUfunction kernels[PLAN_MAX_LAUNCHES];
     struct scratch resources[PLAN_MAX_RESOURCES];
+    struct plan_handles handles[PLAN_MAX_RESOURCES];
     struct exposure *exposure; // On the host.
     struct {
         CUevent start, end;
@@ -20,14 +21,13 @@ void effect_runner_destroy(struct effect_runner *runner);
 
 // The exposure starts from *exposure. Releasing waits for `stream`, and puts the exposure back
 // there.
-enum status effect_runner_prepare(struct effect_runner *runner, const struct effects *effects,
-                                  struct extent size, struct exposure *exposure, CUstream stream);
+enum status effect_runner_prepare(struct effect_runner *runner, const struct plan *plan,
+                                  struct exposure *exposure, CUstream stream);
 void effect_runner_release(struct effect_runner *runner, CUstream stream);
 
 // Only queues launches: it neither waits nor allocates.
-enum status effect_runner_run(const struct effect_runner *runner, const struct frame *frame,
-                              struct plan_handles input, struct plan_handles output,
-                              CUstream stream);
+enum status effect_runner_run(struct effect_runner *runner, const struct frame *frame,
+                              const struct plan_handles images[MAX_SLOT_IMAGES], CUstream stream);
 
 // The GPU's time on a frame that has finished. Leaves *out alone if the runner is not timed.
 enum status effect_runner_time(const struct effect_runner *runner, const struct frame *frame,

@@ -1,7 +1,10 @@
 #include "cuda/inline_runner.h"
 
+#include <string.h>
+
 #include "modules.h"
 #include "vulkan/commands.h"
+#include "vulkan/names.h"
 
 enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu)
 {
@@ -31,28 +34,41 @@ void inline_runner_destroy(struct inline_runner *runner)
     *runner = (struct inline_runner){0};
 }
 
-enum status inline_runner_create_image(const struct inline_runner *runner, struct extent size,
-                                       VkFormat format, struct inline_resource *out)
+enum status inline_runner_handles(const struct inline_runner *runner, const struct gpu_image *image,
+                                  struct plan_handles *out)
 {
-    TRY(gpu_frame_image_create(runner->gpu, size, format, &out->image));
-    TRY(BATON(baton_inline_surface(runner->context, out->image.view, &out->handles.surface)));
-    out->handles.texture = out->handles.surface; // For kernel_on_surfaces.
+    TRY(BATON(baton_inline_surface(runner->context, image->view, &out->surface)));
+    out->texture = out->surface; // For kernel_on_surfaces.
     return STATUS_OK;
 }
 
-// NULL contents are zeros.
-static enum status create_buffer(const struct gpu *gpu, const void *contents, size_t bytes,
-                                 struct inline_resource *out)
+static enum status create_image(struct inline_runner *runner, int resource, struct kernel_size size)
 {
+    const struct gpu_image_params params = {
+        .name = "scratch",
+        .size = {(uint32_t)size.width, (uint32_t)size.height},
+        .format = FORMAT_LINEAR,
+        .usage = VK_IMAGE_USAGE_STORAGE_BIT,
+    };
+    TRY(gpu_image_create(runner->gpu, &params, &runner->images[resource]));
+    return inline_runner_handles(runner, &runner->images[resource], &runner->handles[resource]);
+}
+
+// NULL contents are zeros.
+static enum status create_buffer(struct inline_runner *runner, int resource, const void *contents,
+                                 size_t bytes)
+{
+    const struct gpu *gpu = runner->gpu;
+    struct gpu_buffer *buffer = &runner->buffers[resource];
     TRY(gpu_device_buffer_create(
         gpu, bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
-        &out->buffer));
+        buffer));
     const VkBufferDeviceAddressInfo query = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-        .buffer = out->buffer.handle,
+        .buffer = buffer->handle,
     };
-    out->handles.address = vkGetBufferDeviceAddress(gpu->device, &query);
-    return gpu_fill_buffer(gpu, out->buffer.handle, contents, bytes);
+    runner->handles[resource].address = vkGetBufferDeviceAddress(gpu->device, &query);
+    return gpu_fill_buffer(gpu, buffer->handle, contents, bytes);
 }
 
 static enum status create_scratch(struct inline_runner *runner)
@@ -61,30 +77,26 @@ static enum status create_scratch(struct inline_runner *runner)
     const struct plan *plan = &runner->plan;
     for (int i = PLAN_FIRST_SCRATCH; i < plan->resource_count; i++) {
         const struct plan_scratch *request = &plan->scratch[i];
-        const struct extent size = {(uint32_t)request->size.width, (uint32_t)request->size.height};
-        TRY(size.width > 0
-                ? inline_runner_create_image(runner, size, FORMAT_LINEAR, &runner->resources[i])
-                : create_buffer(gpu, NULL, request->bytes, &runner->resources[i]));
+        TRY(request->size.width > 0 ? create_image(runner, i, request->size)
+                                    : create_buffer(runner, i, NULL, request->bytes));
     }
 
     // Only kernels use these images, so they keep one layout for life.
     TRY(gpu_begin(gpu->setup_commands));
     for (int i = PLAN_FIRST_SCRATCH; i < plan->resource_count; i++) {
-        if (runner->resources[i].image.handle)
-            record_transition(gpu->setup_commands, runner->resources[i].image.handle, USE_DISCARD,
-                              USE_ANY);
+        if (runner->images[i].handle)
+            record_transition(gpu->setup_commands, runner->images[i].handle, USE_DISCARD, USE_ANY);
     }
     return gpu_run_setup(gpu);
 }
 
-enum status inline_runner_prepare(struct inline_runner *runner, const struct effects *effects,
-                                  struct extent size, struct exposure *exposure)
+enum status inline_runner_prepare(struct inline_runner *runner, const struct plan *plan,
+                                  struct exposure *exposure)
 {
-    struct plan *plan = &runner->plan;
-    TRY(create_buffer(runner->gpu, exposure, sizeof *exposure, &runner->resources[PLAN_EXPOSURE]));
+    runner->plan = *plan;
+    TRY(create_buffer(runner, PLAN_EXPOSURE, exposure, sizeof *exposure));
     runner->exposure = exposure;
 
-    plan_build(plan, effects, (struct kernel_size){(int)size.width, (int)size.height});
     for (int i = 0; i < plan->launch_count; i++)
         TRY(BATON(baton_inline_module_kernel(runner->modules[plan->launches[i].module],
                                              plan->launches[i].kernel_on_surfaces,
@@ -95,28 +107,26 @@ enum status inline_runner_prepare(struct inline_runner *runner, const struct eff
 void inline_runner_release(struct inline_runner *runner)
 {
     if (runner->exposure)
-        gpu_read_buffer(runner->gpu, runner->resources[PLAN_EXPOSURE].buffer.handle,
-                        runner->exposure, sizeof *runner->exposure);
+        gpu_read_buffer(runner->gpu, runner->buffers[PLAN_EXPOSURE].handle, runner->exposure,
+                        sizeof *runner->exposure);
     runner->exposure = NULL;
     for (int i = 0; i < PLAN_MAX_RESOURCES; i++) {
-        gpu_image_destroy(runner->gpu, &runner->resources[i].image);
-        gpu_buffer_destroy(runner->gpu, &runner->resources[i].buffer);
+        gpu_image_destroy(runner->gpu, &runner->images[i]);
+        gpu_buffer_destroy(runner->gpu, &runner->buffers[i]);
     }
 }
 
-enum status inline_runner_record(const struct inline_runner *runner, const struct frame *frame,
-                                 struct plan_handles input, struct plan_handles output,
+enum status inline_runner_record(struct inline_runner *runner, const struct frame *frame,
+                                 const struct plan_handles images[MAX_SLOT_IMAGES],
                                  VkCommandBuffer commands)
 {
     const struct plan *plan = &runner->plan;
-    struct plan_handles handles[PLAN_MAX_RESOURCES] = {
-        [PLAN_INPUT] = input, [PLAN_OUTPUT] = output};
-    for (int i = PLAN_EXPOSURE; i < plan->resource_count; i++)
-        handles[i] = runner->resources[i].handles;
+    memcpy(runner->handles, images, MAX_SLOT_IMAGES * sizeof *images);
 
+    gpu_label_begin(runner->gpu, commands, "effects");
     for (int i = 0; i < plan->launch_count; i++) {
         const struct plan_launch *launch = &plan->launches[i];
-        const union kernel_params params = plan_arguments(launch, handles, frame->values);
+        const union kernel_params params = plan_arguments(launch, runner->handles, frame->values);
         const baton_inline_launch inlined = {
             .kernel = runner->kernels[i],
             .grid = {(uint32_t)launch->grid.width, (uint32_t)launch->grid.height},
@@ -129,5 +139,6 @@ enum status inline_runner_record(const struct inline_runner *runner, const struc
         TRY(BATON(baton_inline_record(commands, &inlined)));
     }
     record_barrier(commands, USE_ANY, USE_ANY);
+    gpu_label_end(runner->gpu, commands);
     return STATUS_OK;
 }

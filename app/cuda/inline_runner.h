@@ -9,13 +9,6 @@
 #include "plan.h"
 #include "vulkan/resources.h"
 
-// An image or a buffer, and what a kernel calls it.
-struct inline_resource {
-    struct gpu_image image;
-    struct gpu_buffer buffer;
-    struct plan_handles handles;
-};
-
 struct inline_runner {
     const struct gpu *gpu;
     baton_context *context;
@@ -23,23 +16,26 @@ struct inline_runner {
 
     struct plan plan;
     const baton_inline_kernel *kernels[PLAN_MAX_LAUNCHES];
-    struct inline_resource resources[PLAN_MAX_RESOURCES];
+    struct gpu_image images[PLAN_MAX_RESOURCES]; // A resource is one or the other.
+    struct gpu_buffer buffers[PLAN_MAX_RESOURCES];
+    struct plan_handles handles[PLAN_MAX_RESOURCES];
     struct exposure *exposure; // On the host.
 };
 
 enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu);
 void inline_runner_destroy(struct inline_runner *runner);
 
-enum status inline_runner_create_image(const struct inline_runner *runner, struct extent size,
-                                       VkFormat format, struct inline_resource *out);
+// What a kernel calls the image.
+enum status inline_runner_handles(const struct inline_runner *runner, const struct gpu_image *image,
+                                  struct plan_handles *out);
 
 // The exposure starts from *exposure, and releasing puts it back there. No frame may be in flight.
-enum status inline_runner_prepare(struct inline_runner *runner, const struct effects *effects,
-                                  struct extent size, struct exposure *exposure);
+enum status inline_runner_prepare(struct inline_runner *runner, const struct plan *plan,
+                                  struct exposure *exposure);
 void inline_runner_release(struct inline_runner *runner);
 
-// Both images must be in USE_STORAGE. It orders itself after earlier commands and before later
+// The images must be in USE_STORAGE. It orders itself after earlier commands and before later
 // ones.
-enum status inline_runner_record(const struct inline_runner *runner, const struct frame *frame,
-                                 struct plan_handles input, struct plan_handles output,
+enum status inline_runner_record(struct inline_runner *runner, const struct frame *frame,
+                                 const struct plan_handles images[MAX_SLOT_IMAGES],
                                  VkCommandBuffer commands);

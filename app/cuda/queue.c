@@ -30,11 +30,11 @@ void cuda_queue_destroy(struct cuda_queue *queue)
     *queue = (struct cuda_queue){0};
 }
 
-enum status cuda_queue_prepare(struct cuda_queue *queue, const struct effects *effects,
-                               struct extent size, struct exposure *exposure)
+enum status cuda_queue_prepare(struct cuda_queue *queue, const struct plan *plan,
+                               struct exposure *exposure)
 {
     TRY(make_current(queue));
-    return effect_runner_prepare(&queue->effects, effects, size, exposure, queue->stream);
+    return effect_runner_prepare(&queue->effects, plan, exposure, queue->stream);
 }
 
 void cuda_queue_release(struct cuda_queue *queue)

@@ -16,8 +16,8 @@ void cuda_queue_destroy(struct cuda_queue *queue);
 
 // For a path's prepare and release. Each makes the context current, since another path's may be.
 // Releasing first waits for the stream.
-enum status cuda_queue_prepare(struct cuda_queue *queue, const struct effects *effects,
-                               struct extent size, struct exposure *exposure);
+enum status cuda_queue_prepare(struct cuda_queue *queue, const struct plan *plan,
+                               struct exposure *exposure);
 void cuda_queue_release(struct cuda_queue *queue);
 
 // After the graphics API's wait for a frame, which gave `waited`. Adds the effects' time.

@@ -12,6 +12,7 @@ static enum status attach(GLuint program, GLenum stage, struct glsl source)
     glShaderSource(shader, 1, &text, &(GLint){(GLint)source.bytes});
     glCompileShader(shader);
     glAttachShader(program, shader);
+    glObjectLabel(GL_PROGRAM, program, -1, source.name);
 
     GLint is_compiled = GL_FALSE;
     char log[LOG_BYTES] = "";

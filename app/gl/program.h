@@ -7,9 +7,10 @@
 struct glsl {
     const void *text;
     size_t bytes;
+    const char *name;
 };
 
-#define GLSL(array) ((struct glsl){array, sizeof(array)})
+#define GLSL(array) ((struct glsl){array, sizeof(array), #array})
 
 struct gl_program {
     GLuint handle;

@@ -36,10 +36,12 @@ enum status gl_queue_prepare(struct gl_queue *queue, struct extent size, bool vs
 }
 
 enum status gl_queue_render(struct gl_queue *queue, const struct frame *frame,
-                            const struct gl_image *target)
+                            const struct gl_image *inputs)
 {
     gl_timer_mark(&queue->timer, frame->slot, MARK_RENDER_START);
-    gl_renderer_draw(queue->params.renderer, frame, target);
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "render");
+    gl_renderer_draw(queue->params.renderer, frame, inputs);
+    glPopDebugGroup();
     gl_timer_mark(&queue->timer, frame->slot, MARK_RENDER_END);
     return gl_check("rendering a frame");
 }
@@ -73,7 +75,9 @@ enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,
     if (queue->params.window)
         draw_overlay(queue, frame, image);
     gl_timer_mark(&queue->timer, frame->slot, MARK_PRESENT_START);
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "present");
     copy_to_screen(queue, image);
+    glPopDebugGroup();
     gl_timer_mark(&queue->timer, frame->slot, MARK_PRESENT_END);
     if (queue->params.verify)
         TRY(gl_readback_stamps(&queue->readback, frame->slot, image));

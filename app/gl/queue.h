@@ -37,9 +37,9 @@ void gl_queue_destroy(struct gl_queue *queue);
 // Before the first frame, and for a change. No frame may be in flight.
 enum status gl_queue_prepare(struct gl_queue *queue, struct extent size, bool vsync);
 
-// Draws the scene into `target`, which is GL_RGBA16F.
+// Draws the scene into a slot's input, and any guides that follow it.
 enum status gl_queue_render(struct gl_queue *queue, const struct frame *frame,
-                            const struct gl_image *target);
+                            const struct gl_image *inputs);
 
 // Shows `image`, which is GL_RGBA8.
 enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,

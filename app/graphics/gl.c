@@ -96,7 +96,8 @@ static enum status set_scene(struct graphics *base, const struct picture *pictur
 {
     struct gl_graphics *graphics = (struct gl_graphics *)base;
     struct gl_renderer fresh = {0};
-    const enum status status = gl_renderer_create(&fresh, picture, base->setup.options->verify);
+    const enum status status =
+        gl_renderer_create(&fresh, picture, renderer_extras_for(base->setup.options));
     gl_renderer_destroy(status == STATUS_OK ? &graphics->renderer : &fresh);
     if (status == STATUS_OK)
         graphics->renderer = fresh;

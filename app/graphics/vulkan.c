@@ -45,7 +45,6 @@ static enum status start(struct graphics *base)
         .presenter = graphics->presenter,
         .timed = setup->timed,
         .verify = options->verify,
-        .has_lag = options->lag > 0,
     };
     return frame_queue_create(&graphics->queue, &queue);
 }
@@ -66,7 +65,7 @@ static enum status set_scene(struct graphics *base, const struct picture *pictur
     struct vulkan_graphics *graphics = (struct vulkan_graphics *)base;
     struct renderer fresh = {0};
     const enum status status =
-        renderer_create(&fresh, &graphics->gpu, picture, base->setup.options->verify);
+        renderer_create(&fresh, &graphics->gpu, picture, renderer_extras_for(base->setup.options));
     renderer_destroy(status == STATUS_OK ? &graphics->renderer : &fresh);
     if (status == STATUS_OK)
         graphics->renderer = fresh;

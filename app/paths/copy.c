@@ -12,15 +12,12 @@
 #include "paths/path.h"
 #include "vulkan/frame_queue.h"
 
-// A frame on its way to CUDA, or back.
-struct leg {
-    struct gpu_image vulkan;
-    struct pinned_buffer host;
-    struct scratch cuda;
-};
-
+// Each image is in three places.
 struct slot {
-    struct leg input, output;
+    struct gpu_image vulkan[MAX_SLOT_IMAGES];
+    struct pinned_buffer host[MAX_SLOT_IMAGES];
+    struct scratch cuda[MAX_SLOT_IMAGES];
+    struct plan_handles handles[MAX_SLOT_IMAGES];
     CUevent progress; // Recorded again after each of CUDA's steps.
 };
 
@@ -45,42 +42,43 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 {
     struct copy_path *path = (struct copy_path *)base;
     const struct slot *slot = &path->slots[frame->slot];
-    const struct leg *input = &slot->input;
-    const struct leg *output = &slot->output;
     const VkSemaphoreSubmitInfo signal = semaphore_at(path->rendered, frame_value(frame));
     VkCommandBuffer commands;
 
     // Vulkan renders and downloads, and the CPU waits for that.
-    TRY(frame_queue_render(base->setup.queue, frame, &input->vulkan, &commands));
-    record_transition(commands, input->vulkan.handle, USE_STORAGE, USE_COPY_SOURCE);
-    record_download(commands, input->vulkan.handle, input->host.vulkan.handle, frame->size);
+    TRY(frame_queue_render(base->setup.queue, frame, &slot->vulkan[INPUT], &commands));
+    for (uint32_t i = INPUT; i < base->shape.image_count; i++) {
+        record_transition(commands, slot->vulkan[i].handle, USE_STORAGE, USE_COPY_SOURCE);
+        record_download(commands, slot->vulkan[i].handle, slot->host[i].vulkan.handle, frame->size);
+    }
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
     TRY(gpu_wait(base->setup.gpu, signal.semaphore, signal.value));
-    pinned_buffer_pass_to_cuda(&input->host);
 
     // CUDA copies in, works, and copies out. Your kernels go in the middle.
-    TRY(scratch_upload(&input->cuda, input->host.cuda, path->inbound));
+    for (uint32_t i = INPUT; i < base->shape.image_count; i++) {
+        pinned_buffer_pass_to_cuda(&slot->host[i]);
+        TRY(scratch_upload(&slot->cuda[i], slot->host[i].cuda, path->inbound));
+    }
     TRY(hand_on(slot, path->inbound, path->cuda.stream));
-    TRY(effect_runner_run(&path->cuda.effects, frame, input->cuda.handles, output->cuda.handles,
-                          path->cuda.stream));
+    TRY(effect_runner_run(&path->cuda.effects, frame, slot->handles, path->cuda.stream));
     TRY(hand_on(slot, path->cuda.stream, path->outbound));
-    TRY(scratch_download(&output->cuda, output->host.cuda, path->outbound));
+    TRY(scratch_download(&slot->cuda[OUTPUT], slot->host[OUTPUT].cuda, path->outbound));
     return CU(cuEventRecord, slot->progress, path->outbound);
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)
 {
     const struct slot *slot = &((struct copy_path *)base)->slots[frame->slot];
-    const struct leg *output = &slot->output;
+    const struct gpu_image *output = &slot->vulkan[OUTPUT];
     VkCommandBuffer commands;
 
     // The CPU waits for CUDA, and Vulkan uploads and presents.
     TRY(CU(cuEventSynchronize, slot->progress));
-    pinned_buffer_pass_to_vulkan(&output->host);
+    pinned_buffer_pass_to_vulkan(&slot->host[OUTPUT]);
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
-    record_upload(commands, output->host.vulkan.handle, output->vulkan.handle, frame->size);
-    record_transition(commands, output->vulkan.handle, USE_COPY_TARGET, USE_STORAGE);
-    return frame_queue_submit_present(base->setup.queue, frame, &output->vulkan, NULL);
+    record_upload(commands, slot->host[OUTPUT].vulkan.handle, output->handle, frame->size);
+    record_transition(commands, output->handle, USE_COPY_TARGET, USE_STORAGE);
+    return frame_queue_submit_present(base->setup.queue, frame, output, NULL);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
@@ -92,31 +90,35 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
-static enum status create_leg(const struct gpu *gpu, struct extent size, VkFormat format,
-                              struct leg *leg)
+static enum status create_slot(const struct gpu *gpu, const struct path_shape *shape,
+                               struct slot *slot)
 {
-    const bool is_linear = format == FORMAT_LINEAR;
-    TRY(gpu_frame_image_create(gpu, size, format, &leg->vulkan));
-    TRY(scratch_create_image(&leg->cuda, size,
-                             is_linear ? CU_AD_FORMAT_HALF : CU_AD_FORMAT_UNSIGNED_INT8));
-    return pinned_buffer_create(&leg->host, gpu, leg->cuda.row_bytes * size.height);
+    for (uint32_t i = 0; i < shape->image_count; i++) {
+        const CUarray_format format = i == OUTPUT ? CU_AD_FORMAT_UNSIGNED_INT8 : CU_AD_FORMAT_HALF;
+        TRY(gpu_frame_image_create(gpu, shape->size, i, &slot->vulkan[i]));
+        TRY(scratch_create_image(&slot->cuda[i], shape->size, format));
+        TRY(pinned_buffer_create(&slot->host[i], gpu,
+                                 slot->cuda[i].row_bytes * slot->cuda[i].rows));
+        slot->handles[i] = slot->cuda[i].handles;
+    }
+    return STATUS_OK;
 }
 
-static void destroy_leg(const struct gpu *gpu, struct leg *leg)
+static void destroy_slot(const struct gpu *gpu, struct slot *slot)
 {
-    pinned_buffer_destroy(&leg->host, gpu);
-    scratch_destroy(&leg->cuda);
-    gpu_image_destroy(gpu, &leg->vulkan);
+    for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
+        pinned_buffer_destroy(&slot->host[i], gpu);
+        scratch_destroy(&slot->cuda[i]);
+        gpu_image_destroy(gpu, &slot->vulkan[i]);
+    }
 }
 
-static enum status prepare(struct path *base, struct extent size)
+static enum status prepare(struct path *base)
 {
     struct copy_path *path = (struct copy_path *)base;
-    TRY(cuda_queue_prepare(&path->cuda, base->setup.effects, size, base->setup.exposure));
-    for (uint32_t i = 0; i < base->setup.slot_count; i++) {
-        TRY(create_leg(base->setup.gpu, size, FORMAT_LINEAR, &path->slots[i].input));
-        TRY(create_leg(base->setup.gpu, size, FORMAT_DISPLAY, &path->slots[i].output));
-    }
+    TRY(cuda_queue_prepare(&path->cuda, &base->shape.plan, base->setup.exposure));
+    for (uint32_t i = 0; i < base->shape.slot_count; i++)
+        TRY(create_slot(base->setup.gpu, &base->shape, &path->slots[i]));
     return STATUS_OK;
 }
 
@@ -129,10 +131,8 @@ static void release(struct path *base)
         CU(cuStreamSynchronize, path->outbound);
     }
     gpu_drain(base->setup.gpu);
-    for (int i = 0; i < MAX_SLOTS; i++) {
-        destroy_leg(base->setup.gpu, &path->slots[i].input);
-        destroy_leg(base->setup.gpu, &path->slots[i].output);
-    }
+    for (int i = 0; i < MAX_SLOTS; i++)
+        destroy_slot(base->setup.gpu, &path->slots[i]);
 }
 
 static enum status start(struct path *base)
@@ -145,7 +145,7 @@ static enum status start(struct path *base)
 
     TRY(CU(cuStreamCreate, &path->inbound, CU_STREAM_NON_BLOCKING));
     TRY(CU(cuStreamCreate, &path->outbound, CU_STREAM_NON_BLOCKING));
-    for (uint32_t i = 0; i < base->setup.slot_count; i++)
+    for (int i = 0; i < MAX_SLOTS; i++)
         TRY(CU(cuEventCreate, &path->slots[i].progress, CU_EVENT_DISABLE_TIMING));
     return gpu_create_semaphore(base->setup.gpu, VK_SEMAPHORE_TYPE_TIMELINE, &path->rendered);
 }

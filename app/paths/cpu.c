@@ -69,19 +69,20 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
-static enum status prepare(struct path *base, struct extent size)
+static enum status prepare(struct path *base)
 {
     struct cpu_path *path = (struct cpu_path *)base;
     const struct gpu *gpu = base->setup.gpu;
-    TRY(gpu_frame_image_create(gpu, size, FORMAT_LINEAR, &path->input));
+    const struct extent size = base->shape.size;
+    TRY(gpu_frame_image_create(gpu, size, INPUT, &path->input));
     TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * LINEAR_PIXEL_BYTES, &path->downloaded));
-    for (uint32_t i = 0; i < base->setup.slot_count; i++) {
+    for (uint32_t i = 0; i < base->shape.slot_count; i++) {
         struct slot *slot = &path->slots[i];
         TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * DISPLAY_PIXEL_BYTES,
                                    &slot->processed));
-        TRY(gpu_frame_image_create(gpu, size, FORMAT_DISPLAY, &slot->output));
+        TRY(gpu_frame_image_create(gpu, size, OUTPUT, &slot->output));
     }
-    path->reference = reference_create(base->setup.effects, (int)size.width, (int)size.height);
+    path->reference = reference_create(&base->shape.effects, (int)size.width, (int)size.height);
     return path->reference ? STATUS_OK : FAIL_NO_MEMORY();
 }
 

@@ -11,15 +11,9 @@
 #include "gl/queue.h"
 #include "paths/path.h"
 
-enum {
-    INPUT,
-    OUTPUT,
-    IMAGES_PER_SLOT
-};
-
 struct slot {
-    baton_resource shared[IMAGES_PER_SLOT];
-    struct gl_image gl[IMAGES_PER_SLOT];
+    baton_resource shared[MAX_SLOT_IMAGES];
+    struct gl_image gl[MAX_SLOT_IMAGES];
 };
 
 struct gl_path {
@@ -34,15 +28,18 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 {
     struct gl_path *path = (struct gl_path *)base;
     const struct slot *slot = &path->slots[frame->slot];
+    const uint32_t count = base->shape.image_count;
     CUstream stream = path->cuda.stream;
+    struct plan_handles mapped[MAX_SLOT_IMAGES] = {0};
 
     TRY(gl_queue_render(base->setup.gl_queue, frame, &slot->gl[INPUT]));
 
     // Any map may move an image, so the handles are asked for anew. Your kernels go in the middle.
-    TRY(BATON(baton_gl_map(slot->shared, IMAGES_PER_SLOT, stream)));
-    TRY(effect_runner_run(&path->cuda.effects, frame, handles_of(slot->shared[INPUT].image),
-                          handles_of(slot->shared[OUTPUT].image), stream));
-    return BATON(baton_gl_unmap(slot->shared, IMAGES_PER_SLOT, stream));
+    TRY(BATON(baton_gl_map(slot->shared, count, stream)));
+    for (uint32_t i = 0; i < count; i++)
+        mapped[i] = handles_of(slot->shared[i].image);
+    TRY(effect_runner_run(&path->cuda.effects, frame, mapped, stream));
+    return BATON(baton_gl_unmap(slot->shared, count, stream));
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)
@@ -60,11 +57,12 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
-static enum status create_slot(baton_context *context, struct extent size, struct slot *slot)
+static enum status create_slot(baton_context *context, const struct path_shape *shape,
+                               struct slot *slot)
 {
-    static const GLenum formats[] = {[INPUT] = GL_RGBA16F, [OUTPUT] = GL_RGBA8};
-    for (int i = 0; i < IMAGES_PER_SLOT; i++) {
-        TRY(gl_image_create(&slot->gl[i], size, formats[i]));
+    for (uint32_t i = 0; i < shape->image_count; i++) {
+        TRY(gl_image_create(&slot->gl[i], shape->size, i == OUTPUT ? GL_RGBA8 : GL_RGBA16F));
+        glObjectLabel(GL_TEXTURE, slot->gl[i].texture, -1, slot_image_name(i));
         const baton_gl_image_params params = {.texture = slot->gl[i].texture};
         TRY(BATON(baton_gl_image_register(context, &params, &slot->shared[i].image)));
     }
@@ -72,12 +70,12 @@ static enum status create_slot(baton_context *context, struct extent size, struc
     return STATUS_OK;
 }
 
-static enum status prepare(struct path *base, struct extent size)
+static enum status prepare(struct path *base)
 {
     struct gl_path *path = (struct gl_path *)base;
-    TRY(cuda_queue_prepare(&path->cuda, base->setup.effects, size, base->setup.exposure));
-    for (uint32_t i = 0; i < base->setup.slot_count; i++)
-        TRY(create_slot(path->cuda.context, size, &path->slots[i]));
+    TRY(cuda_queue_prepare(&path->cuda, &base->shape.plan, base->setup.exposure));
+    for (uint32_t i = 0; i < base->shape.slot_count; i++)
+        TRY(create_slot(path->cuda.context, &base->shape, &path->slots[i]));
     return STATUS_OK;
 }
 
@@ -86,7 +84,7 @@ static void release(struct path *base)
     struct gl_path *path = (struct gl_path *)base;
     cuda_queue_release(&path->cuda);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
-        for (int i = 0; i < IMAGES_PER_SLOT; i++) {
+        for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
             baton_image_destroy(&slot->shared[i].image);
             gl_image_destroy(&slot->gl[i]);
         }

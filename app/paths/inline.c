@@ -8,7 +8,8 @@
 #include "vulkan/frame_queue.h"
 
 struct slot {
-    struct inline_resource input, output;
+    struct gpu_image vulkan[MAX_SLOT_IMAGES];
+    struct plan_handles kernels[MAX_SLOT_IMAGES];
 };
 
 struct inline_path {
@@ -25,11 +26,10 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const struct slot *slot = &path->slots[frame->slot];
     VkCommandBuffer commands;
 
-    TRY(frame_queue_render(base->setup.queue, frame, &slot->input.image, &commands));
-    record_transition(commands, slot->output.image.handle, USE_DISCARD, USE_ANY);
+    TRY(frame_queue_render(base->setup.queue, frame, &slot->vulkan[INPUT], &commands));
+    record_transition(commands, slot->vulkan[OUTPUT].handle, USE_DISCARD, USE_ANY);
     // Your kernels go here.
-    TRY(inline_runner_record(&path->effects, frame, slot->input.handles, slot->output.handles,
-                             commands));
+    TRY(inline_runner_record(&path->effects, frame, slot->kernels, commands));
     return frame_queue_end_effects(base->setup.queue, frame);
 }
 
@@ -39,7 +39,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     VkCommandBuffer commands;
 
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
-    return frame_queue_submit_present(base->setup.queue, frame, &slot->output.image, NULL);
+    return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], NULL);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
@@ -50,15 +50,16 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
-static enum status prepare(struct path *base, struct extent size)
+static enum status prepare(struct path *base)
 {
     struct inline_path *path = (struct inline_path *)base;
-    for (uint32_t i = 0; i < base->setup.slot_count; i++) {
-        TRY(inline_runner_create_image(&path->effects, size, FORMAT_LINEAR, &path->slots[i].input));
-        TRY(inline_runner_create_image(&path->effects, size, FORMAT_DISPLAY,
-                                       &path->slots[i].output));
+    for (struct slot *slot = path->slots; slot < path->slots + base->shape.slot_count; slot++) {
+        for (uint32_t i = 0; i < base->shape.image_count; i++) {
+            TRY(gpu_frame_image_create(base->setup.gpu, base->shape.size, i, &slot->vulkan[i]));
+            TRY(inline_runner_handles(&path->effects, &slot->vulkan[i], &slot->kernels[i]));
+        }
     }
-    return inline_runner_prepare(&path->effects, base->setup.effects, size, base->setup.exposure);
+    return inline_runner_prepare(&path->effects, &base->shape.plan, base->setup.exposure);
 }
 
 static void release(struct path *base)
@@ -66,9 +67,9 @@ static void release(struct path *base)
     struct inline_path *path = (struct inline_path *)base;
     gpu_drain(base->setup.gpu);
     inline_runner_release(&path->effects);
-    for (int i = 0; i < MAX_SLOTS; i++) {
-        gpu_image_destroy(base->setup.gpu, &path->slots[i].input.image);
-        gpu_image_destroy(base->setup.gpu, &path->slots[i].output.image);
+    for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
+        for (int i = 0; i < MAX_SLOT_IMAGES; i++)
+            gpu_image_destroy(base->setup.gpu, &slot->vulkan[i]);
     }
 }
 

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-static const struct path_type *const types[PATH_COUNT] = {
+static const struct path_type *const types[PATH_ID_COUNT] = {
 #if BATON_WITH_CUDA
     [PATH_VULKAN] = &vulkan_path, [PATH_GL] = &gl_path,
     [PATH_INLINE] = &inline_path, [PATH_COPY] = &copy_path,
 #endif
-    [PATH_CPU] = &cpu_path,
+    [PATH_CPU] = &cpu_path,       [PATH_SHADER] = &shader_path,
 };
 
 enum status path_open(enum path_id id, const struct path_setup *setup, struct path **out)
@@ -23,6 +23,18 @@ enum status path_open(enum path_id id, const struct path_setup *setup, struct pa
     if (status != STATUS_OK)
         path_close(out);
     return status;
+}
+
+enum status path_prepare(struct path *path, struct extent size, const struct options *options)
+{
+    path->shape = (struct path_shape){
+        .size = size,
+        .effects = options->effects,
+        .slot_count = options->in_flight,
+        .image_count = plan_image_count(&options->effects),
+    };
+    plan_build(&path->shape.plan, &options->effects, extent_for_kernels(size));
+    return path->type->prepare(path);
 }
 
 void path_close(struct path **path)

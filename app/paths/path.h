@@ -10,16 +10,24 @@ struct path_setup {
     struct frame_queue *queue; // For a path that renders with Vulkan,
     const struct gpu *gpu;
     struct gl_queue *gl_queue; // or with OpenGL.
-    const struct effects *effects;
     struct exposure *exposure; // Where it waits between one path's release and the next prepare.
-    uint32_t slot_count;
     bool timed;
+};
+
+// What the frames are like, from a prepare to its release.
+struct path_shape {
+    struct extent size;
+    struct effects effects;
+    struct plan plan;
+    uint32_t slot_count;
+    uint32_t image_count; // In each slot.
 };
 
 // The first member of each path's own struct.
 struct path {
     const struct path_type *type;
     struct path_setup setup;
+    struct path_shape shape;
     struct cuda_description cuda;
 };
 
@@ -32,9 +40,9 @@ struct path_type {
     enum status (*start)(struct path *path);
     void (*stop)(struct path *path);
 
-    // What depends on the size and the effects. Release waits for the GPU. It is due after any
+    // What depends on the shape. Release waits for the GPU. It is due after any
     // prepare, failed or not, and comes once more before stop.
-    enum status (*prepare)(struct path *path, struct extent size);
+    enum status (*prepare)(struct path *path);
     void (*release)(struct path *path);
 
     // Frames pass through these in order, and several may be between make and finish.
@@ -47,8 +55,9 @@ struct path_type {
                                 struct frame_result *result);
 };
 
-// Only the last is in a build without CUDA.
-extern const struct path_type vulkan_path, gl_path, inline_path, copy_path, cpu_path;
+// Only the last two are in a build without CUDA.
+extern const struct path_type vulkan_path, gl_path, inline_path, copy_path, cpu_path, shader_path;
 
 enum status path_open(enum path_id id, const struct path_setup *setup, struct path **out);
+enum status path_prepare(struct path *path, struct extent size, const struct options *options);
 void path_close(struct path **path);

@@ -7,18 +7,13 @@
 #include "cuda/queue.h"
 #include "paths/path.h"
 #include "vulkan/frame_queue.h"
+#include "vulkan/names.h"
 
-enum {
-    INPUT,
-    OUTPUT,
-    IMAGES_PER_SLOT
-};
-
-// The same two images, as each party names them.
+// The same images, as each party names them.
 struct slot {
-    baton_resource shared[IMAGES_PER_SLOT];
-    struct gpu_image vulkan[IMAGES_PER_SLOT];
-    struct plan_handles cuda[IMAGES_PER_SLOT];
+    baton_resource shared[MAX_SLOT_IMAGES];
+    struct gpu_image vulkan[MAX_SLOT_IMAGES];
+    struct plan_handles cuda[MAX_SLOT_IMAGES];
 };
 
 struct vulkan_path {
@@ -32,12 +27,12 @@ struct vulkan_path {
 
 // The frame ---------------------------------------------------------------------------------------
 
-static baton_handoff handoff(const struct slot *slot, baton_semaphore *semaphore,
+static baton_handoff handoff(const struct vulkan_path *path, baton_semaphore *semaphore,
                              const struct frame *frame)
 {
     return (baton_handoff){
-        .resources = slot->shared,
-        .resource_count = IMAGES_PER_SLOT,
+        .resources = path->slots[frame->slot].shared,
+        .resource_count = path->base.shape.image_count,
         .semaphore = semaphore,
         .value = frame_value(frame),
     };
@@ -47,21 +42,20 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
     const struct slot *slot = &path->slots[frame->slot];
-    const baton_handoff to_cuda = handoff(slot, path->rendered, frame);
-    const baton_handoff to_vulkan = handoff(slot, path->processed, frame);
+    const baton_handoff to_cuda = handoff(path, path->rendered, frame);
+    const baton_handoff to_vulkan = handoff(path, path->processed, frame);
     CUstream stream = path->cuda.stream;
     VkCommandBuffer commands;
     VkSemaphoreSubmitInfo signal;
 
-    // Vulkan renders, releases both images, and signals `rendered`.
+    // Vulkan renders, releases the images, and signals `rendered`.
     TRY(frame_queue_render(base->setup.queue, frame, &slot->vulkan[INPUT], &commands));
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
 
     // CUDA waits for `rendered`, works, and signals `processed`. Your kernels go in the middle.
     TRY(BATON(baton_cuda_acquire(&to_cuda, stream)));
-    TRY(effect_runner_run(&path->cuda.effects, frame, slot->cuda[INPUT], slot->cuda[OUTPUT],
-                          stream));
+    TRY(effect_runner_run(&path->cuda.effects, frame, slot->cuda, stream));
     return BATON(baton_cuda_release(&to_vulkan, stream));
 }
 
@@ -69,11 +63,11 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
     const struct slot *slot = &path->slots[frame->slot];
-    const baton_handoff to_vulkan = handoff(slot, path->processed, frame);
+    const baton_handoff to_vulkan = handoff(path, path->processed, frame);
     VkCommandBuffer commands;
     VkSemaphoreSubmitInfo wait;
 
-    // Vulkan waits for `processed`, acquires both images, and presents.
+    // Vulkan waits for `processed`, acquires the images, and presents.
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
     TRY(BATON(baton_vulkan_acquire(&to_vulkan, commands, path->queue_family, &wait)));
     return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], &wait);
@@ -88,15 +82,15 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
-static enum status create_slot(const struct vulkan_path *path, struct extent size,
-                               struct slot *slot)
+static enum status create_slot(const struct vulkan_path *path, struct slot *slot)
 {
-    static const VkFormat formats[] = {[INPUT] = FORMAT_LINEAR, [OUTPUT] = FORMAT_DISPLAY};
-    for (int i = 0; i < IMAGES_PER_SLOT; i++) {
+    const struct gpu *gpu = path->base.setup.gpu;
+    const struct path_shape *shape = &path->base.shape;
+    for (uint32_t i = 0; i < shape->image_count; i++) {
         const baton_image_params params = {
-            .width = size.width,
-            .height = size.height,
-            .format = formats[i],
+            .width = shape->size.width,
+            .height = shape->size.height,
+            .format = slot_image_format(i),
         };
         baton_image *image = NULL;
         TRY(BATON(baton_image_create(path->cuda.context, &params, &image)));
@@ -105,18 +99,18 @@ static enum status create_slot(const struct vulkan_path *path, struct extent siz
             (baton_resource){.image = image, .flags = i == OUTPUT ? BATON_RESOURCE_DISCARD : 0};
         slot->cuda[i] = handles_of(image);
         slot->vulkan[i].handle = baton_image_vulkan_image(image);
-        TRY(gpu_create_view(path->base.setup.gpu, slot->vulkan[i].handle, formats[i],
-                            &slot->vulkan[i].view));
+        TRY(GPU_NAME(gpu, IMAGE, slot->vulkan[i].handle, slot_image_name(i)));
+        TRY(gpu_create_view(gpu, slot->vulkan[i].handle, params.format, &slot->vulkan[i].view));
     }
     return STATUS_OK;
 }
 
-static enum status prepare(struct path *base, struct extent size)
+static enum status prepare(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    for (uint32_t i = 0; i < base->setup.slot_count; i++)
-        TRY(create_slot(path, size, &path->slots[i]));
-    return cuda_queue_prepare(&path->cuda, base->setup.effects, size, base->setup.exposure);
+    for (uint32_t i = 0; i < base->shape.slot_count; i++)
+        TRY(create_slot(path, &path->slots[i]));
+    return cuda_queue_prepare(&path->cuda, &base->shape.plan, base->setup.exposure);
 }
 
 // The timelines stay, so their values keep rising.
@@ -126,12 +120,19 @@ static void release(struct path *base)
     cuda_queue_release(&path->cuda);
     gpu_drain(base->setup.gpu);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
-        for (int i = 0; i < IMAGES_PER_SLOT; i++) {
+        for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
             vkDestroyImageView(base->setup.gpu->device, slot->vulkan[i].view, NULL);
             baton_image_destroy(&slot->shared[i].image);
         }
         *slot = (struct slot){0};
     }
+}
+
+static enum status create_timeline(const struct vulkan_path *path, const char *name,
+                                   baton_semaphore **out)
+{
+    TRY(BATON(baton_semaphore_create(path->cuda.context, NULL, out)));
+    return GPU_NAME(path->base.setup.gpu, SEMAPHORE, baton_semaphore_vulkan_handle(*out), name);
 }
 
 static enum status start(struct path *base)
@@ -140,8 +141,8 @@ static enum status start(struct path *base)
     const baton_context_params params = interop_params_for(base->setup.gpu);
     path->queue_family = base->setup.gpu->adapter.queue_family;
     TRY(cuda_queue_create(&path->cuda, &params, base->setup.timed, &base->cuda));
-    TRY(BATON(baton_semaphore_create(path->cuda.context, NULL, &path->rendered)));
-    return BATON(baton_semaphore_create(path->cuda.context, NULL, &path->processed));
+    TRY(create_timeline(path, "rendered", &path->rendered));
+    return create_timeline(path, "processed", &path->processed);
 }
 
 static void stop(struct path *base)

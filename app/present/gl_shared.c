@@ -73,6 +73,7 @@ static enum status resize(struct presenter *base, struct extent size)
     destroy_image(shared);
 
     const struct gpu_image_params params = {
+        .name = "screen",
         .size = size,
         .format = FORMAT_DISPLAY,
         .usage = SHARED_USAGE,

@@ -22,6 +22,7 @@ static enum status resize(struct presenter *base, struct extent size)
 {
     struct offscreen *offscreen = (struct offscreen *)base;
     const struct gpu_image_params params = {
+        .name = "screen",
         .size = size,
         .format = FORMAT_DISPLAY,
         .usage = VK_IMAGE_USAGE_STORAGE_BIT,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "ballast.glsl.h"
 #include "picture.glsl.h"
 #include "stamp.glsl.h"
 
@@ -16,11 +17,13 @@ static enum status load_picture(struct gl_renderer *renderer, const struct pictu
 }
 
 enum status gl_renderer_create(struct gl_renderer *renderer, const struct picture *picture,
-                               bool stamps)
+                               struct renderer_extras extras)
 {
-    if (stamps)
+    if (extras.stamp)
         TRY(gl_program_create_compute(&renderer->stamp, GLSL(stamp_glsl),
                                       sizeof(struct stamp_constants)));
+    if (extras.ballast)
+        TRY(gl_program_create_compute(&renderer->ballast, GLSL(ballast_glsl), sizeof(uint32_t)));
     if (picture)
         return load_picture(renderer, picture);
     renderer->showcase = calloc(1, sizeof *renderer->showcase);
@@ -35,6 +38,7 @@ void gl_renderer_destroy(struct gl_renderer *renderer)
     gl_image_destroy(&renderer->picture);
     gl_program_destroy(&renderer->fit);
     gl_program_destroy(&renderer->stamp);
+    gl_program_destroy(&renderer->ballast);
     *renderer = (struct gl_renderer){0};
 }
 
@@ -61,6 +65,15 @@ static void draw_stamp(const struct gl_renderer *renderer, const struct frame *f
     gl_dispatch_pixels((struct extent){1, 1});
 }
 
+static void draw_ballast(const struct gl_renderer *renderer, const struct frame *frame,
+                         const struct gl_image *targets)
+{
+    for (GLuint i = 0; i <= GUIDE_COUNT; i++)
+        gl_image_bind(&targets[i], i, i == 0 ? GL_READ_ONLY : GL_WRITE_ONLY);
+    gl_program_bind(&renderer->ballast, &frame->ballast_steps);
+    gl_dispatch_pixels(frame->size);
+}
+
 void gl_renderer_draw(struct gl_renderer *renderer, const struct frame *frame,
                       const struct gl_image *target)
 {
@@ -70,4 +83,6 @@ void gl_renderer_draw(struct gl_renderer *renderer, const struct frame *frame,
         draw_picture(renderer, target);
     if (renderer->stamp.handle)
         draw_stamp(renderer, frame, target);
+    if (frame->ballast_steps > 0)
+        draw_ballast(renderer, frame, target);
 }

@@ -1,6 +1,7 @@
 // Draws the scene with OpenGL: the user's picture if there is one, else the built-in scene.
 #pragma once
 
+#include "render/extras.h"
 #include "render/gl_showcase_pass.h"
 #include "scene/picture.h"
 
@@ -8,17 +9,18 @@ struct gl_renderer {
     struct gl_showcase_pass *showcase; // NULL with a picture.
     struct gl_image picture;
     struct gl_program fit;
-    struct gl_program stamp; // With --verify.
+    struct gl_program stamp, ballast;
 };
 
 // `picture` may be NULL, and is not needed afterwards.
 enum status gl_renderer_create(struct gl_renderer *renderer, const struct picture *picture,
-                               bool stamps);
+                               struct renderer_extras extras);
 void gl_renderer_destroy(struct gl_renderer *renderer);
 
 // Also before the first frame.
 enum status gl_renderer_resize(struct gl_renderer *renderer, struct extent size);
 
-// Overwrites `target`, which is GL_RGBA16F. The caller checks for errors.
+// Overwrites `target`, which is GL_RGBA16F, and with ballast the guides that follow it. The
+// caller checks for errors.
 void gl_renderer_draw(struct gl_renderer *renderer, const struct frame *frame,
                       const struct gl_image *target);

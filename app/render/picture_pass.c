@@ -7,6 +7,7 @@ enum status picture_pass_create(struct picture_pass *pass, const struct gpu *gpu
 {
     pass->size = picture->size;
     const struct gpu_image_params image = {
+        .name = "picture",
         .size = picture->size,
         .format = FORMAT_LINEAR,
         .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,

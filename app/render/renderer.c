@@ -4,19 +4,26 @@
 
 #include "vulkan/commands.h"
 
+#include "ballast.spv.h"
 #include "stamp.spv.h"
 
 enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
-                            const struct picture *picture, bool stamps)
+                            const struct picture *picture, struct renderer_extras extras)
 {
     renderer->gpu = gpu;
-    if (stamps) {
+    if (extras.stamp) {
         const struct pipeline_interface interface = {
             .bindings = {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE},
             .binding_count = 1,
             .constant_bytes = sizeof(struct stamp_constants),
         };
         TRY(pipeline_create_compute(gpu, &interface, SPIRV(stamp_spv), &renderer->stamp));
+    }
+    if (extras.ballast) {
+        struct pipeline_interface interface = {.constant_bytes = sizeof(uint32_t)};
+        while (interface.binding_count < 1 + GUIDE_COUNT)
+            interface.bindings[interface.binding_count++] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+        TRY(pipeline_create_compute(gpu, &interface, SPIRV(ballast_spv), &renderer->ballast));
     }
     if (picture) {
         renderer->picture = calloc(1, sizeof *renderer->picture);
@@ -38,6 +45,7 @@ void renderer_destroy(struct renderer *renderer)
     free(renderer->picture);
     free(renderer->showcase);
     pipeline_destroy(renderer->gpu, &renderer->stamp);
+    pipeline_destroy(renderer->gpu, &renderer->ballast);
     *renderer = (struct renderer){0};
 }
 
@@ -56,6 +64,19 @@ static void draw_stamp(const struct renderer *renderer, VkCommandBuffer commands
     vkCmdDispatch(commands, 1, 1, 1);
 }
 
+static void draw_ballast(const struct renderer *renderer, VkCommandBuffer commands,
+                         const struct frame *frame, const struct gpu_image *targets)
+{
+    struct binding bindings[1 + GUIDE_COUNT] = {{.view = targets[0].view}};
+    record_barrier(commands, USE_STORAGE, USE_STORAGE);
+    for (int i = 1; i <= GUIDE_COUNT; i++) {
+        record_transition(commands, targets[i].handle, USE_DISCARD, USE_STORAGE);
+        bindings[i].view = targets[i].view;
+    }
+    pipeline_bind(&renderer->ballast, commands, bindings, &frame->ballast_steps);
+    pipeline_dispatch_pixels(commands, frame->size);
+}
+
 void renderer_draw(struct renderer *renderer, VkCommandBuffer commands, const struct frame *frame,
                    const struct gpu_image *target)
 {
@@ -66,4 +87,6 @@ void renderer_draw(struct renderer *renderer, VkCommandBuffer commands, const st
         showcase_pass_draw(renderer->showcase, commands, frame, target->view);
     if (renderer->stamp.handle)
         draw_stamp(renderer, commands, frame, target->view);
+    if (frame->ballast_steps > 0)
+        draw_ballast(renderer, commands, frame, target);
 }

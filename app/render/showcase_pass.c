@@ -101,9 +101,11 @@ enum status showcase_pass_resize(struct showcase_pass *pass, const struct gpu *g
     gpu_image_destroy(gpu, &pass->depths);
 
     struct gpu_image_params params = {.size = size, .samples = pass->samples};
+    params.name = "surfaces";
     params.format = SURFACE_FORMAT;
     params.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
     TRY(gpu_image_create(gpu, &params, &pass->surfaces));
+    params.name = "depths";
     params.format = DEPTH_FORMAT;
     params.usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
     return gpu_image_create(gpu, &params, &pass->depths);

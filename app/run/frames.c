@@ -103,6 +103,7 @@ enum status frames_submit(struct session *session, struct frame_request request)
         TRY(finish_next(session));
 
     struct path *path = switchboard_path(&session->board);
+    const uint32_t lag = lag_of(&session->options, path);
     const uint64_t number = session->made++;
     struct frame_in_flight *slot = slot_of(session, number);
     slot->frame = (struct frame){
@@ -112,6 +113,8 @@ enum status frames_submit(struct session *session, struct frame_request request)
         .seconds = request.seconds,
         .camera = session->camera,
         .values = {request.step_seconds, frames_split_column(session)},
+        .ballast_steps = session->ballast_steps,
+        .is_shown_late = lag > 0,
         .overlay = request.overlay,
         .save_as = request.save_as,
     };
@@ -121,8 +124,7 @@ enum status frames_submit(struct session *session, struct frame_request request)
     TRY(path->type->make_frame(path, &slot->frame));
     slot->cpu_us = clock_us() - slot->started_at;
 
-    const bool is_due = session->made - session->shown > lag_of(&session->options, path);
-    return is_due ? show_next(session) : STATUS_OK;
+    return session->made - session->shown > lag ? show_next(session) : STATUS_OK;
 }
 
 enum status frames_drain(struct session *session)

@@ -17,13 +17,14 @@ struct session {
     uint32_t drop_count;
     struct timings timings;
     struct camera camera;
-    float split; // The share of the width that is shown with no effects.
+    float split;            // The share of the width that is shown with no effects.
+    uint32_t ballast_steps; // As in struct frame.
 
     bool has_window;
     struct display display;
     struct hud hud;
     struct switchboard board;
-    bool has_used[PATH_COUNT];
+    bool has_used[PATH_ID_COUNT];
 
     struct frame_in_flight slots[MAX_SLOTS];
     uint64_t made, shown, finished; // Counts of frames; each trails the one before.

@@ -52,9 +52,7 @@ static enum status open_path(struct switchboard *board, enum path_id id)
         .queue = graphics->queue,
         .gpu = graphics->queue ? graphics->queue->params.gpu : NULL,
         .gl_queue = graphics->gl_queue,
-        .effects = &board->options->effects,
         .exposure = &board->exposure,
-        .slot_count = board->options->in_flight,
         .timed = is_timed(board),
     };
     return path_open(id, &setup, &board->paths[id]);
@@ -84,7 +82,7 @@ static enum status enter(struct switchboard *board, enum path_id id)
     if (!board->paths[id])
         TRY(open_path(board, id));
     TRY(prepare_graphics(board, api));
-    TRY(board->paths[id]->type->prepare(board->paths[id], board->size));
+    TRY(path_prepare(board->paths[id], board->size, board->options));
 
     board->current = id;
     if (board->display)
@@ -155,7 +153,7 @@ enum status switchboard_open(struct switchboard *board, const struct options *op
 void switchboard_close(struct switchboard *board)
 {
     path_close(&board->paths[board->current]); // First, as it may have work on the GPU.
-    for (int id = 0; id < PATH_COUNT; id++)
+    for (int id = 0; id < PATH_ID_COUNT; id++)
         path_close(&board->paths[id]);
     graphics_close(&board->graphics[API_OPENGL]);
     graphics_close(&board->graphics[API_VULKAN]);
@@ -175,7 +173,7 @@ enum status switchboard_refresh(struct switchboard *board, struct extent size)
         board->prepared = NULL;
     board->size = size;
     board->vsync = board->options->vsync;
-    for (int id = 0; id < PATH_COUNT; id++) {
+    for (int id = 0; id < PATH_ID_COUNT; id++) {
         if (board->has_started[id])
             board->refusals[id][0] = '\0'; // It failed on a size or a scene, which may have gone.
     }
@@ -188,7 +186,7 @@ enum status switchboard_refresh(struct switchboard *board, struct extent size)
 enum status switchboard_set_picture(struct switchboard *board, struct picture *picture)
 {
     struct graphics *graphics = switchboard_graphics(board);
-    TRY(graphics->type->set_scene(graphics, picture));
+    TRY(graphics->type->set_scene(graphics, picture->pixels ? picture : NULL));
     for (int api = 0; api < API_COUNT; api++)
         board->has_scene[api] = board->graphics[api] == graphics;
     picture_free(&board->picture);

@@ -15,7 +15,7 @@ enum graphics_api {
 };
 
 struct switchboard {
-    const struct options *options; // Its effects and vsync are read at each refresh.
+    const struct options *options; // Its effects, slots and vsync are read at each refresh.
     struct display *display;       // NULL when headless.
     struct picture picture;        // With no pixels, the scene is the built-in one.
     struct extent size;
@@ -26,9 +26,9 @@ struct switchboard {
     struct graphics *graphics[API_COUNT];
     bool has_scene[API_COUNT];
     const struct graphics *prepared; // For this scene, size and vsync.
-    struct path *paths[PATH_COUNT];
-    char refusals[PATH_COUNT][REFUSAL_BYTES]; // Why each last failed, or empty.
-    bool has_started[PATH_COUNT];             // Whether it got that far before its refusal.
+    struct path *paths[PATH_ID_COUNT];
+    char refusals[PATH_ID_COUNT][REFUSAL_BYTES]; // Why each last failed, or empty.
+    bool has_started[PATH_ID_COUNT];             // Whether it got that far before its refusal.
     enum path_id current;
 };
 

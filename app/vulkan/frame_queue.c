@@ -1,6 +1,7 @@
 #include "vulkan/frame_queue.h"
 
 #include "core/clock.h"
+#include "vulkan/names.h"
 
 enum status frame_queue_create(struct frame_queue *queue, const struct frame_queue_params *params)
 {
@@ -13,7 +14,8 @@ enum status frame_queue_create(struct frame_queue *queue, const struct frame_que
     if (params->timed)
         TRY(vulkan_timer_create(&queue->timer, params->gpu));
     TRY(overlay_pass_create(&queue->overlay, params->gpu));
-    return gpu_create_semaphore(params->gpu, VK_SEMAPHORE_TYPE_TIMELINE, &queue->finished);
+    TRY(gpu_create_semaphore(params->gpu, VK_SEMAPHORE_TYPE_TIMELINE, &queue->finished));
+    return GPU_NAME(params->gpu, SEMAPHORE, queue->finished, "finished");
 }
 
 void frame_queue_destroy(struct frame_queue *queue)
@@ -47,13 +49,15 @@ static enum status submit_open(struct frame_queue *queue, const struct frame *fr
 }
 
 enum status frame_queue_render(struct frame_queue *queue, const struct frame *frame,
-                               const struct gpu_image *target, VkCommandBuffer *commands)
+                               const struct gpu_image *inputs, VkCommandBuffer *commands)
 {
     struct frame_queue_slot *slot = &queue->slots[frame->slot];
     *commands = slot->open = slot->render;
     TRY(gpu_begin(slot->open));
     mark(queue, frame, MARK_RENDER_START);
-    renderer_draw(queue->params.renderer, slot->open, frame, target);
+    gpu_label_begin(queue->params.gpu, slot->open, "render");
+    renderer_draw(queue->params.renderer, slot->open, frame, inputs);
+    gpu_label_end(queue->params.gpu, slot->open);
     mark(queue, frame, MARK_RENDER_END);
     return STATUS_OK;
 }
@@ -67,7 +71,7 @@ enum status frame_queue_submit_render(struct frame_queue *queue, const struct fr
 enum status frame_queue_end_effects(struct frame_queue *queue, const struct frame *frame)
 {
     mark(queue, frame, MARK_EFFECTS_END);
-    return queue->params.has_lag ? submit_open(queue, frame, &(struct submit){0}) : STATUS_OK;
+    return frame->is_shown_late ? submit_open(queue, frame, &(struct submit){0}) : STATUS_OK;
 }
 
 enum status frame_queue_begin_present(struct frame_queue *queue, const struct frame *frame,
@@ -132,9 +136,11 @@ enum status frame_queue_submit_present(struct frame_queue *queue, const struct f
     VkCommandBuffer commands = queue->slots[frame->slot].open;
     submit.signals[submit.signal_count++] = finished;
     mark(queue, frame, MARK_PRESENT_START);
+    gpu_label_begin(queue->params.gpu, commands, "present");
     if (use != USE_STORAGE)
         record_transition(commands, image->handle, USE_STORAGE, use);
     TRY(presenter->type->record(presenter, commands, frame, image, &submit));
+    gpu_label_end(queue->params.gpu, commands);
     mark(queue, frame, MARK_PRESENT_END);
     if (queue->params.verify || frame->save_as)
         TRY(record_readbacks(queue, frame, image->handle, use));

@@ -15,7 +15,6 @@ struct frame_queue_params {
     struct presenter *presenter;
     bool timed;
     bool verify;
-    bool has_lag;
 };
 
 struct frame_queue {
@@ -34,9 +33,10 @@ struct frame_queue {
 enum status frame_queue_create(struct frame_queue *queue, const struct frame_queue_params *params);
 void frame_queue_destroy(struct frame_queue *queue);
 
-// Draws the scene into `target`, which is left in USE_STORAGE. The path may add to *commands.
+// Draws the scene into a slot's input, and any guides that follow it. They are left in
+// USE_STORAGE, and the path may add to *commands.
 enum status frame_queue_render(struct frame_queue *queue, const struct frame *frame,
-                               const struct gpu_image *target, VkCommandBuffer *commands);
+                               const struct gpu_image *inputs, VkCommandBuffer *commands);
 enum status frame_queue_submit_render(struct frame_queue *queue, const struct frame *frame,
                                       const VkSemaphoreSubmitInfo *signal);
 // In place of the above, for a path that has recorded its effects after the render. Nothing else

@@ -1,4 +1,5 @@
 #include "vulkan/memory.h"
+#include "vulkan/names.h"
 #include "vulkan/resources.h"
 
 static VkImageAspectFlags aspect_of(VkFormat format)
@@ -60,16 +61,18 @@ enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_param
         .usage = params->usage,
     };
     TRY(VK(vkCreateImage, gpu->device, &create, NULL, &image->handle));
+    TRY(GPU_NAME(gpu, IMAGE, image->handle, params->name));
     TRY(back_image(gpu, params->exportable, image));
     return gpu_create_view(gpu, image->handle, params->format, &image->view);
 }
 
-enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, VkFormat format,
+enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, uint32_t which,
                                    struct gpu_image *image)
 {
     const struct gpu_image_params params = {
+        .name = slot_image_name(which),
         .size = size,
-        .format = format,
+        .format = slot_image_format(which),
         .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
                  VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };

@@ -5,6 +5,7 @@
 #include "core/validation.h"
 
 #define MAX_EXTENSIONS 16
+#define MAX_OFFERED_EXTENSIONS 128
 
 static bool is_false_alarm(const char *id)
 {
@@ -54,6 +55,19 @@ static const VkValidationFeaturesEXT validation_settings = {
     .pEnabledValidationFeatures = &check_barriers,
 };
 
+static bool offers(const char *extension)
+{
+    VkExtensionProperties offered[MAX_OFFERED_EXTENSIONS];
+    uint32_t count = MAX_OFFERED_EXTENSIONS;
+    if (vkEnumerateInstanceExtensionProperties(NULL, &count, offered) < VK_SUCCESS)
+        return false; // Creating the instance will say what is wrong.
+    for (uint32_t i = 0; i < count; i++) {
+        if (!strcmp(offered[i].extensionName, extension))
+            return true;
+    }
+    return false;
+}
+
 enum status instance_create(struct instance *instance, const struct instance_params *params)
 {
     if (volkInitialize() != VK_SUCCESS)
@@ -72,10 +86,12 @@ enum status instance_create(struct instance *instance, const struct instance_par
         .ppEnabledExtensionNames = extensions,
         .ppEnabledLayerNames = &layer,
     };
+    instance->has_debug_utils = params->validate || offers(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    if (instance->has_debug_utils)
+        extensions[create.enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     if (params->validate) {
         create.pNext = &validation_settings;
         create.enabledLayerCount = 1;
-        extensions[create.enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
         extensions[create.enabledExtensionCount++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
     }
     if (create.enabledExtensionCount + params->window_extension_count > MAX_EXTENSIONS)

@@ -8,6 +8,7 @@
 struct instance {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
+    bool has_debug_utils;
 };
 
 struct instance_params {

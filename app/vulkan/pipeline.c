@@ -1,6 +1,7 @@
 #include "vulkan/pipeline.h"
 
 #include "shaders/shared.h"
+#include "vulkan/names.h"
 
 static VkShaderStageFlags stages_of(const struct pipeline *pipeline)
 {
@@ -70,7 +71,8 @@ enum status pipeline_create_compute(const struct gpu *gpu,
     const enum status status = VK(vkCreateComputePipelines, gpu->device, VK_NULL_HANDLE, 1, &create,
                                   NULL, &pipeline->handle);
     vkDestroyShaderModule(gpu->device, create.stage.module, NULL);
-    return status;
+    TRY(status);
+    return GPU_NAME(gpu, PIPELINE, pipeline->handle, shader.name);
 }
 
 static enum status link_raster(const struct gpu *gpu, const struct raster_params *params,
@@ -160,7 +162,8 @@ enum status pipeline_create_raster(const struct gpu *gpu,
         status = link_raster(gpu, params, stages, pipeline);
     vkDestroyShaderModule(gpu->device, stages[0].module, NULL);
     vkDestroyShaderModule(gpu->device, stages[1].module, NULL);
-    return status;
+    TRY(status);
+    return GPU_NAME(gpu, PIPELINE, pipeline->handle, params->fragment_shader.name);
 }
 
 void pipeline_destroy(const struct gpu *gpu, struct pipeline *pipeline)

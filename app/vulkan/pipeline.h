@@ -9,9 +9,10 @@
 struct spirv {
     const void *code;
     size_t bytes;
+    const char *name;
 };
 
-#define SPIRV(array) ((struct spirv){array, sizeof(array)})
+#define SPIRV(array) ((struct spirv){array, sizeof(array), #array})
 
 // What the shaders declare.
 struct pipeline_interface {

@@ -8,6 +8,11 @@
 #define FORMAT_LINEAR VK_FORMAT_R16G16B16A16_SFLOAT // What is rendered.
 #define FORMAT_DISPLAY VK_FORMAT_R8G8B8A8_UNORM     // What is shown: sRGB values, copied as bytes.
 
+static inline VkFormat slot_image_format(uint32_t image)
+{
+    return image == OUTPUT ? FORMAT_DISPLAY : FORMAT_LINEAR;
+}
+
 struct gpu_image {
     VkImage handle;
     VkImageView view;
@@ -16,6 +21,7 @@ struct gpu_image {
 };
 
 struct gpu_image_params {
+    const char *name;
     struct extent size;
     VkFormat format;
     VkImageUsageFlags usage;
@@ -25,8 +31,9 @@ struct gpu_image_params {
 
 enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_params *params,
                              struct gpu_image *image);
-// With the usage that libbaton gives a shared image, so that the paths compare fairly.
-enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, VkFormat format,
+// A slot's image of that number, with the usage that libbaton gives a shared one, so that the paths
+// compare fairly.
+enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, uint32_t which,
                                    struct gpu_image *image);
 void gpu_image_destroy(const struct gpu *gpu, struct gpu_image *image);
 

@@ -4,8 +4,8 @@
 #include "vulkan/commands.h"
 #include "vulkan/resources.h"
 
-static enum status begin_fill(const struct gpu *gpu, const void *data, size_t bytes,
-                              struct gpu_buffer *staging)
+static enum status begin_transfer(const struct gpu *gpu, const void *data, size_t bytes,
+                                  struct gpu_buffer *staging)
 {
     TRY(gpu_host_buffer_create(gpu, bytes, staging));
     if (data)
@@ -19,7 +19,7 @@ enum status gpu_fill_image(const struct gpu *gpu, VkImage image, struct extent s
                            const void *pixels, size_t bytes)
 {
     struct gpu_buffer staging = {0};
-    enum status status = begin_fill(gpu, pixels, bytes, &staging);
+    enum status status = begin_transfer(gpu, pixels, bytes, &staging);
     if (status == STATUS_OK) {
         record_upload(gpu->setup_commands, staging.handle, image, size);
         record_transition(gpu->setup_commands, image, USE_COPY_TARGET, USE_SHADER_READ);
@@ -32,7 +32,7 @@ enum status gpu_fill_image(const struct gpu *gpu, VkImage image, struct extent s
 enum status gpu_fill_buffer(const struct gpu *gpu, VkBuffer buffer, const void *data, size_t bytes)
 {
     struct gpu_buffer staging = {0};
-    enum status status = begin_fill(gpu, data, bytes, &staging);
+    enum status status = begin_transfer(gpu, data, bytes, &staging);
     if (status == STATUS_OK) {
         vkCmdCopyBuffer(gpu->setup_commands, staging.handle, buffer, 1,
                         &(VkBufferCopy){.size = bytes});
@@ -46,9 +46,7 @@ enum status gpu_fill_buffer(const struct gpu *gpu, VkBuffer buffer, const void *
 enum status gpu_read_buffer(const struct gpu *gpu, VkBuffer buffer, void *data, size_t bytes)
 {
     struct gpu_buffer staging = {0};
-    enum status status = gpu_host_buffer_create(gpu, bytes, &staging);
-    if (status == STATUS_OK)
-        status = gpu_begin(gpu->setup_commands);
+    enum status status = begin_transfer(gpu, NULL, bytes, &staging);
     if (status == STATUS_OK) {
         record_barrier(gpu->setup_commands, USE_ANY, USE_COPY_SOURCE);
         vkCmdCopyBuffer(gpu->setup_commands, buffer, staging.handle, 1,

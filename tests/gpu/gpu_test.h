@@ -33,8 +33,6 @@ static inline int write_pictures(void **state)
 static inline void copy_array(CUarray array, void *host, size_t row_bytes, size_t rows,
                               bool to_array, CUstream stream)
 {
-    baton_cuda_function function = NULL;
-    assert_baton(baton_cuda_load_function("cuMemcpy2DAsync", 3020, &function));
     const CUDA_MEMCPY2D copy = {
         .srcMemoryType = to_array ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_ARRAY,
         .srcHost = host,
@@ -47,5 +45,5 @@ static inline void copy_array(CUarray array, void *host, size_t row_bytes, size_
         .WidthInBytes = row_bytes,
         .Height = rows,
     };
-    assert_ok(cuda_check("cuMemcpy2DAsync", ((PFN_cuMemcpy2DAsync_v3020)function)(&copy, stream)));
+    assert_ok(CU(cuMemcpy2DAsync, &copy, stream));
 }

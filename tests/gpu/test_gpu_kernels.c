@@ -68,13 +68,14 @@ static void run_kernels(struct comparison *run, const struct frame *frame, uint1
     if (run->hides_textures) {
         source.texture = source.surface;
         for (int i = 0; i < PLAN_MAX_RESOURCES; i++)
-            view.resources[i].handles.texture = view.resources[i].handles.surface;
+            view.handles[i].texture = view.handles[i].surface;
         for (int i = 0; i < view.plan.launch_count; i++)
             assert_ok(CU(cuModuleGetFunction, &view.kernels[i],
                          view.modules[view.plan.launches[i].module],
                          view.plan.launches[i].kernel_on_surfaces));
     }
-    assert_ok(effect_runner_run(&view, frame, source, out.handles, stream));
+    const struct plan_handles images[MAX_SLOT_IMAGES] = {[INPUT] = source, [OUTPUT] = out.handles};
+    assert_ok(effect_runner_run(&view, frame, images, stream));
     assert_ok(scratch_download(&out, result.rgba, stream));
     effect_runner_release(runner, stream);
     scratch_destroy(&in);
@@ -88,7 +89,9 @@ static void compare_frame(struct comparison *run, const struct effects *effects,
     const struct frame frame = {.size = size, .values = {0.1f, run->split}};
     const struct image actual = image_blank((int)size.width, (int)size.height);
     const struct image expected = image_blank(actual.width, actual.height);
-    assert_ok(effect_runner_prepare(&run->runner, effects, size, &run->gpu_exposure, stream));
+    struct plan plan;
+    plan_build(&plan, effects, extent_for_kernels(size));
+    assert_ok(effect_runner_prepare(&run->runner, &plan, &run->gpu_exposure, stream));
     run_kernels(run, &frame, input, actual);
 
     struct reference *reference = reference_create(effects, actual.width, actual.height);

@@ -18,12 +18,7 @@ static int start_both_apis(void **state)
     (void)state;
     assert_ok(gpu_create(&gpu, &(struct instance_params){.validate = true},
                          &(struct adapter_choice){.cuda_index = cuda_index_of}));
-    device_params = (baton_context_params){
-        .get_instance_proc_addr = vkGetInstanceProcAddr,
-        .instance = gpu.instance.handle,
-        .physical_device = gpu.adapter.handle,
-        .device = gpu.device,
-    };
+    device_params = interop_params_for(&gpu);
     assert_baton(baton_context_create(&device_params, &context));
     assert_ok(cuda_load());
     assert_ok(CU(cuCtxSetCurrent, baton_context_cuda_context(context)));

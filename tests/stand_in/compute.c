@@ -149,8 +149,12 @@ static void *pixels_of(struct kernel_image image, size_t pixel_bytes)
 // The last kernel's argument holds every setting, so the whole chain runs there.
 static void develop(const struct develop_params *params, float step_seconds)
 {
-    const struct effects effects = {params->exposure != 0, params->exposure_stops,
-                                    params->bloom_strength, params->tonemap};
+    const struct effects effects = {
+        .auto_exposure = params->exposure != 0,
+        .exposure_stops = params->exposure_stops,
+        .bloom = params->bloom_strength,
+        .tonemap = params->tonemap,
+    };
     const struct reference_frame frame = {
         .input = pixels_of(params->input, 8),
         .output = pixels_of(params->output, 4),
@@ -164,6 +168,13 @@ static void develop(const struct develop_params *params, float step_seconds)
     reference_destroy(&reference);
 }
 
+static void check_guides(const struct ballast_params *params)
+{
+    const size_t bytes = (size_t)params->input.size.width * (size_t)params->input.size.height * 8;
+    for (int i = 0; i < GUIDE_COUNT; i++)
+        DEMAND(!memcmp(pixels_of(params->guides[i], 8), pixels_of(params->input, 8), bytes));
+}
+
 static CUresult launch(const char *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                        void *stream, void **arguments)
@@ -171,6 +182,8 @@ static CUresult launch(const char *kernel, unsigned grid_x, unsigned grid_y, uns
     static float step_seconds;
     const union kernel_params *params = arguments[0];
     DEMAND(grid_x && grid_y && grid_z && block_x && block_y && block_z && !shared_bytes);
+    if (!strcmp(kernel, "ballast"))
+        check_guides(&params->ballast);
     if (!strcmp(kernel, "meter"))
         step_seconds = params->meter.step_seconds;
     if (!strcmp(kernel, "develop"))

@@ -1,0 +1,90 @@
+// The benchmark's floor for a whole frame: no CUDA at all, and a Vulkan compute shader in the place
+// of the effects. It can only do what --plain does.
+#include "paths/path.h"
+#include "vulkan/frame_queue.h"
+
+#include "plain.spv.h"
+
+struct shader_path {
+    struct path base;
+    struct pipeline plain;
+    struct gpu_image slots[MAX_SLOTS][INPUT + 1];
+};
+
+static enum status make_frame(struct path *base, const struct frame *frame)
+{
+    const struct shader_path *path = (struct shader_path *)base;
+    const struct gpu_image *images = path->slots[frame->slot];
+    const struct binding bindings[] = {{.view = images[INPUT].view}, {.view = images[OUTPUT].view}};
+    VkCommandBuffer commands;
+
+    TRY(frame_queue_render(base->setup.queue, frame, &images[INPUT], &commands));
+    record_barrier(commands, USE_STORAGE, USE_STORAGE);
+    record_transition(commands, images[OUTPUT].handle, USE_DISCARD, USE_STORAGE);
+    pipeline_bind(&path->plain, commands, bindings, NULL);
+    pipeline_dispatch_pixels(commands, frame->size);
+    record_barrier(commands, USE_STORAGE, USE_STORAGE);
+    return frame_queue_end_effects(base->setup.queue, frame);
+}
+
+static enum status show_frame(struct path *base, const struct frame *frame)
+{
+    const struct gpu_image *output = &((struct shader_path *)base)->slots[frame->slot][OUTPUT];
+    VkCommandBuffer commands;
+
+    TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
+    return frame_queue_submit_present(base->setup.queue, frame, output, NULL);
+}
+
+static enum status finish_frame(struct path *base, const struct frame *frame,
+                                struct frame_result *result)
+{
+    return frame_queue_finish(base->setup.queue, frame, result);
+}
+
+static enum status prepare(struct path *base)
+{
+    struct shader_path *path = (struct shader_path *)base;
+    for (uint32_t slot = 0; slot < base->shape.slot_count; slot++) {
+        for (uint32_t i = OUTPUT; i <= INPUT; i++)
+            TRY(gpu_frame_image_create(base->setup.gpu, base->shape.size, i,
+                                       &path->slots[slot][i]));
+    }
+    return STATUS_OK;
+}
+
+static void release(struct path *base)
+{
+    struct shader_path *path = (struct shader_path *)base;
+    gpu_drain(base->setup.gpu);
+    for (int slot = 0; slot < MAX_SLOTS; slot++) {
+        for (int i = OUTPUT; i <= INPUT; i++)
+            gpu_image_destroy(base->setup.gpu, &path->slots[slot][i]);
+    }
+}
+
+static enum status start(struct path *base)
+{
+    const struct pipeline_interface interface = {
+        .bindings = {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE},
+        .binding_count = 2,
+    };
+    return pipeline_create_compute(base->setup.gpu, &interface, SPIRV(plain_spv),
+                                   &((struct shader_path *)base)->plain);
+}
+
+static void stop(struct path *base)
+{
+    pipeline_destroy(base->setup.gpu, &((struct shader_path *)base)->plain);
+}
+
+const struct path_type shader_path = {
+    .struct_size = sizeof(struct shader_path),
+    .start = start,
+    .stop = stop,
+    .prepare = prepare,
+    .release = release,
+    .make_frame = make_frame,
+    .show_frame = show_frame,
+    .finish_frame = finish_frame,
+};
