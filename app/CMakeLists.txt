@@ -1,8 +1,17 @@
 # All but main(), so that tests can link it.
 add_library(app STATIC
+    bench/bench.c
+    bench/contest.c
+    bench/heavy.c
+    bench/pixels.c
+    bench/print.c
+    bench/progress.c
+    bench/test_picture.c
     cli/options.c
+    cli/table.c
     cli/values.c
     core/status.c
+    core/text.c
     core/utf8.c
     core/uuid.c
     core/validation.c
@@ -44,11 +53,21 @@ add_library(app STATIC
     render/picture_pass.c
     render/renderer.c
     render/showcase_pass.c
+    report/charts.c
+    report/html.c
+    report/report.c
+    results/distribution.c
+    results/finding.c
+    results/results.c
+    results/results_json.c
+    results/series.c
+    results/tables.c
     run/changes.c
     run/controls.c
     run/frames.c
     run/headless_loop.c
     run/interrupt.c
+    run/recorder.c
     run/session.c
     run/switchboard.c
     run/window_loop.c
@@ -56,10 +75,16 @@ add_library(app STATIC
     scene/meshes.c
     scene/picture.c
     scene/showcase.c
+    timing/clock_link.c
+    timing/conditions.c
+    timing/frame_record.c
     timing/gl_timer.c
     timing/gpu_clock.c
+    timing/nvtx.c
     timing/run_description.c
+    timing/spans.c
     timing/timings.c
+    timing/trace.c
     timing/vulkan_timer.c
     vulkan/adapter.c
     vulkan/buffers.c
@@ -81,11 +106,18 @@ add_library(app STATIC
 target_include_directories(app PUBLIC .)
 target_compile_definitions(app PUBLIC
     BATON_VERSION="${PROJECT_VERSION}"
-    BATON_WITH_CUDA=$<BOOL:${BATON_WITH_CUDA}>)
-target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw stb volk)
+    BATON_WITH_CUDA=$<BOOL:${BATON_WITH_CUDA}>
+    BATON_WITH_NVTX=$<BOOL:${BATON_WITH_NVTX}>)
+target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson stb volk)
+
+configure_file(report/style.css style.css COPYONLY)
+baton_embed("${CMAKE_CURRENT_BINARY_DIR}/style.css")
+target_sources(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/style.css.h")
+target_include_directories(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 if(BATON_WITH_CUDA)
     target_sources(app PRIVATE
+        bench/kernels.c
         cuda/description.c
         cuda/driver.c
         cuda/effect_runner.c
@@ -96,7 +128,8 @@ if(BATON_WITH_CUDA)
         paths/copy.c
         paths/gl.c
         paths/inline.c
-        paths/vulkan.c)
+        paths/vulkan.c
+        timing/cuda_timer.c)
     target_link_libraries(app PUBLIC baton::baton)
 endif()
 

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "bench/bench.h"
 #include "files/names.h"
 #include "files/picture_load.h"
 #include "files/picture_save.h"
@@ -79,20 +80,24 @@ static enum status run_session(const struct options *options, struct picture *pi
                                struct summary *summary)
 {
     struct session session = {0};
+    interrupt_listen();
     enum status status = session_open(&session, options, picture);
     if (status == STATUS_OK)
-        status = options->command == COMMAND_WINDOW ? run_window(&session) : run_headless(&session);
+        status = options_are_for_bench(options)       ? run_bench(&session)
+                 : options->command == COMMAND_WINDOW ? run_window(&session)
+                                                      : run_headless(&session);
 
     if (status == STATUS_OK) {
         *summary = (struct summary){
             .frames = session.finished,
             .size = session.board.size,
-            .seconds = (session.finished_at - session.started_at) / 1e6,
+            .seconds = (session.latest.wait.end - session.started_at) / 1e6,
         };
         memcpy(summary->has_used, session.has_used, sizeof summary->has_used);
         return session_close(&session);
     }
-    notice("%s", failure_take());
+    if (failure_is_pending())
+        notice("%s", failure_take());
     session_abandon(&session, status);
     return status;
 }
@@ -103,7 +108,6 @@ static enum status run_scene(struct options *options)
     if (options->image)
         TRY(picture_load(options->image, &picture));
 
-    interrupt_listen();
     struct summary summary = {0};
     enum status status = settle_command(options);
     if (status == STATUS_OK)
@@ -124,9 +128,13 @@ static enum status run(int argc, char **argv)
         options_print_help(stdout);
     else if (options.command == COMMAND_VERSION)
         puts("baton " BATON_VERSION);
+    else if (options_are_for_bench(&options))
+        TRY(run_session(&options, &(struct picture){0}, &(struct summary){0}));
     else
         TRY(run_scene(&options));
-    return fflush(stdout) == 0 ? STATUS_OK : FAIL(STATUS_FAILED, "cannot write to standard output");
+    return fflush(stdout) == 0 && !ferror(stdout)
+               ? STATUS_OK
+               : FAIL(STATUS_FAILED, "cannot write to standard output");
 }
 
 int main(int argc, char **argv)

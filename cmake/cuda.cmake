@@ -1,9 +1,11 @@
-# Finds nvcc and the driver API's headers, sets BATON_WITH_CUDA, and defines baton_fatbin().
+# Finds nvcc and the driver API's headers, sets BATON_WITH_CUDA and BATON_WITH_NVTX, and defines
+# baton_fatbin().
 #
 # CMake's own CUDA language is not enabled: it would link a test program against the runtime
 # library, and this project needs only fatbins.
 
 set(BATON_WITH_CUDA OFF)
+set(BATON_WITH_NVTX OFF)
 if(NOT BATON_CUDA)
     return()
 endif()
@@ -44,6 +46,9 @@ file(REAL_PATH "${CMAKE_MATCH_1}" cuda_include)
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE "${cuda_include}")
 set(BATON_WITH_CUDA ON)
+if(EXISTS "${cuda_include}/nvtx3/nvToolsExtCuda.h")
+    set(BATON_WITH_NVTX ON)
+endif()
 
 # By default: machine code for every chip from Turing on that nvcc knows, and the newest's PTX.
 set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
@@ -88,7 +93,8 @@ endif()
 
 # Compiles NAME.cu, and lets TARGET's sources include NAME.fatbin.h.
 function(baton_fatbin target name)
-    set(fatbin "${CMAKE_CURRENT_BINARY_DIR}/${name}.fatbin")
+    get_filename_component(stem "${name}" NAME)
+    set(fatbin "${CMAKE_CURRENT_BINARY_DIR}/${stem}.fatbin")
     add_custom_command(
         OUTPUT "${fatbin}"
         COMMAND "${CMAKE_CUDA_COMPILER}" ${BATON_NVCC_FLAGS} -fatbin -MD -MF "${fatbin}.d"

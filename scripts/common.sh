@@ -6,10 +6,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
     build_packages=(build-essential cmake glslang-tools libvulkan-dev libvulkan-volk-dev
-                    libglfw3-dev libstb-dev libcglm-dev libepoxy-dev mesa-vulkan-drivers
-                    libegl1 libopengl0 fonts-dejavu-core)
+                    libglfw3-dev libstb-dev libcglm-dev libepoxy-dev libjansson-dev
+                    mesa-vulkan-drivers libegl1 libopengl0 fonts-dejavu-core)
     test_packages=(libcmocka-dev libx11-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0
-                   libegl-mesa0 xvfb xauth xdotool x11-apps x11-utils openbox python3)
+                   libegl-mesa0 xvfb xauth xdotool x11-apps x11-utils openbox python3 locales)
     # One version everywhere, since each formats and warns a little differently.
     lint_packages=(clang-format-14 clang-tidy-14 shellcheck)
 }
@@ -59,7 +59,7 @@ fetch_nvcc_if_missing() {
         command -v "$conda" > /dev/null || continue
         say "no CUDA toolkit; fetching nvcc and its headers from conda-forge into $root/.cuda"
         "$conda" create --yes --quiet --prefix "$root/.cuda" --override-channels \
-            --channel conda-forge cuda-version=12.9 cuda-nvcc-impl >&2 && return
+            --channel conda-forge cuda-version=12.9 cuda-nvcc-impl cuda-nvtx-dev >&2 && return
         rm -rf "$root/.cuda"
     done
 }

@@ -1,4 +1,6 @@
-add_library(test_support STATIC support/desktop.c support/drop.c support/images.c support/shell.c)
+add_library(test_support STATIC
+    support/bench.c support/captures.c support/desktop.c support/drop.c support/images.c
+    support/shell.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC app cmocka x11)
 
@@ -39,8 +41,18 @@ baton_test(test_pictures.c)
 baton_test(test_render.c)
 baton_test(test_renderers.c)
 baton_test(test_hud.c)
+baton_test(test_results.c)
+baton_test(test_bench.c)
+baton_test(test_captures.c WINDOW)
 baton_test(test_window.c WINDOW)
 baton_test(test_keys.c WINDOW)
+
+if(BATON_WITH_NVTX)
+    add_library(nvtx_spy MODULE nvtx_spy.c)
+    target_link_libraries(nvtx_spy PRIVATE cuda_headers)
+    add_dependencies(test_captures nvtx_spy)
+    target_compile_definitions(test_captures PRIVATE NVTX_SPY="'$<TARGET_FILE:nvtx_spy>'")
+endif()
 
 if(BATON_WITH_CUDA)
     baton_test(test_handoff.c)
@@ -64,9 +76,15 @@ if(BATON_WITH_CUDA)
     target_link_options(baton_missing_wait PRIVATE
         LINKER:--wrap=baton_cuda_acquire,--wrap=baton_vulkan_acquire)
 
+    add_executable(baton_known_kernel gpu/known_kernel.c "${PROJECT_SOURCE_DIR}/app/main.c")
+    target_link_libraries(baton_known_kernel PRIVATE app)
+    target_link_options(baton_known_kernel PRIVATE LINKER:--wrap=module_fatbin)
+    baton_fatbin(baton_known_kernel gpu/two_milliseconds)
+
     baton_test(gpu/test_gpu_kernels.c GPU)
     baton_test(gpu/test_gpu_library.c GPU)
     baton_test(gpu/test_gpu_render.c GPU)
     baton_test(gpu/test_gpu_paths.c GPU)
+    baton_test(gpu/test_gpu_timings.c GPU)
     baton_test(gpu/test_gpu_window.c GPU WINDOW)
 endif()

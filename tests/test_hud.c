@@ -50,11 +50,14 @@ TEST(the_overlay_is_in_no_stage)
                   [MARK_PRESENT_START] = 90,
                   [MARK_PRESENT_END] = 95},
     };
-    const struct stage_times times = gpu_clock_stages(&clock, &marks);
+    struct frame_result result;
+    gpu_clock_convert(&clock, &marks, &result);
+    const struct stage_times times = result.times;
     assert_near(times.render, 10, 0);
     assert_near(times.render_to_present, 30, 0);
     assert_near(times.present, 5, 0);
-    assert_true(isnan(times.post) && isnan(times.since_previous) && isnan(times.completed_at));
+    assert_true(isnan(times.post) && isnan(times.since_previous) &&
+                isnan(result.timeline.present.end));
 }
 
 TEST(text_is_counted_and_wrapped_in_characters)

@@ -1,4 +1,6 @@
 // The gl and copy paths and the switches between paths, on the stand-in CUDA driver.
+#include "support/bench.h"
+#include "support/captures.h"
 #include "support/desktop.h"
 #include "support/images.h"
 #include "support/paths.h"
@@ -84,6 +86,42 @@ TEST(textures_are_mapped_in_turn)
     check_gl_registration();
 }
 
+TEST(the_trace_has_each_kernel_through_switches)
+{
+    assert_runs(
+        "baton render scene.hdr --path gl --cycle 20 --frames 60 --trace t.json --validate");
+    const struct trace_counts counts = check_trace("t.json");
+    assert_true(counts.renders == 60 && counts.effects == 60 && counts.arrows == 3 * 60);
+    assert_int_equal(counts.kernels, 8 * 40);
+    assert_runs("grep -q '\"map, to CUDA\"' t.json && grep -q '\"bloom_tail\"' t.json");
+}
+
+#define BENCH "STAND_IN_COPIES_PAGEABLE=1 baton bench --size 48x27 --rounds 2 --json b.json "
+
+// The stand-in also checks that a heavy frame's guides arrive.
+TEST(bench_runs_every_workload_on_every_path)
+{
+    assert_runs(BENCH "--frames 2 --heavy 0.1,0.1 --verify --validate");
+    assert_string_equal(bench_outline("b.json"),
+                        "plain 48 2/0: gl copy cpu shader; effects 48 2/0: gl copy cpu; "
+                        "scene 48 2/0: gl copy cpu; heavy 48 2/0: gl copy; ");
+    const struct outcome *outcome = assert_runs(BENCH "kernels --report b.html");
+    assert_contains(outcome->out, "tonemap agx");
+    json_t *results = load_json("b.json");
+    const json_t *floor = json_array_get(json_object_get(results, "kernels"), 0);
+    assert_near(number_at(floor, "bytes_moved"), 48 * 27 * (8 + 4), 0);
+    json_decref(results);
+}
+
+TEST(bench_fails_on_wrong_pixels)
+{
+    const struct outcome *outcome = assert_exits(1, "STAND_IN_SKIPS_KERNELS=1 " BENCH
+                                                    "--frames 2 --workload effects --path copy");
+    assert_contains(outcome->out, "WRONG");
+    assert_contains(outcome->err, "the copy path's pixels are wrong");
+    assert_contains(assert_exits(1, "STAND_IN_SKIPS_KERNELS=1 " BENCH "kernels")->err, "wrong");
+}
+
 // With a swapchain, gl has a window of its own, which must take the other's place.
 TEST(keys_switch_paths_and_windows)
 {
@@ -153,6 +191,9 @@ int main(void)
         cmocka_unit_test(gl_on_a_foreign_renderer_is_explained),
         cmocka_unit_test(a_gpu_hidden_from_cuda_is_explained),
         cmocka_unit_test(textures_are_mapped_in_turn),
+        cmocka_unit_test(the_trace_has_each_kernel_through_switches),
+        cmocka_unit_test(bench_runs_every_workload_on_every_path),
+        cmocka_unit_test(bench_fails_on_wrong_pixels),
         cmocka_unit_test_teardown(keys_switch_paths_and_windows, window_kill),
         cmocka_unit_test_teardown(one_opengl_window_serves_both_apis, window_kill),
         cmocka_unit_test_teardown(gl_window_shows_resizes_and_quits, window_kill),

@@ -1,90 +1,27 @@
-// One table drives both parsing and --help. getopt_long is not used because it accepts
-// abbreviations, and a script that relied on one would break when a similar option was added.
+// getopt_long is not used because it accepts abbreviations, and a script that relied on one would
+// break when a similar option was added.
 #include "cli/options.h"
 
 #include <string.h>
 
+#include "cli/table.h"
 #include "cli/values.h"
 #include "core/frame.h"
+
+#define EVERY(count) ((1u << (count)) - 1)
 
 const char *const path_names[] = {"vulkan", "gl", "inline", "copy", "cpu", "auto", "shader", NULL};
 const char *const tonemap_names[] = {"neutral", "aces", "agx", "reinhard", "none", NULL};
 const char *const present_names[] = {"auto", "swapchain", "opengl", "readback", NULL};
+const char *const workload_names[] = {"plain", "effects", "scene", "heavy", NULL};
 static const char *const off_and_on[] = {"off", "on", NULL};
 
-static const struct effects default_effects = {
+const struct effects default_effects = {
     .auto_exposure = true,
     .bloom = DEFAULT_BLOOM,
     .tonemap = TONEMAP_NEUTRAL,
 };
-static const struct effects plain_effects = {.tonemap = TONEMAP_NONE};
-
-enum option_id {
-    OPTION_OUTPUT,
-    OPTION_PATH,
-    OPTION_CYCLE,
-    OPTION_DEVICE,
-    OPTION_SIZE,
-    OPTION_FRAMES,
-    OPTION_IN_FLIGHT,
-    OPTION_LAG,
-    OPTION_PLAIN,
-    OPTION_EXPOSURE,
-    OPTION_BLOOM,
-    OPTION_TONEMAP,
-    OPTION_VSYNC,
-    OPTION_HUD,
-    OPTION_PRESENT,
-    OPTION_TIMINGS,
-    OPTION_VERIFY,
-    OPTION_VALIDATE,
-    OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_COUNT,
-};
-
-static const struct option {
-    const char *name, *short_name;
-    const char *value;   // Its name in the help; NULL if the option takes none.
-    const char *accepts; // For the help and for errors.
-    const char *meaning;
-} table[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"--output", "-o", "FILE", "a .png or .jpg file",
-                       "render's last frame, or each if FILE has %d or %04d (baton.png)"},
-    [OPTION_PATH] = {"--path", NULL, "NAME", "auto, vulkan, gl, inline, copy or cpu",
-                     "how frames reach the effects (auto: vulkan, or else copy, or else cpu)"},
-    [OPTION_CYCLE] = {"--cycle", NULL, "N", "a whole number from 1 up",
-                      "switch to the next available path every N frames"},
-    [OPTION_DEVICE] = {"--device", NULL, "GPU", "a Vulkan device's index or UUID",
-                       "which GPU (one that CUDA sees)"},
-    [OPTION_SIZE] = {"--size", NULL, "WxH", "WIDTHxHEIGHT, each from 1 to 16384",
-                     "the frame's size (the picture's, or 1280x720)"},
-    [OPTION_FRAMES] = {"--frames", NULL, "N", "a whole number from 1 up",
-                       "when to stop (render: 1; a window: when closed)"},
-    [OPTION_IN_FLIGHT] = {"--in-flight", NULL, "N", "a whole number from 1 to 8",
-                          "frames in progress at once (2)"},
-    [OPTION_LAG] = {"--lag", NULL, "N", "a whole number less than that of --in-flight",
-                    "show each frame N submissions late (0)"},
-    [OPTION_PLAIN] = {"--plain", .meaning = "every effect off unless named"},
-    [OPTION_EXPOSURE] = {"--exposure", NULL, "STOPS", "auto, or a number from -20 to 20",
-                         "brightness (auto)"},
-    [OPTION_BLOOM] = {"--bloom", NULL, "STRENGTH", "a number from 0 to 1",
-                      "glow around bright things; 0 is off (0.04)"},
-    [OPTION_TONEMAP] = {"--tonemap", NULL, "NAME", "neutral, aces, agx, reinhard or none",
-                        "how bright light is fitted to the display (neutral)"},
-    [OPTION_VSYNC] = {"--vsync", NULL, "on|off", "on or off",
-                      "whether a window waits for the display (on)"},
-    [OPTION_HUD] = {"--hud", NULL, "on|off", "on or off",
-                    "whether a window starts with its HUD (on)"},
-    [OPTION_PRESENT] = {"--present", NULL, "NAME", "auto, swapchain, opengl or readback",
-                        "how Vulkan's frames reach the window (auto: the first that works)"},
-    [OPTION_TIMINGS] = {"--timings", NULL, "FILE", "a .csv file",
-                        "write each frame's times, and a .run.json beside them"},
-    [OPTION_VERIFY] = {"--verify", .meaning = "fail if a stale frame is ever shown"},
-    [OPTION_VALIDATE] = {"--validate", .meaning = "fail on any API validation warning or error"},
-    [OPTION_HELP] = {"--help", "-h", .meaning = "show this"},
-    [OPTION_VERSION] = {"--version", .meaning = "show the version"},
-};
+const struct effects plain_effects = {.tonemap = TONEMAP_NONE};
 
 static bool apply_effect(enum option_id id, const char *value, struct effects *effects)
 {
@@ -120,6 +57,22 @@ static bool apply(enum option_id id, const char *value, struct options *options)
     case OPTION_TIMINGS:
         options->timings = value;
         return *value;
+    case OPTION_TRACE:
+        options->trace = value;
+        return *value;
+    case OPTION_REPORT:
+        options->report = value;
+        return *value;
+    case OPTION_JSON:
+        options->json = value;
+        return *value;
+    case OPTION_ROUNDS:
+        is_valid = read_count(value, 1, 1000, &count);
+        options->bench.rounds = (uint32_t)count;
+        return is_valid;
+    case OPTION_HEAVY:
+        return read_pair(value, 0.1f, 100, &options->bench.heavy_render_ms,
+                         &options->bench.heavy_post_ms);
     case OPTION_DEVICE:
         options->device = value;
         return is_device_name(value);
@@ -159,6 +112,86 @@ static bool apply(enum option_id id, const char *value, struct options *options)
     }
 }
 
+// One item of a list that bench was given.
+static bool add_item(enum option_id id, const char *item, struct options *options)
+{
+    struct bench_options *bench = &options->bench;
+    struct options one = *options;
+    int workload = 0;
+    if (id == OPTION_WORKLOAD ? !read_name(item, workload_names, &workload)
+                              : !apply(id, item, &one))
+        return false;
+
+    if (id == OPTION_WORKLOAD) {
+        bench->workloads |= 1u << workload;
+    } else if (id == OPTION_PATH) {
+        bench->paths |= one.path == PATH_AUTO ? EVERY(PATH_COUNT) : 1u << one.path;
+    } else if (id == OPTION_IN_FLIGHT) {
+        bench->in_flight |= 1u << one.in_flight;
+        // --lag comes next, and must fit the largest.
+        if (bench->in_flight >> one.in_flight == 1)
+            options->in_flight = one.in_flight;
+    } else if (id == OPTION_LAG) {
+        bench->lags |= 1u << one.lag;
+    } else {
+        bench->sizes[bench->size_count++] = one.size;
+    }
+    return true;
+}
+
+static bool takes_list(enum option_id id, const struct options *options)
+{
+    return options_are_for_bench(options) &&
+           (id == OPTION_PATH || id == OPTION_SIZE || id == OPTION_IN_FLIGHT || id == OPTION_LAG ||
+            id == OPTION_WORKLOAD);
+}
+
+static enum status refuse_value(enum option_id id, const char *value)
+{
+    return FAIL(STATUS_BAD_INPUT, "%s needs %s, not \"%s\"", option_table[id].name,
+                option_table[id].accepts, value);
+}
+
+static enum status apply_list(enum option_id id, const char *list, struct options *options)
+{
+    for (const char *at = list;; at++) {
+        char item[32];
+        const size_t length = strcspn(at, ",");
+        if (id == OPTION_SIZE && options->bench.size_count == MAX_BENCH_SIZES)
+            return FAIL(STATUS_BAD_INPUT, "--size takes at most %d sizes", MAX_BENCH_SIZES);
+        snprintf(item, sizeof item, "%.*s", (int)length, at);
+        if (length >= sizeof item || !add_item(id, item, options))
+            return refuse_value(id, length > 0 ? item : list);
+        at += length;
+        if (!*at)
+            return STATUS_OK;
+    }
+}
+
+static enum status apply_given(enum option_id id, const char *value, struct options *options)
+{
+    static const char *const commands[] = {
+        [COMMAND_WINDOW] = "a window",
+        [COMMAND_RENDER] = "baton render",
+        [COMMAND_BENCH] = "baton bench",
+        [COMMAND_BENCH_KERNELS] = "baton bench kernels",
+    };
+    const struct option_row *option = &option_table[id];
+    if (option->commands && !set_has(option->commands, options->command))
+        return FAIL(STATUS_BAD_INPUT, "%s is not for %s", option->name, commands[options->command]);
+    if (takes_list(id, options))
+        return apply_list(id, value, options);
+    return apply(id, value, options) ? STATUS_OK : refuse_value(id, value);
+}
+
+static void fill_in_sets(struct bench_options *bench)
+{
+    bench->paths = bench->paths ? bench->paths : EVERY(PATH_COUNT);
+    bench->workloads = bench->workloads ? bench->workloads : EVERY(WORKLOAD_COUNT);
+    bench->in_flight = bench->in_flight ? bench->in_flight : 1u << DEFAULT_IN_FLIGHT;
+    bench->lags = bench->lags ? bench->lags : 1u << 0;
+}
+
 // Takes the option at arguments[*index], and its value from after "=" or from the next argument.
 static enum status take_option(const struct options *options, int *index,
                                const char *given[OPTION_COUNT])
@@ -167,7 +200,7 @@ static enum status take_option(const struct options *options, int *index,
     const size_t length = strcspn(argument, "=");
     const char *value = argument[length] ? argument + length + 1 : NULL;
     for (int id = 0; id < OPTION_COUNT; id++) {
-        const struct option *option = &table[id];
+        const struct option_row *option = &option_table[id];
         const char *name = argument[1] == '-' ? option->name : option->short_name;
         if (!name || strlen(name) != length || strncmp(name, argument, length) != 0)
             continue;
@@ -198,6 +231,14 @@ static enum status sort_arguments(struct options *options, const char *given[OPT
             TRY(take_option(options, &i, given));
         else if (can_be_command && !strcmp(argument, "render"))
             options->command = COMMAND_RENDER;
+        else if (can_be_command && !strcmp(argument, "bench"))
+            options->command = COMMAND_BENCH;
+        else if (options->command == COMMAND_BENCH && !strcmp(argument, "kernels"))
+            options->command = COMMAND_BENCH_KERNELS;
+        else if (options_are_for_bench(options))
+            return FAIL(STATUS_BAD_INPUT,
+                        "baton bench makes its own picture, and has no \"%s\"; see baton --help",
+                        argument);
         else if (!*argument)
             return FAIL(STATUS_BAD_INPUT, "the picture's name is empty");
         else if (!options->image)
@@ -215,10 +256,11 @@ enum status options_parse(int argc, char **argv, struct options *out)
         .arguments = argv + 1,
         .argument_count = argc - 1,
         .path = PATH_AUTO,
-        .in_flight = 2,
+        .in_flight = DEFAULT_IN_FLIGHT,
         .effects = default_effects,
         .vsync = true,
         .hud = true,
+        .bench = {.rounds = 5, .heavy_render_ms = 8, .heavy_post_ms = 3},
     };
     const char *given[OPTION_COUNT] = {0};
     TRY(sort_arguments(out, given));
@@ -229,32 +271,11 @@ enum status options_parse(int argc, char **argv, struct options *out)
 
     // In the table's order, not the command line's, so --plain never undoes a named effect.
     for (int id = 0; id < OPTION_COUNT; id++) {
-        if (given[id] && !apply((enum option_id)id, given[id], out))
-            return FAIL(STATUS_BAD_INPUT, "%s needs %s, not \"%s\"", table[id].name,
-                        table[id].accepts, given[id]);
+        if (given[id])
+            TRY(apply_given((enum option_id)id, given[id], out));
     }
+    fill_in_sets(&out->bench);
     if (out->output && out->command != COMMAND_RENDER)
         return FAIL(STATUS_BAD_INPUT, "-o is for baton render; in a window, press P");
     return STATUS_OK;
-}
-
-void options_print_help(FILE *stream)
-{
-    fputs("Vulkan renders, and CUDA post-processes the same images.\n\n"
-          "usage: baton [IMAGE] [options]         open a window; F1 lists its keys\n"
-          "       baton render [IMAGE] [options]  no window; save a picture\n\n"
-          "IMAGE is a PNG, JPEG, BMP, TGA, binary PPM or PGM, or Radiance HDR file. Without one,\n"
-          "the scene is the built-in one. Defaults are in brackets.\n\n",
-          stream);
-    for (const struct option *option = table; option < table + OPTION_COUNT; option++) {
-        char usage[64];
-        snprintf(usage, sizeof usage, "%s%s%s %s", option->short_name ? option->short_name : "",
-                 option->short_name ? ", " : "", option->name, option->value ? option->value : "");
-        fprintf(stream, "  %-19s %s\n", usage, option->meaning);
-        if (option->accepts)
-            fprintf(stream, "  %-19s   %s\n", "", option->accepts);
-    }
-    fputs("\nExit status: 0 done, 1 failed while running, 2 bad option or file, 3 not available "
-          "here.\n",
-          stream);
 }

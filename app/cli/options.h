@@ -8,6 +8,8 @@
 #include "effects.h"
 
 #define DEFAULT_BLOOM 0.04f
+#define DEFAULT_IN_FLIGHT 2
+#define MAX_BENCH_SIZES 8
 
 enum command {
     COMMAND_WINDOW,
@@ -38,10 +40,34 @@ enum present_choice {
     PRESENT_READBACK,
 };
 
+enum workload {
+    WORKLOAD_PLAIN,
+    WORKLOAD_EFFECTS,
+    WORKLOAD_SCENE,
+    WORKLOAD_HEAVY,
+    WORKLOAD_COUNT,
+};
+
 // Indexed by the enums, and ending in NULL.
 extern const char *const path_names[];
 extern const char *const present_names[];
 extern const char *const tonemap_names[];
+extern const char *const workload_names[];
+
+extern const struct effects default_effects, plain_effects;
+
+struct bench_options {
+    uint32_t paths, workloads, in_flight, lags; // Sets, with a bit for each value.
+    struct extent sizes[MAX_BENCH_SIZES];
+    int size_count;
+    uint32_t rounds;
+    float heavy_render_ms, heavy_post_ms;
+};
+
+static inline bool set_has(uint32_t set, uint32_t value)
+{
+    return set >> value & 1;
+}
 
 // A string that was not given is NULL, and a size or count is 0.
 struct options {
@@ -51,7 +77,7 @@ struct options {
     enum command command;
     const char *image;
     const char *output;
-    const char *timings;
+    const char *timings, *trace, *report, *json;
     const char *device;
     enum path_id path;
     uint64_t cycle;
@@ -65,7 +91,18 @@ struct options {
     bool hud;
     bool verify;
     bool validate;
+    struct bench_options bench;
 };
+
+static inline bool options_are_for_bench(const struct options *options)
+{
+    return options->command == COMMAND_BENCH || options->command == COMMAND_BENCH_KERNELS;
+}
+
+static inline bool options_want_results(const struct options *options)
+{
+    return options->report || options->json || options_are_for_bench(options);
+}
 
 enum status options_parse(int argc, char **argv, struct options *out);
 void options_print_help(FILE *stream);

@@ -30,6 +30,14 @@ bool read_number(const char *text, float low, float high, float *out)
     return end != text && !*end && *out >= low && *out <= high;
 }
 
+bool read_pair(const char *text, float low, float high, float *first, float *second)
+{
+    char *comma = NULL;
+    *first = strtof(text, &comma);
+    return *comma == ',' && *first >= low && *first <= high &&
+           read_number(comma + 1, low, high, second);
+}
+
 bool read_size(const char *text, struct extent *out)
 {
     uint64_t width = 0;

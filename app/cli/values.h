@@ -5,6 +5,8 @@
 
 bool read_count(const char *text, uint64_t low, uint64_t high, uint64_t *out);
 bool read_number(const char *text, float low, float high, float *out);
+// Two, with a comma between them.
+bool read_pair(const char *text, float low, float high, float *first, float *second);
 bool read_size(const char *text, struct extent *out);
 
 // `names` ends in NULL.

@@ -4,6 +4,7 @@
 #include "core/extent.h"
 #include "core/overlay.h"
 #include "core/stamp.h"
+#include "core/times.h"
 #include "plan.h"
 #include "scene/camera.h"
 
@@ -35,7 +36,7 @@ struct frame {
     bool is_shown_late;     // Other frames may be made before it is shown.
     // At most one of these, so that a saved picture has no HUD.
     const struct overlay *overlay;
-    const char *save_as; // Read the whole picture back, for this file.
+    bool is_read_back;
 };
 
 // What every timeline reaches for this frame. Timelines start at 0, so frame 0 cannot use that.
@@ -44,24 +45,12 @@ static inline uint64_t frame_value(const struct frame *frame)
     return frame->number + 1;
 }
 
-// In microseconds. NAN is a time that was not measured.
-struct stage_times {
-    double since_previous; // From the previous frame's completion to this one's.
-    double render, post, present;
-    double render_to_present;
-    double completed_at; // On clock_us().
-};
-
-static inline double handoff_time(const struct stage_times *times)
-{
-    return times->render_to_present - times->post;
-}
-
 struct frame_result {
     struct stage_times times;
+    struct timeline timeline;
     double overlay_cpu_us;       // The part of showing the frame that went on the HUD.
     uint8_t stamps[STAMP_COUNT]; // With --verify.
-    const uint8_t *pixels;       // RGBA8 if the frame is saved, until its slot is used again.
+    const uint8_t *pixels;       // RGBA8 if it is read back, until its slot is used again.
 };
 
 // `stamped` is the pixels that were read back, as RGBA8, or NULL without --verify.

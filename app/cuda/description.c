@@ -14,3 +14,9 @@ int cuda_index_of(const uint8_t uuid[UUID_BYTES])
     CUdevice device = 0;
     return baton_cuda_find_device(uuid, &device) == BATON_OK ? device : -1;
 }
+
+int cuda_index_nearest(const uint8_t uuid[UUID_BYTES])
+{
+    const int index = cuda_index_of(uuid);
+    return index >= 0 ? index : 0;
+}

@@ -11,6 +11,8 @@ struct cuda_description {
     char gpu[256];
 };
 
-// These two are only in a build with CUDA. Neither creates a context.
+// These are only in a build with CUDA. None creates a context.
 bool cuda_has_device(void);
 int cuda_index_of(const uint8_t uuid[UUID_BYTES]);
+// That GPU if CUDA sees it, and otherwise CUDA's first.
+int cuda_index_nearest(const uint8_t uuid[UUID_BYTES]);

@@ -23,6 +23,14 @@ enum status cuda_check(const char *call, CUresult result)
     return FAIL(STATUS_FAILED, "%s failed: %s (%d)", call, name, (int)result);
 }
 
+enum status cuda_elapsed_us(CUevent from, CUevent to, double *out)
+{
+    float milliseconds = 0;
+    TRY(CU(cuEventElapsedTime, &milliseconds, from, to));
+    *out = milliseconds * 1e3;
+    return STATUS_OK;
+}
+
 enum status interop_check(baton_result result)
 {
     if (result == BATON_OK)

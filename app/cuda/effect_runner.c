@@ -18,25 +18,16 @@ static enum status load_module(enum plan_module module, CUmodule *out)
     return cuda_check("cuModuleLoadData", result);
 }
 
-enum status effect_runner_create(struct effect_runner *runner, bool timed)
+enum status effect_runner_create(struct effect_runner *runner, struct cuda_timer_params timer)
 {
     for (int i = 0; i < PLAN_MODULE_COUNT; i++)
         TRY(load_module((enum plan_module)i, &runner->modules[i]));
-    for (int i = 0; timed && i < MAX_SLOTS; i++) {
-        TRY(CU(cuEventCreate, &runner->timers[i].start, CU_EVENT_DEFAULT));
-        TRY(CU(cuEventCreate, &runner->timers[i].end, CU_EVENT_DEFAULT));
-    }
-    return STATUS_OK;
+    return cuda_timer_create(&runner->timer, timer);
 }
 
 void effect_runner_destroy(struct effect_runner *runner)
 {
-    for (int i = 0; i < MAX_SLOTS; i++) {
-        if (runner->timers[i].start)
-            CU(cuEventDestroy, runner->timers[i].start);
-        if (runner->timers[i].end)
-            CU(cuEventDestroy, runner->timers[i].end);
-    }
+    cuda_timer_destroy(&runner->timer);
     for (int i = 0; i < PLAN_MODULE_COUNT; i++) {
         if (runner->modules[i])
             CU(cuModuleUnload, runner->modules[i]);
@@ -61,7 +52,7 @@ enum status effect_runner_prepare(struct effect_runner *runner, const struct pla
     for (int i = 0; i < plan->launch_count; i++)
         TRY(CU(cuModuleGetFunction, &runner->kernels[i], runner->modules[plan->launches[i].module],
                plan->launches[i].kernel));
-    return STATUS_OK;
+    return cuda_timer_restart(&runner->timer);
 }
 
 void effect_runner_release(struct effect_runner *runner, CUstream stream)
@@ -75,37 +66,19 @@ void effect_runner_release(struct effect_runner *runner, CUstream stream)
         scratch_destroy(&runner->resources[i]);
 }
 
-static enum status record_if_timed(CUevent event, CUstream stream)
-{
-    return event ? CU(cuEventRecord, event, stream) : STATUS_OK;
-}
-
 enum status effect_runner_run(struct effect_runner *runner, const struct frame *frame,
                               const struct plan_handles images[MAX_SLOT_IMAGES], CUstream stream)
 {
     const struct plan *plan = &runner->plan;
     memcpy(runner->handles, images, MAX_SLOT_IMAGES * sizeof *images);
 
-    TRY(record_if_timed(runner->timers[frame->slot].start, stream));
     for (int i = 0; i < plan->launch_count; i++) {
         const struct plan_launch *launch = &plan->launches[i];
         union kernel_params params = plan_arguments(launch, runner->handles, frame->values);
         void *arguments[] = {&params};
+        TRY(cuda_timer_mark(&runner->timer, frame->slot, plan, i, stream));
         TRY(CU(cuLaunchKernel, runner->kernels[i], launch->grid.width, launch->grid.height, 1,
                launch->block.width, launch->block.height, 1, 0, stream, arguments, NULL));
     }
-    return record_if_timed(runner->timers[frame->slot].end, stream);
-}
-
-enum status effect_runner_time(const struct effect_runner *runner, const struct frame *frame,
-                               double *out_us)
-{
-    CUevent start = runner->timers[frame->slot].start;
-    CUevent end = runner->timers[frame->slot].end;
-    if (!start)
-        return STATUS_OK;
-    float milliseconds = 0;
-    TRY(CU(cuEventElapsedTime, &milliseconds, start, end));
-    *out_us = milliseconds * 1e3;
-    return STATUS_OK;
+    return cuda_timer_mark(&runner->timer, frame->slot, plan, plan->launch_count, stream);
 }

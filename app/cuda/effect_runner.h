@@ -3,6 +3,7 @@
 
 #include "core/frame.h"
 #include "cuda/scratch.h"
+#include "timing/cuda_timer.h"
 
 struct effect_runner {
     CUmodule modules[PLAN_MODULE_COUNT];
@@ -11,12 +12,10 @@ struct effect_runner {
     struct scratch resources[PLAN_MAX_RESOURCES];
     struct plan_handles handles[PLAN_MAX_RESOURCES];
     struct exposure *exposure; // On the host.
-    struct {
-        CUevent start, end;
-    } timers[MAX_SLOTS]; // If it is timed.
+    struct cuda_timer timer;
 };
 
-enum status effect_runner_create(struct effect_runner *runner, bool timed);
+enum status effect_runner_create(struct effect_runner *runner, struct cuda_timer_params timer);
 void effect_runner_destroy(struct effect_runner *runner);
 
 // The exposure starts from *exposure. Releasing waits for `stream`, and puts the exposure back
@@ -28,7 +27,3 @@ void effect_runner_release(struct effect_runner *runner, CUstream stream);
 // Only queues launches: it neither waits nor allocates.
 enum status effect_runner_run(struct effect_runner *runner, const struct frame *frame,
                               const struct plan_handles images[MAX_SLOT_IMAGES], CUstream stream);
-
-// The GPU's time on a frame that has finished. Leaves *out alone if the runner is not timed.
-enum status effect_runner_time(const struct effect_runner *runner, const struct frame *frame,
-                               double *out_us);

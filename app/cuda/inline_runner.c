@@ -6,9 +6,11 @@
 #include "vulkan/commands.h"
 #include "vulkan/names.h"
 
-enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu)
+enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu,
+                                 struct vulkan_timer *timer)
 {
     runner->gpu = gpu;
+    runner->timer = timer;
     if (!gpu->can_run_kernels)
         return FAIL(STATUS_UNAVAILABLE, "%s %s", gpu->adapter.properties.deviceName,
                     gpu->adapter.has_binary_import
@@ -137,6 +139,7 @@ enum status inline_runner_record(struct inline_runner *runner, const struct fram
         if (launch->needs_barrier)
             record_barrier(commands, USE_ANY, USE_ANY);
         TRY(BATON(baton_inline_record(commands, &inlined)));
+        vulkan_timer_mark_kernel(runner->timer, commands, frame->slot, launch->kernel);
     }
     record_barrier(commands, USE_ANY, USE_ANY);
     gpu_label_end(runner->gpu, commands);

@@ -7,10 +7,12 @@
 #include <baton/inline.h>
 
 #include "plan.h"
+#include "timing/vulkan_timer.h"
 #include "vulkan/resources.h"
 
 struct inline_runner {
     const struct gpu *gpu;
+    struct vulkan_timer *timer;
     baton_context *context;
     baton_inline_module *modules[PLAN_MODULE_COUNT];
 
@@ -22,7 +24,8 @@ struct inline_runner {
     struct exposure *exposure; // On the host.
 };
 
-enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu);
+enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu,
+                                 struct vulkan_timer *timer);
 void inline_runner_destroy(struct inline_runner *runner);
 
 // What a kernel calls the image.

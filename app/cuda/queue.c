@@ -1,12 +1,14 @@
 #include "cuda/queue.h"
 
+#include "timing/nvtx.h"
+
 static enum status make_current(const struct cuda_queue *queue)
 {
     return CU(cuCtxSetCurrent, baton_context_cuda_context(queue->context));
 }
 
 enum status cuda_queue_create(struct cuda_queue *queue, const baton_context_params *params,
-                              bool timed, struct cuda_description *description)
+                              struct cuda_timer_params timer, struct cuda_description *description)
 {
     TRY(BATON(baton_context_create(params, &queue->context)));
     TRY(cuda_load());
@@ -16,7 +18,8 @@ enum status cuda_queue_create(struct cuda_queue *queue, const baton_context_para
 
     TRY(make_current(queue));
     TRY(CU(cuStreamCreate, &queue->stream, CU_STREAM_NON_BLOCKING));
-    return effect_runner_create(&queue->effects, timed);
+    nvtx_name_stream(queue->stream, "effects");
+    return effect_runner_create(&queue->effects, timer);
 }
 
 void cuda_queue_destroy(struct cuda_queue *queue)
@@ -43,11 +46,11 @@ void cuda_queue_release(struct cuda_queue *queue)
         effect_runner_release(&queue->effects, queue->stream);
 }
 
-enum status cuda_queue_finish(const struct cuda_queue *queue, const struct frame *frame,
+enum status cuda_queue_finish(struct cuda_queue *queue, const struct frame *frame,
                               enum status waited, struct frame_result *result)
 {
     if (waited == STATUS_OK)
-        return effect_runner_time(&queue->effects, frame, &result->times.post);
+        return cuda_timer_read(&queue->effects.timer, frame->slot, &queue->effects.plan, result);
 
     // To a graphics API, a kernel that faulted is only a signal that never came.
     const CUresult stream_state = cuda.cuStreamQuery(queue->stream);

@@ -11,7 +11,7 @@ struct cuda_queue {
 };
 
 enum status cuda_queue_create(struct cuda_queue *queue, const baton_context_params *params,
-                              bool timed, struct cuda_description *description);
+                              struct cuda_timer_params timer, struct cuda_description *description);
 void cuda_queue_destroy(struct cuda_queue *queue);
 
 // For a path's prepare and release. Each makes the context current, since another path's may be.
@@ -21,5 +21,5 @@ enum status cuda_queue_prepare(struct cuda_queue *queue, const struct plan *plan
 void cuda_queue_release(struct cuda_queue *queue);
 
 // After the graphics API's wait for a frame, which gave `waited`. Adds the effects' time.
-enum status cuda_queue_finish(const struct cuda_queue *queue, const struct frame *frame,
+enum status cuda_queue_finish(struct cuda_queue *queue, const struct frame *frame,
                               enum status waited, struct frame_result *result);

@@ -1,26 +1,61 @@
 #include "files/json.h"
 
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "core/utf8.h"
 
-void json_write_string(FILE *stream, const char *text)
+json_t *json_text(const char *text)
 {
-    if (!text) {
-        fputs("null", stream);
-        return;
-    }
-    fputc('"', stream);
+    static const char replacement[3] = {'\xef', '\xbf', '\xbd'};
+    if (!text)
+        return json_null();
+    char *clean = malloc(sizeof replacement * strlen(text) + 1);
+    if (!clean)
+        return NULL;
+    size_t size = 0;
     for (const char *at = text; *at;) {
         uint32_t character = 0;
-        const int length = utf8_decode(at, &character);
-        if (length == 0)
-            fputs("\\ufffd", stream);
-        else if (character < 0x20)
-            fprintf(stream, "\\u%04x", character);
-        else if (character == '"' || character == '\\')
-            fprintf(stream, "\\%c", *at);
-        else
-            fwrite(at, 1, (size_t)length, stream);
+        const size_t length = (size_t)utf8_decode(at, &character);
+        memcpy(clean + size, length ? at : replacement, length ? length : sizeof replacement);
+        size += length ? length : sizeof replacement;
         at += length ? length : 1;
     }
-    fputc('"', stream);
+    json_t *string = json_stringn(clean, size);
+    free(clean);
+    return string;
+}
+
+json_t *json_figure(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static void drop(json_t **container)
+{
+    json_decref(*container);
+    *container = NULL;
+}
+
+void json_put(json_t **container, const char *key, json_t *value)
+{
+    if (json_object_set_new(*container, key, value) != 0)
+        drop(container);
+}
+
+void json_push(json_t **container, json_t *value)
+{
+    if (json_array_append_new(*container, value) != 0)
+        drop(container);
+}
+
+enum status json_write(FILE *stream, const json_t *value)
+{
+    // Seven digits are all that a float has, so 0.04f comes out as 0.04.
+    const size_t style = JSON_INDENT(2) | JSON_REAL_PRECISION(7);
+    if (!value || (json_dumpf(value, stream, style) != 0 && !ferror(stream)))
+        return FAIL_NO_MEMORY();
+    fputc('\n', stream);
+    return STATUS_OK;
 }

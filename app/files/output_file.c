@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "files/names.h"
+
 static enum status fail_to_write(enum status status, const char *path)
 {
     return FAIL(status, "cannot write %s: %s", path, strerror(errno));
@@ -18,13 +20,17 @@ static mode_t mode_for_new_files(void)
     return 0666 & ~mask;
 }
 
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
 // In the target's folder, since a rename cannot cross file systems. Leaves the cause in errno.
 static FILE *open_temporary(struct output_file *file, mode_t mode)
 {
-    const char *slash = strrchr(file->target, '/');
-    const int folder_length = slash ? (int)(slash + 1 - file->target) : 0;
-    snprintf(file->temporary, sizeof file->temporary, "%.*s.baton-XXXXXX", folder_length,
-             file->target);
+    snprintf(file->temporary, sizeof file->temporary, "%.*s.baton-XXXXXX",
+             folder_length(file->target), file->target);
     const int fd = mkstemp(file->temporary);
     if (fd < 0)
         return NULL;
@@ -59,9 +65,36 @@ enum status output_file_open(struct output_file *file, const char *path)
     return file->stream ? STATUS_OK : fail_to_write(STATUS_BAD_INPUT, path);
 }
 
-enum status output_file_check(const struct output_file *file)
+enum status output_file_open_as(struct output_file *file, const char *path, const char *option,
+                                const char *extension)
 {
-    return ferror(file->stream) ? fail_to_write(STATUS_FAILED, file->name) : STATUS_OK;
+    TRY(output_file_open(file, path));
+    if (!*file->temporary || has_extension(path, extension))
+        return STATUS_OK;
+    output_file_discard(file);
+    return FAIL(STATUS_BAD_INPUT, "cannot write %s: the name for %s must end in %s", path, option,
+                extension);
+}
+
+bool output_files_collide(const struct output_file *a, const struct output_file *b)
+{
+    if (!a->stream || !b->stream || !*a->temporary || !*b->temporary)
+        return false;
+    // Neither target need exist yet. Only in the same folder is a's temporary file beside b's.
+    char beside[2 * PATH_MAX];
+    snprintf(beside, sizeof beside, "%.*s%s", folder_length(b->target), b->target,
+             a->temporary + folder_length(a->temporary));
+    return is_same_file(a->temporary, beside) &&
+           !strcmp(a->target + folder_length(a->target), b->target + folder_length(b->target));
+}
+
+enum status output_file_check(struct output_file *file)
+{
+    if (!ferror(file->stream))
+        return STATUS_OK;
+    const enum status status = fail_to_write(STATUS_FAILED, file->name);
+    output_file_discard(file);
+    return status;
 }
 
 enum status output_file_commit(struct output_file *file)

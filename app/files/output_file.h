@@ -17,8 +17,16 @@ struct output_file {
 // A path that cannot be written is STATUS_BAD_INPUT.
 enum status output_file_open(struct output_file *file, const char *path);
 
-// Fails if any write so far has.
-enum status output_file_check(const struct output_file *file);
+// The same for an option's file, whose name must have that extension unless it is a device or pipe.
+// Otherwise `--timings photo.jpg`, with the CSV's name forgotten, would replace the photo.
+enum status output_file_open_as(struct output_file *file, const char *path, const char *option,
+                                const char *extension);
+
+// Whether both are open, and one would replace the other.
+bool output_files_collide(const struct output_file *a, const struct output_file *b);
+
+// If any write so far has failed, so does this, and it discards the file.
+enum status output_file_check(struct output_file *file);
 
 // Either closes the file. Discarding one that is not open does nothing.
 enum status output_file_commit(struct output_file *file);

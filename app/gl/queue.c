@@ -81,7 +81,7 @@ enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,
     gl_timer_mark(&queue->timer, frame->slot, MARK_PRESENT_END);
     if (queue->params.verify)
         TRY(gl_readback_stamps(&queue->readback, frame->slot, image));
-    if (frame->save_as)
+    if (frame->is_read_back)
         TRY(gl_readback_picture(&queue->readback, frame->slot, image));
 
     slot->finished = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -104,6 +104,6 @@ enum status gl_queue_finish(struct gl_queue *queue, const struct frame *frame,
 
     gl_readback_collect(&queue->readback, frame->slot, result);
     result->overlay_cpu_us = slot->overlay_cpu_us;
-    result->times = gl_timer_read(&queue->timer, frame->slot);
+    TRY(gl_timer_read(&queue->timer, frame->slot, result));
     return gl_check("waiting for a frame");
 }

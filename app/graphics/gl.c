@@ -75,7 +75,7 @@ static enum status start(struct graphics *base)
     const struct gl_queue_params queue = {
         .renderer = &graphics->renderer,
         .window = base->window,
-        .timed = setup->timed,
+        .timed = setup->timing != TIMING_OFF,
         .verify = options->verify,
     };
     return gl_queue_create(&graphics->queue, &queue);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "core/times.h"
 #include "core/uuid.h"
 #include "scene/picture.h"
 #include "window/display.h"
@@ -12,7 +13,7 @@ struct graphics_setup {
     struct display *display;        // NULL when headless.
     const char *device;             // As --device takes it, or NULL for the best.
     cuda_index_function cuda_index; // NULL if CUDA has no say in which is best.
-    bool timed;
+    enum timing timing;
 };
 
 // As the API reports it. What it does not tell is empty.

@@ -43,7 +43,7 @@ static enum status start(struct graphics *base)
         .gpu = &graphics->gpu,
         .renderer = &graphics->renderer,
         .presenter = graphics->presenter,
-        .timed = setup->timed,
+        .timing = setup->timing,
         .verify = options->verify,
     };
     return frame_queue_create(&graphics->queue, &queue);

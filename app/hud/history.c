@@ -86,9 +86,6 @@ void history_set_conditions(struct history *history, struct conditions condition
 
 bool history_is_current(const struct history *history, enum path_id path)
 {
-    const struct conditions *then = &history->figures[path].conditions;
-    const struct conditions *now = &history->conditions;
-    return history->figures[path].is_measured && extent_equal(then->size, now->size) &&
-           effects_equal(&then->effects, &now->effects) && then->vsync == now->vsync &&
-           then->scene_number == now->scene_number;
+    const struct figures *figures = &history->figures[path];
+    return figures->is_measured && conditions_equal(&figures->conditions, &history->conditions);
 }

@@ -1,8 +1,8 @@
 // The latest frames' times, and each path's figures from when it last ran.
 #pragma once
 
-#include "cli/options.h"
 #include "core/frame.h"
+#include "timing/conditions.h"
 
 #define HISTORY_FRAMES 2048
 
@@ -19,14 +19,6 @@ enum stage {
 struct sample {
     float frame;
     float stages[STAGE_COUNT];
-};
-
-// What two paths must have had in common for their figures to compare.
-struct conditions {
-    struct extent size;
-    struct effects effects;
-    bool vsync;
-    uint32_t scene_number;
 };
 
 struct figures {

@@ -138,10 +138,13 @@ static void release(struct path *base)
 static enum status start(struct path *base)
 {
     struct copy_path *path = (struct copy_path *)base;
-    // Vulkan's own GPU if CUDA sees it, and otherwise CUDA's first.
-    const int same_gpu = cuda_index_of(base->setup.gpu->adapter.ids.deviceUUID);
-    const baton_context_params params = {.cuda_device = same_gpu >= 0 ? same_gpu : 0};
-    TRY(cuda_queue_create(&path->cuda, &params, base->setup.timed, &base->cuda));
+    const uint8_t *uuid = base->setup.gpu->adapter.ids.deviceUUID;
+    const baton_context_params params = {.cuda_device = cuda_index_nearest(uuid)};
+    const struct cuda_timer_params timer = {
+        .timing = base->setup.timing,
+        .graphics_link = cuda_index_of(uuid) >= 0 ? &base->setup.queue->timer.clock.link : NULL,
+    };
+    TRY(cuda_queue_create(&path->cuda, &params, timer, &base->cuda));
 
     TRY(CU(cuStreamCreate, &path->inbound, CU_STREAM_NON_BLOCKING));
     TRY(CU(cuStreamCreate, &path->outbound, CU_STREAM_NON_BLOCKING));

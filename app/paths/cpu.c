@@ -8,7 +8,7 @@
 struct slot {
     struct gpu_buffer processed;
     struct gpu_image output;
-    double post_us;
+    struct interval post;
 };
 
 struct cpu_path {
@@ -42,9 +42,9 @@ static enum status make_frame(struct path *base, const struct frame *frame)
         .exposure = base->setup.exposure,
         .values = frame->values,
     };
-    const double started = clock_us();
+    slot->post.start = clock_us();
     reference_run(path->reference, &work);
-    slot->post_us = clock_us() - started;
+    slot->post.end = clock_us();
     return STATUS_OK;
 }
 
@@ -63,7 +63,8 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
     TRY(frame_queue_finish(base->setup.queue, frame, result));
-    result->times.post = ((struct cpu_path *)base)->slots[frame->slot].post_us;
+    result->timeline.post = ((struct cpu_path *)base)->slots[frame->slot].post;
+    result->times.post = result->timeline.post.end - result->timeline.post.start;
     return STATUS_OK;
 }
 

@@ -100,9 +100,10 @@ static enum status start(struct path *base)
                     "turn on PRIME offload or plug the monitor into the NVIDIA card; under WSL, "
                     "which has no OpenGL interop, use the copy path",
                     gl_string(GL_RENDERER), baton_error_message());
+    const struct cuda_timer_params timer = {base->setup.timing,
+                                            &base->setup.gl_queue->timer.clock.link};
     return cuda_queue_create(&((struct gl_path *)base)->cuda,
-                             &(baton_context_params){.cuda_device = device}, base->setup.timed,
-                             &base->cuda);
+                             &(baton_context_params){.cuda_device = device}, timer, &base->cuda);
 }
 
 static void stop(struct path *base)

@@ -75,7 +75,8 @@ static void release(struct path *base)
 
 static enum status start(struct path *base)
 {
-    return inline_runner_create(&((struct inline_path *)base)->effects, base->setup.gpu);
+    return inline_runner_create(&((struct inline_path *)base)->effects, base->setup.gpu,
+                                &base->setup.queue->timer);
 }
 
 static void stop(struct path *base)

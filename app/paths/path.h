@@ -11,7 +11,7 @@ struct path_setup {
     const struct gpu *gpu;
     struct gl_queue *gl_queue; // or with OpenGL.
     struct exposure *exposure; // Where it waits between one path's release and the next prepare.
-    bool timed;
+    enum timing timing;
 };
 
 // What the frames are like, from a prepare to its release.
@@ -50,7 +50,7 @@ struct path_type {
     enum status (*make_frame)(struct path *path, const struct frame *frame);
     // Presents. With --lag, later frames have been made by now.
     enum status (*show_frame)(struct path *path, const struct frame *frame);
-    // Waits for the frame, after which its slot is free.
+    // Waits for the frame, after which its slot is free. The result comes in as unmeasured.
     enum status (*finish_frame)(struct path *path, const struct frame *frame,
                                 struct frame_result *result);
 };

@@ -139,8 +139,10 @@ static enum status start(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
     const baton_context_params params = interop_params_for(base->setup.gpu);
+    const struct cuda_timer_params timer = {base->setup.timing,
+                                            &base->setup.queue->timer.clock.link};
     path->queue_family = base->setup.gpu->adapter.queue_family;
-    TRY(cuda_queue_create(&path->cuda, &params, base->setup.timed, &base->cuda));
+    TRY(cuda_queue_create(&path->cuda, &params, timer, &base->cuda));
     TRY(create_timeline(path, "rendered", &path->rendered));
     return create_timeline(path, "processed", &path->processed);
 }

@@ -7,11 +7,9 @@
 enum status change_size(struct session *session, struct extent size)
 {
     TRY(frames_drain(session));
-    const struct options *options = &session->options;
-    history_set_conditions(
-        &session->hud.history,
-        (struct conditions){size, options->effects, options->vsync, session->drop_count});
-    return switchboard_refresh(&session->board, size);
+    TRY(switchboard_refresh(&session->board, size));
+    history_set_conditions(&session->hud.history, session_conditions(session));
+    return STATUS_OK;
 }
 
 enum status change_path(struct session *session, enum path_id id)

@@ -62,7 +62,7 @@ static enum status toggle_capture(struct controls *controls, int key)
 {
     (void)key;
     struct session *session = controls->session;
-    struct timings *timings = &session->timings;
+    struct timings *timings = &session->recorder.timings;
     TRY(frames_drain(session)); // A capture holds whole frames.
     if (timings_are_open(timings)) {
         const unsigned long long rows = timings->row_count;
@@ -79,8 +79,8 @@ static enum status toggle_capture(struct controls *controls, int key)
     unused_name(controls->capture_name, sizeof controls->capture_name,
                 (const char *[]){".csv", ".run.json", NULL});
     session->options.timings = controls->capture_name;
-    if (timings_open(timings, controls->capture_name) == STATUS_OK) {
-        session_describe(session);
+    if (timings_open(timings, controls->capture_name) == STATUS_OK &&
+        session_describe(session) == STATUS_OK) {
         session_tell(session, "capturing timings until C is pressed again");
     } else {
         timings_close(timings);

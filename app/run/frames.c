@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/clock.h"
 #include "files/picture_save.h"
+#include "timing/nvtx.h"
 
 static struct frame_in_flight *slot_of(struct session *session, uint64_t number)
 {
@@ -24,50 +26,57 @@ static enum status check_stamps(const struct frame *frame, const struct frame_re
     return STATUS_OK;
 }
 
+static void begin_call(struct interval *time, const char *name, const struct frame *frame)
+{
+    nvtx_begin(name, frame->number);
+    time->start = clock_us();
+}
+
+static enum status end_call(struct interval *time, enum status status)
+{
+    time->end = clock_us();
+    nvtx_end();
+    return status;
+}
+
 static enum status show_next(struct session *session)
 {
     struct frame_in_flight *slot = slot_of(session, session->shown++);
-    const double started_at = clock_us();
     struct path *path = switchboard_path(&session->board);
-    TRY(path->type->show_frame(path, &slot->frame));
-    slot->cpu_us += clock_us() - started_at;
-    return STATUS_OK;
+    begin_call(&slot->record.show, "show frame", &slot->frame);
+    return end_call(&slot->record.show, path->type->show_frame(path, &slot->frame));
 }
 
-static enum status note_times(struct session *session, const struct frame_in_flight *slot,
-                              struct frame_result *result)
+static enum status note_times(struct session *session, struct frame_in_flight *slot,
+                              const struct frame_result *result)
 {
-    const enum path_id path = session->board.current;
-    struct stage_times *times = &result->times;
+    struct frame_record *record = &slot->record;
+    record->times = result->times;
+    record->timeline = result->timeline;
+    record->overlay_cpu_us = result->overlay_cpu_us;
     // Each API's timer knows only its own frames.
-    if (slot->frame.number > 0 && path != session->latest.path)
-        times->since_previous = times->completed_at - session->latest.completed_at;
-    session->latest.path = path;
-    session->latest.completed_at = times->completed_at;
-    session->has_used[path] = true;
-    session->finished_at = clock_us();
+    if (record->number > 0 && record->path != session->latest.path)
+        record->times.since_previous =
+            record->timeline.present.end - session->latest.timeline.present.end;
+    session->latest = *record;
+    session->has_used[record->path] = true;
 
     if (session->has_window)
-        history_add(&session->hud.history, path, times);
-    const struct timings_row row = {
-        .frame = &slot->frame,
-        .path = path_names[path],
-        .run_started_at = session->started_at,
-        .started_at = slot->started_at,
-        .cpu_us = slot->cpu_us - result->overlay_cpu_us,
-        .times = *times,
-    };
-    return timings_add(&session->timings, &row);
+        history_add(&session->hud.history, record->path, &record->times);
+    return slot->request.is_unrecorded
+               ? STATUS_OK
+               : recorder_add(&session->recorder, record, session->started_at);
 }
 
 // A window outlives a screenshot that cannot be written.
-static enum status save(struct session *session, const struct frame *frame, const uint8_t *pixels)
+static enum status save(struct session *session, const char *name, const struct frame *frame,
+                        const uint8_t *pixels)
 {
-    const enum status status = picture_save(frame->save_as, frame->number, frame->size, pixels);
+    const enum status status = picture_save(name, frame->number, frame->size, pixels);
     if (!session->has_window)
         return status;
     if (status == STATUS_OK)
-        session_tell(session, "wrote %s", frame->save_as);
+        session_tell(session, "wrote %s", name);
     else
         session_tell(session, "%s", failure_take());
     return STATUS_OK;
@@ -75,15 +84,20 @@ static enum status save(struct session *session, const struct frame *frame, cons
 
 static enum status finish_next(struct session *session)
 {
-    const struct frame_in_flight *slot = slot_of(session, session->finished++);
+    struct frame_in_flight *slot = slot_of(session, session->finished++);
+    const struct frame_request *request = &slot->request;
     const struct frame *frame = &slot->frame;
     struct path *path = switchboard_path(&session->board);
-    struct frame_result result = {0};
-    TRY(path->type->finish_frame(path, frame, &result));
+    struct frame_result result = {.times = UNMEASURED_STAGES, .timeline = UNMEASURED_TIMELINE};
+    begin_call(&slot->record.wait, "wait for frame", frame);
+    TRY(end_call(&slot->record.wait, path->type->finish_frame(path, frame, &result)));
+
     TRY(note_times(session, slot, &result));
     if (session->options.verify)
         TRY(check_stamps(frame, &result));
-    return frame->save_as ? save(session, frame, result.pixels) : STATUS_OK;
+    if (request->copy_to)
+        memcpy(request->copy_to, result.pixels, extent_pixels(frame->size) * DISPLAY_PIXEL_BYTES);
+    return request->save_as ? save(session, request->save_as, frame, result.pixels) : STATUS_OK;
 }
 
 static uint32_t lag_of(const struct options *options, const struct path *path)
@@ -116,14 +130,23 @@ enum status frames_submit(struct session *session, struct frame_request request)
         .ballast_steps = session->ballast_steps,
         .is_shown_late = lag > 0,
         .overlay = request.overlay,
-        .save_as = request.save_as,
+        .is_read_back = request.save_as || request.copy_to,
     };
-    slot->started_at = clock_us();
-    if (number == 0)
-        session->started_at = slot->started_at;
-    TRY(path->type->make_frame(path, &slot->frame));
-    slot->cpu_us = clock_us() - slot->started_at;
+    slot->request = request;
+    slot->record = (struct frame_record){
+        .number = number,
+        .slot = slot->frame.slot,
+        .round = request.round,
+        .path = session->board.current,
+        .conditions = session_conditions(session),
+        .follows_pause = session->has_paused,
+    };
+    session->has_paused = false;
 
+    begin_call(&slot->record.make, "make frame", &slot->frame);
+    if (number == 0)
+        session->started_at = slot->record.make.start;
+    TRY(end_call(&slot->record.make, path->type->make_frame(path, &slot->frame)));
     return session->made - session->shown > lag ? show_next(session) : STATUS_OK;
 }
 
@@ -133,5 +156,6 @@ enum status frames_drain(struct session *session)
         TRY(show_next(session));
     while (session->finished < session->made)
         TRY(finish_next(session));
+    session->has_paused = true;
     return STATUS_OK;
 }

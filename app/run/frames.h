@@ -3,13 +3,6 @@
 
 #include "run/session.h"
 
-struct frame_request {
-    double seconds;
-    float step_seconds;
-    const struct overlay *overlay; // As in struct frame.
-    const char *save_as;
-};
-
 // Waits for a free slot, makes a frame in it, and shows the frame that is now due.
 enum status frames_submit(struct session *session, struct frame_request request);
 

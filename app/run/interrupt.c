@@ -39,6 +39,7 @@ void interrupt_listen(void)
         if (sigaction(signals[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
             sigaction(signals[i], &action, NULL);
     }
+    signal(SIGXFSZ, SIG_IGN); // A file that outgrows its limit is then a write that fails.
 }
 
 bool interrupt_has_come(void)

@@ -31,22 +31,36 @@ enum status session_open(struct session *session, const struct options *options,
         .debug = options->validate,
     };
 
-    if (options->timings)
-        TRY(timings_open(&session->timings, options->timings));
+    TRY(recorder_open(&session->recorder, options));
     TRY(switchboard_open(&session->board, &session->options,
                          session->has_window ? &session->display : NULL, picture));
-    session_describe(session);
+    if (options_are_for_bench(options)) // It chooses its own paths and sizes.
+        return STATUS_OK;
+    TRY(session_describe(session));
     // A window's loop follows the window's size.
     return session->has_window ? STATUS_OK : switchboard_refresh(&session->board, size);
 }
 
-void session_describe(struct session *session)
+enum status session_describe(struct session *session)
 {
     const struct switchboard *board = &session->board;
-    if (session->timings.description.stream)
-        run_description_write(session->timings.description.stream, &session->options,
-                              board->current, switchboard_graphics(board),
-                              &switchboard_path(board)->cuda);
+    return recorder_describe(&session->recorder, run_description(&session->options, board->current,
+                                                                 switchboard_graphics(board),
+                                                                 &switchboard_path(board)->cuda));
+}
+
+struct conditions session_conditions(const struct session *session)
+{
+    const struct options *options = &session->options;
+    return (struct conditions){
+        .size = session->board.size,
+        .effects = options->effects,
+        .is_picture = session->board.picture.pixels != NULL,
+        .scene_number = session->drop_count,
+        .vsync = session->has_window && options->vsync,
+        .in_flight = options->in_flight,
+        .lag = options->lag,
+    };
 }
 
 void session_tell(struct session *session, const char *format, ...)
@@ -69,14 +83,14 @@ static void tear_down(struct session *session)
 
 enum status session_close(struct session *session)
 {
-    const enum status status = timings_close(&session->timings);
+    const enum status status = recorder_close(&session->recorder);
     tear_down(session);
     return first_failure(status, validation_verdict());
 }
 
 void session_abandon(struct session *session, enum status status)
 {
-    timings_close(&session->timings);
+    recorder_close(&session->recorder);
     // After a kernel's fault, neither API may ever become idle.
     interrupt_set_deadline(TEARDOWN_SECONDS, status);
     tear_down(session);

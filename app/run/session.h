@@ -2,20 +2,30 @@
 #pragma once
 
 #include "hud/hud.h"
+#include "run/recorder.h"
 #include "run/switchboard.h"
-#include "timing/timings.h"
+
+struct frame_request {
+    double seconds;
+    float step_seconds;
+    const struct overlay *overlay; // As in struct frame. With one, the frame cannot be read back.
+    const char *save_as;
+    uint8_t *copy_to; // Gets the frame's RGBA8 pixels.
+    bool is_unrecorded;
+    uint32_t round;
+};
 
 struct frame_in_flight {
+    struct frame_request request;
     struct frame frame;
-    double started_at; // On clock_us().
-    double cpu_us;
+    struct frame_record record;
 };
 
 struct session {
     struct options options;      // A window's keys change them.
     char dropped_file[PATH_MAX]; // What options.image then points to.
     uint32_t drop_count;
-    struct timings timings;
+    struct recorder recorder;
     struct camera camera;
     float split;            // The share of the width that is shown with no effects.
     uint32_t ballast_steps; // As in struct frame.
@@ -28,11 +38,9 @@ struct session {
 
     struct frame_in_flight slots[MAX_SLOTS];
     uint64_t made, shown, finished; // Counts of frames; each trails the one before.
-    double started_at, finished_at; // The first frame's start, and the latest one's end.
-    struct {
-        enum path_id path;
-        double completed_at;
-    } latest; // Of the frame that finished last.
+    double started_at;              // When the first was begun, on clock_us().
+    bool has_paused;                // Since the last frame was made.
+    struct frame_record latest;     // Of the frame that finished last.
 };
 
 // Takes a zeroed struct, to be abandoned if this fails, and takes over `picture`, which is empty
@@ -41,12 +49,14 @@ enum status session_open(struct session *session, const struct options *options,
                          struct picture *picture);
 enum status session_close(struct session *session);
 
-// Closes after a failure that has been reported. It keeps the timings, and if the GPU then holds up
-// the teardown, ends the program with `status`.
+// Closes after a failure that has been reported. It keeps the captures, and if the GPU then holds
+// up the teardown, ends the program with `status`.
 void session_abandon(struct session *session, enum status status);
 
-// Describes the run as it is now, beside timings that have just been opened.
-void session_describe(struct session *session);
+// Describes the run as it is now, for captures that have just been opened.
+enum status session_describe(struct session *session);
+
+struct conditions session_conditions(const struct session *session);
 
 // One line on stderr, and in the HUD if there is one.
 PRINTF_LIKE(2) void session_tell(struct session *session, const char *format, ...);

@@ -20,9 +20,19 @@ struct graphics *switchboard_graphics(const struct switchboard *board)
     return board->graphics[api_of(board->current)];
 }
 
-static bool is_timed(const struct switchboard *board)
+const struct gpu *switchboard_gpu(const struct switchboard *board)
 {
-    return board->display || board->options->timings; // A window's HUD always wants the times.
+    return board->graphics[API_VULKAN] ? board->graphics[API_VULKAN]->queue->params.gpu : NULL;
+}
+
+static enum timing timing_of(const struct switchboard *board)
+{
+    const struct options *options = board->options;
+    if (options->trace)
+        return TIMING_KERNELS;
+    // A window's HUD always wants the times.
+    const bool is_wanted = board->display || options->timings || options_want_results(options);
+    return is_wanted ? TIMING_STAGES : TIMING_OFF;
 }
 
 static enum status open_graphics(struct switchboard *board, enum graphics_api api)
@@ -32,7 +42,7 @@ static enum status open_graphics(struct switchboard *board, enum graphics_api ap
         .options = options,
         .display = board->display,
         .device = options->device,
-        .timed = is_timed(board),
+        .timing = timing_of(board),
     };
 #if BATON_WITH_CUDA
     if (options->path != PATH_CPU || options->cycle > 0 || board->display)
@@ -50,10 +60,10 @@ static enum status open_path(struct switchboard *board, enum path_id id)
     const struct graphics *graphics = board->graphics[api_of(id)];
     const struct path_setup setup = {
         .queue = graphics->queue,
-        .gpu = graphics->queue ? graphics->queue->params.gpu : NULL,
+        .gpu = switchboard_gpu(board),
         .gl_queue = graphics->gl_queue,
         .exposure = &board->exposure,
-        .timed = is_timed(board),
+        .timing = timing_of(board),
     };
     return path_open(id, &setup, &board->paths[id]);
 }
@@ -145,6 +155,8 @@ enum status switchboard_open(struct switchboard *board, const struct options *op
     board->size = (struct extent){1, 1};
     board->vsync = options->vsync;
 
+    if (options_are_for_bench(options)) // It starts with the path that gives it the right pixels.
+        return enter(board, PATH_CPU);
     if (options->path == PATH_AUTO)
         return enter_best(board);
     return try_to_enter(board, options->path) ? STATUS_OK : refuse(board, options->path);

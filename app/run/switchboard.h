@@ -49,3 +49,6 @@ enum status switchboard_set_picture(struct switchboard *board, struct picture *p
 
 struct path *switchboard_path(const struct switchboard *board);
 struct graphics *switchboard_graphics(const struct switchboard *board);
+
+// Vulkan's, or NULL if no path has needed it yet.
+const struct gpu *switchboard_gpu(const struct switchboard *board);

@@ -22,7 +22,7 @@ static enum status paint_hud(struct session *session, const struct controls *con
         .scale = session->display.shown->scale,
         .split = frames_split_column(session),
         .is_paused = controls->is_paused,
-        .is_capturing = timings_are_open(&session->timings),
+        .is_capturing = timings_are_open(&session->recorder.timings),
     };
     for (int id = 0; id < PATH_COUNT; id++)
         view.refusals[id] = board->refusals[id];

@@ -4,9 +4,9 @@
 #include "gl/context.h"
 #include "timing/gpu_clock.h"
 
-// A zeroed timer records nothing and reads as unmeasured.
+// A zeroed timer records nothing, and leaves a result as it is.
 struct gl_timer {
-    GLuint queries[MAX_SLOTS][MARK_COUNT];
+    GLuint queries[MAX_SLOTS][MARK_FIRST_KERNEL];
     struct gpu_clock clock;
     struct gpu_marks slots[MAX_SLOTS];
 };
@@ -18,4 +18,4 @@ void gl_timer_destroy(struct gl_timer *timer);
 void gl_timer_mark(struct gl_timer *timer, uint32_t slot, enum gpu_mark mark);
 
 // For each frame in order, once it has finished, so this never waits.
-struct stage_times gl_timer_read(struct gl_timer *timer, uint32_t slot);
+enum status gl_timer_read(struct gl_timer *timer, uint32_t slot, struct frame_result *result);

@@ -1,14 +1,5 @@
 #include "timing/gpu_clock.h"
 
-#include "core/clock.h"
-
-#define CALIBRATION_LIFE_US 1e6 // The two clocks drift apart.
-
-bool gpu_clock_needs_calibration(const struct gpu_clock *clock)
-{
-    return clock->calibration_us == 0 || clock_us() - clock->calibration_us > CALIBRATION_LIFE_US;
-}
-
 // Negative if `to` is the earlier.
 static double span_us(const struct gpu_clock *clock, uint64_t from, uint64_t to)
 {
@@ -18,25 +9,83 @@ static double span_us(const struct gpu_clock *clock, uint64_t from, uint64_t to)
     return ticks * clock->tick_ns / 1e3;
 }
 
-struct stage_times gpu_clock_stages(struct gpu_clock *clock, const struct gpu_marks *marks)
+// The counter as microseconds that do not wrap.
+static double device_us(const struct gpu_clock *clock, uint64_t ticks)
+{
+    return clock->link.latest.device_us + span_us(clock, clock->link_ticks, ticks);
+}
+
+enum status gpu_clock_calibrate(struct gpu_clock *clock, gpu_clock_reader read, const void *source)
+{
+    if (!clock_link_is_due(&clock->link))
+        return STATUS_OK;
+    struct clock_reading best = {0};
+    uint64_t best_ticks = 0;
+    for (int i = 0; i < CLOCK_READING_TRIES; i++) {
+        struct clock_reading reading = {0};
+        uint64_t ticks = 0;
+        TRY(read(source, &ticks, &reading));
+        if (i == 0 || reading.error_us < best.error_us) {
+            best = reading;
+            best_ticks = ticks;
+        }
+    }
+    best.device_us = clock_link_is_set(&clock->link) ? device_us(clock, best_ticks) : 0;
+    clock_link_renew(&clock->link, best);
+    clock->link_ticks = best_ticks;
+    return STATUS_OK;
+}
+
+static enum gpu_mark handed_back(const struct gpu_marks *marks)
+{
+    return marks->is_written[MARK_HANDED_BACK] ? MARK_HANDED_BACK : MARK_PRESENT_START;
+}
+
+static struct stage_times stages_of(const struct gpu_clock *clock, const struct gpu_marks *marks)
 {
     const uint64_t *at = marks->ticks;
-    const enum gpu_mark handed_back =
-        marks->is_written[MARK_HANDED_BACK] ? MARK_HANDED_BACK : MARK_PRESENT_START;
-
     struct stage_times times = UNMEASURED_STAGES;
     times.render = span_us(clock, at[MARK_RENDER_START], at[MARK_RENDER_END]);
-    times.render_to_present = span_us(clock, at[MARK_RENDER_END], at[handed_back]);
+    times.render_to_present = span_us(clock, at[MARK_RENDER_END], at[handed_back(marks)]);
     times.present = span_us(clock, at[MARK_PRESENT_START], at[MARK_PRESENT_END]);
     if (marks->is_written[MARK_EFFECTS_END])
         times.post = span_us(clock, at[MARK_RENDER_END], at[MARK_EFFECTS_END]);
     if (clock->has_previous_end)
         times.since_previous = span_us(clock, clock->previous_end, at[MARK_PRESENT_END]);
-    if (clock->calibration_us > 0)
-        times.completed_at =
-            clock->calibration_us + span_us(clock, clock->calibration_ticks, at[MARK_PRESENT_END]);
-
-    clock->previous_end = at[MARK_PRESENT_END];
-    clock->has_previous_end = true;
     return times;
+}
+
+static struct timeline timeline_of(const struct gpu_clock *clock, const struct gpu_marks *marks)
+{
+    double at[MARK_COUNT];
+    for (int mark = 0; mark < MARK_COUNT; mark++)
+        at[mark] = marks->is_written[mark]
+                       ? clock_link_to_host(&clock->link, device_us(clock, marks->ticks[mark]))
+                       : NAN;
+
+    struct timeline timeline = {
+        .render = {at[MARK_RENDER_START], at[MARK_RENDER_END]},
+        .post = {at[MARK_RENDER_END], at[MARK_EFFECTS_END]},
+        .present = {at[MARK_PRESENT_START], at[MARK_PRESENT_END]},
+        .released_at = at[MARK_RELEASED],
+        .handed_back_at = at[handed_back(marks)],
+        .kernel_count = marks->kernel_count,
+    };
+    for (int i = 0; i < marks->kernel_count; i++) {
+        timeline.kernels[i].name = marks->kernels[i];
+        timeline.kernels[i].end = at[MARK_FIRST_KERNEL + i];
+    }
+    if (clock_link_is_set(&clock->link))
+        timeline.error_us =
+            clock_link_error(&clock->link, device_us(clock, marks->ticks[MARK_RENDER_START]));
+    return timeline;
+}
+
+void gpu_clock_convert(struct gpu_clock *clock, const struct gpu_marks *marks,
+                       struct frame_result *result)
+{
+    result->times = stages_of(clock, marks);
+    result->timeline = timeline_of(clock, marks);
+    clock->previous_end = marks->ticks[MARK_PRESENT_END];
+    clock->has_previous_end = true;
 }

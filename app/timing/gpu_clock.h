@@ -1,23 +1,26 @@
-// From a frame's GPU timestamps to its stage times, for either graphics API.
+// From a frame's GPU timestamps to its times, for either graphics API.
 #pragma once
 
-#include <math.h>
-
 #include "core/frame.h"
+#include "timing/clock_link.h"
 
 enum gpu_mark {
     MARK_RENDER_START,
     MARK_RENDER_END,
+    MARK_RELEASED,    // Only with TIMING_KERNELS.
     MARK_EFFECTS_END, // Only where the effects run on the graphics queue.
     MARK_HANDED_BACK, // Only in a window. The HUD and the wait for vsync follow, in no stage.
     MARK_PRESENT_START,
     MARK_PRESENT_END,
-    MARK_COUNT,
+    MARK_FIRST_KERNEL, // The end of each, with TIMING_KERNELS on the inline path.
+    MARK_COUNT = MARK_FIRST_KERNEL + PLAN_MAX_LAUNCHES,
 };
 
 struct gpu_marks {
     bool is_written[MARK_COUNT];
     uint64_t ticks[MARK_COUNT];
+    const char *kernels[PLAN_MAX_LAUNCHES];
+    int kernel_count;
 };
 
 struct gpu_clock {
@@ -27,14 +30,17 @@ struct gpu_clock {
     bool has_previous_end;
     uint64_t previous_end;
 
-    // One instant on this clock and on clock_us(), or zeros.
-    uint64_t calibration_ticks;
-    double calibration_us;
+    struct clock_link link;
+    uint64_t link_ticks; // The counter at the link's latest reading.
 };
 
-bool gpu_clock_needs_calibration(const struct gpu_clock *clock);
+// Reads the counter, and fills in the host's part of `reading`.
+typedef enum status (*gpu_clock_reader)(const void *source, uint64_t *ticks,
+                                        struct clock_reading *reading);
 
-// For each frame in order.
-struct stage_times gpu_clock_stages(struct gpu_clock *clock, const struct gpu_marks *marks);
+// Does nothing unless the link is due for it.
+enum status gpu_clock_calibrate(struct gpu_clock *clock, gpu_clock_reader read, const void *source);
 
-#define UNMEASURED_STAGES ((struct stage_times){NAN, NAN, NAN, NAN, NAN, NAN})
+// For each frame in order. Fills in the result's times and timeline.
+void gpu_clock_convert(struct gpu_clock *clock, const struct gpu_marks *marks,
+                       struct frame_result *result);

@@ -1,116 +1,109 @@
 #include "timing/run_description.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-#include "files/json.h"
+#include "core/text.h"
 
 #define FORMAT_VERSION 1
 
 extern char **environ;
 
-static void write_text(FILE *stream, const char *before, const char *text)
-{
-    fputs(before, stream);
-    json_write_string(stream, text);
-}
-
-static const char *truth(bool value)
-{
-    return value ? "true" : "false";
-}
-
 // 0 is one that was not given.
-static void write_count(FILE *stream, const char *name, uint64_t count)
+static json_t *json_count(uint64_t count)
 {
-    if (count > 0)
-        fprintf(stream, ",\n    \"%s\": %" PRIu64, name, count);
-    else
-        fprintf(stream, ",\n    \"%s\": null", name);
+    return count > 0 ? json_integer((json_int_t)count) : json_null();
 }
 
-static void write_options(FILE *stream, const struct options *options)
+static json_t *json_text_unless_empty(const char *text)
 {
-    const struct effects *effects = &options->effects;
-    write_text(stream, "  \"options\": {\n    \"image\": ", options->image);
-    write_text(stream, ",\n    \"output\": ", options->output);
-    write_text(stream, ",\n    \"timings\": ", options->timings);
-    write_text(stream, ",\n    \"present\": ", present_names[options->present]);
-    write_text(stream, ",\n    \"path\": ", path_names[options->path]);
-    write_text(stream, ",\n    \"device\": ", options->device);
+    return json_text(*text ? text : NULL);
+}
+
+void describe_effects(json_t **object, const struct effects *effects)
+{
+    json_put(object, "exposure",
+             effects->auto_exposure ? json_text("auto") : json_figure(effects->exposure_stops));
+    json_put(object, "bloom", json_figure(effects->bloom));
+    json_put(object, "tonemap", json_text(tonemap_names[effects->tonemap]));
+}
+
+static json_t *describe_options(const struct options *options)
+{
+    char size[32] = "";
     if (options->size.width > 0)
-        fprintf(stream, ",\n    \"size\": \"%ux%u\"", options->size.width, options->size.height);
-    else
-        fputs(",\n    \"size\": null", stream);
-    write_count(stream, "frames", options->frames);
-    write_count(stream, "cycle", options->cycle);
-    fprintf(stream, ",\n    \"in_flight\": %u,\n    \"lag\": %u", options->in_flight, options->lag);
-    if (effects->auto_exposure)
-        fputs(",\n    \"exposure\": \"auto\"", stream);
-    else
-        fprintf(stream, ",\n    \"exposure\": %g", effects->exposure_stops);
-    fprintf(stream, ",\n    \"bloom\": %g", effects->bloom);
-    write_text(stream, ",\n    \"tonemap\": ", tonemap_names[effects->tonemap]);
-    fprintf(stream, ",\n    \"hud\": %s", truth(options->hud));
-    fprintf(stream, ",\n    \"vsync\": %s,\n    \"verify\": %s,\n    \"validate\": %s\n  },\n",
-            truth(options->vsync), truth(options->verify), truth(options->validate));
+        APPEND(size, "%ux%u", options->size.width, options->size.height);
+    json_t *out = json_object();
+    json_put(&out, "image", json_text(options->image));
+    json_put(&out, "output", json_text(options->output));
+    json_put(&out, "timings", json_text(options->timings));
+    json_put(&out, "trace", json_text(options->trace));
+    json_put(&out, "report", json_text(options->report));
+    json_put(&out, "json", json_text(options->json));
+    json_put(&out, "present", json_text(present_names[options->present]));
+    json_put(&out, "path", json_text(path_names[options->path]));
+    json_put(&out, "device", json_text(options->device));
+    json_put(&out, "size", json_text_unless_empty(size));
+    json_put(&out, "frames", json_count(options->frames));
+    json_put(&out, "cycle", json_count(options->cycle));
+    json_put(&out, "in_flight", json_integer(options->in_flight));
+    json_put(&out, "lag", json_integer(options->lag));
+    describe_effects(&out, &options->effects);
+    json_put(&out, "hud", json_boolean(options->hud));
+    json_put(&out, "vsync", json_boolean(options->vsync));
+    json_put(&out, "verify", json_boolean(options->verify));
+    json_put(&out, "validate", json_boolean(options->validate));
+    return out;
 }
 
-static const char *unless_empty(const char *text)
-{
-    return *text ? text : NULL;
-}
-
-static void write_machine(FILE *stream, const struct graphics *graphics,
-                          const struct cuda_description *cuda)
+static void describe_machine(json_t **out, const struct graphics *graphics,
+                             const struct cuda_description *cuda)
 {
     const struct gpu_description *gpu = &graphics->gpu;
     char cuda_version[32] = "";
     if (cuda->driver_version > 0)
-        snprintf(cuda_version, sizeof cuda_version, "%d.%d", cuda->driver_version / 1000,
-                 cuda->driver_version % 1000 / 10);
-    write_text(stream, "  \"gpu\": ", gpu->name);
-    write_text(stream, ",\n  \"uuid\": ", unless_empty(gpu->uuid));
-    write_text(stream, ",\n  \"driver\": ", gpu->driver);
-    write_text(stream, ",\n  \"driver_version\": ", gpu->driver_version);
-    write_text(stream, ",\n  \"vulkan_version\": ", graphics->queue ? gpu->api_version : NULL);
-    write_text(stream, ",\n  \"opengl_version\": ", graphics->gl_queue ? gpu->api_version : NULL);
-    write_text(stream, ",\n  \"cuda_version\": ", unless_empty(cuda_version));
-    write_text(stream, ",\n  \"cuda_gpu\": ", unless_empty(cuda->gpu));
-    fputs(",\n", stream);
+        APPEND(cuda_version, "%d.%d", cuda->driver_version / 1000,
+               cuda->driver_version % 1000 / 10);
+    json_put(out, "gpu", json_text(gpu->name));
+    json_put(out, "uuid", json_text_unless_empty(gpu->uuid));
+    json_put(out, "driver", json_text(gpu->driver));
+    json_put(out, "driver_version", json_text(gpu->driver_version));
+    json_put(out, "vulkan_version", json_text(graphics->queue ? gpu->api_version : NULL));
+    json_put(out, "opengl_version", json_text(graphics->gl_queue ? gpu->api_version : NULL));
+    json_put(out, "cuda_version", json_text_unless_empty(cuda_version));
+    json_put(out, "cuda_gpu", json_text_unless_empty(cuda->gpu));
 }
 
-static void write_environment(FILE *stream)
+static json_t *describe_environment(void)
 {
-    const char *separator = "";
-    fputs("  \"environment\": {", stream);
+    json_t *out = json_object();
     for (char **entry = environ; *entry; entry++) {
         const char *equals = strchr(*entry, '=');
         if (!equals || strncmp(*entry, "CUDA_", strlen("CUDA_")) != 0)
             continue;
-        char name[256];
-        snprintf(name, sizeof name, "%.*s", (int)(equals - *entry), *entry);
-        write_text(stream, separator, name);
-        write_text(stream, ": ", equals + 1);
-        separator = ", ";
+        char name[256] = "";
+        APPEND(name, "%.*s", (int)(equals - *entry), *entry);
+        json_t *key = json_text(name);
+        json_put(&out, json_string_value(key), json_text(equals + 1));
+        json_decref(key);
     }
-    fputs("}\n", stream);
+    return out;
 }
 
-void run_description_write(FILE *stream, const struct options *options, enum path_id path,
-                           const struct graphics *graphics, const struct cuda_description *cuda)
+json_t *run_description(const struct options *options, enum path_id path,
+                        const struct graphics *graphics, const struct cuda_description *cuda)
 {
-    fprintf(stream, "{\n  \"format\": %d,\n  \"version\": \"" BATON_VERSION "\",\n",
-            FORMAT_VERSION);
-    fputs("  \"arguments\": [", stream);
+    json_t *arguments = json_array();
     for (int i = 0; i < options->argument_count; i++)
-        write_text(stream, i > 0 ? ", " : "", options->arguments[i]);
-    fputs("],\n", stream);
-    write_options(stream, options);
-    write_text(stream, "  \"path\": ", path_names[path]);
-    write_text(stream, ",\n  \"presenter\": ", graphics->presenter);
-    fputs(",\n", stream);
-    write_machine(stream, graphics, cuda);
-    write_environment(stream);
-    fputs("}\n", stream);
+        json_push(&arguments, json_text(options->arguments[i]));
+
+    json_t *out = json_object();
+    json_put(&out, "format", json_integer(FORMAT_VERSION));
+    json_put(&out, "version", json_text(BATON_VERSION));
+    json_put(&out, "arguments", arguments);
+    json_put(&out, "options", describe_options(options));
+    json_put(&out, "path", json_text(path_names[path]));
+    json_put(&out, "presenter", json_text(graphics->presenter));
+    describe_machine(&out, graphics, cuda);
+    json_put(&out, "environment", describe_environment());
+    return out;
 }

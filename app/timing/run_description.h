@@ -1,10 +1,12 @@
-// The JSON beside a timings file: what was run, and on what.
+// What was run, and on what. Every capture has this in it or beside it.
 #pragma once
 
-#include <stdio.h>
-
 #include "cuda/description.h"
+#include "files/json.h"
 #include "graphics/graphics.h"
 
-void run_description_write(FILE *stream, const struct options *options, enum path_id path,
-                           const struct graphics *graphics, const struct cuda_description *cuda);
+json_t *run_description(const struct options *options, enum path_id path,
+                        const struct graphics *graphics, const struct cuda_description *cuda);
+
+// Adds them as the options that would ask for them.
+void describe_effects(json_t **object, const struct effects *effects);

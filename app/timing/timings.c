@@ -1,57 +1,59 @@
 #include "timing/timings.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
-
-#include "files/names.h"
 
 enum status timings_open(struct timings *timings, const char *csv_path)
 {
-    TRY(output_file_open(&timings->csv, csv_path));
+    TRY(output_file_open_as(&timings->csv, csv_path, "--timings", ".csv"));
     if (!*timings->csv.temporary)
         return STATUS_OK;
 
-    // Otherwise `--timings photo.jpg`, with the CSV's name forgotten, would replace the photo.
-    if (!has_extension(csv_path, ".csv"))
-        return FAIL(STATUS_BAD_INPUT, "cannot write %s: the name for --timings must end in .csv",
-                    csv_path);
     const size_t stem = strlen(csv_path) - strlen(".csv");
     char path[PATH_MAX + 1];
     snprintf(path, sizeof path, "%.*s.run.json", (int)stem, csv_path);
     return output_file_open(&timings->description, path);
 }
 
-enum status timings_add(struct timings *timings, const struct timings_row *row)
+enum status timings_describe(struct timings *timings, const json_t *run)
 {
+    FILE *stream = timings->description.stream;
+    return stream ? json_write(stream, run) : STATUS_OK;
+}
+
+static void write_header(FILE *csv, bool is_bench)
+{
+    fputs("frame,path,width,height,start_us", csv);
+    for (int i = 0; i <= MEASURE_LATENCY; i++)
+        fprintf(csv, ",%s_us", measure_names[i]);
+    fputs(is_bench ? ",workload,in_flight,lag,round\n" : "\n", csv);
+}
+
+enum status timings_add(struct timings *timings, const struct frame_record *record,
+                        double run_started_at)
+{
+    const struct conditions *conditions = &record->conditions;
+    const bool is_bench = record->round > 0;
     FILE *csv = timings->csv.stream;
     if (!csv)
         return STATUS_OK;
     if (timings->row_count++ == 0)
-        fputs("frame,path,width,height,start_us,frame_us,cpu_us,render_us,post_us,handoff_us,"
-              "present_us,latency_us\n",
-              csv);
+        write_header(csv, is_bench);
 
-    const struct stage_times *times = &row->times;
-    const double cells[] = {
-        row->started_at - row->run_started_at,
-        times->since_previous,
-        row->cpu_us,
-        times->render,
-        times->post,
-        handoff_time(times),
-        times->present,
-        times->completed_at - row->started_at,
-    };
-    fprintf(csv, "%" PRIu64 ",%s,%u,%u", row->frame->number, row->path, row->frame->size.width,
-            row->frame->size.height);
     // The program never leaves the C locale, so these have decimal points.
-    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+    double cells[MEASURE_COUNT];
+    frame_record_measure(record, cells);
+    fprintf(csv, "%" PRIu64 ",%s,%u,%u,%.2f", record->number, path_names[record->path],
+            conditions->size.width, conditions->size.height, record->make.start - run_started_at);
+    for (int i = 0; i <= MEASURE_LATENCY; i++) {
         if (isnan(cells[i]))
             fputc(',', csv);
         else
             fprintf(csv, ",%.2f", cells[i]);
     }
+    if (is_bench)
+        fprintf(csv, ",%s,%u,%u,%u", workload_names[conditions_workload(conditions)],
+                conditions->in_flight, conditions->lag, record->round);
     fputc('\n', csv);
     return output_file_check(&timings->csv);
 }
@@ -59,7 +61,7 @@ enum status timings_add(struct timings *timings, const struct timings_row *row)
 enum status timings_close(struct timings *timings)
 {
     enum status status = STATUS_OK;
-    if (timings->row_count > 0) {
+    if (timings_are_open(timings) && timings->row_count > 0) {
         status = output_file_commit(&timings->csv);
         if (status == STATUS_OK && timings->description.stream)
             status = output_file_commit(&timings->description);

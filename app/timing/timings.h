@@ -1,8 +1,9 @@
 // --timings: one CSV row a frame, and beside it a description of the run.
 #pragma once
 
-#include "core/frame.h"
+#include "files/json.h"
 #include "files/output_file.h"
+#include "timing/frame_record.h"
 
 // Zeroed, it takes rows and writes nothing.
 struct timings {
@@ -11,16 +12,10 @@ struct timings {
     uint64_t row_count;
 };
 
-struct timings_row {
-    const struct frame *frame;
-    const char *path;
-    double run_started_at, started_at; // On clock_us().
-    double cpu_us;
-    struct stage_times times;
-};
-
 enum status timings_open(struct timings *timings, const char *csv_path);
-enum status timings_add(struct timings *timings, const struct timings_row *row);
+enum status timings_describe(struct timings *timings, const json_t *run);
+enum status timings_add(struct timings *timings, const struct frame_record *record,
+                        double run_started_at);
 
 static inline bool timings_are_open(const struct timings *timings)
 {

@@ -16,25 +16,29 @@ static enum status find_host_clock(struct vulkan_timer *timer)
     return STATUS_OK;
 }
 
-static enum status calibrate(struct vulkan_timer *timer)
+static enum status read_clocks(const void *source, uint64_t *ticks, struct clock_reading *reading)
 {
+    const struct gpu *gpu = source;
     const VkCalibratedTimestampInfoEXT clocks[] = {
         {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_DEVICE_EXT},
         {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT},
     };
     uint64_t readings[2];
     uint64_t deviation = 0;
-    TRY(VK(vkGetCalibratedTimestampsEXT, timer->gpu->device, 2, clocks, readings, &deviation));
-    timer->clock.calibration_ticks = readings[0];
-    timer->clock.calibration_us = (double)readings[1] / 1e3;
+    TRY(VK(vkGetCalibratedTimestampsEXT, gpu->device, 2, clocks, readings, &deviation));
+    *ticks = readings[0];
+    reading->host_us = (double)readings[1] / 1e3;
+    reading->error_us = (double)deviation / 1e3;
     return STATUS_OK;
 }
 
-enum status vulkan_timer_create(struct vulkan_timer *timer, const struct gpu *gpu)
+enum status vulkan_timer_create(struct vulkan_timer *timer, const struct gpu *gpu,
+                                enum timing timing)
 {
-    if (gpu->adapter.timestamp_bits == 0)
+    if (timing == TIMING_OFF || gpu->adapter.timestamp_bits == 0)
         return STATUS_OK;
     timer->gpu = gpu;
+    timer->times_kernels = timing == TIMING_KERNELS;
     timer->clock.tick_ns = gpu->adapter.properties.limits.timestampPeriod;
     timer->clock.bits = gpu->adapter.timestamp_bits;
     const VkQueryPoolCreateInfo create = {
@@ -57,7 +61,7 @@ void vulkan_timer_destroy(struct vulkan_timer *timer)
 void vulkan_timer_mark(struct vulkan_timer *timer, VkCommandBuffer commands, uint32_t slot,
                        enum gpu_mark mark)
 {
-    if (!timer->pool)
+    if (!timer->pool || (mark == MARK_RELEASED && !timer->times_kernels))
         return;
     // At any earlier stage, a start would be stamped while the queue still waits for CUDA.
     vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timer->pool,
@@ -65,9 +69,19 @@ void vulkan_timer_mark(struct vulkan_timer *timer, VkCommandBuffer commands, uin
     timer->slots[slot].is_written[mark] = true;
 }
 
-enum status vulkan_timer_read(struct vulkan_timer *timer, uint32_t slot, struct stage_times *out)
+void vulkan_timer_mark_kernel(struct vulkan_timer *timer, VkCommandBuffer commands, uint32_t slot,
+                              const char *name)
 {
-    *out = UNMEASURED_STAGES;
+    struct gpu_marks *marks = &timer->slots[slot];
+    if (!timer->times_kernels)
+        return;
+    vulkan_timer_mark(timer, commands, slot, MARK_FIRST_KERNEL + marks->kernel_count);
+    marks->kernels[marks->kernel_count++] = name;
+}
+
+enum status vulkan_timer_read(struct vulkan_timer *timer, uint32_t slot,
+                              struct frame_result *result)
+{
     if (!timer->pool)
         return STATUS_OK;
 
@@ -79,10 +93,11 @@ enum status vulkan_timer_read(struct vulkan_timer *timer, uint32_t slot, struct 
                    1, sizeof(uint64_t), &marks.ticks[mark], sizeof(uint64_t),
                    VK_QUERY_RESULT_64_BIT));
     }
-    vkResetQueryPool(timer->gpu->device, timer->pool, slot * MARK_COUNT, MARK_COUNT);
+    vkResetQueryPool(timer->gpu->device, timer->pool, slot * MARK_COUNT,
+                     MARK_FIRST_KERNEL + (uint32_t)marks.kernel_count);
 
-    if (timer->can_calibrate && gpu_clock_needs_calibration(&timer->clock))
-        TRY(calibrate(timer));
-    *out = gpu_clock_stages(&timer->clock, &marks);
+    if (timer->can_calibrate)
+        TRY(gpu_clock_calibrate(&timer->clock, read_clocks, timer->gpu));
+    gpu_clock_convert(&timer->clock, &marks, result);
     return STATUS_OK;
 }

@@ -11,8 +11,7 @@ enum status frame_queue_create(struct frame_queue *queue, const struct frame_que
         TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].present));
         TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].to_window));
     }
-    if (params->timed)
-        TRY(vulkan_timer_create(&queue->timer, params->gpu));
+    TRY(vulkan_timer_create(&queue->timer, params->gpu, params->timing));
     TRY(overlay_pass_create(&queue->overlay, params->gpu));
     TRY(gpu_create_semaphore(params->gpu, VK_SEMAPHORE_TYPE_TIMELINE, &queue->finished));
     return GPU_NAME(params->gpu, SEMAPHORE, queue->finished, "finished");
@@ -65,6 +64,7 @@ enum status frame_queue_render(struct frame_queue *queue, const struct frame *fr
 enum status frame_queue_submit_render(struct frame_queue *queue, const struct frame *frame,
                                       const VkSemaphoreSubmitInfo *signal)
 {
+    mark(queue, frame, MARK_RELEASED);
     return submit_open(queue, frame, &(struct submit){.signals = {*signal}, .signal_count = 1});
 }
 
@@ -113,7 +113,7 @@ static enum status record_readbacks(struct frame_queue *queue, const struct fram
         record_transition(slot->open, image, use, USE_COPY_SOURCE);
     if (queue->params.verify)
         TRY(readback_record_stamps(gpu, &slot->readback, slot->open, image, frame->size));
-    if (frame->save_as)
+    if (frame->is_read_back)
         TRY(readback_record_picture(gpu, &slot->readback, slot->open, image, frame->size));
     return STATUS_OK;
 }
@@ -142,7 +142,7 @@ enum status frame_queue_submit_present(struct frame_queue *queue, const struct f
     TRY(presenter->type->record(presenter, commands, frame, image, &submit));
     gpu_label_end(queue->params.gpu, commands);
     mark(queue, frame, MARK_PRESENT_END);
-    if (queue->params.verify || frame->save_as)
+    if (queue->params.verify || frame->is_read_back)
         TRY(record_readbacks(queue, frame, image->handle, use));
 
     TRY(submit_open(queue, frame, &submit));
@@ -156,5 +156,5 @@ enum status frame_queue_finish(struct frame_queue *queue, const struct frame *fr
     TRY(gpu_wait(queue->params.gpu, queue->finished, frame_value(frame)));
     readback_collect(&slot->readback, result);
     result->overlay_cpu_us = slot->overlay_cpu_us;
-    return vulkan_timer_read(&queue->timer, frame->slot, &result->times);
+    return vulkan_timer_read(&queue->timer, frame->slot, result);
 }

@@ -13,7 +13,7 @@ struct frame_queue_params {
     const struct gpu *gpu;
     struct renderer *renderer;
     struct presenter *presenter;
-    bool timed;
+    enum timing timing;
     bool verify;
 };
 

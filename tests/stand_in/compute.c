@@ -24,10 +24,27 @@ static CUresult destroy_handle(void *handle)
     return CUDA_SUCCESS;
 }
 
-static CUresult give_no_time(float *out)
+static CUresult record_event(void *event)
 {
-    *out = 0;
+    clock_gettime(CLOCK_MONOTONIC, &object_at(event, KIND_HANDLE)->recorded_at);
     return CUDA_SUCCESS;
+}
+
+static CUresult time_events(float *milliseconds, void *start, void *end)
+{
+    const struct timespec from = object_at(start, KIND_HANDLE)->recorded_at;
+    const struct timespec to = object_at(end, KIND_HANDLE)->recorded_at;
+    DEMAND(from.tv_sec != 0 && to.tv_sec != 0);
+    *milliseconds = (float)((double)(to.tv_sec - from.tv_sec) * 1e3 +
+                            (double)(to.tv_nsec - from.tv_nsec) / 1e6);
+    return CUDA_SUCCESS;
+}
+
+// The launches have run as they were captured, so a graph has nothing left to do.
+static CUresult end_capture(void *stream, void **graph)
+{
+    use_handle(stream);
+    return create_handle(graph);
 }
 
 struct object *array_new(size_t width, size_t height, size_t pixel_bytes)
@@ -125,7 +142,8 @@ static CUresult copy_image(const CUDA_MEMCPY2D *copy)
     const size_t row = array->width * array->pixel_bytes;
     DEMAND(copy->WidthInBytes == row && copy->Height == array->height);
     DEMAND((is_upload ? copy->srcPitch : copy->dstPitch) == row);
-    DEMAND(is_pinned(is_upload ? copy->srcHost : copy->dstHost, row * array->height));
+    DEMAND(getenv("STAND_IN_COPIES_PAGEABLE") ||
+           is_pinned(is_upload ? copy->srcHost : copy->dstHost, row * array->height));
     memcpy(is_upload ? array->bytes : copy->dstHost, is_upload ? copy->srcHost : array->bytes,
            row * array->height);
     return CUDA_SUCCESS;
@@ -186,7 +204,7 @@ static CUresult launch(const char *kernel, unsigned grid_x, unsigned grid_y, uns
         check_guides(&params->ballast);
     if (!strcmp(kernel, "meter"))
         step_seconds = params->meter.step_seconds;
-    if (!strcmp(kernel, "develop"))
+    if (!strcmp(kernel, "develop") && !getenv("STAND_IN_SKIPS_KERNELS"))
         develop(&params->develop, step_seconds);
     return use_handle(stream);
 }
@@ -198,9 +216,15 @@ const struct entry compute_entries[] = {
     ENTRY("cuStreamWaitEvent", use_handle),
     ENTRY("cuStreamDestroy", destroy_handle),
     ENTRY("cuEventCreate", create_handle),
-    ENTRY("cuEventRecord", use_handle),
+    ENTRY("cuEventRecord", record_event),
     ENTRY("cuEventSynchronize", use_handle),
-    ENTRY("cuEventElapsedTime", give_no_time),
+    ENTRY("cuEventElapsedTime", time_events),
+    ENTRY("cuStreamBeginCapture", use_handle),
+    ENTRY("cuStreamEndCapture", end_capture),
+    ENTRY("cuGraphInstantiateWithFlags", create_handle),
+    ENTRY("cuGraphLaunch", use_handle),
+    ENTRY("cuGraphExecDestroy", destroy_handle),
+    ENTRY("cuGraphDestroy", destroy_handle),
     ENTRY("cuEventDestroy", destroy_handle),
     ENTRY("cuModuleLoadData", create_handle),
     ENTRY("cuModuleGetFunction", get_function),

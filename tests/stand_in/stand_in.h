@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <time.h>
 
 #include <cuda.h>
 
@@ -25,6 +26,7 @@ struct object {
     unsigned long long array; // The serial of the one that a view or a mapping is on.
     struct object *old_array;
     unsigned texture, map_flags;
+    struct timespec recorded_at;
 };
 
 #define DEMAND(condition) ((condition) ? (void)0 : misuse(__func__, #condition))

@@ -1,0 +1,187 @@
+#include "bench/bench.h"
+
+#include "bench/contest.h"
+#include "bench/heavy.h"
+#include "bench/kernels.h"
+#include "bench/pixels.h"
+#include "bench/print.h"
+#include "bench/test_picture.h"
+#include "core/text.h"
+#include "files/picture_load.h"
+#include "run/changes.h"
+#include "run/interrupt.h"
+#include "vulkan/gpu.h"
+
+#define CUDA_PATHS (1u << PATH_VULKAN | 1u << PATH_GL | 1u << PATH_INLINE | 1u << PATH_COPY)
+
+struct bench {
+    struct session *session;
+    struct bench_options options; // With only the paths that are available.
+    struct effects effects;
+    struct progress progress;
+};
+
+static enum path_id first_of(uint32_t paths)
+{
+    enum path_id id = 0;
+    while (!set_has(paths, id))
+        id++;
+    return id;
+}
+
+static enum status find_paths(struct bench *bench)
+{
+    struct switchboard *board = &bench->session->board;
+    struct results *results = &bench->session->recorder.results;
+    const uint32_t asked = bench->options.paths;
+    for (enum path_id id = 0; id < PATH_COUNT; id++) {
+        if (!set_has(asked, id))
+            continue;
+        TRY(switchboard_switch(board, id));
+        if (board->current != id) {
+            APPEND(results->unavailable[id], "%s", board->refusals[id]);
+            bench->options.paths &= ~(1u << id);
+        }
+    }
+    if (bench->options.paths)
+        return change_path(bench->session, first_of(bench->options.paths));
+    for (enum path_id id = 0; id < PATH_COUNT; id++) {
+        if (set_has(asked, id))
+            notice("the %s path is not available: %s", path_names[id], results->unavailable[id]);
+    }
+    return STATUS_UNAVAILABLE;
+}
+
+static void choose_sizes(struct bench_options *options, bool is_fast)
+{
+    if (options->size_count > 0)
+        return;
+    options->sizes[options->size_count++] =
+        is_fast ? (struct extent){1920, 1080} : (struct extent){640, 360};
+    if (is_fast)
+        options->sizes[options->size_count++] = (struct extent){3840, 2160};
+}
+
+static uint32_t paths_for(const struct bench *bench, enum workload workload, int size_index)
+{
+    const uint32_t paths = bench->options.paths;
+    if (!set_has(bench->options.workloads, workload))
+        return 0;
+    if (workload == WORKLOAD_PLAIN)
+        return paths | 1u << PATH_SHADER;
+    // With --plain, a picture with effects is the plain one again.
+    if (workload == WORKLOAD_EFFECTS && effects_equal(&bench->effects, &plain_effects))
+        return set_has(bench->options.workloads, WORKLOAD_PLAIN) ? 0 : paths;
+    // A heavy frame takes as long at any size.
+    if (workload == WORKLOAD_HEAVY)
+        return size_index == 0 ? paths & CUDA_PATHS : 0;
+    return paths;
+}
+
+// The cpu path goes first, as it gives the picture that the others must.
+static enum status set_scene(struct bench *bench, enum workload workload, struct extent size)
+{
+    struct session *session = bench->session;
+    struct picture picture = {0};
+    TRY(change_path(session, PATH_CPU));
+    if (workload == WORKLOAD_PLAIN || workload == WORKLOAD_EFFECTS)
+        TRY(test_picture_create(size, &picture));
+    const enum status status = switchboard_set_picture(&session->board, &picture);
+    picture_free(&picture);
+    TRY(status);
+    session->options.effects = workload == WORKLOAD_PLAIN ? plain_effects : bench->effects;
+    session->ballast_steps = 0;
+    return change_size(session, size);
+}
+
+static enum status run_slot_counts_and_lags(struct bench *bench, const struct contest *contest)
+{
+    struct session *session = bench->session;
+    for (uint32_t in_flight = 1; in_flight <= MAX_SLOTS; in_flight++) {
+        for (uint32_t lag = 0; lag < in_flight && !interrupt_has_come(); lag++) {
+            if (!set_has(bench->options.in_flight, in_flight) || !set_has(bench->options.lags, lag))
+                continue;
+            session->options.in_flight = in_flight;
+            session->options.lag = lag;
+            TRY(change_size(session, session->board.size));
+            TRY(contest_run(contest, session, &bench->progress));
+        }
+    }
+    return STATUS_OK;
+}
+
+static enum status run_workload(struct bench *bench, enum workload workload, struct extent size,
+                                uint32_t paths)
+{
+    struct session *session = bench->session;
+    struct contest contest = {0};
+    TRY(set_scene(bench, workload, size));
+    enum status status = contest_create(&contest, session, paths);
+    if (status == STATUS_OK && workload == WORKLOAD_HEAVY)
+        status = heavy_load(session, first_of(paths));
+    if (status == STATUS_OK)
+        status = run_slot_counts_and_lags(bench, &contest);
+    contest_destroy(&contest);
+    return status;
+}
+
+static int count_contests(const struct bench *bench)
+{
+    int settings = 0;
+    int workloads = 0;
+    for (uint32_t in_flight = 1; in_flight <= MAX_SLOTS; in_flight++) {
+        for (uint32_t lag = 0; lag < in_flight; lag++)
+            settings +=
+                set_has(bench->options.in_flight, in_flight) && set_has(bench->options.lags, lag);
+    }
+    for (int size = 0; size < bench->options.size_count; size++) {
+        for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
+            workloads += paths_for(bench, workload, size) != 0;
+    }
+    return settings * workloads;
+}
+
+static enum status bench_paths(struct bench *bench)
+{
+    struct session *session = bench->session;
+    TRY(find_paths(bench));
+    TRY(session_describe(session));
+    const bool has_cuda = bench->options.paths & CUDA_PATHS;
+    const struct gpu *gpu = switchboard_gpu(&session->board);
+    choose_sizes(&bench->options, has_cuda && !adapter_is_software(&gpu->adapter));
+    bench->progress.total = count_contests(bench);
+    if (bench->progress.total == 0)
+        return FAIL(STATUS_UNAVAILABLE, "the heavy workload needs a path that runs CUDA kernels");
+
+    for (int size = 0; size < bench->options.size_count; size++) {
+        for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++) {
+            const uint32_t paths = paths_for(bench, workload, size);
+            if (paths && !interrupt_has_come())
+                TRY(run_workload(bench, workload, bench->options.sizes[size], paths));
+        }
+    }
+    return has_cuda ? time_kernels(session, &bench->options, KERNELS_FLOOR_ONLY) : STATUS_OK;
+}
+
+static enum status bench_kernels(struct bench *bench)
+{
+    struct switchboard *board = &bench->session->board;
+    // The copy path needs CUDA and nothing more, so it finds the GPU or says why there is none.
+    TRY(switchboard_switch(board, PATH_COPY));
+    if (board->current != PATH_COPY)
+        return FAIL(STATUS_UNAVAILABLE, "the kernels cannot run: %s", board->refusals[PATH_COPY]);
+    TRY(session_describe(bench->session));
+    choose_sizes(&bench->options, true);
+    return time_kernels(bench->session, &bench->options, KERNELS_ALL);
+}
+
+enum status run_bench(struct session *session)
+{
+    struct bench bench = {session, session->options.bench, session->options.effects, {0}};
+    const enum status status =
+        session->options.command == COMMAND_BENCH ? bench_paths(&bench) : bench_kernels(&bench);
+    progress_clear(&bench.progress);
+    print_results(&session->recorder.results, session->recorder.run);
+    TRY(status);
+    return pixels_verdict(&session->recorder.results);
+}

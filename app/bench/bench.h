@@ -1,0 +1,7 @@
+// baton bench: which path is fastest on this GPU, and how near the kernels come to its memory.
+#pragma once
+
+#include "run/session.h"
+
+// Prints its tables, and leaves the results with the session's recorder.
+enum status run_bench(struct session *session);

@@ -1,0 +1,221 @@
+#include "bench/kernels.h"
+
+#include <stdlib.h>
+
+#include "bench/pixels.h"
+#include "bench/test_picture.h"
+#include "core/text.h"
+#include "cuda/queue.h"
+#include "files/picture_load.h"
+#include "reference/reference.h"
+#include "run/interrupt.h"
+
+// Runs go round enough copies of the frame that none is still in the cache when its turn comes.
+#define BYTES_BEYOND_CACHE 400e6
+#define MAX_COPIES 32
+#define RUNS_A_ROUND 128
+
+struct rig {
+    struct results *results;
+    uint32_t rounds;
+    struct cuda_queue cuda;
+    CUevent start, end;
+
+    // For one size.
+    struct picture picture;
+    struct scratch images[MAX_COPIES][INPUT + 1];
+    int copy_count;
+    double floor_us;
+};
+
+static enum status queue_runs(struct rig *rig)
+{
+    for (int run = 0; run < RUNS_A_ROUND; run++) {
+        const struct scratch *copy = rig->images[run % rig->copy_count];
+        const struct plan_handles images[MAX_SLOT_IMAGES] = {
+            [OUTPUT] = copy[OUTPUT].handles,
+            [INPUT] = copy[INPUT].handles,
+        };
+        TRY(effect_runner_run(&rig->cuda.effects, &(struct frame){0}, images, rig->cuda.stream));
+    }
+    return STATUS_OK;
+}
+
+// As a graph, since a short kernel ends sooner than the CPU can launch the next.
+static enum status capture_runs(struct rig *rig, CUgraphExec *out)
+{
+    CUgraph graph = NULL;
+    TRY(CU(cuStreamBeginCapture, rig->cuda.stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    enum status status = queue_runs(rig);
+    status = first_failure(status, CU(cuStreamEndCapture, rig->cuda.stream, &graph));
+    if (status == STATUS_OK)
+        status = CU(cuGraphInstantiateWithFlags, out, graph, 0);
+    return graph ? first_failure(status, CU(cuGraphDestroy, graph)) : status;
+}
+
+// The graph goes twice: the first warms the GPU, and keeps it busy while the second is queued.
+static enum status time_rounds(const struct rig *rig, CUgraphExec runs, struct tally *rounds)
+{
+    CUstream stream = rig->cuda.stream;
+    for (uint32_t round = 0; round < rig->rounds; round++) {
+        double elapsed = 0;
+        TRY(CU(cuGraphLaunch, runs, stream));
+        TRY(CU(cuEventRecord, rig->start, stream));
+        TRY(CU(cuGraphLaunch, runs, stream));
+        TRY(CU(cuEventRecord, rig->end, stream));
+        TRY(CU(cuEventSynchronize, rig->end));
+        TRY(cuda_elapsed_us(rig->start, rig->end, &elapsed));
+        tally_add(rounds, elapsed / RUNS_A_ROUND);
+        if (interrupt_has_come())
+            break;
+    }
+    return STATUS_OK;
+}
+
+// A size's first must be the floor.
+static enum status time_plan(struct rig *rig, const char *name, const struct plan *plan)
+{
+    struct kernel_time time = {.size = rig->picture.size, .launch_count = plan->launch_count};
+    APPEND(time.name, "%s", name);
+    for (int i = 0; i < plan->launch_count; i++)
+        time.bytes_moved += plan->launches[i].bytes_moved;
+
+    struct exposure exposure = {0};
+    CUgraphExec runs = NULL;
+    enum status status = cuda_queue_prepare(&rig->cuda, plan, &exposure);
+    if (status == STATUS_OK)
+        status = capture_runs(rig, &runs);
+    if (status == STATUS_OK)
+        status = time_rounds(rig, runs, &time.rounds);
+    if (runs)
+        status = first_failure(status, CU(cuGraphExecDestroy, runs));
+    cuda_queue_release(&rig->cuda);
+    TRY(status);
+
+    if (rig->floor_us == 0)
+        rig->floor_us = tally_mean(time.rounds);
+    time.floor_us = rig->floor_us;
+    rig->results->kernels[rig->results->kernel_count++] = time;
+    return STATUS_OK;
+}
+
+// Those of the effects' launches that come from one module.
+static enum status time_module(struct rig *rig, const char *name, const struct effects *effects,
+                               enum plan_module module)
+{
+    struct plan plan;
+    plan_build(&plan, effects, extent_for_kernels(rig->picture.size));
+    int kept = 0;
+    for (int i = 0; i < plan.launch_count; i++) {
+        if (plan.launches[i].module == module)
+            plan.launches[kept++] = plan.launches[i];
+    }
+    plan.launch_count = kept;
+    return time_plan(rig, name, &plan);
+}
+
+static enum status compare_output(const struct rig *rig, struct reference *reference,
+                                  uint8_t *expected, uint8_t *actual)
+{
+    TRY(scratch_download(&rig->images[0][OUTPUT], actual, rig->cuda.stream));
+    TRY(CU(cuStreamSynchronize, rig->cuda.stream));
+    const struct reference_frame frame = {
+        .input = rig->picture.pixels,
+        .output = expected,
+        .exposure = &(struct exposure){0},
+    };
+    reference_run(reference, &frame);
+    const struct pixel_check check = pixels_compare(actual, expected, rig->picture.size, true);
+    return check.has_passed
+               ? STATUS_OK
+               : FAIL(STATUS_FAILED, "the kernels' pixels are wrong, by up to %d of 255",
+                      check.largest_difference);
+}
+
+static enum status check_output(const struct rig *rig, const struct effects *effects)
+{
+    const struct extent size = rig->picture.size;
+    struct reference *reference = reference_create(effects, (int)size.width, (int)size.height);
+    uint8_t *expected = calloc(extent_pixels(size), DISPLAY_PIXEL_BYTES);
+    uint8_t *actual = calloc(extent_pixels(size), DISPLAY_PIXEL_BYTES);
+    const enum status status = reference && expected && actual
+                                   ? compare_output(rig, reference, expected, actual)
+                                   : FAIL_NO_MEMORY();
+    reference_destroy(&reference);
+    free(expected);
+    free(actual);
+    return status;
+}
+
+static enum status time_effects(struct rig *rig)
+{
+    TRY(time_module(rig, "auto exposure", &default_effects, PLAN_MODULE_EXPOSURE));
+    TRY(time_module(rig, "bloom", &default_effects, PLAN_MODULE_BLOOM));
+    for (int i = 0; tonemap_names[i]; i++) {
+        char name[32] = "";
+        APPEND(name, "tonemap %s", tonemap_names[i]);
+        TRY(time_module(rig, name, &(struct effects){.tonemap = (enum tonemap)i},
+                        PLAN_MODULE_DEVELOP));
+    }
+    struct plan plan;
+    plan_build(&plan, &default_effects, extent_for_kernels(rig->picture.size));
+    TRY(time_plan(rig, "default chain", &plan));
+    return check_output(rig, &default_effects);
+}
+
+static enum status time_size(struct rig *rig, struct extent size, enum kernel_choice choice)
+{
+    const double frame_bytes =
+        (double)extent_pixels(size) * (LINEAR_PIXEL_BYTES + DISPLAY_PIXEL_BYTES);
+    rig->copy_count = (int)fmin(ceil(BYTES_BEYOND_CACHE / frame_bytes), MAX_COPIES);
+    TRY(test_picture_create(size, &rig->picture));
+    for (int i = 0; i < rig->copy_count; i++) {
+        TRY(scratch_create_image(&rig->images[i][OUTPUT], size, CU_AD_FORMAT_UNSIGNED_INT8));
+        TRY(scratch_create_image(&rig->images[i][INPUT], size, CU_AD_FORMAT_HALF));
+        TRY(scratch_upload(&rig->images[i][INPUT], rig->picture.pixels, rig->cuda.stream));
+    }
+
+    struct plan plan;
+    plan_build_floor(&plan, extent_for_kernels(size));
+    rig->floor_us = 0;
+    TRY(time_plan(rig, "floor", &plan));
+    return choice == KERNELS_ALL ? time_effects(rig) : STATUS_OK;
+}
+
+static void release_size(struct rig *rig)
+{
+    CU(cuStreamSynchronize, rig->cuda.stream);
+    for (int i = 0; i < rig->copy_count; i++) {
+        scratch_destroy(&rig->images[i][OUTPUT]);
+        scratch_destroy(&rig->images[i][INPUT]);
+    }
+    picture_free(&rig->picture);
+}
+
+static enum status start(struct rig *rig, const struct gpu *gpu)
+{
+    const baton_context_params params = {
+        .cuda_device = cuda_index_nearest(gpu->adapter.ids.deviceUUID),
+    };
+    TRY(cuda_queue_create(&rig->cuda, &params, (struct cuda_timer_params){0},
+                          &(struct cuda_description){0}));
+    TRY(CU(cuEventCreate, &rig->start, CU_EVENT_DEFAULT));
+    return CU(cuEventCreate, &rig->end, CU_EVENT_DEFAULT);
+}
+
+enum status time_kernels(struct session *session, const struct bench_options *options,
+                         enum kernel_choice choice)
+{
+    struct rig rig = {.results = &session->recorder.results, .rounds = options->rounds};
+    enum status status = start(&rig, switchboard_gpu(&session->board));
+    for (int i = 0; i < options->size_count && status == STATUS_OK && !interrupt_has_come(); i++) {
+        status = time_size(&rig, options->sizes[i], choice);
+        release_size(&rig);
+    }
+    if (rig.start)
+        CU(cuEventDestroy, rig.start);
+    if (rig.end)
+        CU(cuEventDestroy, rig.end);
+    cuda_queue_destroy(&rig.cuda);
+    return status;
+}

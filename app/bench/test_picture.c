@@ -1,0 +1,51 @@
+#include "bench/test_picture.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "reference/encoding.h"
+#include "reference/parallel.h"
+
+#define TILE 61 // Pixels. A prime, so that no edge keeps step with a kernel's blocks.
+#define TILES_PER_LIGHT 23
+
+// From 0 to 1, and unrelated for any two arguments.
+static float noise(uint32_t x, uint32_t y, uint32_t layer)
+{
+    uint32_t bits = x * 0x9e3779b1u + y * 0x85ebca77u + layer * 0xc2b2ae3du;
+    bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
+    bits = (bits ^ bits >> 12) * 0x297a2d39u;
+    return (float)(bits >> 8) / (1 << 24);
+}
+
+static void paint_row(void *argument, int row)
+{
+    const struct picture *picture = argument;
+    const uint32_t y = (uint32_t)row;
+    const float daylight = exp2f(1 - 5 * (float)y / (float)picture->size.height);
+    uint16_t *out = picture->pixels + 4 * (size_t)y * picture->size.width;
+
+    for (uint32_t x = 0; x < picture->size.width; x++, out += 4) {
+        const int across = (int)(x % TILE) - TILE / 2;
+        const int down = (int)(y % TILE) - TILE / 2;
+        const int distance_squared = across * across + down * down;
+        const bool is_light =
+            distance_squared < 20 && noise(x / TILE, y / TILE, 3) * TILES_PER_LIGHT < 1;
+        const float rings = 0.7f + 0.3f * (float)(distance_squared % 97) / 97;
+        for (uint32_t channel = 0; channel < 3; channel++) {
+            const float paint = 0.05f + noise(x / TILE, y / TILE, channel);
+            const float grain = 0.9f + 0.2f * noise(x, y, channel);
+            out[channel] = half_from_float(paint * grain * (is_light ? 200 : daylight * rings));
+        }
+        out[3] = half_from_float(1);
+    }
+}
+
+enum status test_picture_create(struct extent size, struct picture *out)
+{
+    *out = (struct picture){size, calloc(extent_pixels(size), 4 * sizeof *out->pixels)};
+    if (!out->pixels)
+        return FAIL_NO_MEMORY();
+    parallel_rows((int)size.width, (int)size.height, paint_row, out);
+    return STATUS_OK;
+}

@@ -1,0 +1,86 @@
+#include "cli/table.h"
+
+#include "cli/options.h"
+
+#define RUNS (1u << COMMAND_WINDOW | 1u << COMMAND_RENDER)
+#define BENCH (1u << COMMAND_BENCH)
+#define BENCHES (BENCH | 1u << COMMAND_BENCH_KERNELS)
+
+const struct option_row option_table[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = {"--output", "-o", "FILE", "a .png or .jpg file",
+                       "render's last frame, or each if FILE has %d or %04d (baton.png)", RUNS},
+    [OPTION_PATH] = {"--path", NULL, "NAME", "auto, vulkan, gl, inline, copy or cpu",
+                     "how frames reach the effects (auto: vulkan, or else copy, or else cpu)",
+                     RUNS | BENCH},
+    [OPTION_CYCLE] = {"--cycle", NULL, "N", "a whole number from 1 up",
+                      "switch to the next available path every N frames", RUNS},
+    [OPTION_DEVICE] = {"--device", NULL, "GPU", "a Vulkan device's index or UUID",
+                       .meaning = "which GPU (one that CUDA sees)"},
+    [OPTION_SIZE] = {"--size", NULL, "WxH", "WIDTHxHEIGHT, each from 1 to 16384",
+                     .meaning =
+                         "the frame's size (the picture's, or 1280x720; bench: 1080p and 4K)"},
+    [OPTION_FRAMES] =
+        {"--frames", NULL, "N", "a whole number from 1 up",
+         "when to stop (render: 1; a window: when closed); for bench, a round's frames",
+         RUNS | BENCH},
+    [OPTION_IN_FLIGHT] = {"--in-flight", NULL, "N", "a whole number from 1 to 8",
+                          "frames in progress at once (2)", RUNS | BENCH},
+    [OPTION_LAG] = {"--lag", NULL, "N", "a whole number less than that of --in-flight",
+                    "show each frame N submissions late (0)", RUNS | BENCH},
+    [OPTION_PLAIN] = {"--plain", .meaning = "every effect off unless named", RUNS | BENCH},
+    [OPTION_EXPOSURE] = {"--exposure", NULL, "STOPS", "auto, or a number from -20 to 20",
+                         "brightness (auto)", RUNS | BENCH},
+    [OPTION_BLOOM] = {"--bloom", NULL, "STRENGTH", "a number from 0 to 1",
+                      "glow around bright things; 0 is off (0.04)", RUNS | BENCH},
+    [OPTION_TONEMAP] = {"--tonemap", NULL, "NAME", "neutral, aces, agx, reinhard or none",
+                        "how bright light is fitted to the display (neutral)", RUNS | BENCH},
+    [OPTION_VSYNC] = {"--vsync", NULL, "on|off", "on or off",
+                      "whether a window waits for the display (on)", RUNS},
+    [OPTION_HUD] = {"--hud", NULL, "on|off", "on or off",
+                    "whether a window starts with its HUD (on)", RUNS},
+    [OPTION_PRESENT] = {"--present", NULL, "NAME", "auto, swapchain, opengl or readback",
+                        "how Vulkan's frames reach the window (auto: the first that works)", RUNS},
+    [OPTION_TIMINGS] = {"--timings", NULL, "FILE", "a .csv file",
+                        "write each frame's times, and a .run.json beside them", RUNS | BENCH},
+    [OPTION_TRACE] = {"--trace", NULL, "FILE", "a .json file",
+                      "write every stage, kernel and hand-off on one clock, for Perfetto", RUNS},
+    [OPTION_REPORT] = {"--report", NULL, "FILE", "an .html file",
+                       .meaning = "write the finding, with charts"},
+    [OPTION_JSON] = {"--json", NULL, "FILE", "a .json file",
+                     .meaning = "write the report's figures"},
+    [OPTION_VERIFY] = {"--verify", .meaning = "fail if a stale frame is ever shown", RUNS | BENCH},
+    [OPTION_VALIDATE] = {"--validate", .meaning = "fail on any API validation warning or error"},
+    [OPTION_WORKLOAD] = {"--workload", NULL, "NAME", "plain, effects, scene or heavy",
+                         "what bench runs (all four)", BENCH},
+    [OPTION_HEAVY] = {"--heavy", NULL, "MS,MS", "two numbers from 0.1 to 100, such as 8,3",
+                      "a heavy frame's milliseconds of rendering and of CUDA (8,3)", BENCH},
+    [OPTION_ROUNDS] = {"--rounds", NULL, "N", "a whole number from 1 to 1000",
+                       "how many times bench measures each thing (5)", BENCHES},
+    [OPTION_HELP] = {"--help", "-h", .meaning = "show this"},
+    [OPTION_VERSION] = {"--version", .meaning = "show the version"},
+};
+
+void options_print_help(FILE *stream)
+{
+    fputs("Vulkan renders, and CUDA post-processes the same images.\n\n"
+          "usage: baton [IMAGE] [options]         open a window; F1 lists its keys\n"
+          "       baton render [IMAGE] [options]  no window; save a picture\n"
+          "       baton bench [options]           compare the paths on this GPU\n"
+          "       baton bench kernels [options]   time each effect against the memory floor\n\n"
+          "IMAGE is a PNG, JPEG, BMP, TGA, binary PPM or PGM, or Radiance HDR file. Without one,\n"
+          "the scene is the built-in one. Defaults are in brackets. For bench, --path, --size,\n"
+          "--in-flight, --lag and --workload take lists, such as --path vulkan,gl.\n\n",
+          stream);
+    for (const struct option_row *option = option_table; option < option_table + OPTION_COUNT;
+         option++) {
+        char usage[64];
+        snprintf(usage, sizeof usage, "%s%s%s %s", option->short_name ? option->short_name : "",
+                 option->short_name ? ", " : "", option->name, option->value ? option->value : "");
+        fprintf(stream, "  %-19s %s\n", usage, option->meaning);
+        if (option->accepts)
+            fprintf(stream, "  %-19s   %s\n", "", option->accepts);
+    }
+    fputs("\nExit status: 0 done, 1 failed while running, 2 bad option or file, 3 not available "
+          "here.\n",
+          stream);
+}

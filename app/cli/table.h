@@ -1,0 +1,44 @@
+// One table of options drives parsing, errors and --help.
+#pragma once
+
+#include <stdint.h>
+
+enum option_id {
+    OPTION_OUTPUT,
+    OPTION_PATH,
+    OPTION_CYCLE,
+    OPTION_DEVICE,
+    OPTION_SIZE,
+    OPTION_FRAMES,
+    OPTION_IN_FLIGHT,
+    OPTION_LAG,
+    OPTION_PLAIN,
+    OPTION_EXPOSURE,
+    OPTION_BLOOM,
+    OPTION_TONEMAP,
+    OPTION_VSYNC,
+    OPTION_HUD,
+    OPTION_PRESENT,
+    OPTION_TIMINGS,
+    OPTION_TRACE,
+    OPTION_REPORT,
+    OPTION_JSON,
+    OPTION_VERIFY,
+    OPTION_VALIDATE,
+    OPTION_WORKLOAD,
+    OPTION_HEAVY,
+    OPTION_ROUNDS,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+};
+
+struct option_row {
+    const char *name, *short_name;
+    const char *value;   // Its name in the help; NULL if the option takes none.
+    const char *accepts; // For the help and for errors.
+    const char *meaning;
+    uint32_t commands; // The set of those that take it, or 0 for all.
+};
+
+extern const struct option_row option_table[OPTION_COUNT];

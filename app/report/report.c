@@ -1,0 +1,174 @@
+#include "report/report.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "report/charts.h"
+#include "report/html.h"
+#include "results/finding.h"
+
+#include "style.css.h"
+
+static void write_head(FILE *html)
+{
+    fputs("<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
+          "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+          "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src "
+          "'unsafe-inline'\">\n<title>Baton report</title>\n<style>\n",
+          html);
+    fwrite(style_css, 1, sizeof style_css, html);
+    fputs("</style>\n<main>\n", html);
+}
+
+static void write_chart_for_each(FILE *html, const struct group *group, const char *heading,
+                                 void (*chart)(FILE *, const struct series *))
+{
+    const struct ranking ranking = group_ranking(group);
+    const bool needs_frame_time = chart != chart_timeline;
+    if (needs_frame_time && ranking.timed_count == 0)
+        return;
+    fprintf(html, "<h3>%s</h3>\n<div%s>\n", heading, needs_frame_time ? " class=cards" : "");
+    for (int i = 0; i < ranking.count; i++) {
+        const struct series *series = group->series[ranking.paths[i]];
+        if (needs_frame_time && series->frame_times.count == 0)
+            continue;
+        fprintf(html, "<figure><figcaption>%s</figcaption>\n", path_names[ranking.paths[i]]);
+        chart(html, series);
+        fputs("</figure>\n", html);
+    }
+    fputs("</div>\n", html);
+}
+
+static void write_group(FILE *html, const struct group *group, bool is_lead)
+{
+    const struct ranking ranking = group_ranking(group);
+    const struct finding finding = group_finding(group);
+    struct conditions_text title = conditions_text(&group->conditions);
+    title.text[0] = (char)toupper(title.text[0]);
+
+    fputs("<section>\n", html);
+    html_element(html, "h2", title.text);
+    if (!is_lead) {
+        html_element(html, "p", finding.headline);
+        html_element(html, "p class=quiet", finding.notes);
+    }
+    chart_stages(html, group);
+    html_table_begin(html, &series_headings);
+    for (int i = 0; i < ranking.count; i++)
+        html_table_row(html, series_row(ranking.paths[i], group->series[ranking.paths[i]]));
+    html_table_end(html);
+    if (is_lead)
+        fputs("<p class=quiet>Times are means. A bar is one frame's way through the stages, which "
+              "is longer than the time from frame to frame where frames overlap. CPU blocked is "
+              "the time inside the calls that record and submit a frame.</p>\n",
+              html);
+    if (group->series[PATH_SHADER])
+        fputs("<p class=quiet>shader is the floor: the same frame with a Vulkan compute shader, "
+              "and no CUDA.</p>\n",
+              html);
+
+    fputs(is_lead ? "<div>\n" : "<details><summary>Distribution, trend and timeline</summary>\n",
+          html);
+    write_chart_for_each(html, group, "How frame times are distributed", chart_distribution);
+    write_chart_for_each(html, group, "Frame time over the run", chart_trend);
+    write_chart_for_each(html, group, "Three frames on one clock", chart_timeline);
+    chart_legend(html, "<span><i class=cpu></i>CPU in calls</span>"
+                       "<span><i class=wait></i>CPU waits for the frame</span>");
+    fputs(is_lead ? "</div></section>\n" : "</details></section>\n", html);
+}
+
+static void write_kernels(FILE *html, const struct results *results)
+{
+    if (results->kernel_count == 0)
+        return;
+    fputs("<section>\n<h2>Kernels</h2>\n<p class=quiet>The floor is one read and one write of the "
+          "frame, from memory and not from the cache.</p>\n",
+          html);
+    if (!results->groups)
+        chart_kernels(html, results);
+    html_table_begin(html, &kernel_headings);
+    for (int i = 0; i < results->kernel_count; i++)
+        html_table_row(html, kernel_row(&results->kernels[i]));
+    html_table_end(html);
+    fputs("</section>\n", html);
+}
+
+// NULL has no entry.
+static void write_entry(FILE *html, const char *term, const char *text)
+{
+    if (!text)
+        return;
+    html_element(html, "dt", term);
+    html_element(html, "dd", text);
+}
+
+static void write_unavailable(FILE *html, const struct results *results)
+{
+    bool has_any = false;
+    for (int id = 0; id < PATH_COUNT; id++) {
+        if (!*results->unavailable[id])
+            continue;
+        fputs(has_any ? "" : "<section>\n<h2>Not available</h2>\n<dl>\n", html);
+        write_entry(html, path_names[id], results->unavailable[id]);
+        has_any = true;
+    }
+    fputs(has_any ? "</dl></section>\n" : "", html);
+}
+
+static void write_machine(FILE *html, json_t *run)
+{
+    static const char *const entries[][2] = {
+        {"GPU", "gpu"},
+        {"UUID", "uuid"},
+        {"Driver", "driver"},
+        {"Driver version", "driver_version"},
+        {"Vulkan", "vulkan_version"},
+        {"OpenGL", "opengl_version"},
+        {"CUDA", "cuda_version"},
+        {"CUDA's GPU", "cuda_gpu"},
+        {"Presenter", "presenter"},
+        {"Baton", "version"},
+    };
+    fputs("<section>\n<h2>The machine</h2>\n<dl>\n", html);
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        write_entry(html, entries[i][0], json_string_value(json_object_get(run, entries[i][1])));
+
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(run, "environment"), name, value)
+        write_entry(html, name, json_string_value(value));
+
+    size_t index = 0;
+    fputs("<dt>Command</dt><dd><code>baton", html);
+    json_array_foreach (json_object_get(run, "arguments"), index, value) {
+        fputc(' ', html);
+        html_text(html, json_string_value(value));
+    }
+    fputs("</code></dd>\n</dl></section>\n", html);
+}
+
+enum status report_write(FILE *html, const struct results *results, json_t *run)
+{
+    const struct finding finding = results_finding(results);
+    const struct group *lead = results_lead(results);
+    write_head(html);
+    html_element(html, "h1", finding.headline);
+    html_element(html, "p class=quiet", finding.notes);
+
+    if (lead)
+        write_group(html, lead, true);
+    for (const struct group *group = results->groups; group; group = group->next) {
+        if (group != lead)
+            write_group(html, group, false);
+    }
+    if (results->frames_dropped > 0)
+        fprintf(html,
+                "<p class=quiet>%" PRIu64 " frames at sizes or settings that lasted only briefly "
+                "are left out.</p>\n",
+                results->frames_dropped);
+    write_kernels(html, results);
+    write_unavailable(html, results);
+    write_machine(html, run);
+    fputs("</main>\n</html>\n", html);
+    return STATUS_OK;
+}

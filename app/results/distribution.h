@@ -1,0 +1,23 @@
+// Percentiles of any number of times, in a fixed amount of memory.
+#pragma once
+
+#include <stdint.h>
+
+// Bins are this much finer than their value, so a percentile is within 0.05%.
+#define BINS_PER_DOUBLING 1024
+#define DOUBLINGS 32 // From a quarter of a microsecond to a quarter of an hour.
+
+// Zeroed, it is empty.
+struct distribution {
+    uint64_t count;
+    double least, most;
+    uint64_t bins[DOUBLINGS * BINS_PER_DOUBLING];
+};
+
+void distribution_add(struct distribution *distribution, double microseconds);
+
+// By nearest rank. NAN if it is empty.
+double distribution_percentile(const struct distribution *distribution, unsigned percent);
+
+// Not a whole number, as it takes a bin's values to be evenly spread.
+double distribution_count_below(const struct distribution *distribution, double microseconds);

@@ -1,0 +1,47 @@
+// One path's frames under one set of conditions, boiled down to a fixed size.
+#pragma once
+
+#include "results/distribution.h"
+#include "results/tally.h"
+#include "timing/frame_record.h"
+
+#define TREND_POINTS 200
+#define SAMPLE_FRAMES 3
+
+// How a picture compares with the cpu path's, in steps of 255.
+struct pixel_check {
+    bool is_done, has_passed;
+    int largest_difference;
+    double share_close;
+};
+
+// Zeroed, it is empty. Frame times leave out the frame that follows a pause.
+struct series {
+    uint64_t frame_count;
+    struct tally measures[MEASURE_COUNT];
+    struct distribution frame_times;
+
+    // Frame times in order. When the points run out, neighbours are merged.
+    struct tally trend[TREND_POINTS];
+    unsigned trend_merges;
+
+    uint32_t round;
+    struct tally this_round, earlier_round_means;
+
+    // Frames that followed one another, from well into the run.
+    struct frame_record sample[SAMPLE_FRAMES], recent[SAMPLE_FRAMES];
+    int sample_count, recent_count;
+    uint64_t sampled_at;
+
+    struct pixel_check pixels;
+};
+
+void series_add(struct series *series, const struct frame_record *record);
+
+static inline double series_mean(const struct series *series, enum measure measure)
+{
+    return tally_mean(series->measures[measure]);
+}
+
+// Of the mean frame time of each of the benchmark's rounds.
+struct tally series_rounds(const struct series *series);

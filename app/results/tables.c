@@ -1,0 +1,66 @@
+#include "results/tables.h"
+
+#include <stdarg.h>
+
+#include "core/text.h"
+
+const struct table_row series_headings = {{"path", "frame", "spread", "P99", "render", "effects",
+                                           "hand-off", "present", "CPU blocked", "latency",
+                                           "pixels"},
+                                          11};
+
+const struct table_row kernel_headings = {
+    {"effect", "size", "launches", "time", "spread", "moved", "rate", "to floor"}, 8};
+
+PRINTF_LIKE(2) static void add_cell(struct table_row *row, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(row->cells[row->count++], sizeof *row->cells, format, arguments);
+    va_end(arguments);
+}
+
+static void add_duration(struct table_row *row, double microseconds)
+{
+    add_cell(row, "%s", duration_text(microseconds).text);
+}
+
+static void add_spread(struct table_row *row, struct tally rounds)
+{
+    if (isnan(tally_spread(rounds)))
+        add_cell(row, "–");
+    else
+        add_cell(row, "±%.1f%%", tally_spread(rounds));
+}
+
+struct table_row series_row(enum path_id id, const struct series *series)
+{
+    struct table_row row = {0};
+    add_cell(&row, "%s", path_names[id]);
+    add_duration(&row, series_mean(series, MEASURE_FRAME));
+    add_spread(&row, series_rounds(series));
+    add_duration(&row, distribution_percentile(&series->frame_times, 99));
+    for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
+        add_duration(&row, series_mean(series, stage));
+    add_duration(&row, series_mean(series, MEASURE_CPU));
+    add_duration(&row, series_mean(series, MEASURE_LATENCY));
+    add_cell(&row, "%s",
+             !series->pixels.is_done     ? "–"
+             : series->pixels.has_passed ? "right"
+                                         : "WRONG");
+    return row;
+}
+
+struct table_row kernel_row(const struct kernel_time *kernel)
+{
+    struct table_row row = {0};
+    add_cell(&row, "%s", kernel->name);
+    add_cell(&row, "%ux%u", kernel->size.width, kernel->size.height);
+    add_cell(&row, "%d", kernel->launch_count);
+    add_duration(&row, tally_mean(kernel->rounds));
+    add_spread(&row, kernel->rounds);
+    add_cell(&row, "%.1f MB", (double)kernel->bytes_moved / 1e6);
+    add_cell(&row, "%.0f GB/s", kernel_time_gb_per_s(kernel));
+    add_cell(&row, "%.2f", kernel_time_to_floor(kernel));
+    return row;
+}

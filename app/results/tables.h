@@ -1,0 +1,17 @@
+// The results as rows of text, which the terminal and the report each lay out in their own way.
+#pragma once
+
+#include "results/results.h"
+
+#define MAX_COLUMNS 12
+
+// The first cell names the row, and the rest are figures.
+struct table_row {
+    char cells[MAX_COLUMNS][32];
+    int count;
+};
+
+extern const struct table_row series_headings, kernel_headings;
+
+struct table_row series_row(enum path_id id, const struct series *series);
+struct table_row kernel_row(const struct kernel_time *kernel);

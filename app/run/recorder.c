@@ -1,0 +1,91 @@
+#include "run/recorder.h"
+
+#include "report/report.h"
+#include "results/results_json.h"
+
+// Dragging a window's edge makes a new group with every frame.
+#define MOST_GROUPS_IN_A_RUN 12
+
+static enum status refuse_collisions(const struct recorder *recorder)
+{
+    const struct output_file *files[] = {
+        &recorder->timings.csv, &recorder->timings.description,
+        &recorder->trace.file,  &recorder->report,
+        &recorder->json,
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (output_files_collide(files[i], files[j]))
+                return FAIL(STATUS_BAD_INPUT, "two of this run's files would both be %s",
+                            files[i]->name);
+        }
+    }
+    return STATUS_OK;
+}
+
+enum status recorder_open(struct recorder *recorder, const struct options *options)
+{
+    recorder->keeps_results = options_want_results(options);
+    recorder->results.most_groups = options_are_for_bench(options) ? 0 : MOST_GROUPS_IN_A_RUN;
+    if (options->timings)
+        TRY(timings_open(&recorder->timings, options->timings));
+    if (options->trace)
+        TRY(trace_open(&recorder->trace, options->trace));
+    if (options->report)
+        TRY(output_file_open_as(&recorder->report, options->report, "--report", ".html"));
+    if (options->json)
+        TRY(output_file_open_as(&recorder->json, options->json, "--json", ".json"));
+    return refuse_collisions(recorder);
+}
+
+enum status recorder_describe(struct recorder *recorder, json_t *run)
+{
+    const enum status status = run ? timings_describe(&recorder->timings, run) : FAIL_NO_MEMORY();
+    if (recorder->run)
+        json_decref(run);
+    else
+        recorder->run = run;
+    return status;
+}
+
+enum status recorder_add(struct recorder *recorder, const struct frame_record *record,
+                         double run_started_at)
+{
+    TRY(timings_add(&recorder->timings, record, run_started_at));
+    TRY(trace_add(&recorder->trace, record, run_started_at));
+    return recorder->keeps_results ? results_add(&recorder->results, record) : STATUS_OK;
+}
+
+typedef enum status (*results_writer)(FILE *stream, const struct results *results, json_t *run);
+
+static enum status save_results(const struct recorder *recorder, struct output_file *file,
+                                results_writer write)
+{
+    enum status status = STATUS_OK;
+    if (file->stream && !results_are_empty(&recorder->results)) {
+        status = write(file->stream, &recorder->results, recorder->run);
+        if (status == STATUS_OK)
+            status = output_file_commit(file);
+    }
+    output_file_discard(file);
+    return status;
+}
+
+static bool is_saved(enum status status)
+{
+    if (status != STATUS_OK)
+        notice("%s", failure_take());
+    return status == STATUS_OK;
+}
+
+enum status recorder_close(struct recorder *recorder)
+{
+    bool are_saved = is_saved(timings_close(&recorder->timings));
+    are_saved &= is_saved(trace_close(&recorder->trace, recorder->run));
+    are_saved &= is_saved(save_results(recorder, &recorder->report, report_write));
+    are_saved &= is_saved(save_results(recorder, &recorder->json, results_write_json));
+    results_free(&recorder->results);
+    json_decref(recorder->run);
+    recorder->run = NULL;
+    return are_saved ? STATUS_OK : STATUS_FAILED;
+}

@@ -1,0 +1,23 @@
+// What two paths must have had in common for their figures to compare.
+#pragma once
+
+#include "cli/options.h"
+
+struct conditions {
+    struct extent size;
+    struct effects effects;
+    bool is_picture;
+    uint32_t scene_number;
+    bool vsync;
+    uint32_t in_flight, lag;
+};
+
+bool conditions_equal(const struct conditions *a, const struct conditions *b);
+
+enum workload conditions_workload(const struct conditions *conditions);
+
+// Such as "a picture with effects at 1920x1080". It names the slots and lag if they are unusual.
+struct conditions_text {
+    char text[160];
+};
+struct conditions_text conditions_text(const struct conditions *conditions);

@@ -1,0 +1,138 @@
+#include "timing/cuda_timer.h"
+
+#include "core/clock.h"
+
+enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params params)
+{
+    timer->params = params;
+    if (params.timing == TIMING_OFF)
+        return STATUS_OK;
+    for (int slot = 0; slot < MAX_SLOTS; slot++) {
+        for (int i = 0; i <= PLAN_MAX_LAUNCHES; i++)
+            TRY(CU(cuEventCreate, &timer->marks[slot][i], CU_EVENT_DEFAULT));
+    }
+    TRY(CU(cuEventCreate, &timer->anchor, CU_EVENT_DEFAULT));
+    TRY(CU(cuEventCreate, &timer->probe, CU_EVENT_DEFAULT));
+    return CU(cuStreamCreate, &timer->idle_stream, CU_STREAM_NON_BLOCKING);
+}
+
+static void destroy_event(CUevent event)
+{
+    if (event)
+        CU(cuEventDestroy, event);
+}
+
+void cuda_timer_destroy(struct cuda_timer *timer)
+{
+    for (int slot = 0; slot < MAX_SLOTS; slot++) {
+        for (int i = 0; i <= PLAN_MAX_LAUNCHES; i++)
+            destroy_event(timer->marks[slot][i]);
+    }
+    destroy_event(timer->anchor);
+    destroy_event(timer->probe);
+    if (timer->idle_stream)
+        CU(cuStreamDestroy, timer->idle_stream);
+    *timer = (struct cuda_timer){0};
+}
+
+// The probe is stamped between the call that records it and the end of the wait for it.
+static enum status calibrate(struct cuda_timer *timer)
+{
+    struct clock_reading best = {.error_us = INFINITY};
+    for (int i = 0; i < CLOCK_READING_TRIES; i++) {
+        const double before = clock_us();
+        TRY(CU(cuEventRecord, timer->probe, timer->idle_stream));
+        TRY(CU(cuEventSynchronize, timer->probe));
+        const double error_us = (clock_us() - before) / 2;
+        double since_anchor = 0;
+        TRY(cuda_elapsed_us(timer->anchor, timer->probe, &since_anchor));
+        if (error_us < best.error_us)
+            best = (struct clock_reading){timer->anchor_us + since_anchor, before + error_us,
+                                          error_us};
+    }
+    clock_link_renew(&timer->link, best);
+    return STATUS_OK;
+}
+
+enum status cuda_timer_restart(struct cuda_timer *timer)
+{
+    if (timer->params.timing == TIMING_OFF)
+        return STATUS_OK;
+    timer->anchor_us = 0;
+    timer->link = (struct clock_link){0};
+    timer->follows_graphics = false;
+    TRY(CU(cuEventRecord, timer->anchor, timer->idle_stream));
+    TRY(CU(cuEventSynchronize, timer->anchor));
+    return calibrate(timer);
+}
+
+enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, const struct plan *plan,
+                            int launched, CUstream stream)
+{
+    const bool is_at_an_end = launched == 0 || launched == plan->launch_count;
+    if (timer->params.timing < (is_at_an_end ? TIMING_STAGES : TIMING_KERNELS))
+        return STATUS_OK;
+    return CU(cuEventRecord, timer->marks[slot][launched], stream);
+}
+
+static enum status keep_in_step(struct cuda_timer *timer)
+{
+    const struct clock_link *graphics = timer->params.graphics_link;
+    if (timer->follows_graphics)
+        return STATUS_OK;
+    if (!graphics || !clock_link_is_set(graphics))
+        return clock_link_is_due(&timer->link) ? calibrate(timer) : STATUS_OK;
+
+    const struct clock_reading own = timer->link.latest;
+    const double graphics_us = graphics->latest.device_us + own.host_us - graphics->latest.host_us;
+    timer->to_graphics_us = graphics_us - own.device_us;
+    timer->to_graphics_error_us = own.error_us + clock_link_error(graphics, graphics_us);
+    timer->follows_graphics = true;
+    return STATUS_OK;
+}
+
+static double to_host(const struct cuda_timer *timer, double own_us)
+{
+    return timer->follows_graphics
+               ? clock_link_to_host(timer->params.graphics_link, own_us + timer->to_graphics_us)
+               : clock_link_to_host(&timer->link, own_us);
+}
+
+// A time between events is a float, so the anchor has to stay close. The slot takes the old one.
+static enum status move_anchor(struct cuda_timer *timer, CUevent *to)
+{
+    double since_anchor = 0;
+    TRY(cuda_elapsed_us(timer->anchor, *to, &since_anchor));
+    CUevent old = timer->anchor;
+    timer->anchor = *to;
+    timer->anchor_us += since_anchor;
+    *to = old;
+    return STATUS_OK;
+}
+
+enum status cuda_timer_read(struct cuda_timer *timer, uint32_t slot, const struct plan *plan,
+                            struct frame_result *result)
+{
+    if (timer->params.timing == TIMING_OFF)
+        return STATUS_OK;
+    CUevent *marks = timer->marks[slot];
+    TRY(move_anchor(timer, &marks[0]));
+    TRY(keep_in_step(timer));
+    TRY(cuda_elapsed_us(timer->anchor, marks[plan->launch_count], &result->times.post));
+
+    struct timeline *timeline = &result->timeline;
+    const double start = timer->anchor_us;
+    timeline->post.start = to_host(timer, start);
+    timeline->post.end = to_host(timer, start + result->times.post);
+    timeline->error_us += timer->follows_graphics ? timer->to_graphics_error_us
+                                                  : clock_link_error(&timer->link, start);
+
+    timeline->kernel_count = timer->params.timing == TIMING_KERNELS ? plan->launch_count : 0;
+    for (int i = 0; i < timeline->kernel_count; i++) {
+        double since_start = 0;
+        TRY(cuda_elapsed_us(timer->anchor, marks[i + 1], &since_start));
+        timeline->kernels[i].name = plan->launches[i].kernel;
+        timeline->kernels[i].end = to_host(timer, start + since_start);
+    }
+    return STATUS_OK;
+}

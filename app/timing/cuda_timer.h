@@ -1,0 +1,44 @@
+// CUDA events round a frame's kernels, in the current context.
+//
+// Events tell only the time between two of them, so the timer keeps a clock of its own: an anchor
+// event, and how long after the first anchor it came. One reading against the host, made while the
+// GPU is idle, places that clock. On the graphics API's GPU, the two APIs' clocks cannot drift
+// apart, so from then on it follows that API's link, and never has to wait for the GPU again.
+#pragma once
+
+#include "core/frame.h"
+#include "cuda/driver.h"
+#include "timing/clock_link.h"
+
+struct cuda_timer_params {
+    enum timing timing;
+    const struct clock_link *graphics_link; // NULL if that API is on another GPU.
+};
+
+// A zeroed timer records nothing, and leaves a result as it is.
+struct cuda_timer {
+    struct cuda_timer_params params;
+    CUevent marks[MAX_SLOTS][1 + PLAN_MAX_LAUNCHES]; // Before the first launch, and after each.
+
+    CUstream idle_stream;
+    CUevent anchor, probe;
+    double anchor_us;
+    struct clock_link link;
+
+    bool follows_graphics;
+    double to_graphics_us, to_graphics_error_us;
+};
+
+enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params params);
+void cuda_timer_destroy(struct cuda_timer *timer);
+
+// Before the first frame, and after a pause. No frame may be in flight.
+enum status cuda_timer_restart(struct cuda_timer *timer);
+
+// When `launched` of the plan's launches have been queued on `stream`.
+enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, const struct plan *plan,
+                            int launched, CUstream stream);
+
+// For each frame in order, once it has finished, and after the graphics API's timer.
+enum status cuda_timer_read(struct cuda_timer *timer, uint32_t slot, const struct plan *plan,
+                            struct frame_result *result);

@@ -1,0 +1,21 @@
+#include "timing/frame_record.h"
+
+const char *const measure_names[MEASURE_COUNT] = {"frame",   "cpu",     "render",  "post",
+                                                  "handoff", "present", "latency", "wait"};
+
+static double length(struct interval interval)
+{
+    return interval.end - interval.start;
+}
+
+void frame_record_measure(const struct frame_record *record, double out[MEASURE_COUNT])
+{
+    out[MEASURE_FRAME] = record->times.since_previous;
+    out[MEASURE_CPU] = length(record->make) + length(record->show) - record->overlay_cpu_us;
+    out[MEASURE_RENDER] = record->times.render;
+    out[MEASURE_POST] = record->times.post;
+    out[MEASURE_HANDOFF] = handoff_time(&record->times);
+    out[MEASURE_PRESENT] = record->times.present;
+    out[MEASURE_LATENCY] = record->timeline.present.end - record->make.start;
+    out[MEASURE_WAIT] = length(record->wait);
+}

@@ -1,0 +1,38 @@
+// All that is known about a finished frame's timing. Every capture is made from these.
+#pragma once
+
+#include "core/times.h"
+#include "timing/conditions.h"
+
+struct frame_record {
+    uint64_t number;
+    uint32_t slot;
+    uint32_t round; // The benchmark's, from 1. Otherwise 0.
+    enum path_id path;
+    struct conditions conditions;
+    bool follows_pause; // A start, switch or resize, which is in its time since the previous frame.
+
+    struct interval make, show, wait; // The CPU in each of the path's calls, on clock_us().
+    double overlay_cpu_us;
+    struct stage_times times;
+    struct timeline timeline;
+};
+
+// In the order of the CSV's columns, which end before the last.
+enum measure {
+    MEASURE_FRAME,
+    MEASURE_CPU,
+    MEASURE_RENDER,
+    MEASURE_POST,
+    MEASURE_HANDOFF,
+    MEASURE_PRESENT,
+    MEASURE_LATENCY,
+    MEASURE_WAIT,
+    MEASURE_COUNT,
+};
+
+// "frame", "cpu" and so on.
+extern const char *const measure_names[MEASURE_COUNT];
+
+// Microseconds, or NAN.
+void frame_record_measure(const struct frame_record *record, double out[MEASURE_COUNT]);
