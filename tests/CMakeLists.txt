@@ -78,7 +78,8 @@ if(BATON_WITH_CUDA)
 
     add_executable(baton_known_kernel gpu/known_kernel.c "${PROJECT_SOURCE_DIR}/app/main.c")
     target_link_libraries(baton_known_kernel PRIVATE app)
-    target_link_options(baton_known_kernel PRIVATE LINKER:--wrap=module_fatbin)
+    target_link_options(baton_known_kernel PRIVATE
+        LINKER:--wrap=module_fatbin,--wrap=plan_arguments)
     baton_fatbin(baton_known_kernel gpu/two_milliseconds)
 
     baton_test(gpu/test_gpu_kernels.c GPU)

@@ -22,7 +22,8 @@ TEST(with_no_gpu_it_benches_the_cpu_path_and_says_why)
 TEST(lists_give_every_combination_that_can_be)
 {
     assert_runs(
-        QUICK "--workload effects --size 9x7,16x16 --in-flight 3,1 --lag 0,2 --verify --validate");
+        QUICK
+        "--workload effects --size 9x7,16x16,9x7 --in-flight 3,1 --lag 0,2 --verify --validate");
     assert_string_equal(bench_outline("b.json"),
                         "effects 9 1/0: cpu; effects 9 3/0: cpu; effects 9 3/2: cpu; "
                         "effects 16 1/0: cpu; effects 16 3/0: cpu; effects 16 3/2: cpu; ");
@@ -36,7 +37,7 @@ TEST(paths_take_turns_and_warm_up_is_left_out)
     assert_string_equal(
         shell("cut -d, -f2,13- b.csv | uniq -c | xargs")->out,
         "1 path,workload,in_flight,lag,round 3 cpu,plain,2,0,1 3 shader,plain,2,0,1 "
-        "3 cpu,plain,2,0,2 3 shader,plain,2,0,2\n");
+        "3 shader,plain,2,0,2 3 cpu,plain,2,0,2\n");
     assert_runs("awk -F, 'NR > 1 && $2 != path && $1 <= frame + 2 { exit 1 } "
                 "{ path = $2; frame = $1 + 0 }' b.csv && test -s b.run.json");
 }
@@ -48,6 +49,7 @@ TEST(a_signal_keeps_what_was_measured)
         "timeout --preserve-status 3 baton bench --size 8x8 --rounds 1000 --json cut.json "
         "--report cut.html");
     assert_contains(outcome->out, "On a plain picture at 8x8");
+    assert_contains(outcome->out, "cut short");
     assert_string_equal(bench_outline("cut.json"), "plain 8 2/0: cpu shader; ");
     assert_runs("tail -1 cut.html | grep -qx '</html>'");
 }

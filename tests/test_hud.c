@@ -51,7 +51,7 @@ TEST(the_overlay_is_in_no_stage)
                   [MARK_PRESENT_END] = 95},
     };
     struct frame_result result;
-    gpu_clock_convert(&clock, &marks, &result);
+    assert_ok(gpu_clock_convert(&clock, &marks, NULL, NULL, &result));
     const struct stage_times times = result.times;
     assert_near(times.render, 10, 0);
     assert_near(times.render_to_present, 30, 0);

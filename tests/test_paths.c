@@ -105,6 +105,7 @@ TEST(bench_runs_every_workload_on_every_path)
     assert_string_equal(bench_outline("b.json"),
                         "plain 48 2/0: gl copy cpu shader; effects 48 2/0: gl copy cpu; "
                         "scene 48 2/0: gl copy cpu; heavy 48 2/0: gl copy; ");
+    assert_exits(1, "grep '_version\": null' b.json");
     const struct outcome *outcome = assert_runs(BENCH "kernels --report b.html");
     assert_contains(outcome->out, "tonemap agx");
     json_t *results = load_json("b.json");

@@ -129,7 +129,13 @@ TEST(the_finding_follows_the_data)
     static struct results results;
     add_frames(&results, frame_of(PATH_VULKAN, 450), 10);
     assert_contains(results_finding(&results).headline,
-                    "vulkan path takes 450 µs a frame, and its longest stage is the hand-off");
+                    "vulkan path takes 450 µs a frame, and its costliest stage is the hand-off");
+    results_free(&results);
+    add_frames(&results, frame_of(PATH_COPY, 100), 10); // Most of its hand-off is queueing.
+    assert_contains(results_finding(&results).headline, "costliest stage is the effects");
+    results_free(&results);
+
+    add_frames(&results, frame_of(PATH_VULKAN, 450), 10);
     add_frames(&results, frame_of(PATH_GL, 455), 10);
     assert_contains(results_finding(&results).headline, "vulkan and gl are level");
     assert_contains(results_finding(&results).notes, "no faster than OpenGL");

@@ -181,6 +181,7 @@ enum status run_bench(struct session *session)
     const enum status status =
         session->options.command == COMMAND_BENCH ? bench_paths(&bench) : bench_kernels(&bench);
     progress_clear(&bench.progress);
+    session->recorder.results.is_cut_short = status != STATUS_OK || interrupt_has_come();
     print_results(&session->recorder.results, session->recorder.run);
     TRY(status);
     return pixels_verdict(&session->recorder.results);

@@ -5,6 +5,7 @@
 #include "bench/pixels.h"
 #include "core/clock.h"
 #include "core/text.h"
+#include "run/changes.h"
 #include "run/frames.h"
 #include "run/interrupt.h"
 
@@ -14,16 +15,12 @@
 // A path that has used this much a round sits out the rounds after its second.
 #define ALLOWANCE_US 500e3
 
-// The scene stands still while it is timed, and has moved for the frame that is checked, so a stale
-// frame would show. A long step lets each path's own meter set the exposure.
+// In new images and with no exposure yet, so that nothing is left over from the timed frames.
 static enum status take_picture(struct session *session, uint8_t *pixels)
 {
-    const struct frame_request request = {
-        .seconds = 1,
-        .step_seconds = 60,
-        .copy_to = pixels,
-        .is_unrecorded = true,
-    };
+    const struct frame_request request = {.seconds = 1, .copy_to = pixels, .is_unrecorded = true};
+    session->board.forgets_exposure = true;
+    TRY(change_size(session, session->board.size));
     TRY(frames_submit(session, request));
     return frames_drain(session);
 }
@@ -113,7 +110,9 @@ enum status contest_run(const struct contest *contest, struct session *session,
     progress_begin(progress, conditions_text(&conditions).text);
 
     for (uint32_t round = 1; round <= rounds; round++) {
-        for (enum path_id id = 0; id < PATH_ID_COUNT && !interrupt_has_come(); id++) {
+        for (unsigned turn = 0; turn < PATH_ID_COUNT && !interrupt_has_come(); turn++) {
+            // Back and forth, so that no path always inherits the GPU from the same one.
+            const enum path_id id = round % 2 ? turn : PATH_ID_COUNT - 1 - turn;
             if (!set_has(contest->paths, id) || (round > 2 && used[id] > allowance))
                 continue;
             progress_show(progress, round, rounds, path_names[id]);

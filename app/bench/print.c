@@ -46,8 +46,10 @@ static void print_group(const struct group *group)
         rows[1 + i] = series_row(ranking.paths[i], group->series[ranking.paths[i]]);
     printf("\n%s\n", group_finding(group).headline);
     print_table(rows, 1 + ranking.count);
-    if (group->series[PATH_SHADER])
-        puts("  shader is the floor: the same frame with a Vulkan compute shader, and no CUDA.");
+    for (int i = 0; i < ranking.count; i++) {
+        if (series_footnote(group, ranking.paths[i]))
+            printf("  %s\n", series_footnote(group, ranking.paths[i]));
+    }
 }
 
 static void print_kernels(const struct results *results)
@@ -69,6 +71,8 @@ void print_results(const struct results *results, const json_t *run)
     if (cuda_gpu && strncmp(gpu, cuda_gpu, strlen(cuda_gpu)) != 0)
         printf("; CUDA on %s", cuda_gpu);
     putchar('\n');
+    if (results->groups)
+        puts(series_legend);
 
     for (const struct group *group = results->groups; group; group = group->next)
         print_group(group);

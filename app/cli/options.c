@@ -112,6 +112,15 @@ static bool apply(enum option_id id, const char *value, struct options *options)
     }
 }
 
+static bool has_size(const struct bench_options *bench, struct extent size)
+{
+    for (int i = 0; i < bench->size_count; i++) {
+        if (extent_equal(bench->sizes[i], size))
+            return true;
+    }
+    return false;
+}
+
 // One item of a list that bench was given.
 static bool add_item(enum option_id id, const char *item, struct options *options)
 {
@@ -133,7 +142,7 @@ static bool add_item(enum option_id id, const char *item, struct options *option
             options->in_flight = one.in_flight;
     } else if (id == OPTION_LAG) {
         bench->lags |= 1u << one.lag;
-    } else {
+    } else if (!has_size(bench, one.size)) {
         bench->sizes[bench->size_count++] = one.size;
     }
     return true;

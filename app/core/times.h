@@ -8,7 +8,8 @@
 enum timing {
     TIMING_OFF,
     TIMING_STAGES,
-    TIMING_KERNELS, // Each kernel too, which slows the effects.
+    TIMING_TIMELINE, // CUDA's clock is kept in step even on another GPU, which takes brief waits.
+    TIMING_KERNELS,  // Each kernel too, which slows the effects.
 };
 
 // Lengths, each from one GPU's clock.

@@ -29,6 +29,8 @@ json_t *json_text(const char *text)
 
 json_t *json_figure(double value)
 {
+    if (fabs(value) < 1e15 && value == floor(value))
+        return json_integer((json_int_t)value);
     return isfinite(value) ? json_real(value) : json_null();
 }
 

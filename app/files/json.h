@@ -9,7 +9,7 @@
 // null for NULL. A file's name can be any bytes, so what is not UTF-8 becomes U+FFFD.
 json_t *json_text(const char *text);
 
-// null for NAN, or an infinity.
+// A whole number has no point, and NAN or an infinity is null.
 json_t *json_figure(double value);
 
 // These take over `value`. If they fail, they free *container and clear it.

@@ -57,15 +57,17 @@ static void write_group(FILE *html, const struct group *group, bool is_lead)
     for (int i = 0; i < ranking.count; i++)
         html_table_row(html, series_row(ranking.paths[i], group->series[ranking.paths[i]]));
     html_table_end(html);
+    fputs("<p class=quiet>", html);
     if (is_lead)
-        fputs("<p class=quiet>Times are means. A bar is one frame's way through the stages, which "
-              "is longer than the time from frame to frame where frames overlap. CPU blocked is "
-              "the time inside the calls that record and submit a frame.</p>\n",
-              html);
-    if (group->series[PATH_SHADER])
-        fputs("<p class=quiet>shader is the floor: the same frame with a Vulkan compute shader, "
-              "and no CUDA.</p>\n",
-              html);
+        fprintf(html,
+                "%s A bar is one frame's way through the stages, which is longer than the time "
+                "from frame to frame where frames overlap. ",
+                series_legend);
+    for (int i = 0; i < ranking.count; i++) {
+        if (series_footnote(group, ranking.paths[i]))
+            fprintf(html, "%s ", series_footnote(group, ranking.paths[i]));
+    }
+    fputs("</p>\n", html);
 
     fputs(is_lead ? "<div>\n" : "<details><summary>Distribution, trend and timeline</summary>\n",
           html);
@@ -82,7 +84,7 @@ static void write_kernels(FILE *html, const struct results *results)
     if (results->kernel_count == 0)
         return;
     fputs("<section>\n<h2>Kernels</h2>\n<p class=quiet>The floor is one read and one write of the "
-          "frame, from memory and not from the cache.</p>\n",
+          "frame.</p>\n",
           html);
     if (!results->groups)
         chart_kernels(html, results);

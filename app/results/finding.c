@@ -41,14 +41,19 @@ static void tell_of_one(struct finding *finding, const struct group *group, enum
         [MEASURE_PRESENT] = "presenting",
     };
     const struct series *series = group->series[id];
-    enum measure longest = MEASURE_RENDER;
-    for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++) {
-        if (series_mean(series, stage) > series_mean(series, longest))
-            longest = stage;
-    }
-    APPEND(finding->headline, "the %s path takes %s a frame, and its longest stage is %s, at %s.",
-           path_names[id], duration_text(frame_us(group, id)).text, stages[longest],
-           duration_text(series_mean(series, longest)).text);
+    double costs[MEASURE_COUNT];
+    for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
+        costs[stage] = series_mean(series, stage);
+    // Where frames overlap, the rest of a hand-off is spent queueing behind the others' stages.
+    costs[MEASURE_HANDOFF] =
+        fmin(costs[MEASURE_HANDOFF], frame_us(group, id) - costs[MEASURE_RENDER] -
+                                         costs[MEASURE_POST] - costs[MEASURE_PRESENT]);
+    enum measure dearest = MEASURE_RENDER;
+    for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
+        dearest = costs[stage] > costs[dearest] ? stage : dearest;
+    APPEND(finding->headline, "the %s path takes %s a frame, and its costliest stage is %s, at %s.",
+           path_names[id], duration_text(frame_us(group, id)).text, stages[dearest],
+           duration_text(costs[dearest]).text);
 }
 
 static void tell_of_several(struct finding *finding, const struct group *group, enum path_id first,
@@ -121,14 +126,25 @@ static struct finding kernel_finding(const struct results *results)
     return finding;
 }
 
+static struct finding lead_finding(const struct group *lead)
+{
+    struct finding finding = group_finding(lead);
+    const struct ranking ranking = group_ranking(lead);
+    if (ranking.timed_count < 2)
+        return finding;
+    if (lead->series[ranking.paths[0]]->round == 0)
+        add_note(&finding, "These times include warming up; baton bench compares more carefully.");
+    if (ranking.paths[0] == PATH_INLINE)
+        add_note(&finding, "The inline path needs an experimental NVIDIA extension, and cannot "
+                           "call CUDA's libraries.");
+    return finding;
+}
+
 struct finding results_finding(const struct results *results)
 {
     const struct group *lead = results_lead(results);
-    if (!lead)
-        return kernel_finding(results);
-    struct finding finding = group_finding(lead);
-    if (group_ranking(lead).timed_count > 1 && group_ranking(lead).paths[0] == PATH_INLINE)
-        add_note(&finding, "The inline path needs an experimental NVIDIA extension, and cannot "
-                           "call CUDA's libraries.");
+    struct finding finding = lead ? lead_finding(lead) : kernel_finding(results);
+    if (results->is_cut_short)
+        add_note(&finding, "The benchmark was cut short, so paths or rounds may be missing.");
     return finding;
 }

@@ -34,6 +34,7 @@ struct results {
     int kernel_count;
 
     char unavailable[PATH_COUNT][REASON_BYTES]; // The reason, or empty.
+    bool is_cut_short;                          // A benchmark that a signal or a failure ended.
 };
 
 enum status results_add(struct results *results, const struct frame_record *record);

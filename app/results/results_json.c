@@ -19,6 +19,7 @@ static json_t *describe_series(enum path_id id, const struct series *series)
     const struct distribution *times = &series->frame_times;
     json_t *out = json_object();
     json_put(&out, "path", json_text(path_names[id]));
+    json_put(&out, "lag", json_integer(series->sample[0].lag));
     json_put(&out, "frames", json_integer((json_int_t)series->frame_count));
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
         char key[32] = "";
@@ -87,6 +88,7 @@ enum status results_write_json(FILE *stream, const struct results *results, json
     json_t *out = json_object();
     json_put(&out, "format", json_integer(FORMAT_VERSION));
     json_put(&out, "finding", json_text(results_finding(results).headline));
+    json_put(&out, "cut_short", json_boolean(results->is_cut_short));
     json_put(&out, "groups", groups);
     json_put(&out, "frames_dropped", json_integer((json_int_t)results->frames_dropped));
     json_put(&out, "kernels", kernels);

@@ -12,6 +12,19 @@ const struct table_row series_headings = {{"path", "frame", "spread", "P99", "re
 const struct table_row kernel_headings = {
     {"effect", "size", "launches", "time", "spread", "moved", "rate", "to floor"}, 8};
 
+const char series_legend[] =
+    "Times are means. CPU blocked is the time inside the calls that record and submit a frame, "
+    "without the wait for a free slot.";
+
+const char *series_footnote(const struct group *group, enum path_id id)
+{
+    if (id == PATH_SHADER)
+        return "shader is the floor: the same frame with a Vulkan compute shader, and no CUDA.";
+    if (group->series[id]->sample[0].lag > group->conditions.lag)
+        return "copy runs with a lag of 1, so its hand-off holds another frame's work.";
+    return NULL;
+}
+
 PRINTF_LIKE(2) static void add_cell(struct table_row *row, const char *format, ...)
 {
     va_list arguments;

@@ -15,3 +15,9 @@ extern const struct table_row series_headings, kernel_headings;
 
 struct table_row series_row(enum path_id id, const struct series *series);
 struct table_row kernel_row(const struct kernel_time *kernel);
+
+// What the columns mean.
+extern const char series_legend[];
+
+// What is unusual about a path's row, or NULL.
+const char *series_footnote(const struct group *group, enum path_id id);

@@ -135,7 +135,9 @@ enum status frames_submit(struct session *session, struct frame_request request)
     slot->request = request;
     slot->record = (struct frame_record){
         .number = number,
+        .value = frame_value(&slot->frame),
         .slot = slot->frame.slot,
+        .lag = lag,
         .round = request.round,
         .path = session->board.current,
         .conditions = session_conditions(session),

@@ -44,9 +44,14 @@ enum status session_open(struct session *session, const struct options *options,
 enum status session_describe(struct session *session)
 {
     const struct switchboard *board = &session->board;
-    return recorder_describe(&session->recorder, run_description(&session->options, board->current,
-                                                                 switchboard_graphics(board),
-                                                                 &switchboard_path(board)->cuda));
+    json_t *run = run_description(&session->options, board->current, switchboard_graphics(board),
+                                  &switchboard_path(board)->cuda);
+    // A benchmark has opened all of its paths by now.
+    for (enum path_id id = 0; options_are_for_bench(&session->options) && id < PATH_COUNT; id++) {
+        if (board->paths[id])
+            describe_apis(&run, board->graphics[api_of(id)], &board->paths[id]->cuda);
+    }
+    return recorder_describe(&session->recorder, run);
 }
 
 struct conditions session_conditions(const struct session *session)

@@ -5,11 +5,6 @@
 #include "files/picture_load.h"
 #include "vulkan/frame_queue.h"
 
-static enum graphics_api api_of(enum path_id id)
-{
-    return id == PATH_GL ? API_OPENGL : API_VULKAN;
-}
-
 struct path *switchboard_path(const struct switchboard *board)
 {
     return board->paths[board->current];
@@ -30,9 +25,10 @@ static enum timing timing_of(const struct switchboard *board)
     const struct options *options = board->options;
     if (options->trace)
         return TIMING_KERNELS;
+    if (options_want_results(options))
+        return TIMING_TIMELINE;
     // A window's HUD always wants the times.
-    const bool is_wanted = board->display || options->timings || options_want_results(options);
-    return is_wanted ? TIMING_STAGES : TIMING_OFF;
+    return board->display || options->timings ? TIMING_STAGES : TIMING_OFF;
 }
 
 static enum status open_graphics(struct switchboard *board, enum graphics_api api)

@@ -14,6 +14,11 @@ enum graphics_api {
     API_COUNT,
 };
 
+static inline enum graphics_api api_of(enum path_id id)
+{
+    return id == PATH_GL ? API_OPENGL : API_VULKAN;
+}
+
 struct switchboard {
     const struct options *options; // Its effects, slots and vsync are read at each refresh.
     struct display *display;       // NULL when headless.

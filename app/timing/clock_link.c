@@ -5,6 +5,7 @@
 #include "core/clock.h"
 
 #define LIFE_US 100e3
+#define STALE_US 2e6
 #define ASSUMED_DRIFT 50e-6 // A quartz crystal's usual tolerance.
 
 bool clock_link_is_set(const struct clock_link *link)
@@ -17,11 +18,16 @@ bool clock_link_is_due(const struct clock_link *link)
     return !clock_link_is_set(link) || clock_us() - link->latest.host_us > LIFE_US;
 }
 
+bool clock_link_is_stale(const struct clock_link *link)
+{
+    return !clock_link_is_set(link) || clock_us() - link->latest.host_us > STALE_US;
+}
+
 void clock_link_renew(struct clock_link *link, struct clock_reading reading)
 {
     // After a pause there is no earlier frame to stay in step with.
     const bool is_steady =
-        clock_link_is_set(link) && reading.host_us - link->latest.host_us < 2 * LIFE_US;
+        clock_link_is_set(link) && reading.host_us - link->latest.host_us < STALE_US;
     link->correction_us =
         is_steady ? reading.host_us - clock_link_to_host(link, reading.device_us) : 0;
     link->latest = reading;

@@ -19,6 +19,8 @@ struct clock_link {
 
 bool clock_link_is_set(const struct clock_link *link);
 bool clock_link_is_due(const struct clock_link *link);
+// Unset, or from before a long pause.
+bool clock_link_is_stale(const struct clock_link *link);
 void clock_link_renew(struct clock_link *link, struct clock_reading reading);
 
 double clock_link_to_host(const struct clock_link *link, double device_us);

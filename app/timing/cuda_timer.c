@@ -1,6 +1,10 @@
 #include "timing/cuda_timer.h"
 
+#include <float.h>
+
 #include "core/clock.h"
+
+#define LONG_GAP_US 1e6 // As when a window is minimised. Shorter gaps' roundings cancel out.
 
 enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params params)
 {
@@ -61,6 +65,7 @@ enum status cuda_timer_restart(struct cuda_timer *timer)
     timer->anchor_us = 0;
     timer->link = (struct clock_link){0};
     timer->follows_graphics = false;
+    timer->to_graphics_error_us = 0;
     TRY(CU(cuEventRecord, timer->anchor, timer->idle_stream));
     TRY(CU(cuEventSynchronize, timer->anchor));
     return calibrate(timer);
@@ -78,7 +83,7 @@ enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, const
 static enum status keep_in_step(struct cuda_timer *timer)
 {
     const struct clock_link *graphics = timer->params.graphics_link;
-    if (timer->follows_graphics)
+    if (timer->follows_graphics || timer->params.timing < TIMING_TIMELINE)
         return STATUS_OK;
     if (!graphics || !clock_link_is_set(graphics))
         return clock_link_is_due(&timer->link) ? calibrate(timer) : STATUS_OK;
@@ -86,7 +91,7 @@ static enum status keep_in_step(struct cuda_timer *timer)
     const struct clock_reading own = timer->link.latest;
     const double graphics_us = graphics->latest.device_us + own.host_us - graphics->latest.host_us;
     timer->to_graphics_us = graphics_us - own.device_us;
-    timer->to_graphics_error_us = own.error_us + clock_link_error(graphics, graphics_us);
+    timer->to_graphics_error_us += own.error_us + clock_link_error(graphics, graphics_us);
     timer->follows_graphics = true;
     return STATUS_OK;
 }
@@ -106,6 +111,8 @@ static enum status move_anchor(struct cuda_timer *timer, CUevent *to)
     CUevent old = timer->anchor;
     timer->anchor = *to;
     timer->anchor_us += since_anchor;
+    if (since_anchor > LONG_GAP_US)
+        timer->to_graphics_error_us += since_anchor * FLT_EPSILON;
     *to = old;
     return STATUS_OK;
 }

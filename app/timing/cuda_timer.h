@@ -32,7 +32,7 @@ struct cuda_timer {
 enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params params);
 void cuda_timer_destroy(struct cuda_timer *timer);
 
-// Before the first frame, and after a pause. No frame may be in flight.
+// Before the first frame, and when another path has had a turn. No frame may be in flight.
 enum status cuda_timer_restart(struct cuda_timer *timer);
 
 // When `launched` of the plan's launches have been queued on `stream`.

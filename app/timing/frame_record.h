@@ -6,7 +6,9 @@
 
 struct frame_record {
     uint64_t number;
+    uint64_t value; // On the timelines.
     uint32_t slot;
+    uint32_t lag;   // The path's own, which may be more than was asked for.
     uint32_t round; // The benchmark's, from 1. Otherwise 0.
     enum path_id path;
     struct conditions conditions;

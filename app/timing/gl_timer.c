@@ -54,7 +54,5 @@ enum status gl_timer_read(struct gl_timer *timer, uint32_t slot, struct frame_re
         if (marks.is_written[mark])
             glGetQueryObjectui64v(timer->queries[slot][mark], GL_QUERY_RESULT, &marks.ticks[mark]);
     }
-    TRY(gpu_clock_calibrate(&timer->clock, read_clocks, NULL));
-    gpu_clock_convert(&timer->clock, &marks, result);
-    return STATUS_OK;
+    return gpu_clock_convert(&timer->clock, &marks, read_clocks, NULL, result);
 }

@@ -15,10 +15,8 @@ static double device_us(const struct gpu_clock *clock, uint64_t ticks)
     return clock->link.latest.device_us + span_us(clock, clock->link_ticks, ticks);
 }
 
-enum status gpu_clock_calibrate(struct gpu_clock *clock, gpu_clock_reader read, const void *source)
+static enum status calibrate(struct gpu_clock *clock, gpu_clock_reader read, const void *source)
 {
-    if (!clock_link_is_due(&clock->link))
-        return STATUS_OK;
     struct clock_reading best = {0};
     uint64_t best_ticks = 0;
     for (int i = 0; i < CLOCK_READING_TRIES; i++) {
@@ -81,11 +79,16 @@ static struct timeline timeline_of(const struct gpu_clock *clock, const struct g
     return timeline;
 }
 
-void gpu_clock_convert(struct gpu_clock *clock, const struct gpu_marks *marks,
-                       struct frame_result *result)
+enum status gpu_clock_convert(struct gpu_clock *clock, const struct gpu_marks *marks,
+                              gpu_clock_reader read, const void *source,
+                              struct frame_result *result)
 {
+    if (read && clock_link_is_stale(&clock->link))
+        TRY(calibrate(clock, read, source));
     result->times = stages_of(clock, marks);
     result->timeline = timeline_of(clock, marks);
     clock->previous_end = marks->ticks[MARK_PRESENT_END];
     clock->has_previous_end = true;
+    // Only now, so that the next frame starts where this one ended, however long it took.
+    return read && clock_link_is_due(&clock->link) ? calibrate(clock, read, source) : STATUS_OK;
 }

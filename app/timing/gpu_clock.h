@@ -38,9 +38,8 @@ struct gpu_clock {
 typedef enum status (*gpu_clock_reader)(const void *source, uint64_t *ticks,
                                         struct clock_reading *reading);
 
-// Does nothing unless the link is due for it.
-enum status gpu_clock_calibrate(struct gpu_clock *clock, gpu_clock_reader read, const void *source);
-
-// For each frame in order. Fills in the result's times and timeline.
-void gpu_clock_convert(struct gpu_clock *clock, const struct gpu_marks *marks,
-                       struct frame_result *result);
+// For each frame in order. Fills in the result's times and timeline. With a NULL `read`, the
+// timeline is unmeasured.
+enum status gpu_clock_convert(struct gpu_clock *clock, const struct gpu_marks *marks,
+                              gpu_clock_reader read, const void *source,
+                              struct frame_result *result);

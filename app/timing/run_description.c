@@ -55,22 +55,31 @@ static json_t *describe_options(const struct options *options)
     return out;
 }
 
+void describe_apis(json_t **run, const struct graphics *graphics,
+                   const struct cuda_description *cuda)
+{
+    json_put(run, graphics->queue ? "vulkan_version" : "opengl_version",
+             json_text(graphics->gpu.api_version));
+    if (cuda->driver_version == 0)
+        return;
+    json_put(run, "cuda_version",
+             json_sprintf("%d.%d", cuda->driver_version / 1000, cuda->driver_version % 1000 / 10));
+    json_put(run, "cuda_gpu", json_text_unless_empty(cuda->gpu));
+}
+
 static void describe_machine(json_t **out, const struct graphics *graphics,
                              const struct cuda_description *cuda)
 {
+    static const char *const api_keys[] = {"vulkan_version", "opengl_version", "cuda_version",
+                                           "cuda_gpu"};
     const struct gpu_description *gpu = &graphics->gpu;
-    char cuda_version[32] = "";
-    if (cuda->driver_version > 0)
-        APPEND(cuda_version, "%d.%d", cuda->driver_version / 1000,
-               cuda->driver_version % 1000 / 10);
     json_put(out, "gpu", json_text(gpu->name));
     json_put(out, "uuid", json_text_unless_empty(gpu->uuid));
     json_put(out, "driver", json_text(gpu->driver));
     json_put(out, "driver_version", json_text(gpu->driver_version));
-    json_put(out, "vulkan_version", json_text(graphics->queue ? gpu->api_version : NULL));
-    json_put(out, "opengl_version", json_text(graphics->gl_queue ? gpu->api_version : NULL));
-    json_put(out, "cuda_version", json_text_unless_empty(cuda_version));
-    json_put(out, "cuda_gpu", json_text_unless_empty(cuda->gpu));
+    for (size_t i = 0; i < COUNT_OF(api_keys); i++)
+        json_put(out, api_keys[i], json_null());
+    describe_apis(out, graphics, cuda);
 }
 
 static json_t *describe_environment(void)

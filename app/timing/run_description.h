@@ -10,3 +10,7 @@ json_t *run_description(const struct options *options, enum path_id path,
 
 // Adds them as the options that would ask for them.
 void describe_effects(json_t **object, const struct effects *effects);
+
+// Adds the versions of the APIs that another path uses.
+void describe_apis(json_t **run, const struct graphics *graphics,
+                   const struct cuda_description *cuda);

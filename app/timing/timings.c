@@ -53,7 +53,7 @@ enum status timings_add(struct timings *timings, const struct frame_record *reco
     }
     if (is_bench)
         fprintf(csv, ",%s,%u,%u,%u", workload_names[conditions_workload(conditions)],
-                conditions->in_flight, conditions->lag, record->round);
+                conditions->in_flight, record->lag, record->round);
     fputc('\n', csv);
     return output_file_check(&timings->csv);
 }

@@ -99,9 +99,8 @@ static void write_arrow(struct trace *trace, const struct frame_record *record, 
     APPEND(label, "%s", step.means);
     APPEND(arguments, "\"frame\":%" PRIu64 ",\"owner\":\"%s\"", record->number, step.new_owner);
     if (step.is_timeline) {
-        APPEND(label, " = %" PRIu64, record->number + 1);
-        APPEND(arguments, ",\"timeline\":\"%s\",\"value\":%" PRIu64, step.means,
-               record->number + 1);
+        APPEND(label, " = %" PRIu64, record->value);
+        APPEND(arguments, ",\"timeline\":\"%s\",\"value\":%" PRIu64, step.means, record->value);
     }
     APPEND(label, ", to %s", step.new_owner);
 

@@ -96,8 +96,6 @@ enum status vulkan_timer_read(struct vulkan_timer *timer, uint32_t slot,
     vkResetQueryPool(timer->gpu->device, timer->pool, slot * MARK_COUNT,
                      MARK_FIRST_KERNEL + (uint32_t)marks.kernel_count);
 
-    if (timer->can_calibrate)
-        TRY(gpu_clock_calibrate(&timer->clock, read_clocks, timer->gpu));
-    gpu_clock_convert(&timer->clock, &marks, result);
-    return STATUS_OK;
+    return gpu_clock_convert(&timer->clock, &marks, timer->can_calibrate ? read_clocks : NULL,
+                             timer->gpu, result);
 }

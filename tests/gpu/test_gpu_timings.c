@@ -9,32 +9,19 @@
 
 static const char *const paths[] = {"vulkan", "gl", "inline", "copy"};
 
-static double median(const char *csv, int column)
+static double change_in(const char *column)
 {
-    return strtod(assert_runs("tail -n +%d %s | cut -d, -f%d | sort -g | awk '{ all[NR] = $1 } "
-                              "END { print all[int((NR + 1) / 2)] }'",
-                              WARM_UP + 2, csv, column)
-                      ->out,
-                  NULL);
+    return csv_mean("with.csv", column, WARM_UP) - csv_mean("without.csv", column, WARM_UP);
 }
 
 static void check_known_kernel(const char *path)
 {
-    enum {
-        RENDER = 8,
-        POST,
-        HANDOFF,
-        PRESENT
-    };
-    const char *run = "render scene.hdr --plain --in-flight 1 --frames 500 --path";
-    assert_runs("baton %s %s --timings usual.csv", run, path);
-    assert_runs("baton_known_kernel %s %s --timings known.csv", run, path);
-
-    // Medians for the other stages, since on the copy path they hold the host's hiccups.
-    double changes[PRESENT + 1];
-    for (int column = RENDER; column <= PRESENT; column++)
-        changes[column] = median("known.csv", column) - median("usual.csv", column);
-    const double post = csv_mean("known.csv", "post_us", WARM_UP);
+    assert_runs("baton_known_kernel render scene.hdr --plain --in-flight 1 --frames 1000 "
+                "--path %s --timings known.csv",
+                path);
+    assert_runs("awk -F, 'NR == 1 || $1 %% 2' known.csv > with.csv");
+    assert_runs("awk -F, '$1 %% 2 == 0' known.csv > without.csv");
+    const double post = csv_mean("with.csv", "post_us", WARM_UP);
     // The GPU's clock against the host's.
     const double to_wall =
         strtod(assert_runs("awk -F, 'NR == %d { from = $5 } NR > %d { sum += $6; to = $5 } "
@@ -44,12 +31,13 @@ static void check_known_kernel(const char *path)
                NULL);
     print_message("%s: post_us %.1f; render %+.1f, handoff %+.1f, present %+.1f; frame_us adds up "
                   "to %.4f of the wall clock\n",
-                  path, post, changes[RENDER], changes[HANDOFF], changes[PRESENT], to_wall);
+                  path, post, change_in("render_us"), change_in("handoff_us"),
+                  change_in("present_us"), to_wall);
 
     assert_near(post, KERNEL_US, TOLERANCE_US);
-    assert_near(changes[RENDER], 0, TOLERANCE_US);
-    assert_near(changes[HANDOFF], 0, TOLERANCE_US);
-    assert_near(changes[PRESENT], 0, TOLERANCE_US);
+    assert_near(change_in("render_us"), 0, TOLERANCE_US);
+    assert_near(change_in("handoff_us"), 0, TOLERANCE_US);
+    assert_near(change_in("present_us"), 0, TOLERANCE_US);
     assert_near(to_wall, 1, 0.02);
 }
 
