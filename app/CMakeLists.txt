@@ -138,3 +138,12 @@ target_link_libraries(baton_program PRIVATE app)
 set_target_properties(baton_program PROPERTIES
     OUTPUT_NAME baton
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_executable(baton_manual cli/manual.c)
+target_link_libraries(baton_manual PRIVATE app)
+add_custom_command(
+    OUTPUT "${PROJECT_BINARY_DIR}/baton.1"
+    COMMAND baton_manual > "${PROJECT_BINARY_DIR}/baton.1"
+    DEPENDS baton_manual
+    VERBATIM)
+add_custom_target(man_page ALL DEPENDS "${PROJECT_BINARY_DIR}/baton.1")

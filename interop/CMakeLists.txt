@@ -1,19 +1,49 @@
-add_library(baton STATIC
+include("${PROJECT_SOURCE_DIR}/cmake/baton-headers.cmake")
+if(baton_MISSING)
+    message(FATAL_ERROR "${baton_MISSING}")
+endif()
+
+set(sources
+    src/allocation.c
+    src/buffer.c
     src/context.c
     src/cuda_driver.c
     src/error.c
+    src/formats.c
     src/gl.c
     src/handoff.c
     src/image.c
     src/image_description.c
     src/inline.c
-    src/platform_posix.c
+    src/platform_$<IF:$<BOOL:${WIN32}>,windows,posix>.c
+    src/shared.c
     src/shared_semaphore.c
     src/turn.c
+    src/vulkan_device.c
     src/vulkan_driver.c
     src/vulkan_image.c)
+
+add_library(baton STATIC ${sources})
+add_library(baton_shared SHARED ${sources})
 add_library(baton::baton ALIAS baton)
-set_target_properties(baton PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(baton PUBLIC include)
-target_compile_definitions(baton PRIVATE VK_NO_PROTOTYPES)
-target_link_libraries(baton PUBLIC vulkan_headers cuda_headers PRIVATE ${CMAKE_DL_LIBS})
+add_library(baton::shared ALIAS baton_shared)
+
+foreach(library baton baton_shared)
+    set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_include_directories(${library} PUBLIC
+        "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+        "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+    target_compile_definitions(${library} PRIVATE VK_NO_PROTOTYPES)
+    target_link_libraries(${library} PUBLIC baton::headers PRIVATE ${CMAKE_DL_LIBS})
+endforeach()
+
+# No release breaks a program built against an earlier one, so the soname never changes.
+set_target_properties(baton_shared PROPERTIES
+    OUTPUT_NAME baton EXPORT_NAME shared DEFINE_SYMBOL BATON_BUILDING_DLL
+    VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_COMPILE_COMMANDS OFF)
+if(MSVC) # There, the DLL's import library is baton.lib.
+    set_target_properties(baton PROPERTIES OUTPUT_NAME baton_static)
+endif()
+if(NOT BATON_INSTALL) # A parent project builds only the one that it links.
+    set_target_properties(baton_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -12,6 +12,7 @@ set(software "VK_DRIVER_FILES=${lavapipe}" "VK_ICD_FILENAMES=${lavapipe}"
              LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa CUDA_VISIBLE_DEVICES=)
 
 set(on_path "PATH=path_list_prepend:${PROJECT_BINARY_DIR}"
+            "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/examples"
             "PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}")
 
 # baton_test(SOURCE [GPU] [WINDOW])
@@ -59,13 +60,14 @@ if(BATON_WITH_CUDA)
     target_include_directories(test_handoff PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
 
     baton_test(test_inline.c)
+    baton_test(test_sharing.c)
 
     add_library(stand_in SHARED stand_in/compute.c stand_in/driver.c stand_in/gl.c)
     target_link_libraries(stand_in PRIVATE kernels cuda_headers epoxy)
     set_target_properties(kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
     set_target_properties(stand_in PROPERTIES
         OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
-    target_sources(test_support PRIVATE support/paths.c)
+    target_sources(test_support PRIVATE support/own_memory.c support/paths.c)
     baton_test(test_paths.c WINDOW)
     set_property(TEST test_paths APPEND PROPERTY ENVIRONMENT_MODIFICATION
                  "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/stand_in"
@@ -84,6 +86,9 @@ if(BATON_WITH_CUDA)
 
     baton_test(gpu/test_gpu_kernels.c GPU)
     baton_test(gpu/test_gpu_library.c GPU)
+    baton_fatbin(test_gpu_library gpu/probe)
+    baton_test(gpu/test_gpu_matrix.c GPU)
+    baton_test(gpu/test_gpu_examples.c GPU)
     baton_test(gpu/test_gpu_render.c GPU)
     baton_test(gpu/test_gpu_paths.c GPU)
     baton_test(gpu/test_gpu_timings.c GPU)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "buffer.h"
 #include "context.h"
 #include "image.h"
 #include "image_description.h"
@@ -23,10 +24,15 @@ ASSERT_SIZE(baton_image_params, 144);
 ASSERT_SIZE(baton_semaphore_params, 72);
 ASSERT_SIZE(baton_resource, 128);
 ASSERT_SIZE(baton_handoff, 96);
+ASSERT_SIZE(baton_buffer_params, 144);
+ASSERT_SIZE(baton_allocation, 104);
+ASSERT_SIZE(baton_exported_memory, 112);
 
 static struct notes {
     VkImageMemoryBarrier2 barriers[2 * IMAGES];
     size_t barrier_count;
+    VkBufferMemoryBarrier2 buffer_barrier;
+    size_t buffer_barrier_count;
     uint64_t waited_for, signalled;
     int context_depth;
     CUresult cuda_result;
@@ -52,6 +58,9 @@ static void note_barriers(VkCommandBuffer buffer, const VkDependencyInfo *depend
     for (uint32_t i = 0; i < dependency->imageMemoryBarrierCount; i++)
         notes.barriers[notes.barrier_count++ % COUNT_OF(notes.barriers)] =
             dependency->pImageMemoryBarriers[i];
+    for (uint32_t i = 0; i < dependency->bufferMemoryBarrierCount;
+         i++, notes.buffer_barrier_count++)
+        notes.buffer_barrier = dependency->pBufferMemoryBarriers[i];
 }
 
 static CUresult push_context(CUcontext pushed)
@@ -121,7 +130,16 @@ static VkResult allow_export(VkPhysicalDevice device, const VkPhysicalDeviceImag
     external->externalMemoryProperties.externalMemoryFeatures =
         VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
     answer->imageFormatProperties.maxExtent = (VkExtent3D){4096, 4096, 1};
+    answer->imageFormatProperties.maxMipLevels = 13;
+    answer->imageFormatProperties.maxArrayLayers = 256;
     return VK_SUCCESS;
+}
+
+static void allow_storage(VkPhysicalDevice device, VkFormat format, VkFormatProperties *answer)
+{
+    (void)device;
+    answer->optimalTilingFeatures =
+        format == VK_FORMAT_B8G8R8A8_SRGB ? 0 : VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
 }
 
 static int reset(void **state)
@@ -129,9 +147,12 @@ static int reset(void **state)
     (void)state;
     notes = (struct notes){0};
     expected_signal = &processed.import;
+    context.params = (baton_context_params){0};
+    context.cuda_context = (CUcontext)&notes;
     context.vk = (baton_vulkan_driver){
         .vkCmdPipelineBarrier2 = note_barriers,
-        .vkGetMemoryFdKHR = export_fd,
+        .export_memory = (PFN_vkVoidFunction)export_fd,
+        .vkGetPhysicalDeviceFormatProperties = allow_storage,
         .vkGetPhysicalDeviceImageFormatProperties2 = allow_export,
     };
     context.cu = (baton_cuda_driver){
@@ -144,11 +165,15 @@ static int reset(void **state)
         .cuImportExternalMemory = note_import,
     };
     for (int i = 0; i < IMAGES; i++) {
-        images[i] = (baton_image){.context = &context, .vulkan_image = (VkImage)&images[i]};
+        images[i] = (baton_image){.shared.context = &context, .vulkan_image = (VkImage)&images[i]};
         resources[i] = (baton_resource){.image = &images[i]};
     }
-    rendered = (baton_semaphore){.context = &context, .vulkan = (VkSemaphore)&rendered};
-    processed = (baton_semaphore){.context = &context, .vulkan = (VkSemaphore)&processed};
+    rendered = (baton_semaphore){.context = &context,
+                                 .vulkan = (VkSemaphore)&rendered,
+                                 .import = (CUexternalSemaphore)&rendered};
+    processed = (baton_semaphore){.context = &context,
+                                  .vulkan = (VkSemaphore)&processed,
+                                  .import = (CUexternalSemaphore)&processed};
     return 0;
 }
 
@@ -267,6 +292,67 @@ TEST(an_abandoned_frame_and_a_replay_can_go_on)
     assert_int_equal(baton_cuda_acquire(&replay, NULL), BATON_OK);
 }
 
+TEST(a_buffer_changes_hands_among_images)
+{
+    baton_buffer buffer = {.shared.context = &context, .vulkan_buffer = (VkBuffer)&buffer};
+    const VkBufferMemoryBarrier2 *barrier = &notes.buffer_barrier;
+    resources[17].buffer = &buffer;
+    assert_error(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_ERROR_INVALID_ARGUMENT,
+                 "either");
+    resources[17] = (baton_resource){.buffer = &buffer, .flags = BATON_RESOURCE_DISCARD};
+
+    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore),
+                     BATON_OK);
+    assert_true(notes.barrier_count == IMAGES - 1 && notes.buffer_barrier_count == 1);
+    assert_true(barrier->buffer == buffer.vulkan_buffer && barrier->size == VK_WHOLE_SIZE);
+    assert_true(barrier->srcQueueFamilyIndex == FAMILY &&
+                barrier->dstQueueFamilyIndex == VK_QUEUE_FAMILY_EXTERNAL);
+
+    assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_OK);
+    baton_buffer_set_owner(&buffer, BATON_OWNER_VULKAN);
+    assert_out_of_turn(baton_cuda_release(HANDOFF(processed, 1), NULL), "resource 17");
+    baton_buffer_set_owner(&buffer, BATON_OWNER_CUDA);
+    assert_int_equal(baton_cuda_release(HANDOFF(processed, 1), NULL), BATON_OK);
+    assert_int_equal(baton_vulkan_acquire(HANDOFF(processed, 1), commands, FAMILY, &semaphore),
+                     BATON_OK);
+    assert_int_equal(notes.buffer_barrier_count, 2);
+    assert_true(barrier->srcQueueFamilyIndex == VK_QUEUE_FAMILY_EXTERNAL &&
+                barrier->dstQueueFamilyIndex == FAMILY);
+}
+
+TEST(a_binary_semaphore_has_one_wait_for_each_signal)
+{
+    rendered.is_binary = true;
+    expected_signal = &rendered.import;
+    const baton_handoff bare = {.semaphore = &rendered, .value = 7};
+    for (int frame = 0; frame < 3; frame++) {
+        assert_out_of_turn(baton_cuda_acquire(&bare, NULL), "before the other API's release");
+        assert_int_equal(baton_vulkan_release(&bare, NULL, FAMILY, &semaphore), BATON_OK);
+        assert_out_of_turn(baton_vulkan_release(&bare, NULL, FAMILY, &semaphore), "no acquire");
+        assert_out_of_turn(baton_cuda_release(&bare, NULL), "no acquire");
+        assert_out_of_turn(baton_vulkan_acquire(&bare, NULL, FAMILY, &semaphore),
+                           "before the other");
+        assert_int_equal(baton_cuda_acquire(&bare, NULL), BATON_OK);
+        assert_int_equal(baton_cuda_release(&bare, NULL), BATON_OK);
+        assert_int_equal(baton_vulkan_acquire(&bare, NULL, FAMILY, &semaphore), BATON_OK);
+        assert_int_equal(semaphore.value + notes.waited_for + notes.signalled, 0);
+    }
+}
+
+TEST(a_process_with_one_api_checks_its_own_turns)
+{
+    rendered.vulkan = processed.vulkan = VK_NULL_HANDLE;
+    assert_error(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore),
+                 BATON_ERROR_INVALID_ARGUMENT, "no Vulkan side");
+    for (uint64_t frame = 1; frame <= 3; frame++) {
+        assert_out_of_turn(baton_cuda_release(HANDOFF(processed, frame), NULL), "Vulkan owns it");
+        assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, frame), NULL), BATON_OK);
+        assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, frame), NULL), "has not released");
+        assert_out_of_turn(baton_cuda_release(HANDOFF(rendered, frame), NULL), "must rise");
+        assert_int_equal(baton_cuda_release(HANDOFF(processed, frame), NULL), BATON_OK);
+    }
+}
+
 static void keep_message(void *user_data, baton_log_level level, const char *message)
 {
     assert_int_equal(level, BATON_LOG_ERROR);
@@ -312,35 +398,87 @@ TEST(bad_arguments_are_refused)
     baton_context_destroy(&created);
 }
 
+static baton_result describe(const baton_image_params *params, baton_image_description *out)
+{
+    context.params.device = (VkDevice)&notes;
+    return baton_image_describe(&context, params, VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT, out);
+}
+
+static void check_array(baton_image_params params, size_t depth, unsigned flags)
+{
+    baton_image_description made;
+    params.width = params.height = 64;
+    assert_int_equal(describe(&params, &made), BATON_OK);
+    assert_int_equal(made.cuda.arrayDesc.Depth, depth);
+    assert_int_equal(made.cuda.arrayDesc.Flags, CUDA_ARRAY3D_SURFACE_LDST | flags);
+    assert_int_equal(made.vulkan.arrayLayers, depth ? depth : 1);
+    assert_int_equal(made.cuda.numLevels, made.vulkan.mipLevels);
+}
+
+TEST(layers_cubes_and_levels_are_the_same_to_both_apis)
+{
+    enum {
+        cube = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT
+    };
+    check_array((baton_image_params){.mip_levels = 7}, 0, 0);
+    check_array((baton_image_params){.layers = 6}, 6, CUDA_ARRAY3D_LAYERED);
+    check_array((baton_image_params){.flags = BATON_IMAGE_LAYERED}, 1, CUDA_ARRAY3D_LAYERED);
+    check_array((baton_image_params){.create_flags = cube}, 6, CUDA_ARRAY3D_CUBEMAP);
+    check_array((baton_image_params){.create_flags = cube, .layers = 12}, 12,
+                CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_LAYERED);
+
+    static const struct {
+        baton_image_params params;
+        const char *cause;
+    } refused[] = {
+        {{64, 64, .mip_levels = 8}, "8 mip levels"},
+        {{64, 64, .mip_levels = 40}, "40 mip levels"},
+        {{64, 64, .layers = 257}, "256 layers"},
+        {{64, 32, .create_flags = cube}, "square"},
+        {{64, 64, .layers = 7, .create_flags = cube}, "multiple of 6"},
+        {{64, 64, .create_flags = VK_IMAGE_CREATE_SPARSE_BINDING_BIT}, "create_flags"},
+        {{64, 64, .format = VK_FORMAT_D32_SFLOAT}, "R32_SFLOAT"},
+    };
+    baton_image_description made;
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        assert_int_not_equal(describe(&refused[i].params, &made), BATON_OK);
+        assert_contains(baton_error_message(), refused[i].cause);
+    }
+    assert_int_equal(
+        describe(&(baton_image_params){8, 8, .format = VK_FORMAT_B8G8R8A8_SRGB}, &made), BATON_OK);
+    assert_true(made.read_flags == CU_TRSF_SRGB &&
+                !(made.vulkan.usage & VK_IMAGE_USAGE_STORAGE_BIT));
+}
+
 TEST(one_description_gives_both_apis_settings)
 {
     baton_image_description made;
     baton_image_params params = {.width = 515, .height = 201};
-    assert_int_equal(baton_image_describe(&context, &params, &made), BATON_OK);
+    assert_int_equal(describe(&params, &made), BATON_OK);
     assert_int_equal(made.vulkan.format, VK_FORMAT_R16G16B16A16_SFLOAT);
     assert_int_equal(made.cuda.arrayDesc.Format, CU_AD_FORMAT_HALF);
     assert_true(made.cuda.arrayDesc.Width == 515 && made.cuda.arrayDesc.Depth == 0);
     assert_int_equal(made.cuda.arrayDesc.Flags, CUDA_ARRAY3D_SURFACE_LDST);
 
     params.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    assert_int_equal(baton_image_describe(&context, &params, &made), BATON_OK);
+    assert_int_equal(describe(&params, &made), BATON_OK);
     assert_true(made.cuda.arrayDesc.Flags & CUDA_ARRAY3D_COLOR_ATTACHMENT);
 
     params.width = 5000;
-    assert_error(baton_image_describe(&context, &params, &made), BATON_ERROR_UNSUPPORTED, "4096");
+    assert_error(describe(&params, &made), BATON_ERROR_UNSUPPORTED, "4096");
     params.format = VK_FORMAT_R8G8B8_UNORM;
-    assert_error(baton_image_describe(&context, &params, &made), BATON_ERROR_UNSUPPORTED,
-                 "R8G8B8A8_UNORM");
+    assert_error(describe(&params, &made), BATON_ERROR_UNSUPPORTED, "R8G8B8A8_UNORM");
 }
 
 // How many more fds are open afterwards.
 static int import_memory(CUresult result)
 {
     const int before = count_open_fds();
-    CUexternalMemory import = NULL;
+    baton_memory memory = {.size = 4096, .flags = BATON_MEMORY_DEDICATED};
     notes.cuda_result = result;
-    assert_int_equal(baton_platform_share_memory(&context, VK_NULL_HANDLE, 4096, &import),
+    assert_int_equal(baton_memory_share(&context, &memory, &(baton_memory_user){0}),
                      result == CUDA_SUCCESS ? BATON_OK : BATON_ERROR_CUDA);
+    baton_memory_free(&context, &memory);
     return count_open_fds() - before;
 }
 
@@ -362,6 +500,10 @@ int main(void)
         cmocka_unit_test_setup(hand_offs_out_of_turn_are_refused_and_change_nothing, reset),
         cmocka_unit_test_setup(one_semaphore_serves_both_apis_only_in_strict_turns, reset),
         cmocka_unit_test_setup(an_abandoned_frame_and_a_replay_can_go_on, reset),
+        cmocka_unit_test_setup(a_buffer_changes_hands_among_images, reset),
+        cmocka_unit_test_setup(a_binary_semaphore_has_one_wait_for_each_signal, reset),
+        cmocka_unit_test_setup(a_process_with_one_api_checks_its_own_turns, reset),
+        cmocka_unit_test_setup(layers_cubes_and_levels_are_the_same_to_both_apis, reset),
         cmocka_unit_test_setup(a_failed_cuda_call_is_named_logged_and_can_be_retried, reset),
         cmocka_unit_test_setup(bad_arguments_are_refused, reset),
         cmocka_unit_test_setup(one_description_gives_both_apis_settings, reset),

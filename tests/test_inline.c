@@ -145,9 +145,6 @@ TEST(what_cannot_work_is_refused_by_name)
         BATON_ERROR_UNSUPPORTED);
     assert_true(!module && notes.modules == 0);
     assert_int_equal(
-        baton_image_create(context, &(baton_image_params){.width = 1, .height = 1}, &image),
-        BATON_ERROR_INVALID_ARGUMENT);
-    assert_int_equal(
         baton_gl_image_register(context, &(baton_gl_image_params){.texture = 1}, &image),
         BATON_ERROR_INVALID_ARGUMENT);
     assert_contains(baton_error_message(), "BATON_CONTEXT_VULKAN_ONLY");

@@ -60,17 +60,29 @@ const struct option_row option_table[OPTION_COUNT] = {
     [OPTION_VERSION] = {"--version", .meaning = "show the version"},
 };
 
+const struct usage_row usage_table[] = {
+    {"baton [IMAGE] [options]", "open a window; F1 lists its keys"},
+    {"baton render [IMAGE] [options]", "no window; save a picture"},
+    {"baton bench [options]", "compare the paths on this GPU"},
+    {"baton bench kernels [options]", "time each effect against the memory floor"},
+    {0},
+};
+
+const char usage_notes[] =
+    "IMAGE is a PNG, JPEG, BMP, TGA, binary PPM or PGM, or Radiance HDR file. Without one,\n"
+    "the scene is the built-in one. Defaults are in brackets. For bench, --path, --size,\n"
+    "--in-flight, --lag and --workload take lists, such as --path vulkan,gl.\n";
+
+const char exit_statuses[] =
+    "0 done, 1 failed while running, 2 bad option or file, 3 not available here.";
+
 void options_print_help(FILE *stream)
 {
-    fputs("Vulkan renders, and CUDA post-processes the same images.\n\n"
-          "usage: baton [IMAGE] [options]         open a window; F1 lists its keys\n"
-          "       baton render [IMAGE] [options]  no window; save a picture\n"
-          "       baton bench [options]           compare the paths on this GPU\n"
-          "       baton bench kernels [options]   time each effect against the memory floor\n\n"
-          "IMAGE is a PNG, JPEG, BMP, TGA, binary PPM or PGM, or Radiance HDR file. Without one,\n"
-          "the scene is the built-in one. Defaults are in brackets. For bench, --path, --size,\n"
-          "--in-flight, --lag and --workload take lists, such as --path vulkan,gl.\n\n",
-          stream);
+    fputs("Vulkan renders, and CUDA post-processes the same images.\n\n", stream);
+    for (const struct usage_row *row = usage_table; row->command; row++)
+        fprintf(stream, "%-6s %-31s %s\n", row == usage_table ? "usage:" : "", row->command,
+                row->meaning);
+    fprintf(stream, "\n%s\n", usage_notes);
     for (const struct option_row *option = option_table; option < option_table + OPTION_COUNT;
          option++) {
         char usage[64];
@@ -80,7 +92,5 @@ void options_print_help(FILE *stream)
         if (option->accepts)
             fprintf(stream, "  %-19s   %s\n", "", option->accepts);
     }
-    fputs("\nExit status: 0 done, 1 failed while running, 2 bad option or file, 3 not available "
-          "here.\n",
-          stream);
+    fprintf(stream, "\nExit status: %s\n", exit_statuses);
 }

@@ -1,4 +1,4 @@
-// One table of options drives parsing, errors and --help.
+// One table of options drives parsing, errors, --help and the man page.
 #pragma once
 
 #include <stdint.h>
@@ -42,3 +42,11 @@ struct option_row {
 };
 
 extern const struct option_row option_table[OPTION_COUNT];
+
+// The rest of what --help and the man page both say. The table ends in an empty row.
+struct usage_row {
+    const char *command, *meaning;
+};
+
+extern const struct usage_row usage_table[];
+extern const char usage_notes[], exit_statuses[];

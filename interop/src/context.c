@@ -7,13 +7,8 @@
 
 static baton_result find_vulkan_gpu(const baton_context *context, CUdevice *out)
 {
-    VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
-    VkPhysicalDeviceProperties2 properties = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-        .pNext = &ids,
-    };
-    context->vk.vkGetPhysicalDeviceProperties2(context->params.physical_device, &properties);
-    return baton_cuda_match_uuid(context, ids.deviceUUID, properties.properties.deviceName, out);
+    const baton_gpu_identity gpu = baton_vulkan_identify(context, context->params.physical_device);
+    return baton_cuda_match_uuid(context, gpu.uuid, gpu.name, out);
 }
 
 static baton_result retain_primary_context(baton_context *context)
@@ -32,9 +27,7 @@ static baton_result retain_primary_context(baton_context *context)
 static baton_result borrow_callers_context(baton_context *context)
 {
     context->cuda_context = context->params.cuda_context;
-    BATON_TRY(baton_context_enter_cuda(context));
-    const baton_result asked = BATON_CU(context, cuCtxGetDevice, &context->cuda_device);
-    BATON_TRY(baton_context_leave_cuda(context, asked));
+    BATON_TRY(BATON_IN_CUDA(context, BATON_CU(context, cuCtxGetDevice, &context->cuda_device)));
     if (!context->params.device)
         return BATON_OK;
 
@@ -71,7 +64,7 @@ static baton_result connect_apis(baton_context *context)
     BATON_TRY(check_params(context));
     if (params->device) {
         BATON_TRY(baton_vulkan_driver_load_instance(context));
-        baton_vulkan_driver_load_inline(context);
+        baton_vulkan_driver_load_device(context);
     }
     if (params->flags & BATON_CONTEXT_VULKAN_ONLY)
         return BATON_OK;
@@ -80,8 +73,10 @@ static baton_result connect_apis(baton_context *context)
     BATON_TRY(baton_cuda_driver_load(context));
     BATON_TRY(params->cuda_context ? borrow_callers_context(context)
                                    : retain_primary_context(context));
-    if (params->device)
-        BATON_TRY(baton_vulkan_driver_load_device(context));
+    if (params->device) {
+        BATON_TRY(baton_vulkan_check_shares_memory(context));
+        BATON_TRY(baton_vulkan_check_shares_semaphores(context));
+    }
 
     baton_report_info(context, "using CUDA device %d", context->cuda_device);
     return BATON_OK;
@@ -89,10 +84,7 @@ static baton_result connect_apis(baton_context *context)
 
 baton_result baton_context_create(const baton_context_params *params, baton_context **out)
 {
-    if (out)
-        *out = NULL;
-    if (!params || !out)
-        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "params and out must not be NULL");
+    BATON_BEGIN(NULL, out, params);
 
     baton_context *context = calloc(1, sizeof *context);
     if (!context)
@@ -153,10 +145,17 @@ baton_result baton_context_check_has_vulkan(const baton_context *context)
     return BATON_OK;
 }
 
-baton_result baton_context_check_can_share(const baton_context *context)
+baton_result baton_context_uuid(const baton_context *context, uint8_t out[VK_UUID_SIZE])
 {
-    BATON_TRY(baton_context_check_has_vulkan(context));
-    return baton_context_check_has_cuda(context);
+    if (context->params.device) {
+        memcpy(out, baton_vulkan_identify(context, context->params.physical_device).uuid,
+               VK_UUID_SIZE);
+        return BATON_OK;
+    }
+    CUuuid uuid;
+    BATON_TRY(BATON_CU(context, cuDeviceGetUuid, &uuid, context->cuda_device));
+    memcpy(out, uuid.bytes, VK_UUID_SIZE);
+    return BATON_OK;
 }
 
 baton_result baton_context_enter_cuda(const baton_context *context)

@@ -21,10 +21,14 @@ baton_context *baton_context_retain(baton_context *context);
 
 baton_result baton_context_check_has_cuda(const baton_context *context);
 baton_result baton_context_check_has_vulkan(const baton_context *context);
-// Only a context with both sides can create what both APIs see.
-baton_result baton_context_check_can_share(const baton_context *context);
 
-// Bracket CUDA calls, so that the caller's current context survives them. Leaving passes on
-// `result` unless that is a success and leaving fails.
+baton_result baton_context_uuid(const baton_context *context, uint8_t out[VK_UUID_SIZE]);
+
+// Evaluates `call`, which gives a baton_result, with the context's CUDA context current. The
+// caller's own survives it.
+#define BATON_IN_CUDA(context, call)                                                         \
+    (baton_context_enter_cuda(context) == BATON_OK ? baton_context_leave_cuda(context, call) \
+                                                   : BATON_ERROR_CUDA)
+
 baton_result baton_context_enter_cuda(const baton_context *context);
 baton_result baton_context_leave_cuda(const baton_context *context, baton_result result);

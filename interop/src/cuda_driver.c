@@ -77,6 +77,8 @@ baton_result baton_cuda_driver_load(baton_context *context)
         (baton_cuGLGetDevices_v6050)find(get_address, "cuGLGetDevices", 6050);
     context->cu.cuGraphicsGLRegisterImage =
         (baton_cuGraphicsGLRegisterImage_v3000)find(get_address, "cuGraphicsGLRegisterImage", 3000);
+    context->cu.cuGraphicsGLRegisterBuffer = (baton_cuGraphicsGLRegisterBuffer_v3000)find(
+        get_address, "cuGraphicsGLRegisterBuffer", 3000);
 
     const CUresult started = context->cu.cuInit(0);
     if (started == CUDA_ERROR_NO_DEVICE)
@@ -114,10 +116,7 @@ baton_result baton_cuda_find_device(const uint8_t uuid[VK_UUID_SIZE], CUdevice *
 
 baton_result baton_cuda_load_function(const char *name, int version, baton_cuda_function *out)
 {
-    if (out)
-        *out = NULL;
-    if (!name || !out)
-        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "name and out must not be NULL");
+    BATON_BEGIN(NULL, out, name);
     PFN_cuGetProcAddress_v12000 get_address = NULL;
     BATON_TRY(baton_platform_open_cuda(NULL, &get_address));
     return look_up(NULL, get_address, name, version, out);

@@ -39,7 +39,7 @@ void baton_report_info(const baton_context *context, const char *format, ...)
     log_message(context, BATON_LOG_INFO, message);
 }
 
-baton_result baton_check_known(const baton_context *context, uint32_t unknown_flags,
+baton_result baton_check_known(const baton_context *context, uint64_t unknown_flags,
                                const uint64_t *reserved, size_t count)
 {
     uint64_t unknown = unknown_flags;

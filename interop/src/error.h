@@ -3,10 +3,14 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #include <baton/baton.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) // Its "printf" is an old one of Microsoft's.
+#define BATON_PRINTF(format_index) \
+    __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define BATON_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define BATON_PRINTF(format_index)
@@ -25,10 +29,20 @@
 BATON_PRINTF(2) void baton_report_error(const baton_context *context, const char *format, ...);
 BATON_PRINTF(2) void baton_report_info(const baton_context *context, const char *format, ...);
 
+// Begins a call that makes something. It clears *out, and refuses arguments that are not all there.
+#define BATON_BEGIN(context, out, are_given)                                          \
+    do {                                                                              \
+        if (out)                                                                      \
+            memset(out, 0, sizeof *(out));                                            \
+        if (!(out) || !(are_given))                                                   \
+            return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,                  \
+                              "%s was given NULL for a required argument", __func__); \
+    } while (0)
+
 // A program built for a later release may have set a field that this one would silently ignore.
 #define BATON_CHECK_KNOWN(context, params, unknown_flags)         \
     baton_check_known(context, unknown_flags, (params)->reserved, \
                       sizeof(params)->reserved / sizeof(uint64_t))
 
-baton_result baton_check_known(const baton_context *context, uint32_t unknown_flags,
+baton_result baton_check_known(const baton_context *context, uint64_t unknown_flags,
                                const uint64_t *reserved, size_t count);

@@ -1,6 +1,7 @@
-// OpenGL textures, registered with CUDA and mapped for each frame.
+// OpenGL textures and buffers, registered with CUDA and mapped for each frame.
 #include <baton/gl.h>
 
+#include "buffer.h"
 #include "context.h"
 #include "error.h"
 #include "image.h"
@@ -13,7 +14,9 @@
 
 static baton_result check_driver(const baton_context *context)
 {
-    if (!context->cu.cuGLGetDevices || !context->cu.cuGraphicsGLRegisterImage)
+    BATON_TRY(baton_context_check_has_cuda(context));
+    if (!context->cu.cuGLGetDevices || !context->cu.cuGraphicsGLRegisterImage ||
+        !context->cu.cuGraphicsGLRegisterBuffer)
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
                           "this NVIDIA driver has no OpenGL interop");
     return BATON_OK;
@@ -47,7 +50,7 @@ baton_result baton_gl_find_device(CUdevice *out)
 
 static baton_result register_texture(baton_image *image, uint32_t texture)
 {
-    const baton_context *context = image->context;
+    const baton_context *context = image->shared.context;
     CUgraphicsResource registration = NULL;
     const CUresult result = context->cu.cuGraphicsGLRegisterImage(
         &registration, texture, GL_TEXTURE_2D, CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST);
@@ -57,45 +60,71 @@ static baton_result register_texture(baton_image *image, uint32_t texture)
                           "storage, in a format such as GL_RGBA8 or GL_RGBA16F, not RGB or depth",
                           texture);
     BATON_TRY(check_gl_call(context, "cuGraphicsGLRegisterImage", result));
-    image->registration = registration;
+    image->shared.registration = registration;
+    image->level_count = 1;
     baton_report_info(context, "registered OpenGL texture %u", texture);
+    return BATON_OK;
+}
+
+static baton_result register_buffer(baton_buffer *buffer, uint32_t name)
+{
+    const baton_context *context = buffer->shared.context;
+    CUgraphicsResource registration = NULL;
+    const CUresult result = context->cu.cuGraphicsGLRegisterBuffer(&registration, name,
+                                                                   CU_GRAPHICS_REGISTER_FLAGS_NONE);
+    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_INVALID_HANDLE)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "CUDA cannot register buffer %u: it must be a buffer object with storage",
+                          name);
+    BATON_TRY(check_gl_call(context, "cuGraphicsGLRegisterBuffer", result));
+    buffer->shared.registration = registration;
+    baton_report_info(context, "registered OpenGL buffer %u", name);
     return BATON_OK;
 }
 
 baton_result baton_gl_image_register(baton_context *context, const baton_gl_image_params *params,
                                      baton_image **out)
 {
-    if (out)
-        *out = NULL;
-    if (!context || !params || !out || params->texture == 0)
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "registering needs a context, params with a texture, and out");
+    BATON_BEGIN(context, out, context && params && params->texture);
     BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
-    BATON_TRY(baton_context_check_has_cuda(context));
     BATON_TRY(check_driver(context));
 
-    baton_image *image = NULL;
-    BATON_TRY(baton_image_allocate(context, &image));
-    baton_result result = baton_context_enter_cuda(context);
-    if (result == BATON_OK)
-        result = baton_context_leave_cuda(context, register_texture(image, params->texture));
+    *out = baton_shared_create(context, sizeof **out);
+    const baton_result result =
+        *out ? BATON_IN_CUDA(context, register_texture(*out, params->texture))
+             : BATON_ERROR_OUT_OF_MEMORY;
     if (result != BATON_OK)
-        baton_image_destroy(&image);
-    *out = image;
+        baton_image_destroy(out);
+    return result;
+}
+
+baton_result baton_gl_buffer_register(baton_context *context, const baton_gl_buffer_params *params,
+                                      baton_buffer **out)
+{
+    BATON_BEGIN(context, out, context && params && params->buffer);
+    BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
+    BATON_TRY(check_driver(context));
+
+    *out = baton_shared_create(context, sizeof **out);
+    const baton_result result = *out ? BATON_IN_CUDA(context, register_buffer(*out, params->buffer))
+                                     : BATON_ERROR_OUT_OF_MEMORY;
+    if (result != BATON_OK)
+        baton_buffer_destroy(out);
     return result;
 }
 
 static baton_result check_turn(const baton_resource *resources, uint32_t count, bool is_map)
 {
-    if (!resources || !resources->image)
-        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "resource 0 needs an image");
-    const baton_context *context = resources->image->context;
+    if (!resources || !baton_shared_of(resources))
+        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT,
+                          "resource 0 needs an image or a buffer");
+    const baton_context *context = baton_shared_of(resources)->context;
     for (uint32_t i = 0; i < count; i++) {
         BATON_TRY(baton_turn_check_resource(context, resources, i));
-        if (!resources[i].image->registration)
+        if (!baton_shared_of(&resources[i])->registration)
             return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                              "resource %u is not from baton_gl_image_register", i);
-        if (resources[i].image->is_mapped == is_map)
+                              "resource %u was not registered from OpenGL", i);
+        if (baton_shared_of(&resources[i])->is_mapped == is_map)
             return BATON_FAIL(context, BATON_ERROR_OUT_OF_TURN, "resource %u is %s mapped", i,
                               is_map ? "already" : "not");
     }
@@ -106,13 +135,13 @@ static baton_result check_turn(const baton_resource *resources, uint32_t count, 
 static CUresult change_hands(const baton_resource *resources, uint32_t count, bool is_map,
                              CUstream stream)
 {
-    const baton_cuda_driver *cu = &resources->image->context->cu;
+    const baton_cuda_driver *cu = &baton_shared_of(resources)->context->cu;
     CUgraphicsResource batch[RESOURCES_PER_CALL];
     for (uint32_t done = 0, next = 0; done < count;) {
         unsigned size = 0;
         for (; next < count && size < RESOURCES_PER_CALL; next++) {
-            if (resources[next].image->is_mapped != is_map)
-                batch[size++] = resources[next].image->registration;
+            if (baton_shared_of(&resources[next])->is_mapped != is_map)
+                batch[size++] = baton_shared_of(&resources[next])->registration;
         }
         if (size == 0)
             break;
@@ -121,21 +150,21 @@ static CUresult change_hands(const baton_resource *resources, uint32_t count, bo
         if (result != CUDA_SUCCESS)
             return result;
         while (done < next)
-            resources[done++].image->is_mapped = is_map;
+            baton_shared_of(&resources[done++])->is_mapped = is_map;
     }
     return CUDA_SUCCESS;
 }
 
 static baton_result set_map_flags(const baton_resource *resource)
 {
-    baton_image *image = resource->image;
+    baton_shared *shared = baton_shared_of(resource);
     const unsigned flags = resource->flags & BATON_RESOURCE_DISCARD
                                ? CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD
                                : CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE;
-    if (flags != image->map_flags)
+    if (flags != shared->map_flags)
         BATON_TRY(
-            BATON_CU(image->context, cuGraphicsResourceSetMapFlags, image->registration, flags));
-    image->map_flags = flags;
+            BATON_CU(shared->context, cuGraphicsResourceSetMapFlags, shared->registration, flags));
+    shared->map_flags = flags;
     return BATON_OK;
 }
 
@@ -143,27 +172,38 @@ static baton_result set_map_flags(const baton_resource *resource)
 static baton_result follow_array(baton_image *image, CUstream stream)
 {
     CUarray array = NULL;
-    BATON_TRY(BATON_CU(image->context, cuGraphicsSubResourceGetMappedArray, &array,
-                       image->registration, 0, 0));
-    if (array == image->array && image->texture)
+    BATON_TRY(BATON_CU(image->shared.context, cuGraphicsSubResourceGetMappedArray, &array,
+                       image->shared.registration, 0, 0));
+    if (array == image->arrays[0] && image->texture)
         return BATON_OK;
 
     // This map follows the last unmap, which followed every kernel that used the old objects.
-    if (image->array)
-        BATON_TRY(BATON_CU(image->context, cuStreamSynchronize, stream));
+    if (image->arrays[0])
+        BATON_TRY(BATON_CU(image->shared.context, cuStreamSynchronize, stream));
     baton_image_destroy_objects(image);
-    image->array = array;
-    return baton_image_create_objects(image);
+    image->arrays[0] = array;
+    return baton_image_create_objects(image, 0);
+}
+
+static baton_result follow_pointer(baton_buffer *buffer)
+{
+    size_t size = 0;
+    BATON_TRY(BATON_CU(buffer->shared.context, cuGraphicsResourceGetMappedPointer, &buffer->pointer,
+                       &size, buffer->shared.registration));
+    buffer->size = size;
+    return BATON_OK;
 }
 
 static baton_result map(const baton_resource *resources, uint32_t count, CUstream stream)
 {
     for (uint32_t i = 0; i < count; i++)
         BATON_TRY(set_map_flags(&resources[i]));
-    baton_result result = check_gl_call(resources->image->context, "cuGraphicsMapResources",
-                                        change_hands(resources, count, true, stream));
+    baton_result result =
+        check_gl_call(baton_shared_of(resources)->context, "cuGraphicsMapResources",
+                      change_hands(resources, count, true, stream));
     for (uint32_t i = 0; i < count && result == BATON_OK; i++)
-        result = follow_array(resources[i].image, stream);
+        result = resources[i].image ? follow_array(resources[i].image, stream)
+                                    : follow_pointer(resources[i].buffer);
     if (result != BATON_OK)
         change_hands(resources, count, false, stream); // Its failure would only hide the first.
     return result;
@@ -174,9 +214,8 @@ baton_result baton_gl_map(const baton_resource *resources, uint32_t count, CUstr
     if (count == 0)
         return BATON_OK;
     BATON_TRY(check_turn(resources, count, true));
-    const baton_context *context = resources->image->context;
-    BATON_TRY(baton_context_enter_cuda(context));
-    return baton_context_leave_cuda(context, map(resources, count, stream));
+    const baton_context *context = baton_shared_of(resources)->context;
+    return BATON_IN_CUDA(context, map(resources, count, stream));
 }
 
 baton_result baton_gl_unmap(const baton_resource *resources, uint32_t count, CUstream stream)
@@ -184,9 +223,7 @@ baton_result baton_gl_unmap(const baton_resource *resources, uint32_t count, CUs
     if (count == 0)
         return BATON_OK;
     BATON_TRY(check_turn(resources, count, false));
-    const baton_context *context = resources->image->context;
-    BATON_TRY(baton_context_enter_cuda(context));
-    const CUresult result = change_hands(resources, count, false, stream);
-    return baton_context_leave_cuda(context,
-                                    check_gl_call(context, "cuGraphicsUnmapResources", result));
+    const baton_context *context = baton_shared_of(resources)->context;
+    return BATON_IN_CUDA(context, check_gl_call(context, "cuGraphicsUnmapResources",
+                                                change_hands(resources, count, false, stream)));
 }

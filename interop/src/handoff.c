@@ -4,6 +4,7 @@
 // the other side; many GPUs give right pixels without it, so only the specification says it is due.
 #include <baton/baton.h>
 
+#include "buffer.h"
 #include "context.h"
 #include "error.h"
 #include "image.h"
@@ -27,8 +28,8 @@ typedef enum barrier_step {
     INTO_VULKANS_LAYOUT,
 } barrier_step;
 
-static VkImageMemoryBarrier2 barrier_for(const baton_resource *resource, barrier_step step,
-                                         uint32_t family)
+static VkImageMemoryBarrier2 image_barrier(const baton_resource *resource, barrier_step step,
+                                           uint32_t family)
 {
     const VkImageLayout layout = resource->layout ? resource->layout : VK_IMAGE_LAYOUT_GENERAL;
     VkImageMemoryBarrier2 barrier = {
@@ -54,28 +55,55 @@ static VkImageMemoryBarrier2 barrier_for(const baton_resource *resource, barrier
     return barrier;
 }
 
+static VkBufferMemoryBarrier2 buffer_barrier(const baton_buffer *buffer, barrier_step step,
+                                             uint32_t family)
+{
+    return (VkBufferMemoryBarrier2){
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
+        .srcStageMask = EVERY_STAGE,
+        .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+        .dstStageMask = EVERY_STAGE,
+        .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+        .srcQueueFamilyIndex = step == ACQUIRE ? VK_QUEUE_FAMILY_EXTERNAL : family,
+        .dstQueueFamilyIndex = step == RELEASE ? VK_QUEUE_FAMILY_EXTERNAL : family,
+        .buffer = buffer->vulkan_buffer,
+        .size = VK_WHOLE_SIZE,
+    };
+}
+
 // In batches, so that any number of resources needs no allocation.
 static void record_step(const baton_handoff *handoff, barrier_step step, VkCommandBuffer commands,
                         uint32_t family)
 {
-    const baton_context *context = handoff->semaphore->context;
-    VkImageMemoryBarrier2 batch[BARRIERS_PER_BATCH];
-    for (uint32_t next = 0; next < handoff->resource_count;) {
-        uint32_t count = 0;
-        while (next < handoff->resource_count && count < BARRIERS_PER_BATCH) {
-            const VkImageMemoryBarrier2 barrier =
-                barrier_for(&handoff->resources[next++], step, family);
-            if (step == RELEASE || step == ACQUIRE || barrier.oldLayout != barrier.newLayout)
-                batch[count++] = barrier;
-        }
-        const VkDependencyInfo dependency = {
+    const bool is_transfer = step == RELEASE || step == ACQUIRE;
+    VkImageMemoryBarrier2 images[BARRIERS_PER_BATCH];
+    VkBufferMemoryBarrier2 buffers[BARRIERS_PER_BATCH];
+    for (uint32_t first = 0; first < handoff->resource_count; first += BARRIERS_PER_BATCH) {
+        VkDependencyInfo batch = {
             .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-            .imageMemoryBarrierCount = count,
-            .pImageMemoryBarriers = batch,
+            .pBufferMemoryBarriers = buffers,
+            .pImageMemoryBarriers = images,
         };
-        if (count > 0)
-            context->vk.vkCmdPipelineBarrier2(commands, &dependency);
+        for (uint32_t i = first; i < handoff->resource_count && i < first + BARRIERS_PER_BATCH;
+             i++) {
+            const baton_resource *resource = &handoff->resources[i];
+            if (resource->image) {
+                const VkImageMemoryBarrier2 barrier = image_barrier(resource, step, family);
+                if (is_transfer || barrier.oldLayout != barrier.newLayout)
+                    images[batch.imageMemoryBarrierCount++] = barrier;
+            } else if (is_transfer) {
+                buffers[batch.bufferMemoryBarrierCount++] =
+                    buffer_barrier(resource->buffer, step, family);
+            }
+        }
+        if (batch.imageMemoryBarrierCount + batch.bufferMemoryBarrierCount > 0)
+            handoff->semaphore->context->vk.vkCmdPipelineBarrier2(commands, &batch);
     }
+}
+
+static uint64_t value_of(const baton_handoff *handoff)
+{
+    return handoff->semaphore->is_binary ? 0 : handoff->value;
 }
 
 static baton_result describe_semaphore(const baton_handoff *handoff, VkCommandBuffer commands,
@@ -87,7 +115,7 @@ static baton_result describe_semaphore(const baton_handoff *handoff, VkCommandBu
     *out = (VkSemaphoreSubmitInfo){
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
         .semaphore = handoff->semaphore->vulkan,
-        .value = handoff->value,
+        .value = value_of(handoff),
         .stageMask = EVERY_STAGE,
     };
     return BATON_OK;
@@ -108,13 +136,9 @@ baton_result baton_cuda_acquire(const baton_handoff *handoff, CUstream stream)
 {
     BATON_TRY(baton_turn_check_acquire(handoff, BATON_OWNER_CUDA));
     const baton_context *context = handoff->semaphore->context;
-    const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS wait = {.params.fence.value = handoff->value};
-
-    BATON_TRY(baton_context_enter_cuda(context));
-    const baton_result queued = BATON_CU(context, cuWaitExternalSemaphoresAsync,
-                                         &handoff->semaphore->import, &wait, 1, stream);
-    BATON_TRY(baton_context_leave_cuda(context, queued));
-
+    const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS wait = {.params.fence.value = value_of(handoff)};
+    BATON_TRY(BATON_IN_CUDA(context, BATON_CU(context, cuWaitExternalSemaphoresAsync,
+                                              &handoff->semaphore->import, &wait, 1, stream)));
     baton_turn_note_acquire(handoff, BATON_OWNER_CUDA);
     return BATON_OK;
 }
@@ -123,13 +147,9 @@ baton_result baton_cuda_release(const baton_handoff *handoff, CUstream stream)
 {
     BATON_TRY(baton_turn_check_release(handoff, BATON_OWNER_CUDA));
     const baton_context *context = handoff->semaphore->context;
-    const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS signal = {.params.fence.value = handoff->value};
-
-    BATON_TRY(baton_context_enter_cuda(context));
-    const baton_result queued = BATON_CU(context, cuSignalExternalSemaphoresAsync,
-                                         &handoff->semaphore->import, &signal, 1, stream);
-    BATON_TRY(baton_context_leave_cuda(context, queued));
-
+    const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS signal = {.params.fence.value = value_of(handoff)};
+    BATON_TRY(BATON_IN_CUDA(context, BATON_CU(context, cuSignalExternalSemaphoresAsync,
+                                              &handoff->semaphore->import, &signal, 1, stream)));
     baton_turn_note_release(handoff, BATON_OWNER_CUDA);
     return BATON_OK;
 }

@@ -1,63 +1,56 @@
 // What every image has, whichever API it came from: CUDA's objects on it, and its teardown.
 #include "image.h"
 
-#include <stdlib.h>
-
 #include "context.h"
 #include "error.h"
 
-baton_result baton_image_allocate(baton_context *context, baton_image **out)
+baton_result baton_image_create_objects(baton_image *image, unsigned read_flags)
 {
-    *out = calloc(1, sizeof **out);
-    if (!*out)
-        return BATON_FAIL(context, BATON_ERROR_OUT_OF_MEMORY, "no host memory for an image");
-    (*out)->context = baton_context_retain(context);
-    return BATON_OK;
-}
+    const baton_context *context = image->shared.context;
+    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY};
+    for (uint32_t level = 0; level < image->level_count; level++) {
+        resource.res.array.hArray = image->arrays[level];
+        BATON_TRY(BATON_CU(context, cuSurfObjectCreate, &image->surfaces[level], &resource));
+    }
 
-baton_result baton_image_create_objects(baton_image *image)
-{
-    const CUDA_RESOURCE_DESC resource = {
-        .resType = CU_RESOURCE_TYPE_ARRAY,
-        .res.array.hArray = image->array,
+    const CUfilter_mode filter =
+        read_flags & CU_TRSF_READ_AS_INTEGER ? CU_TR_FILTER_MODE_POINT : CU_TR_FILTER_MODE_LINEAR;
+    CUDA_TEXTURE_DESC sampling = {
+        .addressMode = {CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP,
+                        CU_TR_ADDRESS_MODE_CLAMP},
+        .filterMode = filter,
+        .flags = CU_TRSF_NORMALIZED_COORDINATES | read_flags,
     };
-    const CUDA_TEXTURE_DESC sampling = {
-        .addressMode = {CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP},
-        .filterMode = CU_TR_FILTER_MODE_LINEAR,
-        .flags = CU_TRSF_NORMALIZED_COORDINATES,
-    };
-    BATON_TRY(BATON_CU(image->context, cuSurfObjectCreate, &image->surface, &resource));
-    return BATON_CU(image->context, cuTexObjectCreate, &image->texture, &resource, &sampling, NULL);
+    if (image->level_count > 1) {
+        resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
+        resource.res.mipmap.hMipmappedArray = image->mapping;
+        sampling.mipmapFilterMode = filter;
+        sampling.maxMipmapLevelClamp = (float)(image->level_count - 1);
+    }
+    return BATON_CU(context, cuTexObjectCreate, &image->texture, &resource, &sampling, NULL);
 }
 
 void baton_image_destroy_objects(baton_image *image)
 {
     if (image->texture)
-        BATON_CU(image->context, cuTexObjectDestroy, image->texture);
-    if (image->surface)
-        BATON_CU(image->context, cuSurfObjectDestroy, image->surface);
+        BATON_CU(image->shared.context, cuTexObjectDestroy, image->texture);
     image->texture = 0;
-    image->surface = 0;
+    for (uint32_t level = 0; level < image->level_count; level++) {
+        if (image->surfaces[level])
+            BATON_CU(image->shared.context, cuSurfObjectDestroy, image->surfaces[level]);
+        image->surfaces[level] = 0;
+    }
 }
 
-// Each goes before what it was made from. Destroying the import does not free the mapping.
-static void remove_from_cuda(baton_image *image)
+// Destroying an import does not free what was mapped from it.
+static baton_result unmap(baton_image *image)
 {
-    const baton_context *context = image->context;
-    if ((!image->import && !image->registration) || baton_context_enter_cuda(context) != BATON_OK)
-        return;
     baton_image_destroy_objects(image);
-    if (image->mapping)
-        BATON_CU(context, cuMipmappedArrayDestroy, image->mapping);
-    if (image->import)
-        BATON_CU(context, cuDestroyExternalMemory, image->import);
-    if (image->is_mapped)
-        BATON_CU(context, cuGraphicsUnmapResources, 1, &image->registration, NULL);
-    if (image->registration)
-        BATON_CU(context, cuGraphicsUnregisterResource, image->registration);
-    baton_context_leave_cuda(context, BATON_OK);
+    return image->mapping ? BATON_CU(image->shared.context, cuMipmappedArrayDestroy, image->mapping)
+                          : BATON_OK;
 }
 
+// Each thing goes before what it was made from.
 void baton_image_destroy(baton_image **handle)
 {
     if (!handle || !*handle)
@@ -65,14 +58,12 @@ void baton_image_destroy(baton_image **handle)
     baton_image *image = *handle;
     *handle = NULL;
 
-    remove_from_cuda(image);
-    const baton_context *context = image->context;
-    if (image->vulkan_image) {
+    const baton_context *context = image->shared.context;
+    if (image->mapping || image->arrays[0])
+        (void)BATON_IN_CUDA(context, unmap(image));
+    if (image->vulkan_image && !image->shared.memory.is_adopted)
         context->vk.vkDestroyImage(context->params.device, image->vulkan_image, NULL);
-        context->vk.vkFreeMemory(context->params.device, image->memory, NULL);
-    }
-    baton_context_destroy(&image->context);
-    free(image);
+    baton_shared_destroy(&image->shared);
 }
 
 VkImage baton_image_vulkan_image(const baton_image *image)
@@ -80,22 +71,37 @@ VkImage baton_image_vulkan_image(const baton_image *image)
     return image->vulkan_image;
 }
 
-static bool is_in_reach_of_cuda(const baton_image *image)
+static bool has_level(const baton_image *image, uint32_t level)
 {
-    return !image->registration || image->is_mapped;
+    return baton_shared_is_in_reach_of_cuda(&image->shared) && level < image->level_count;
+}
+
+CUarray baton_image_cuda_level_array(const baton_image *image, uint32_t level)
+{
+    return has_level(image, level) ? image->arrays[level] : NULL;
+}
+
+CUsurfObject baton_image_cuda_level_surface(const baton_image *image, uint32_t level)
+{
+    return has_level(image, level) ? image->surfaces[level] : 0;
 }
 
 CUarray baton_image_cuda_array(const baton_image *image)
 {
-    return is_in_reach_of_cuda(image) ? image->array : NULL;
+    return baton_image_cuda_level_array(image, 0);
 }
 
 CUsurfObject baton_image_cuda_surface(const baton_image *image)
 {
-    return is_in_reach_of_cuda(image) ? image->surface : 0;
+    return baton_image_cuda_level_surface(image, 0);
 }
 
 CUtexObject baton_image_cuda_texture(const baton_image *image)
 {
-    return is_in_reach_of_cuda(image) ? image->texture : 0;
+    return has_level(image, 0) ? image->texture : 0;
+}
+
+void baton_image_set_owner(baton_image *image, baton_owner owner)
+{
+    image->shared.turn = (baton_turn){.owner = owner};
 }

@@ -1,35 +1,21 @@
 #pragma once
 
-#include <stdbool.h>
+#include "shared.h"
 
-#include <baton/baton.h>
-
-#include "turn.h"
+#define BATON_MAX_LEVELS 16
 
 struct baton_image {
-    baton_context *context;
-
-    // An image from Vulkan.
-    baton_turn turn;
+    baton_shared shared;
     VkImage vulkan_image;
-    VkDeviceMemory memory;
-    VkDeviceSize memory_size;
-    CUexternalMemory import;
-    CUmipmappedArray mapping;
 
-    // A texture from OpenGL.
-    CUgraphicsResource registration;
-    unsigned map_flags;
-    bool is_mapped;
-
-    CUarray array; // The mapping or the registration owns it.
-    CUsurfObject surface;
+    CUmipmappedArray mapping; // None for a texture from OpenGL.
+    uint32_t level_count;
+    CUarray arrays[BATON_MAX_LEVELS]; // The mapping or the registration owns them.
+    CUsurfObject surfaces[BATON_MAX_LEVELS];
     CUtexObject texture;
 };
 
-// An image with nothing in it yet, which baton_image_destroy takes at every later stage.
-baton_result baton_image_allocate(baton_context *context, baton_image **out);
-
-// The surface and the texture on `array`. The CUDA context must be current.
-baton_result baton_image_create_objects(baton_image *image);
+// The surfaces and the texture on `arrays`. `read_flags` are CU_TRSF_*, for how a texel becomes a
+// value. The CUDA context must be current.
+baton_result baton_image_create_objects(baton_image *image, unsigned read_flags);
 void baton_image_destroy_objects(baton_image *image);

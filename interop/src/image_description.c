@@ -2,41 +2,74 @@
 
 #include "context.h"
 #include "error.h"
+#include "formats.h"
+#include "image.h"
 #include "platform.h"
 
-typedef struct shared_format {
-    VkFormat vulkan;
-    CUarray_format cuda;
-    unsigned channels;
-} shared_format;
+#define CUBE_FACES 6
 
-// Matched by bit layout. The first is the default.
-static const shared_format shared_formats[] = {
-    {VK_FORMAT_R16G16B16A16_SFLOAT, CU_AD_FORMAT_HALF, 4},
-    {VK_FORMAT_R32G32B32A32_SFLOAT, CU_AD_FORMAT_FLOAT, 4},
-    {VK_FORMAT_R8G8B8A8_UNORM, CU_AD_FORMAT_UNSIGNED_INT8, 4},
-};
-
-static const VkImageUsageFlags default_usage =
-    VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-    VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-
-static const shared_format *find_format(VkFormat format)
+static baton_result check_shape(const baton_context *context, const VkImageCreateInfo *image)
 {
-    if (format == VK_FORMAT_UNDEFINED)
-        return &shared_formats[0];
-    for (size_t i = 0; i < sizeof shared_formats / sizeof *shared_formats; i++) {
-        if (shared_formats[i].vulkan == format)
-            return &shared_formats[i];
-    }
-    return NULL;
+    const VkImageCreateFlags allowed = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
+                                       VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT |
+                                       VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    const VkExtent3D size = image->extent;
+    if (size.width == 0 || size.height == 0)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT, "an image cannot be %ux%u",
+                          size.width, size.height);
+    if (image->mipLevels > BATON_MAX_LEVELS ||
+        (size.width | size.height) >> (image->mipLevels - 1) == 0)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "a %ux%u image cannot have %u mip levels", size.width, size.height,
+                          image->mipLevels);
+    if (image->flags & ~allowed)
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
+                          "an image with create_flags 0x%x cannot be shared",
+                          image->flags & ~allowed);
+    if (image->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT &&
+        (size.width != size.height || image->arrayLayers % CUBE_FACES != 0))
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "a cube map must be square, with a multiple of 6 layers");
+    return BATON_OK;
 }
 
-static baton_result check_exportable(const baton_context *context, const VkImageCreateInfo *image)
+static VkImageUsageFlags default_usage(const baton_context *context, VkFormat format)
 {
+    VkFormatProperties properties = {0};
+    if (context->params.device)
+        context->vk.vkGetPhysicalDeviceFormatProperties(context->params.physical_device, format,
+                                                        &properties);
+    const bool can_store = properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+    return VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+           VK_IMAGE_USAGE_TRANSFER_DST_BIT | (can_store ? VK_IMAGE_USAGE_STORAGE_BIT : 0);
+}
+
+static CUDA_ARRAY3D_DESCRIPTOR describe_array(const VkImageCreateInfo *image, baton_format format,
+                                              bool is_always_layered)
+{
+    const bool is_cube = image->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    const bool is_layered = is_always_layered || image->arrayLayers > (is_cube ? CUBE_FACES : 1);
+    const bool is_drawn_to = image->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    return (CUDA_ARRAY3D_DESCRIPTOR){
+        .Width = image->extent.width,
+        .Height = image->extent.height,
+        // Without either flag, a depth of 1 would be a 3D array, which is laid out differently.
+        .Depth = is_cube || is_layered ? image->arrayLayers : 0,
+        .Format = format.cuda,
+        .NumChannels = format.channels,
+        .Flags = CUDA_ARRAY3D_SURFACE_LDST | (is_cube ? CUDA_ARRAY3D_CUBEMAP : 0) |
+                 (is_layered ? CUDA_ARRAY3D_LAYERED : 0) |
+                 (is_drawn_to ? CUDA_ARRAY3D_COLOR_ATTACHMENT : 0),
+    };
+}
+
+static baton_result ask_device(const baton_context *context, VkExternalMemoryFeatureFlagBits way,
+                               baton_image_description *description)
+{
+    const VkImageCreateInfo *image = &description->vulkan;
     const VkPhysicalDeviceExternalImageFormatInfo external_query = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
-        .handleType = baton_platform_memory_handle,
+        .handleType = baton_platform.memory_type,
     };
     const VkPhysicalDeviceImageFormatInfo2 query = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
@@ -59,58 +92,56 @@ static baton_result check_exportable(const baton_context *context, const VkImage
     if (result != VK_ERROR_FORMAT_NOT_SUPPORTED)
         BATON_TRY(baton_vulkan_check(context, "vkGetPhysicalDeviceImageFormatProperties2", result));
 
-    if (result != VK_SUCCESS || !(external.externalMemoryProperties.externalMemoryFeatures &
-                                  VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
+    const VkExternalMemoryFeatureFlags features =
+        external.externalMemoryProperties.externalMemoryFeatures;
+    if (result != VK_SUCCESS || !(features & way))
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
-                          "this device cannot export VkFormat %d with usage 0x%x",
+                          "this device cannot share VkFormat %d with usage 0x%x",
                           (int)image->format, image->usage);
+    description->must_be_dedicated = features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT;
 
-    const VkExtent3D limit = answer.imageFormatProperties.maxExtent;
-    if (image->extent.width > limit.width || image->extent.height > limit.height)
+    const VkImageFormatProperties *limits = &answer.imageFormatProperties;
+    if (image->extent.width > limits->maxExtent.width ||
+        image->extent.height > limits->maxExtent.height)
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
                           "%ux%u is beyond this device's limit of %ux%u", image->extent.width,
-                          image->extent.height, limit.width, limit.height);
+                          image->extent.height, limits->maxExtent.width, limits->maxExtent.height);
+    if (image->mipLevels > limits->maxMipLevels || image->arrayLayers > limits->maxArrayLayers)
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
+                          "this device shares at most %u mip levels and %u layers",
+                          limits->maxMipLevels, limits->maxArrayLayers);
     return BATON_OK;
 }
 
 baton_result baton_image_describe(const baton_context *context, const baton_image_params *params,
-                                  baton_image_description *out)
+                                  VkExternalMemoryFeatureFlagBits way, baton_image_description *out)
 {
-    BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
-    if (params->width == 0 || params->height == 0)
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT, "an image cannot be %ux%u",
-                          params->width, params->height);
-    const shared_format *format = find_format(params->format);
-    if (!format)
-        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
-                          "VkFormat %d cannot be shared; use R16G16B16A16_SFLOAT, "
-                          "R32G32B32A32_SFLOAT or R8G8B8A8_UNORM",
-                          (int)params->format);
-    const VkImageUsageFlags usage = params->usage ? params->usage : default_usage;
+    BATON_TRY(BATON_CHECK_KNOWN(context, params, params->flags & ~(uint32_t)BATON_IMAGE_LAYERED));
+    const bool is_cube = params->create_flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    const uint32_t default_layers = is_cube ? CUBE_FACES : 1;
+    baton_format format;
+    BATON_TRY(baton_format_find(
+        context, params->format ? params->format : VK_FORMAT_R16G16B16A16_SFLOAT, &format));
 
-    out->vulkan = (VkImageCreateInfo){
+    const VkImageCreateInfo vulkan = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .flags = params->create_flags,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = format->vulkan,
+        .format = format.vulkan,
         .extent = {params->width, params->height, 1},
-        .mipLevels = 1,
-        .arrayLayers = 1,
+        .mipLevels = params->mip_levels ? params->mip_levels : 1,
+        .arrayLayers = params->layers ? params->layers : default_layers,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .tiling = VK_IMAGE_TILING_OPTIMAL,
-        .usage = usage,
+        .usage = params->usage ? params->usage : default_usage(context, format.vulkan),
         .initialLayout = VK_IMAGE_LAYOUT_UNDEFINED,
     };
-    out->cuda = (CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC){
-        .arrayDesc.Width = params->width,
-        .arrayDesc.Height = params->height,
-        .arrayDesc.Depth = 0, // 1 would be a 3D array, which is laid out differently.
-        .arrayDesc.Format = format->cuda,
-        .arrayDesc.NumChannels = format->channels,
-        .arrayDesc.Flags = CUDA_ARRAY3D_SURFACE_LDST,
-        .numLevels = 1,
+    BATON_TRY(check_shape(context, &vulkan));
+    *out = (baton_image_description){
+        .vulkan = vulkan,
+        .cuda.arrayDesc = describe_array(&vulkan, format, params->flags & BATON_IMAGE_LAYERED),
+        .cuda.numLevels = vulkan.mipLevels,
+        .read_flags = format.read_flags,
     };
-    if (usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)
-        out->cuda.arrayDesc.Flags |= CUDA_ARRAY3D_COLOR_ATTACHMENT;
-
-    return check_exportable(context, &out->vulkan);
+    return context->params.device ? ask_device(context, way, out) : BATON_OK;
 }

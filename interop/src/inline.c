@@ -56,11 +56,10 @@ baton_result baton_inline_module_create(baton_context *context,
                                         const baton_inline_module_params *params,
                                         baton_inline_module **out)
 {
-    if (out)
-        *out = NULL;
-    if (!context || !params || !out || !params->code || params->code_bytes == 0)
+    BATON_BEGIN(context, out, context && params);
+    if (!params->code || params->code_bytes == 0)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "a module needs a context, params with code and its size, and out");
+                          "a module needs its code and its size");
     BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
     BATON_TRY(check_extensions(context));
 
@@ -128,11 +127,7 @@ static baton_result add_kernel(baton_inline_module *module, const char *name)
 baton_result baton_inline_module_kernel(baton_inline_module *module, const char *name,
                                         const baton_inline_kernel **out)
 {
-    if (out)
-        *out = NULL;
-    if (!module || !name || !out)
-        return BATON_FAIL(module ? module->context : NULL, BATON_ERROR_INVALID_ARGUMENT,
-                          "module, name and out must not be NULL");
+    BATON_BEGIN(module ? module->context : NULL, out, module && name);
     for (*out = module->kernels; *out; *out = (*out)->next) {
         if (strcmp((*out)->name, name) == 0)
             return BATON_OK;

@@ -1,20 +1,58 @@
 // What depends on the operating system: opening the driver, and the handles that cross between
-// the APIs.
+// APIs and processes. No call here consumes a handle that it is given.
 #pragma once
 
-#include <baton/baton.h>
+#include <stdbool.h>
+
+#include <baton/external.h>
 #include <cudaTypedefs.h>
 
-extern const VkExternalMemoryHandleTypeFlagBits baton_platform_memory_handle;
-extern const VkExternalSemaphoreHandleTypeFlagBits baton_platform_semaphore_handle;
+enum {
+    BATON_MEMORY_EXTENSION,
+    BATON_SEMAPHORE_EXTENSION,
+    BATON_EXTENSION_COUNT,
+};
+
+typedef struct baton_platform_facts {
+    const char *extensions[BATON_EXTENSION_COUNT];
+    const char *export_memory, *export_semaphore, *import_semaphore; // Vulkan's functions.
+    VkExternalMemoryHandleTypeFlagBits memory_type;
+    VkExternalSemaphoreHandleTypeFlagBits semaphore_type;
+} baton_platform_facts;
+
+extern const baton_platform_facts baton_platform;
 
 // `context` may be NULL.
 baton_result baton_platform_open_cuda(const baton_context *context,
                                       PFN_cuGetProcAddress_v12000 *out);
 
-// These export from Vulkan and import into the current CUDA context. No handle is left to close,
-// whatever the outcome. `memory` is a dedicated allocation, and `size` its allocationSize.
-baton_result baton_platform_share_memory(const baton_context *context, VkDeviceMemory memory,
-                                         VkDeviceSize size, CUexternalMemory *out);
-baton_result baton_platform_share_timeline(const baton_context *context, VkSemaphore semaphore,
-                                           CUexternalSemaphore *out);
+baton_result baton_platform_duplicate(const baton_context *context, baton_handle handle,
+                                      baton_handle *out);
+
+// For an object's own handle, once it is not needed for now. Closes it, unless Vulkan would not
+// give another.
+void baton_platform_put_handle(baton_handle *handle);
+
+// Vulkan.
+baton_result baton_platform_export_memory(const baton_context *context, VkDeviceMemory memory,
+                                          baton_handle *out);
+baton_result baton_platform_export_semaphore(const baton_context *context, VkSemaphore semaphore,
+                                             baton_handle *out);
+baton_result baton_platform_import_memory(const baton_context *context, baton_handle handle,
+                                          VkMemoryAllocateInfo allocate, VkDeviceMemory *out);
+baton_result baton_platform_import_semaphore(const baton_context *context, baton_handle handle,
+                                             VkSemaphore semaphore);
+
+// Vulkan's handles into the current CUDA context. `import` has its size and flags filled in.
+baton_result baton_platform_cuda_import_memory(const baton_context *context, baton_handle handle,
+                                               CUDA_EXTERNAL_MEMORY_HANDLE_DESC import,
+                                               CUexternalMemory *out);
+baton_result baton_platform_cuda_import_semaphore(const baton_context *context, baton_handle handle,
+                                                  bool is_binary, CUexternalSemaphore *out);
+
+// CUDA's own memory. Before cuMemCreate, the first call fills in what makes it exportable.
+void baton_platform_vmm_describe(CUmemAllocationProp *properties);
+baton_result baton_platform_vmm_export(const baton_context *context,
+                                       CUmemGenericAllocationHandle memory, baton_handle *out);
+baton_result baton_platform_vmm_import(const baton_context *context, baton_handle handle,
+                                       CUmemGenericAllocationHandle *out);

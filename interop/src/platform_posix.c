@@ -1,3 +1,4 @@
+// Handles are file descriptors. An import that succeeds consumes its fd, so each gets a duplicate.
 #include "platform.h"
 
 #include <dlfcn.h>
@@ -9,10 +10,15 @@
 #include "context.h"
 #include "error.h"
 
-const VkExternalMemoryHandleTypeFlagBits baton_platform_memory_handle =
-    VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
-const VkExternalSemaphoreHandleTypeFlagBits baton_platform_semaphore_handle =
-    VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
+const baton_platform_facts baton_platform = {
+    .extensions = {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
+                   VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME},
+    .export_memory = "vkGetMemoryFdKHR",
+    .export_semaphore = "vkGetSemaphoreFdKHR",
+    .import_semaphore = "vkImportSemaphoreFdKHR",
+    .memory_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+    .semaphore_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
+};
 
 baton_result baton_platform_open_cuda(const baton_context *context,
                                       PFN_cuGetProcAddress_v12000 *out)
@@ -30,80 +36,176 @@ baton_result baton_platform_open_cuda(const baton_context *context,
     return BATON_OK;
 }
 
-// A successful import consumes its fd. A failed one closes it on some errors and not on others, and
-// by then the number may be another thread's file. A duplicate, taken beforehand, tells which.
-typedef struct offered_fd {
-    int fd;
-    int witness;
-} offered_fd;
-
-static baton_result take_witness(const baton_context *context, offered_fd *offer)
+void baton_handle_close(baton_handle *handle)
 {
-    offer->witness = fcntl(offer->fd, F_DUPFD_CLOEXEC, 0);
-    if (offer->witness >= 0)
-        return BATON_OK;
-    const int cause = errno;
-    close(offer->fd);
-    return BATON_FAIL(context, BATON_ERROR_OUT_OF_MEMORY, "cannot duplicate an exported fd: %s",
-                      strerror(cause));
+    if (!handle)
+        return;
+    if (*handle > 0)
+        close((int)*handle);
+    *handle = 0;
 }
 
-// Duplicates share their status flags, so the fd is still ours if it follows a change to the
-// witness. Comparing inodes would not do: every exported fd is the same device file.
-static bool is_still_ours(const offered_fd *offer)
+// Never 0, which stands for none, and never left open in a program that this one starts.
+baton_result baton_platform_duplicate(const baton_context *context, baton_handle handle,
+                                      baton_handle *out)
 {
-    const int flags = fcntl(offer->witness, F_GETFL);
-    if (flags < 0 || fcntl(offer->fd, F_GETFL) != flags ||
-        fcntl(offer->witness, F_SETFL, flags ^ O_APPEND) < 0)
-        return false;
-    return fcntl(offer->fd, F_GETFL) == (flags ^ O_APPEND);
+    const int fd = fcntl((int)handle, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (fd < 0)
+        return BATON_FAIL(context,
+                          errno == EBADF ? BATON_ERROR_INVALID_ARGUMENT : BATON_ERROR_OUT_OF_MEMORY,
+                          "cannot duplicate fd %d: %s", (int)handle, strerror(errno));
+    *out = fd;
+    return BATON_OK;
 }
 
-static baton_result settle(const offered_fd *offer, baton_result import)
+// A process may have only a thousand fds open.
+void baton_platform_put_handle(baton_handle *handle)
 {
-    if (import != BATON_OK && is_still_ours(offer))
-        close(offer->fd);
-    close(offer->witness);
-    return import;
+    baton_handle_close(handle);
 }
 
-baton_result baton_platform_share_memory(const baton_context *context, VkDeviceMemory memory,
-                                         VkDeviceSize size, CUexternalMemory *out)
+static baton_result take_exported(const baton_context *context, int fd, baton_handle *out)
 {
+    const baton_result result = baton_platform_duplicate(context, fd, out);
+    close(fd);
+    return result;
+}
+
+// Vulkan ------------------------------------------------------------------------------------------
+
+baton_result baton_platform_export_memory(const baton_context *context, VkDeviceMemory memory,
+                                          baton_handle *out)
+{
+    const PFN_vkGetMemoryFdKHR get_fd = (PFN_vkGetMemoryFdKHR)context->vk.export_memory;
     const VkMemoryGetFdInfoKHR export = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
         .memory = memory,
-        .handleType = baton_platform_memory_handle,
+        .handleType = baton_platform.memory_type,
     };
-    offered_fd offer;
-    BATON_TRY(BATON_VK(context, vkGetMemoryFdKHR, context->params.device, &export, &offer.fd));
-    BATON_TRY(take_witness(context, &offer));
-
-    const CUDA_EXTERNAL_MEMORY_HANDLE_DESC import = {
-        .type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD,
-        .handle.fd = offer.fd,
-        .size = size,
-        .flags = CUDA_EXTERNAL_MEMORY_DEDICATED,
-    };
-    return settle(&offer, BATON_CU(context, cuImportExternalMemory, out, &import));
+    int fd = -1;
+    BATON_TRY(baton_vulkan_check(context, baton_platform.export_memory,
+                                 get_fd(context->params.device, &export, &fd)));
+    return take_exported(context, fd, out);
 }
 
-baton_result baton_platform_share_timeline(const baton_context *context, VkSemaphore semaphore,
-                                           CUexternalSemaphore *out)
+baton_result baton_platform_export_semaphore(const baton_context *context, VkSemaphore semaphore,
+                                             baton_handle *out)
 {
+    const PFN_vkGetSemaphoreFdKHR get_fd = (PFN_vkGetSemaphoreFdKHR)context->vk.export_semaphore;
     const VkSemaphoreGetFdInfoKHR export = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
         .semaphore = semaphore,
-        .handleType = baton_platform_semaphore_handle,
+        .handleType = baton_platform.semaphore_type,
     };
-    offered_fd offer;
-    BATON_TRY(BATON_VK(context, vkGetSemaphoreFdKHR, context->params.device, &export, &offer.fd));
-    BATON_TRY(take_witness(context, &offer));
+    int fd = -1;
+    BATON_TRY(baton_vulkan_check(context, baton_platform.export_semaphore,
+                                 get_fd(context->params.device, &export, &fd)));
+    return take_exported(context, fd, out);
+}
 
+// A failed import may or may not have closed its fd: CUDA does on some errors and not on others,
+// and by then the number may be another thread's file. Duplicates share their status flags, so the
+// fd is still ours if it follows a change to the original. Comparing inodes would not do: every
+// exported fd is the same device file.
+static bool is_still_ours(int duplicate, int original)
+{
+    const int flags = fcntl(original, F_GETFL);
+    if (flags < 0 || fcntl(duplicate, F_GETFL) != flags ||
+        fcntl(original, F_SETFL, flags ^ O_APPEND) < 0)
+        return false;
+    const bool has_followed = fcntl(duplicate, F_GETFL) == (flags ^ O_APPEND);
+    fcntl(original, F_SETFL, flags);
+    return has_followed;
+}
+
+static baton_result settle(baton_handle duplicate, baton_handle original, baton_result import)
+{
+    if (import != BATON_OK && is_still_ours((int)duplicate, (int)original))
+        close((int)duplicate);
+    return import;
+}
+
+baton_result baton_platform_import_memory(const baton_context *context, baton_handle handle,
+                                          VkMemoryAllocateInfo allocate, VkDeviceMemory *out)
+{
+    baton_handle fd = 0;
+    BATON_TRY(baton_platform_duplicate(context, handle, &fd));
+    const VkImportMemoryFdInfoKHR import = {
+        .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+        .pNext = allocate.pNext,
+        .handleType = baton_platform.memory_type,
+        .fd = (int)fd,
+    };
+    allocate.pNext = &import;
+    return settle(
+        fd, handle,
+        BATON_VK(context, vkAllocateMemory, context->params.device, &allocate, NULL, out));
+}
+
+baton_result baton_platform_import_semaphore(const baton_context *context, baton_handle handle,
+                                             VkSemaphore semaphore)
+{
+    const PFN_vkImportSemaphoreFdKHR import_fd =
+        (PFN_vkImportSemaphoreFdKHR)context->vk.import_semaphore;
+    baton_handle fd = 0;
+    BATON_TRY(baton_platform_duplicate(context, handle, &fd));
+    const VkImportSemaphoreFdInfoKHR import = {
+        .sType = VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_FD_INFO_KHR,
+        .semaphore = semaphore,
+        .handleType = baton_platform.semaphore_type,
+        .fd = (int)fd,
+    };
+    return settle(fd, handle,
+                  baton_vulkan_check(context, baton_platform.import_semaphore,
+                                     import_fd(context->params.device, &import)));
+}
+
+// CUDA --------------------------------------------------------------------------------------------
+
+baton_result baton_platform_cuda_import_memory(const baton_context *context, baton_handle handle,
+                                               CUDA_EXTERNAL_MEMORY_HANDLE_DESC import,
+                                               CUexternalMemory *out)
+{
+    baton_handle fd = 0;
+    BATON_TRY(baton_platform_duplicate(context, handle, &fd));
+    import.type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD;
+    import.handle.fd = (int)fd;
+    return settle(fd, handle, BATON_CU(context, cuImportExternalMemory, out, &import));
+}
+
+baton_result baton_platform_cuda_import_semaphore(const baton_context *context, baton_handle handle,
+                                                  bool is_binary, CUexternalSemaphore *out)
+{
+    baton_handle fd = 0;
+    BATON_TRY(baton_platform_duplicate(context, handle, &fd));
     // Vulkan has one handle type for both kinds of semaphore; CUDA has one for each.
     const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC import = {
-        .type = CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD,
-        .handle.fd = offer.fd,
+        .type = is_binary ? CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD
+                          : CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD,
+        .handle.fd = (int)fd,
     };
-    return settle(&offer, BATON_CU(context, cuImportExternalSemaphore, out, &import));
+    return settle(fd, handle, BATON_CU(context, cuImportExternalSemaphore, out, &import));
+}
+
+void baton_platform_vmm_describe(CUmemAllocationProp *properties)
+{
+    properties->requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
+}
+
+baton_result baton_platform_vmm_export(const baton_context *context,
+                                       CUmemGenericAllocationHandle memory, baton_handle *out)
+{
+    int fd = -1;
+    BATON_TRY(BATON_CU(context, cuMemExportToShareableHandle, &fd, memory,
+                       CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0));
+    return take_exported(context, fd, out);
+}
+
+// Alone among the imports, this one leaves its fd open.
+baton_result baton_platform_vmm_import(const baton_context *context, baton_handle handle,
+                                       CUmemGenericAllocationHandle *out)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how CUDA takes an fd.
+    return BATON_CU(context, cuMemImportFromShareableHandle, out, (void *)handle,
+                    CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
 }

@@ -1,5 +1,5 @@
-// Whose turn it is with each image. A hand-off out of turn gives stale pixels or a hang on the GPU,
-// and neither API reports it, so it is caught here.
+// Whose turn it is with each image and buffer. A hand-off out of turn gives stale pixels or a hang
+// on the GPU, and neither API reports it, so it is caught here.
 #pragma once
 
 #include <baton/baton.h>
@@ -11,7 +11,7 @@ typedef struct baton_turn {
     uint64_t released_at;
 } baton_turn;
 
-// That resources[index] is an image of this context, and is not in the list before.
+// That resources[index] is an image or a buffer of this context, and is not in the list before.
 baton_result baton_turn_check_resource(const baton_context *context,
                                        const baton_resource *resources, uint32_t index);
 

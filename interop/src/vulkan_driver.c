@@ -2,6 +2,7 @@
 
 #include "context.h"
 #include "error.h"
+#include "platform.h"
 
 // What the functions in the table can return.
 static const char *result_name(VkResult result)
@@ -15,6 +16,8 @@ static const char *result_name(VkResult result)
         return "VK_ERROR_TOO_MANY_OBJECTS";
     case VK_ERROR_INVALID_EXTERNAL_HANDLE:
         return "VK_ERROR_INVALID_EXTERNAL_HANDLE";
+    case VK_ERROR_INITIALIZATION_FAILED:
+        return "VK_ERROR_INITIALIZATION_FAILED";
     case VK_ERROR_DEVICE_LOST:
         return "VK_ERROR_DEVICE_LOST";
     default:
@@ -45,24 +48,54 @@ baton_result baton_vulkan_driver_load_instance(baton_context *context)
     return BATON_OK;
 }
 
-baton_result baton_vulkan_driver_load_device(baton_context *context)
+static PFN_vkVoidFunction find(const baton_context *context, const char *name)
 {
-#define X(name, source)                                                                            \
-    context->vk.name = (PFN_##name)context->vk.vkGetDeviceProcAddr(context->params.device, #name); \
-    if (!context->vk.name)                                                                         \
-        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,                                        \
-                          "the VkDevice has no " #name ": create it with " source);
-    BATON_VULKAN_DEVICE_FUNCTIONS(X)
+    return context->vk.vkGetDeviceProcAddr(context->params.device, name);
+}
+
+void baton_vulkan_driver_load_device(baton_context *context)
+{
+    baton_vulkan_driver *vk = &context->vk;
+#define X(name) &&(vk->name = (PFN_##name)find(context, #name))
+    vk->has_core = true BATON_VULKAN_DEVICE_FUNCTIONS(X);
+    vk->has_inline = true BATON_VULKAN_INLINE_FUNCTIONS(X);
 #undef X
+    vk->export_memory = find(context, baton_platform.export_memory);
+    vk->export_semaphore = find(context, baton_platform.export_semaphore);
+    vk->import_semaphore = find(context, baton_platform.import_semaphore);
+}
+
+static baton_result check_extension(const baton_context *context, bool is_enabled, int extension)
+{
+    BATON_TRY(baton_context_check_has_vulkan(context));
+    if (!context->vk.has_core || !is_enabled)
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED, "the VkDevice must be created with %s",
+                          context->vk.has_core ? baton_platform.extensions[extension]
+                                               : "Vulkan 1.3");
     return BATON_OK;
 }
 
-void baton_vulkan_driver_load_inline(baton_context *context)
+baton_result baton_vulkan_check_shares_memory(const baton_context *context)
 {
-    context->vk.has_inline = true;
-#define X(name)                                                                                    \
-    context->vk.name = (PFN_##name)context->vk.vkGetDeviceProcAddr(context->params.device, #name); \
-    context->vk.has_inline &= context->vk.name != NULL;
-    BATON_VULKAN_INLINE_FUNCTIONS(X)
-#undef X
+    return check_extension(context, context->vk.export_memory, BATON_MEMORY_EXTENSION);
+}
+
+baton_result baton_vulkan_check_shares_semaphores(const baton_context *context)
+{
+    return check_extension(context, context->vk.export_semaphore && context->vk.import_semaphore,
+                           BATON_SEMAPHORE_EXTENSION);
+}
+
+baton_gpu_identity baton_vulkan_identify(const baton_context *context, VkPhysicalDevice device)
+{
+    VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+        .pNext = &ids,
+    };
+    context->vk.vkGetPhysicalDeviceProperties2(device, &properties);
+    baton_gpu_identity identity;
+    memcpy(identity.uuid, ids.deviceUUID, sizeof identity.uuid);
+    memcpy(identity.name, properties.properties.deviceName, sizeof identity.name);
+    return identity;
 }

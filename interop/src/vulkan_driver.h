@@ -5,26 +5,23 @@
 
 #include <baton/baton.h>
 
-#define BATON_VULKAN_INSTANCE_FUNCTIONS(X)       \
-    X(vkGetDeviceProcAddr)                       \
-    X(vkGetPhysicalDeviceProperties2)            \
-    X(vkGetPhysicalDeviceMemoryProperties)       \
-    X(vkGetPhysicalDeviceImageFormatProperties2) \
-    X(vkGetPhysicalDeviceExternalSemaphoreProperties)
+#define BATON_VULKAN_INSTANCE_FUNCTIONS(X)                                              \
+    X(vkGetDeviceProcAddr)                                                              \
+    X(vkEnumeratePhysicalDevices)                                                       \
+    X(vkGetPhysicalDeviceProperties2)                                                   \
+    X(vkGetPhysicalDeviceMemoryProperties)                                              \
+    X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceImageFormatProperties2) \
+        X(vkGetPhysicalDeviceExternalBufferProperties)                                  \
+            X(vkGetPhysicalDeviceExternalSemaphoreProperties)
 
-// For hand-offs, with what the caller must enable to have each.
-#define BATON_VULKAN_DEVICE_FUNCTIONS(X)             \
-    X(vkCreateImage, "Vulkan 1.0")                   \
-    X(vkDestroyImage, "Vulkan 1.0")                  \
-    X(vkGetImageMemoryRequirements, "Vulkan 1.0")    \
-    X(vkAllocateMemory, "Vulkan 1.0")                \
-    X(vkFreeMemory, "Vulkan 1.0")                    \
-    X(vkBindImageMemory, "Vulkan 1.0")               \
-    X(vkCreateSemaphore, "Vulkan 1.0")               \
-    X(vkDestroySemaphore, "Vulkan 1.0")              \
-    X(vkCmdPipelineBarrier2, "Vulkan 1.3")           \
-    X(vkGetMemoryFdKHR, "VK_KHR_external_memory_fd") \
-    X(vkGetSemaphoreFdKHR, "VK_KHR_external_semaphore_fd")
+#define BATON_VULKAN_DEVICE_FUNCTIONS(X)                                                        \
+    X(vkCreateImage)                                                                            \
+    X(vkDestroyImage)                                                                           \
+    X(vkGetImageMemoryRequirements)                                                             \
+    X(vkBindImageMemory)                                                                        \
+    X(vkCreateBuffer) X(vkDestroyBuffer) X(vkGetBufferMemoryRequirements) X(vkBindBufferMemory) \
+        X(vkAllocateMemory) X(vkFreeMemory) X(vkCreateSemaphore) X(vkDestroySemaphore)          \
+            X(vkCmdPipelineBarrier2)
 
 #define BATON_VULKAN_INLINE_FUNCTIONS(X) \
     X(vkCreateCuModuleNVX)               \
@@ -37,12 +34,14 @@
 typedef struct baton_vulkan_driver {
 #define X(name) PFN_##name name;
     BATON_VULKAN_INSTANCE_FUNCTIONS(X)
+    BATON_VULKAN_DEVICE_FUNCTIONS(X)
     BATON_VULKAN_INLINE_FUNCTIONS(X)
 #undef X
-#define X(name, source) PFN_##name name;
-    BATON_VULKAN_DEVICE_FUNCTIONS(X)
-#undef X
-    bool has_inline; // Whether the device gave all of those functions.
+    // Their names and types depend on the platform.
+    PFN_vkVoidFunction export_memory, export_semaphore, import_semaphore;
+
+    // Whether the device gave every function of that list.
+    bool has_core, has_inline;
 } baton_vulkan_driver;
 
 // Calls a Vulkan function and yields a baton_result, with a message that names a failed call.
@@ -52,5 +51,14 @@ typedef struct baton_vulkan_driver {
 baton_result baton_vulkan_check(const baton_context *context, const char *call, VkResult result);
 
 baton_result baton_vulkan_driver_load_instance(baton_context *context);
-baton_result baton_vulkan_driver_load_device(baton_context *context);
-void baton_vulkan_driver_load_inline(baton_context *context);
+// Takes what the device has. These two then say what it lacks for sharing.
+void baton_vulkan_driver_load_device(baton_context *context);
+baton_result baton_vulkan_check_shares_memory(const baton_context *context);
+baton_result baton_vulkan_check_shares_semaphores(const baton_context *context);
+
+typedef struct baton_gpu_identity {
+    uint8_t uuid[VK_UUID_SIZE];
+    char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
+} baton_gpu_identity;
+
+baton_gpu_identity baton_vulkan_identify(const baton_context *context, VkPhysicalDevice device);

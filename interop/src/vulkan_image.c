@@ -1,4 +1,4 @@
-// An image that Vulkan allocates and exports, and CUDA imports and maps.
+// An image in Vulkan's memory, which CUDA maps as an array.
 #include <inttypes.h>
 
 #include "context.h"
@@ -7,105 +7,116 @@
 #include "image_description.h"
 #include "platform.h"
 
-static baton_result find_device_local_type(const baton_context *context, uint32_t allowed_types,
-                                           uint32_t *out)
-{
-    VkPhysicalDeviceMemoryProperties memory;
-    context->vk.vkGetPhysicalDeviceMemoryProperties(context->params.physical_device, &memory);
-    for (uint32_t i = 0; i < memory.memoryTypeCount; i++) {
-        if ((allowed_types & 1u << i) &&
-            (memory.memoryTypes[i].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)) {
-            *out = i;
-            return BATON_OK;
-        }
-    }
-    return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED, "no device-local memory suits this image");
-}
+// The caller's image and its allocation, or another process's memory. With neither, it is new.
+typedef struct image_source {
+    VkImage image;
+    const baton_allocation *allocation;
+    const baton_exported_memory *exported;
+} image_source;
 
 static baton_result create_in_vulkan(baton_image *image, VkImageCreateInfo create)
 {
-    const baton_context *context = image->context;
-    VkDevice device = context->params.device;
-
+    const baton_context *context = image->shared.context;
     // The handle type is named twice: on the image, and on its memory.
     const VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
-        .handleTypes = baton_platform_memory_handle,
+        .handleTypes = baton_platform.memory_type,
     };
     create.pNext = &external;
     VkImage created = VK_NULL_HANDLE; // A call that fails leaves its output undefined.
-    BATON_TRY(BATON_VK(context, vkCreateImage, device, &create, NULL, &created));
+    BATON_TRY(BATON_VK(context, vkCreateImage, context->params.device, &create, NULL, &created));
     image->vulkan_image = created;
-
-    VkMemoryRequirements needs;
-    context->vk.vkGetImageMemoryRequirements(device, image->vulkan_image, &needs);
-    image->memory_size = needs.size; // Tiling pads it, so this is not width * height * bytes.
-
-    // Always dedicated: some devices demand it, and CUDA must be told the same.
-    const VkMemoryDedicatedAllocateInfo dedicated = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
-        .image = image->vulkan_image,
-    };
-    const VkExportMemoryAllocateInfo export = {
-        .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-        .pNext = &dedicated,
-        .handleTypes = baton_platform_memory_handle,
-    };
-    VkMemoryAllocateInfo allocate = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = &export,
-        .allocationSize = image->memory_size,
-    };
-    BATON_TRY(find_device_local_type(context, needs.memoryTypeBits, &allocate.memoryTypeIndex));
-    VkDeviceMemory memory = VK_NULL_HANDLE;
-    BATON_TRY(BATON_VK(context, vkAllocateMemory, device, &allocate, NULL, &memory));
-    image->memory = memory;
-    return BATON_VK(context, vkBindImageMemory, device, image->vulkan_image, image->memory, 0);
-}
-
-static baton_result import_into_cuda(baton_image *image,
-                                     const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *layout)
-{
-    const baton_context *context = image->context;
-    BATON_TRY(
-        baton_platform_share_memory(context, image->memory, image->memory_size, &image->import));
-    BATON_TRY(BATON_CU(context, cuExternalMemoryGetMappedMipmappedArray, &image->mapping,
-                       image->import, layout));
-    BATON_TRY(BATON_CU(context, cuMipmappedArrayGetLevel, &image->array, image->mapping, 0));
-    return baton_image_create_objects(image);
-}
-
-static baton_result share(baton_image *image, const baton_image_description *description)
-{
-    const baton_context *context = image->context;
-    BATON_TRY(create_in_vulkan(image, description->vulkan));
-    BATON_TRY(baton_context_enter_cuda(context));
-    BATON_TRY(baton_context_leave_cuda(context, import_into_cuda(image, &description->cuda)));
-    baton_report_info(context, "imported a %ux%u image of %" PRIu64 " bytes",
-                      description->vulkan.extent.width, description->vulkan.extent.height,
-                      image->memory_size);
     return BATON_OK;
+}
+
+static baton_result map_in_cuda(baton_image *image, baton_image_description description)
+{
+    const baton_context *context = image->shared.context;
+    description.cuda.offset = image->shared.memory.offset;
+    BATON_TRY(BATON_CU(context, cuExternalMemoryGetMappedMipmappedArray, &image->mapping,
+                       image->shared.memory.import, &description.cuda));
+    image->level_count = description.cuda.numLevels;
+    for (uint32_t level = 0; level < image->level_count; level++)
+        BATON_TRY(BATON_CU(context, cuMipmappedArrayGetLevel, &image->arrays[level], image->mapping,
+                           level));
+    return baton_image_create_objects(image, description.read_flags);
+}
+
+static baton_result share(baton_image *image, const baton_image_description *description,
+                          image_source source)
+{
+    const baton_context *context = image->shared.context;
+    baton_memory *memory = &image->shared.memory;
+    if (source.exported)
+        BATON_TRY(baton_memory_import(context, memory, source.exported));
+    if (source.allocation)
+        BATON_TRY(baton_memory_adopt(context, memory, source.allocation));
+
+    image->vulkan_image = source.image;
+    if (context->params.device && !source.image)
+        BATON_TRY(create_in_vulkan(image, description->vulkan));
+    baton_memory_user user = {.image = image->vulkan_image,
+                              .must_be_dedicated = description->must_be_dedicated};
+    if (user.image)
+        context->vk.vkGetImageMemoryRequirements(context->params.device, user.image, &user.needs);
+
+    if (!source.exported && !source.allocation)
+        BATON_TRY(baton_memory_allocate_in_vulkan(context, memory, &user));
+    BATON_TRY(baton_memory_share(context, memory, &user));
+    if (context->cuda_context)
+        BATON_TRY(BATON_IN_CUDA(context, map_in_cuda(image, *description)));
+    baton_report_info(context, "shared a %ux%u image in %" PRIu64 " bytes",
+                      description->vulkan.extent.width, description->vulkan.extent.height,
+                      memory->size);
+    return BATON_OK;
+}
+
+static baton_result make_image(baton_context *context, const baton_image_params *params,
+                               image_source source, baton_image **out)
+{
+    if (context->params.device || !source.exported)
+        BATON_TRY(baton_vulkan_check_shares_memory(context));
+    const VkExternalMemoryFeatureFlagBits way = source.exported
+                                                    ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT
+                                                    : VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
+    baton_image_description description;
+    BATON_TRY(baton_image_describe(context, params, way, &description));
+
+    *out = baton_shared_create(context, sizeof **out);
+    const baton_result result =
+        *out ? share(*out, &description, source) : BATON_ERROR_OUT_OF_MEMORY;
+    if (result != BATON_OK)
+        baton_image_destroy(out);
+    return result;
 }
 
 baton_result baton_image_create(baton_context *context, const baton_image_params *params,
                                 baton_image **out)
 {
-    if (out)
-        *out = NULL;
-    if (!context || !params || !out)
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "context, params and out must not be NULL");
-    BATON_TRY(baton_context_check_can_share(context));
-    baton_image_description description;
-    BATON_TRY(baton_image_describe(context, params, &description));
+    BATON_BEGIN(context, out, context && params);
+    return make_image(context, params, (image_source){0}, out);
+}
 
-    baton_image *image = NULL;
-    BATON_TRY(baton_image_allocate(context, &image));
-    baton_image_set_owner(image, BATON_OWNER_VULKAN);
+baton_result baton_image_adopt(baton_context *context, const baton_image_params *params,
+                               VkImage image, const baton_allocation *allocation, baton_image **out)
+{
+    BATON_BEGIN(context, out, context && params && image && allocation);
+    return make_image(context, params, (image_source){.image = image, .allocation = allocation},
+                      out);
+}
 
-    const baton_result result = share(image, &description);
-    if (result != BATON_OK)
-        baton_image_destroy(&image);
-    *out = image;
-    return result;
+baton_result baton_image_import(baton_context *context, const baton_image_params *params,
+                                const baton_exported_memory *memory, baton_image **out)
+{
+    BATON_BEGIN(context, out, context && params && memory);
+    if (memory->flags & BATON_MEMORY_FROM_CUDA)
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
+                          "CUDA's memory can be imported only as a buffer");
+    return make_image(context, params, (image_source){.exported = memory}, out);
+}
+
+baton_result baton_image_export(baton_image *image, baton_exported_memory *out)
+{
+    BATON_BEGIN(NULL, out, image);
+    return baton_memory_export(image->shared.context, &image->shared.memory, out);
 }

@@ -3,9 +3,8 @@
 
 #include "cuda/driver.h"
 #include "support/images.h"
+#include "support/own_memory.h"
 #include "support/shell.h"
-
-#define assert_baton(call) assert_ok(BATON(call))
 
 // Exits with the status that CTest reports as a skip.
 static inline void skip_all_without_gpu(void)
@@ -29,21 +28,10 @@ static inline int write_pictures(void **state)
     return 0;
 }
 
-// Between packed rows on the host and an array, in order on `stream`.
-static inline void copy_array(CUarray array, void *host, size_t row_bytes, size_t rows,
-                              bool to_array, CUstream stream)
+// For a function that the program has no use for.
+static inline baton_cuda_function find_cuda_function(const char *name, int version)
 {
-    const CUDA_MEMCPY2D copy = {
-        .srcMemoryType = to_array ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_ARRAY,
-        .srcHost = host,
-        .srcArray = array,
-        .srcPitch = row_bytes,
-        .dstMemoryType = to_array ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_HOST,
-        .dstHost = host,
-        .dstArray = array,
-        .dstPitch = row_bytes,
-        .WidthInBytes = row_bytes,
-        .Height = rows,
-    };
-    assert_ok(CU(cuMemcpy2DAsync, &copy, stream));
+    baton_cuda_function function = NULL;
+    assert_baton(baton_cuda_load_function(name, version, &function));
+    return function;
 }

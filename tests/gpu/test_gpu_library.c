@@ -1,128 +1,120 @@
 // libbaton as a renderer with its own submits and stream would use it.
 #include <pthread.h>
 
-#include "core/validation.h"
-#include "cuda/description.h"
-#include "gpu/gpu_test.h"
-#include "support/shell.h"
-#include "vulkan/commands.h"
-#include "vulkan/resources.h"
+#include "gpu/both_apis.h"
 
-static struct gpu gpu;
-static baton_context_params device_params;
-static baton_context *context;
-static CUstream stream;
+#include "probe.fatbin.h"
 
-static int start_both_apis(void **state)
+static float red_of(uint32_t level, uint32_t layer)
 {
-    (void)state;
-    assert_ok(gpu_create(&gpu, &(struct instance_params){.validate = true},
-                         &(struct adapter_choice){.cuda_index = cuda_index_of}));
-    device_params = interop_params_for(&gpu);
-    assert_baton(baton_context_create(&device_params, &context));
-    assert_ok(cuda_load());
-    assert_ok(CU(cuCtxSetCurrent, baton_context_cuda_context(context)));
-    assert_ok(CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
-    return 0;
+    return (float)(level + 8 * layer) / 64;
 }
 
-// A test of its own, since cmocka does not count a failure in a group's teardown.
-TEST(everything_closes_with_no_validation_report)
+// Each level of each layer gets a colour of its own, and CUDA then gets the image.
+static baton_image *paint(baton_image_params params, VkClearColorValue colour, bool varies)
 {
-    assert_ok(CU(cuStreamDestroy, stream));
-    baton_context_destroy(&context);
-    gpu_destroy(&gpu);
-    assert_ok(validation_verdict());
-}
-
-// Vulkan writes one pattern and CUDA reads it; CUDA writes another and Vulkan reads that.
-static void round_trip(const baton_image_params *params, size_t pixel_bytes)
-{
-    const struct extent size = {params->width, params->height};
-    const size_t bytes = extent_pixels(size) * pixel_bytes;
-    struct gpu_buffer vulkan_side = {0};
-    assert_ok(gpu_host_buffer_create(&gpu, bytes, &vulkan_side));
-    uint8_t *seen = malloc(bytes);
-    uint8_t *reply = malloc(bytes);
-    require(seen && reply, "out of memory");
-    uint32_t seed = size.width;
-    for (size_t i = 0; i < bytes; i++) {
-        ((uint8_t *)vulkan_side.mapped)[i] = (uint8_t)next_random(&seed);
-        reply[i] = (uint8_t)next_random(&seed);
-    }
-
-    baton_resource shared = {.layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
-    baton_handoff handoff = {.resources = &shared, .resource_count = 1, .value = 101};
-    assert_baton(baton_image_create(context, params, &shared.image));
-    assert_baton(baton_semaphore_create(context, &(baton_semaphore_params){.initial_value = 100},
-                                        &handoff.semaphore));
-    VkImage image = baton_image_vulkan_image(shared.image);
-    CUarray array = baton_image_cuda_array(shared.image);
-    VkCommandBuffer before, after;
-    assert_ok(gpu_allocate_commands(&gpu, &before));
-    assert_ok(gpu_allocate_commands(&gpu, &after));
-
+    baton_resource shared = {0};
+    baton_handoff handoff = {.resources = &shared, .resource_count = 1, .value = 1};
     struct submit submit = {.signal_count = 1};
-    assert_ok(gpu_begin(before));
-    record_upload(before, vulkan_side.handle, image, size);
-    assert_baton(
-        baton_vulkan_release(&handoff, before, gpu.adapter.queue_family, &submit.signals[0]));
-    assert_ok(gpu_submit(&gpu, before, &submit));
+    params.width = params.height = 16;
+    assert_baton(baton_image_create(context, &params, &shared.image));
+    assert_baton(baton_semaphore_create(context, NULL, &handoff.semaphore));
+    VkImage image = baton_image_vulkan_image(shared.image);
 
+    assert_ok(gpu_begin(gpu.setup_commands));
+    record_all_into_general(gpu.setup_commands, image);
+    for (uint32_t i = 0; i < params.mip_levels * params.layers; i++) {
+        const VkImageSubresourceRange one = {VK_IMAGE_ASPECT_COLOR_BIT, i / params.layers, 1,
+                                             i % params.layers, 1};
+        if (varies)
+            colour.float32[0] = red_of(one.baseMipLevel, one.baseArrayLayer);
+        vkCmdClearColorImage(gpu.setup_commands, image, VK_IMAGE_LAYOUT_GENERAL, &colour, 1, &one);
+    }
+    assert_baton(baton_vulkan_release(&handoff, gpu.setup_commands, gpu.adapter.queue_family,
+                                      submit.signals));
+    assert_ok(gpu_submit(&gpu, gpu.setup_commands, &submit));
     assert_baton(baton_cuda_acquire(&handoff, stream));
-    copy_array(array, seen, size.width * pixel_bytes, size.height, false, stream);
     assert_ok(CU(cuStreamSynchronize, stream));
-    assert_true(memcmp(seen, vulkan_side.mapped, bytes) == 0);
-    copy_array(array, reply, size.width * pixel_bytes, size.height, true, stream);
-    handoff.value++;
-    assert_baton(baton_cuda_release(&handoff, stream));
-
-    submit = (struct submit){.wait_count = 1};
-    shared.layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    assert_ok(gpu_begin(after));
-    assert_baton(baton_vulkan_acquire(&handoff, after, gpu.adapter.queue_family, &submit.waits[0]));
-    record_download(after, image, vulkan_side.handle, size);
-    assert_ok(gpu_submit(&gpu, after, &submit));
     gpu_drain(&gpu);
-    assert_true(memcmp(reply, vulkan_side.mapped, bytes) == 0);
-
-    assert_ok(CU(cuStreamSynchronize, stream));
-    baton_image_destroy(&shared.image);
     baton_semaphore_destroy(&handoff.semaphore);
-    gpu_buffer_destroy(&gpu, &vulkan_side);
-    free(seen);
-    free(reply);
+    return shared.image;
 }
 
-TEST(every_byte_crosses_both_ways)
+static const float *probe(const char *kernel_name, unsigned long long object, float level,
+                          int layer)
+{
+    static float texel[4];
+    CUmodule module = NULL;
+    CUfunction kernel = NULL;
+    CUdeviceptr out = 0;
+    assert_ok(CU(cuModuleLoadData, &module, probe_fatbin));
+    assert_ok(CU(cuModuleGetFunction, &kernel, module, kernel_name));
+    assert_ok(CU(cuMemAlloc, &out, sizeof texel));
+    assert_ok(CU(cuLaunchKernel, kernel, 1, 1, 1, 1, 1, 1, 0, stream,
+                 (void *[]){&object, &level, &layer, &out}, NULL));
+    assert_ok(CU(cuMemcpyDtoHAsync, texel, out, sizeof texel, stream));
+    assert_ok(CU(cuStreamSynchronize, stream));
+    assert_ok(CU(cuMemFree, out));
+    assert_ok(CU(cuModuleUnload, module));
+    return texel;
+}
+
+TEST(a_texture_reaches_every_level_layer_and_face)
+{
+    static const struct {
+        const char *kernel;
+        baton_image_params params;
+    } shapes[] = {
+        {"flat", {.mip_levels = 5, .layers = 1}},
+        {"layered", {.mip_levels = 3, .layers = 4}},
+        {"layered", {.mip_levels = 1, .layers = 1, .flags = BATON_IMAGE_LAYERED}},
+        {"cube",
+         {.mip_levels = 3, .layers = 6, .create_flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT}},
+    };
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const baton_image_params *params = &shapes[i].params;
+        baton_image *image = paint(*params, (VkClearColorValue){{0, 7}}, true);
+        for (uint32_t level = 0; level < params->mip_levels; level++) {
+            for (uint32_t layer = 0; layer < params->layers; layer++) {
+                const float *texel = probe(shapes[i].kernel, baton_image_cuda_texture(image),
+                                           (float)level, (int)layer);
+                assert_near(texel[0], red_of(level, layer), 0);
+                assert_near(texel[1], 7, 0);
+            }
+        }
+        assert_null(baton_image_cuda_level_array(image, params->mip_levels));
+        baton_image_destroy(&image);
+    }
+}
+
+TEST(kernels_read_each_kind_of_format_as_the_header_says)
 {
     static const struct {
         VkFormat format;
-        size_t pixel_bytes;
-    } formats[] = {{VK_FORMAT_R8G8B8A8_UNORM, 4},
-                   {VK_FORMAT_R16G16B16A16_SFLOAT, 8},
-                   {VK_FORMAT_R32G32B32A32_SFLOAT, 16}};
-    static const struct extent sizes[] = {{1, 1}, {128, 4}, {515, 201}, {1921, 1081}};
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        for (size_t j = 0; j < COUNT_OF(sizes); j++) {
-            baton_image_params params = {
-                .width = sizes[j].width, .height = sizes[j].height, .format = formats[i].format};
-            round_trip(&params, formats[i].pixel_bytes);
-            params.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                           VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-            round_trip(&params, formats[i].pixel_bytes);
-        }
+        VkClearColorValue colour;
+        const char *kernel;
+        float expected[3];
+    } cases[] = {
+        {VK_FORMAT_R8G8B8A8_UNORM, {{1, 0.2f, 0}}, "flat", {1, 0.2f, 0}},
+        {VK_FORMAT_B8G8R8A8_UNORM, {{1, 0.2f, 0}}, "flat", {0, 0.2f, 1}},
+        {VK_FORMAT_R8G8B8A8_SRGB, {{1, 0.2f, 0}}, "flat", {1, 0.2f, 0}},
+        {VK_FORMAT_B8G8R8A8_SRGB, {{1, 0.2016f, 0}}, "bytes", {0, 124, 255}},
+        {VK_FORMAT_R16G16B16A16_SNORM, {{-1, 0.5f, 0}}, "flat", {-1, 0.5f, 0}},
+        {VK_FORMAT_R16G16B16A16_SINT, {.int32 = {-300, 5, 9}}, "integers", {-300, 5, 9}},
+        {VK_FORMAT_R32G32B32A32_UINT, {.uint32 = {70000, 5, 9}}, "integers", {70000, 5, 9}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const baton_image_params params = {.format = cases[i].format, .mip_levels = 2, .layers = 1};
+        baton_image *image = paint(params, cases[i].colour, false);
+        const bool is_surface = !strcmp(cases[i].kernel, "bytes");
+        const float *texel = probe(cases[i].kernel,
+                                   is_surface ? baton_image_cuda_level_surface(image, 1)
+                                              : baton_image_cuda_texture(image),
+                                   1, 0);
+        for (int channel = 0; channel < 3; channel++)
+            assert_near(texel[channel], cases[i].expected[channel], 0.004);
+        baton_image_destroy(&image);
     }
-}
-
-TEST(imports_leave_no_fd_behind)
-{
-    const baton_image_params params = {.width = 64, .height = 64};
-    round_trip(&params, 8);
-    const int before = count_open_fds();
-    for (int i = 0; i < 20; i++)
-        round_trip(&params, 8);
-    assert_int_equal(count_open_fds(), before);
 }
 
 // Returns its argument if all went well.
@@ -132,12 +124,16 @@ static void *use_with_no_current_context(void *get_current)
     params.cuda_context = baton_context_cuda_context(context);
     baton_context *borrowed = NULL;
     baton_image *image = NULL;
+    baton_buffer *buffer = NULL;
+    const baton_buffer_params in_cuda = {.size = 1, .flags = BATON_BUFFER_ALLOCATE_IN_CUDA};
     const bool is_created =
         baton_context_create(&params, &borrowed) == BATON_OK &&
+        baton_buffer_create(borrowed, &in_cuda, &buffer) == BATON_OK &&
         baton_image_create(borrowed, &(baton_image_params){.width = 8, .height = 8}, &image) ==
             BATON_OK;
     baton_context_destroy(&borrowed); // Before its image, which keeps it alive.
     baton_image_destroy(&image);
+    baton_buffer_destroy(&buffer);
 
     CUcontext current = params.cuda_context;
     const CUresult asked = (*(PFN_cuCtxGetCurrent_v4000 *)get_current)(&current);
@@ -146,9 +142,8 @@ static void *use_with_no_current_context(void *get_current)
 
 TEST(another_thread_can_use_the_callers_context_and_keeps_its_own)
 {
-    baton_cuda_function function = NULL;
-    assert_baton(baton_cuda_load_function("cuCtxGetCurrent", 4000, &function));
-    PFN_cuCtxGetCurrent_v4000 get_current = (PFN_cuCtxGetCurrent_v4000)function;
+    PFN_cuCtxGetCurrent_v4000 get_current =
+        (PFN_cuCtxGetCurrent_v4000)find_cuda_function("cuCtxGetCurrent", 4000);
     pthread_t thread;
     void *result = NULL;
     assert_int_equal(pthread_create(&thread, NULL, use_with_no_current_context, &get_current), 0);
@@ -163,6 +158,13 @@ TEST(devices_are_matched_by_uuid_and_functions_by_name)
     assert_int_equal(device, baton_context_cuda_device(context));
     assert_int_equal(baton_cuda_find_device((uint8_t[VK_UUID_SIZE]){1}, &device),
                      BATON_ERROR_NO_DEVICE);
+    VkPhysicalDevice found = NULL;
+    assert_baton(baton_vulkan_find_device(vkGetInstanceProcAddr, gpu.instance.handle,
+                                          baton_context_cuda_device(context), &found));
+    assert_ptr_equal(found, gpu.adapter.handle);
+    assert_int_equal(
+        baton_vulkan_find_device(vkGetInstanceProcAddr, gpu.instance.handle, 99, &found),
+        BATON_ERROR_NO_DEVICE);
     baton_cuda_function function = NULL;
     assert_int_equal(baton_cuda_load_function("cuAbsent", 2000, &function),
                      BATON_ERROR_UNSUPPORTED);
@@ -172,8 +174,8 @@ int main(void)
 {
     skip_all_without_gpu();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_byte_crosses_both_ways),
-        cmocka_unit_test(imports_leave_no_fd_behind),
+        cmocka_unit_test(a_texture_reaches_every_level_layer_and_face),
+        cmocka_unit_test(kernels_read_each_kind_of_format_as_the_header_says),
         cmocka_unit_test(another_thread_can_use_the_callers_context_and_keeps_its_own),
         cmocka_unit_test(devices_are_matched_by_uuid_and_functions_by_name),
         cmocka_unit_test(everything_closes_with_no_validation_report),

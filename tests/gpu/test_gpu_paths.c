@@ -67,11 +67,11 @@ static void switch_paths(struct session *session, int count)
 // Of the whole GPU, so nothing else may be using it.
 static size_t free_gpu_bytes(void)
 {
-    baton_cuda_function function = NULL;
     size_t unused = 0;
     size_t total = 0;
-    assert_baton(baton_cuda_load_function("cuMemGetInfo", 3020, &function));
-    assert_ok(cuda_check("cuMemGetInfo", ((PFN_cuMemGetInfo_v3020)function)(&unused, &total)));
+    assert_int_equal(
+        ((PFN_cuMemGetInfo_v3020)find_cuda_function("cuMemGetInfo", 3020))(&unused, &total),
+        CUDA_SUCCESS);
     return unused;
 }
 

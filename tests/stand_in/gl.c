@@ -36,6 +36,19 @@ static CUresult register_image(void **out, GLuint texture, GLenum target, unsign
     return CUDA_SUCCESS;
 }
 
+// As an array of one row.
+static CUresult register_buffer(void **out, GLuint buffer)
+{
+    GLint bytes = 0;
+    glGetNamedBufferParameteriv(buffer, GL_BUFFER_SIZE, &bytes);
+    struct object *registration = object_new(KIND_REGISTRATION);
+    registration->buffer = buffer;
+    registration->width = (size_t)bytes;
+    registration->height = registration->pixel_bytes = 1;
+    *out = registration;
+    return CUDA_SUCCESS;
+}
+
 // An unmapped array is kept here until the next map has its own, so that the two differ in address.
 static void forget_old_array(struct object *registration)
 {
@@ -47,7 +60,8 @@ static void forget_old_array(struct object *registration)
 static CUresult unregister(void *resource)
 {
     struct object *registration = object_at(resource, KIND_REGISTRATION);
-    DEMAND(!registration->array && glIsTexture(registration->texture));
+    DEMAND(!registration->array &&
+           (glIsTexture(registration->texture) || glIsBuffer(registration->buffer)));
     forget_old_array(registration);
     object_free(registration);
     return CUDA_SUCCESS;
@@ -75,7 +89,10 @@ static CUresult map(unsigned count, void **resources)
             array_new(registration->width, registration->height, registration->pixel_bytes);
         forget_old_array(registration);
         registration->array = array->serial;
-        if (registration->map_flags != CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD)
+        if (registration->buffer)
+            glGetNamedBufferSubData(registration->buffer, 0, (GLsizeiptr)array->width,
+                                    array->bytes);
+        else if (registration->map_flags != CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD)
             glGetTextureImage(registration->texture, 0, GL_RGBA, channel_type(registration),
                               (GLsizei)(array->width * array->height * array->pixel_bytes),
                               array->bytes);
@@ -89,14 +106,26 @@ static CUresult get_array(void **out, void *resource)
     return CUDA_SUCCESS;
 }
 
+static CUresult get_pointer(CUdeviceptr *out, size_t *bytes, void *resource)
+{
+    const struct object *registration = object_at(resource, KIND_REGISTRATION);
+    DEMAND(registration->buffer && registration->array);
+    *out = registration->array;
+    *bytes = registration->width;
+    return CUDA_SUCCESS;
+}
+
 static CUresult unmap(unsigned count, void **resources)
 {
     for (unsigned i = 0; i < count; i++) {
         struct object *registration = object_at(resources[i], KIND_REGISTRATION);
         struct object *array = object_numbered(registration->array, KIND_ARRAY);
-        glTextureSubImage2D(registration->texture, 0, 0, 0, (GLsizei)array->width,
-                            (GLsizei)array->height, GL_RGBA, channel_type(registration),
-                            array->bytes);
+        if (registration->buffer)
+            glNamedBufferSubData(registration->buffer, 0, (GLsizeiptr)array->width, array->bytes);
+        else
+            glTextureSubImage2D(registration->texture, 0, 0, 0, (GLsizei)array->width,
+                                (GLsizei)array->height, GL_RGBA, channel_type(registration),
+                                array->bytes);
         registration->array = 0;
         registration->old_array = array;
     }
@@ -106,6 +135,8 @@ static CUresult unmap(unsigned count, void **resources)
 const struct entry gl_entries[] = {
     ENTRY("cuGLGetDevices", get_devices),
     ENTRY("cuGraphicsGLRegisterImage", register_image),
+    ENTRY("cuGraphicsGLRegisterBuffer", register_buffer),
+    ENTRY("cuGraphicsResourceGetMappedPointer", get_pointer),
     ENTRY("cuGraphicsUnregisterResource", unregister),
     ENTRY("cuGraphicsResourceSetMapFlags", set_map_flags),
     ENTRY("cuGraphicsMapResources", map),

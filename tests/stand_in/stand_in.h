@@ -25,7 +25,7 @@ struct object {
     size_t width, height, pixel_bytes;
     unsigned long long array; // The serial of the one that a view or a mapping is on.
     struct object *old_array;
-    unsigned texture, map_flags;
+    unsigned texture, buffer, map_flags;
     struct timespec recorded_at;
 };
 

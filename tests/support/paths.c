@@ -54,6 +54,35 @@ static void check_turns(baton_resource shared[2], CUstream stream)
                      BATON_ERROR_INVALID_ARGUMENT);
 }
 
+// It goes in one map with a texture.
+static void check_gl_buffer(baton_context *context, baton_resource texture, CUstream stream)
+{
+    char bytes[16] = "from OpenGL";
+    GLuint name = 0;
+    baton_resource shared[2] = {texture};
+    glCreateBuffers(1, &name);
+    glNamedBufferStorage(name, sizeof bytes, bytes, GL_DYNAMIC_STORAGE_BIT);
+    assert_ok(BATON(baton_gl_buffer_register(context, &(baton_gl_buffer_params){.buffer = name},
+                                             &shared[1].buffer)));
+    assert_int_equal(baton_buffer_cuda_pointer(shared[1].buffer), 0);
+
+    assert_ok(BATON(baton_gl_map(shared, 2, stream)));
+    const CUdeviceptr pointer = baton_buffer_cuda_pointer(shared[1].buffer);
+    assert_int_equal(baton_buffer_size(shared[1].buffer), sizeof bytes);
+    memset(bytes, 0, sizeof bytes);
+    assert_ok(CU(cuMemcpyDtoHAsync, bytes, pointer, sizeof bytes, stream));
+    assert_ok(CU(cuMemcpyHtoDAsync, pointer, "from CUDA", sizeof "from CUDA", stream));
+    assert_ok(BATON(baton_gl_unmap(shared, 2, stream)));
+    assert_ok(CU(cuStreamSynchronize, stream));
+    assert_string_equal(bytes, "from OpenGL");
+
+    glGetNamedBufferSubData(name, 0, sizeof bytes, bytes);
+    assert_string_equal(bytes, "from CUDA");
+    assert_int_equal(baton_buffer_cuda_pointer(shared[1].buffer), 0);
+    baton_buffer_destroy(&shared[1].buffer);
+    glDeleteBuffers(1, &name);
+}
+
 void check_gl_registration(void)
 {
     struct egl egl = {0};
@@ -76,6 +105,7 @@ void check_gl_registration(void)
             context, &(baton_gl_image_params){.texture = textures[i].texture}, &shared[i].image)));
     }
     check_turns(shared, stream);
+    check_gl_buffer(context, shared[0], stream);
     assert_ok(BATON(baton_gl_map(shared, COUNT_OF(shared), stream)));
     assert_ok(BATON(
         baton_gl_unmap(shared + 1, COUNT_OF(shared) - 1, stream))); // One is destroyed mapped.

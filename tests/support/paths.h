@@ -10,5 +10,6 @@ void check_paths_agree(const char *paths, const char *arguments, int tolerance);
 // The scene moves and the exposure follows it, so a switch that lost either would show.
 void check_switches_carry_the_exposure(const char *first_path, int tolerance);
 
-// What libbaton does with a texture, and what it refuses. It makes its own OpenGL context.
+// What libbaton does with a texture and a buffer, and what it refuses. It makes its own OpenGL
+// context.
 void check_gl_registration(void);

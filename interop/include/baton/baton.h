@@ -1,18 +1,18 @@
-// libbaton passes images between Vulkan and CUDA with no copy and no wait on the CPU.
-// Two more headers build on this one: gl.h does the same for OpenGL, and inline.h runs kernels
-// inside a Vulkan command buffer.
+// libbaton passes images and buffers between Vulkan and CUDA with no copy and no wait on the CPU.
+// Three more headers build on this one: external.h takes memory from your own allocator or from
+// another process, gl.h does the same job for OpenGL, and inline.h runs kernels inside a Vulkan
+// command buffer.
 //
 // SET-UP
 //
-// Make your VkDevice as usual, for Vulkan 1.3, with
-//   extensions  VK_KHR_external_memory_fd and VK_KHR_external_semaphore_fd
-//   features    timelineSemaphore and synchronization2
-// Then create a context on it, the images to share, and two semaphores: one for each API to signal.
+// Make your VkDevice as usual, for Vulkan 1.3, with what baton_vulkan_device_extensions and
+// baton_vulkan_enable_features add. Then create a context on it, the images and buffers to share,
+// and two semaphores: one for each API to signal.
 //
 // ONE FRAME
 //
-// An image has one owner at a time. It changes hands in two halves, a release and an acquire,
-// and both halves take the same baton_handoff:
+// An image or buffer has one owner at a time. It changes hands in two halves, a release and an
+// acquire, and both halves take the same baton_handoff:
 //
 //     baton_resource shared = {.image = image};
 //     baton_handoff to_cuda = {
@@ -36,7 +36,7 @@
 // TEARDOWN
 //
 // Let both APIs finish (cuStreamSynchronize, vkDeviceWaitIdle). Destroy your own views, textures
-// and graphs that refer to shared images, then the library's objects, then the VkDevice.
+// and graphs that refer to what is shared, then the library's objects, then the VkDevice.
 // After a kernel faults, those two calls may never return, even if you signal from the host. Wait
 // for frames with a timeout, and end the process if one does not come.
 //
@@ -47,7 +47,8 @@
 // - A call that fails returns an error and leaves nothing allocated; a pointer that it would have
 //   returned is NULL. baton_error_message() names the cause. The library never prints or exits.
 // - A destroy function takes the handle's address and clears the handle. A NULL handle is fine.
-// - Any thread may call, but an image is in one call at a time, and a semaphore in one release.
+// - Any thread may call, but an image or buffer is in one call at a time, and a semaphore in one
+//   release.
 // - The calling thread's current CUDA context is left as it was.
 // - The NVIDIA driver (525 or later) is opened at run time: do not link libcuda for this library.
 //   Nor does it link a Vulkan loader. With volk, include volk.h first.
@@ -59,6 +60,15 @@
 
 #include <cuda.h>
 #include <vulkan/vulkan_core.h>
+
+// All that the shared library exports. On Windows, a program needs no mark to import a function.
+#if defined(_WIN32) && defined(BATON_BUILDING_DLL)
+#define BATON_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define BATON_API __attribute__((visibility("default")))
+#else
+#define BATON_API
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -81,7 +91,7 @@ typedef enum baton_result {
 
 // One line on this thread's latest failure, or "" if there was none. The next failure on this
 // thread overwrites it.
-const char *baton_error_message(void);
+BATON_API const char *baton_error_message(void);
 
 // Lower is more severe. Later releases may add levels.
 typedef enum baton_log_level {
@@ -96,7 +106,7 @@ typedef void (*baton_log_callback)(void *user_data, baton_log_level level, const
 
 // Finds the CUDA device with this UUID: VkPhysicalDeviceIDProperties.deviceUUID, say. Use it to
 // choose a VkPhysicalDevice; the two APIs do not number GPUs alike. Creates no CUDA context.
-baton_result baton_cuda_find_device(const uint8_t uuid[VK_UUID_SIZE], CUdevice *out);
+BATON_API baton_result baton_cuda_find_device(const uint8_t uuid[VK_UUID_SIZE], CUdevice *out);
 
 typedef void (*baton_cuda_function)(void);
 
@@ -105,7 +115,24 @@ typedef void (*baton_cuda_function)(void);
 // PFN_cuMemAlloc_v3020. One name can have several signatures, so the version must be exact.
 // Returns BATON_ERROR_UNSUPPORTED if the driver is too old to have it. A NULL stream means the
 // legacy default stream to these functions. This does not call cuInit; creating a context does.
-baton_result baton_cuda_load_function(const char *name, int version, baton_cuda_function *out);
+BATON_API baton_result baton_cuda_load_function(const char *name, int version,
+                                                baton_cuda_function *out);
+
+// The Vulkan device ------------------------------------------------------------------------------
+
+// Finds the Vulkan device that is CUDA's `device`, which may also be the runtime API's number for
+// it. Creates no CUDA context.
+BATON_API baton_result baton_vulkan_find_device(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
+                                                VkInstance instance, CUdevice device,
+                                                VkPhysicalDevice *out);
+
+// The extensions to enable: VK_KHR_external_memory_fd and VK_KHR_external_semaphore_fd, or on
+// Windows the _win32 pair. The list is static.
+BATON_API const char *const *baton_vulkan_device_extensions(uint32_t *count);
+
+// Sets the features to enable, timelineSemaphore and synchronization2, and touches nothing else.
+BATON_API void baton_vulkan_enable_features(VkPhysicalDeviceVulkan12Features *features12,
+                                            VkPhysicalDeviceVulkan13Features *features13);
 
 // Contexts ---------------------------------------------------------------------------------------
 
@@ -113,13 +140,13 @@ baton_result baton_cuda_load_function(const char *name, int version, baton_cuda_
 typedef struct baton_context baton_context;
 
 enum {
-    // For inline.h alone: CUDA's driver is not opened, and the context cannot share anything.
+    // CUDA's driver is not opened. It is for inline.h, or for when CUDA is in another process.
     BATON_CONTEXT_VULKAN_ONLY = 1 << 0,
 };
 
 typedef struct baton_context_params {
     // Your Vulkan device, of one GPU and not a device group. Without one the context has only its
-    // CUDA side, which is all that gl.h needs.
+    // CUDA side, which is all that gl.h needs, or a process whose peer has the Vulkan side.
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
     VkInstance instance;
     VkPhysicalDevice physical_device;
@@ -139,50 +166,108 @@ typedef struct baton_context_params {
     uint64_t reserved[24];
 } baton_context_params;
 
-baton_result baton_context_create(const baton_context_params *params, baton_context **out);
+BATON_API baton_result baton_context_create(const baton_context_params *params,
+                                            baton_context **out);
 
-// Images, semaphores and modules that still exist stay valid, and the context really ends with the
-// last of them. All that its params name must last until then, `log_user_data` included.
-void baton_context_destroy(baton_context **handle);
+// Objects made on it that still exist stay valid, and the context really ends with the last of
+// them. All that its params name must last until then, `log_user_data` included.
+BATON_API void baton_context_destroy(baton_context **handle);
 
 // Make this CUDA context current to create streams, load modules and launch kernels. With
 // BATON_CONTEXT_VULKAN_ONLY it is NULL, and the device means nothing.
-CUcontext baton_context_cuda_context(const baton_context *context);
-CUdevice baton_context_cuda_device(const baton_context *context);
+BATON_API CUcontext baton_context_cuda_context(const baton_context *context);
+BATON_API CUdevice baton_context_cuda_device(const baton_context *context);
 
 // Images -----------------------------------------------------------------------------------------
 
 // An image that both APIs see.
 typedef struct baton_image baton_image;
 
+enum {
+    // CUDA sees a layered array even if there is only one layer, or one cube.
+    BATON_IMAGE_LAYERED = 1 << 0,
+};
+
 typedef struct baton_image_params {
     uint32_t width, height; // Required.
-    // R16G16B16A16_SFLOAT (the default), R32G32B32A32_SFLOAT or R8G8B8A8_UNORM.
+    // The default is R16G16B16A16_SFLOAT. With R, RG or RGBA channels:
+    //    8 bits  UNORM, SNORM, UINT, SINT
+    //   16 bits  UNORM, SNORM, UINT, SINT, SFLOAT
+    //   32 bits  UINT, SINT, SFLOAT
+    // and R8G8B8A8_SRGB, B8G8R8A8_UNORM and B8G8R8A8_SRGB. CUDA sees channels in memory order, so
+    // with BGRA its x is blue. It has no three-channel or depth formats: render depth to
+    // R32_SFLOAT.
     VkFormat format;
-    // What Vulkan does with it; CUDA's flags follow from this. For these formats the default is
-    // storage, sampled, and the source and destination of transfers.
+    // What Vulkan does with it; CUDA's flags follow from this. The default is sampled, the source
+    // and destination of transfers, and storage if the format allows it, which sRGB seldom does.
     VkImageUsageFlags usage;
+    uint32_t mip_levels; // The default is 1.
+    uint32_t layers;     // The default is 1. A cube takes 6, and that is then the default.
+    // VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT makes it a cube map for CUDA too. MUTABLE_FORMAT and
+    // EXTENDED_USAGE are the only others allowed.
+    VkImageCreateFlags create_flags;
+    uint32_t flags; // BATON_IMAGE_*.
 
-    uint64_t reserved[16];
+    uint64_t reserved[14];
 } baton_image_params;
 
 // Creates a 2D image with optimal tiling, in a dedicated allocation. Vulkan owns it first. Like any
 // VkImage it starts in VK_IMAGE_LAYOUT_UNDEFINED: transition it before its first use, or release it
-// with BATON_RESOURCE_DISCARD.
-baton_result baton_image_create(baton_context *context, const baton_image_params *params,
-                                baton_image **out);
+// with BATON_RESOURCE_DISCARD. Tiling is opaque, so there is no pointer into an image: for code
+// that wants one, share a buffer, or copy from the array.
+BATON_API baton_result baton_image_create(baton_context *context, const baton_image_params *params,
+                                          baton_image **out);
 
 // Both APIs must have finished with it.
-void baton_image_destroy(baton_image **handle);
+BATON_API void baton_image_destroy(baton_image **handle);
 
-// These handles belong to the image. An image from baton_image_create has all four, and they do not
-// change. Other kinds of image give 0 for those they lack.
-VkImage baton_image_vulkan_image(const baton_image *image);
-CUarray baton_image_cuda_array(const baton_image *image);
-// For surf2Dread and surf2Dwrite, where x counts bytes.
-CUsurfObject baton_image_cuda_surface(const baton_image *image);
-// For tex2D<float4>: coordinates from 0 to 1, bilinear, clamped at the edges.
-CUtexObject baton_image_cuda_texture(const baton_image *image);
+// These handles belong to the image, and do not change, except as gl.h says. An image gives 0 for
+// an API that its context lacks.
+BATON_API VkImage baton_image_vulkan_image(const baton_image *image);
+BATON_API CUarray baton_image_cuda_array(const baton_image *image);
+// For surf2Dread and surf2Dwrite, or their Layered and Cubemap forms. x counts bytes, and nothing
+// is converted.
+BATON_API CUsurfObject baton_image_cuda_surface(const baton_image *image);
+// For tex2D and its other forms, over all levels: coordinates from 0 to 1, clamped at the edges. It
+// gives filtered floats, decoding sRGB, but for UINT and SINT the nearest texel's integers.
+BATON_API CUtexObject baton_image_cuda_texture(const baton_image *image);
+
+// The array and surface above are level 0's. These give any level's, or 0 beyond the last.
+BATON_API CUarray baton_image_cuda_level_array(const baton_image *image, uint32_t level);
+BATON_API CUsurfObject baton_image_cuda_level_surface(const baton_image *image, uint32_t level);
+
+// Buffers ----------------------------------------------------------------------------------------
+
+// Memory that is a VkBuffer to Vulkan and a pointer to CUDA.
+typedef struct baton_buffer baton_buffer;
+
+enum {
+    // CUDA allocates the memory, with cuMemCreate, and Vulkan imports it. That rounds it up to the
+    // driver's granularity, usually 2 MiB. The buffer is used in the same way.
+    BATON_BUFFER_ALLOCATE_IN_CUDA = 1 << 0,
+};
+
+typedef struct baton_buffer_params {
+    VkDeviceSize size; // Required.
+    // The default is storage, and the source and destination of transfers.
+    VkBufferUsageFlags usage;
+    uint32_t flags; // BATON_BUFFER_*.
+
+    uint64_t reserved[16];
+} baton_buffer_params;
+
+// Creates a buffer in the GPU's memory. Vulkan owns it first, whichever API allocates it. For CUDA
+// to have the first turn, call baton_buffer_set_owner.
+BATON_API baton_result baton_buffer_create(baton_context *context,
+                                           const baton_buffer_params *params, baton_buffer **out);
+
+// Both APIs must have finished with it.
+BATON_API void baton_buffer_destroy(baton_buffer **handle);
+
+// As for images. The runtime API takes the pointer too, cast to void *.
+BATON_API VkBuffer baton_buffer_vulkan_buffer(const baton_buffer *buffer);
+BATON_API CUdeviceptr baton_buffer_cuda_pointer(const baton_buffer *buffer);
+BATON_API VkDeviceSize baton_buffer_size(const baton_buffer *buffer);
 
 // Semaphores -------------------------------------------------------------------------------------
 
@@ -191,22 +276,30 @@ CUtexObject baton_image_cuda_texture(const baton_image *image);
 // small steps: Vulkan limits them to maxTimelineSemaphoreValueDifference.
 typedef struct baton_semaphore baton_semaphore;
 
-typedef struct baton_semaphore_params {
-    uint64_t initial_value;
+enum {
+    // It has no value, and each release needs one acquire. That acquire must have run on the GPU
+    // before the next release does, so give each frame in flight its own.
+    BATON_SEMAPHORE_BINARY = 1 << 0,
+};
 
-    uint64_t reserved[8];
+typedef struct baton_semaphore_params {
+    uint64_t initial_value; // Of a timeline.
+    uint64_t flags;         // BATON_SEMAPHORE_*.
+
+    uint64_t reserved[7];
 } baton_semaphore_params;
 
 // `params` may be NULL.
-baton_result baton_semaphore_create(baton_context *context, const baton_semaphore_params *params,
-                                    baton_semaphore **out);
+BATON_API baton_result baton_semaphore_create(baton_context *context,
+                                              const baton_semaphore_params *params,
+                                              baton_semaphore **out);
 
 // Every wait and signal must have finished.
-void baton_semaphore_destroy(baton_semaphore **handle);
+BATON_API void baton_semaphore_destroy(baton_semaphore **handle);
 
-// These handles belong to the semaphore.
-VkSemaphore baton_semaphore_vulkan_handle(const baton_semaphore *semaphore);
-CUexternalSemaphore baton_semaphore_cuda_handle(const baton_semaphore *semaphore);
+// As for images.
+BATON_API VkSemaphore baton_semaphore_vulkan_handle(const baton_semaphore *semaphore);
+BATON_API CUexternalSemaphore baton_semaphore_cuda_handle(const baton_semaphore *semaphore);
 
 // Hand-offs --------------------------------------------------------------------------------------
 
@@ -215,15 +308,17 @@ enum {
     BATON_RESOURCE_DISCARD = 1 << 0,
 };
 
-// One thing that changes hands. baton_cuda_acquire and baton_cuda_release read only `image`.
+// One thing that changes hands: all of an image, or all of a buffer. baton_cuda_acquire and
+// baton_cuda_release read only which it is.
 typedef struct baton_resource {
     baton_image *image;
-    // Its layout while Vulkan owns it: what a release finds and what an acquire leaves. The default
-    // is VK_IMAGE_LAYOUT_GENERAL, which is also its layout while CUDA owns it.
+    // An image's layout while Vulkan owns it: what a release finds and what an acquire leaves. The
+    // default is VK_IMAGE_LAYOUT_GENERAL, which is also its layout while CUDA owns it.
     VkImageLayout layout;
     uint32_t flags; // BATON_RESOURCE_*.
+    baton_buffer *buffer;
 
-    uint64_t reserved[14];
+    uint64_t reserved[13];
 } baton_resource;
 
 enum {
@@ -240,13 +335,16 @@ enum {
 // - a release that could fail to raise the semaphore: its value is no higher than an earlier one's,
 //   or the other API has a release on the same semaphore that this one has not acquired;
 // - an acquire of what was not released to that API, or on another semaphore, or with a value below
-//   that release's or above the latest one's.
+//   that release's or above the latest one's;
+// - on a binary semaphore, two releases in a row, or an acquire that the other API's release does
+//   not come straight before.
+// A context with one API cannot see the other's calls, and checks only that its own alternate.
 typedef struct baton_handoff {
     const baton_resource *resources; // Each at most once, all from the semaphore's context.
     uint32_t resource_count;         // May be 0, to signal and wait only.
     uint32_t flags;                  // BATON_HANDOFF_*.
     baton_semaphore *semaphore;      // Required.
-    uint64_t value;
+    uint64_t value;                  // Not read for a binary semaphore.
 
     uint64_t reserved[8];
 } baton_handoff;
@@ -255,29 +353,32 @@ typedef struct baton_handoff {
 // VK_QUEUE_FAMILY_EXTERNAL. It follows everything already in `commands`, and must be outside a
 // render pass. Submit with *signal before you call baton_cuda_acquire. With no resources,
 // `commands` may be NULL.
-baton_result baton_vulkan_release(const baton_handoff *handoff, VkCommandBuffer commands,
-                                  uint32_t queue_family, VkSemaphoreSubmitInfo *signal);
+BATON_API baton_result baton_vulkan_release(const baton_handoff *handoff, VkCommandBuffer commands,
+                                            uint32_t queue_family, VkSemaphoreSubmitInfo *signal);
 
 // Makes later work on `stream` wait for Vulkan's release. Other streams are not covered.
-baton_result baton_cuda_acquire(const baton_handoff *handoff, CUstream stream);
+BATON_API baton_result baton_cuda_acquire(const baton_handoff *handoff, CUstream stream);
 
 // Signals once earlier work on `stream` has finished.
-baton_result baton_cuda_release(const baton_handoff *handoff, CUstream stream);
+BATON_API baton_result baton_cuda_release(const baton_handoff *handoff, CUstream stream);
 
 // Records the acquire, before everything that follows in `commands`; the other rules are the
 // release's. Submit with *wait, and not before baton_cuda_release: a present must have every signal
 // that it depends on submitted.
-baton_result baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
-                                  uint32_t queue_family, VkSemaphoreSubmitInfo *wait);
+BATON_API baton_result baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
+                                            uint32_t queue_family, VkSemaphoreSubmitInfo *wait);
 
 typedef enum baton_owner {
     BATON_OWNER_VULKAN = 0,
     BATON_OWNER_CUDA = 1,
 } baton_owner;
 
-// Tells the checks who owns the image after a frame was abandoned halfway. It records nothing and
-// waits for nothing, so treat the contents and layout as undefined. The frame's values are spent.
-void baton_image_set_owner(baton_image *image, baton_owner owner);
+// Tells the checks who owns it: before its first use, or after a frame was abandoned halfway. It
+// records nothing and waits for nothing, so treat the contents and layout as undefined. An
+// abandoned frame's values are spent, and a binary semaphore that it left signalled must be
+// replaced.
+BATON_API void baton_image_set_owner(baton_image *image, baton_owner owner);
+BATON_API void baton_buffer_set_owner(baton_buffer *buffer, baton_owner owner);
 
 #ifdef __cplusplus
 }

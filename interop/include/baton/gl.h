@@ -1,4 +1,4 @@
-// libbaton's OpenGL side: textures that CUDA registers once, and maps for every frame.
+// libbaton's OpenGL side: textures and buffers that CUDA registers once, and maps for every frame.
 //
 // SET-UP
 //
@@ -23,8 +23,9 @@
 // There are no semaphores: the driver orders the two APIs' work, and may block the CPU to do it.
 //
 // The rules in baton.h hold here too. In addition, the OpenGL context must be current on the
-// calling thread for every call below, and for baton_image_destroy, which unregisters. Destroy the
-// image before you delete its texture. This header needs no OpenGL header or library.
+// calling thread for every call below, and for baton_image_destroy and baton_buffer_destroy, which
+// unregister. Call those before you delete the OpenGL object. This header needs no OpenGL header or
+// library.
 
 #ifndef BATON_GL_H
 #define BATON_GL_H
@@ -37,7 +38,7 @@ extern "C" {
 
 // Finds the CUDA device that the current OpenGL context draws on. BATON_ERROR_NO_DEVICE means that
 // it has none: the context is Mesa's, say, or on the integrated GPU of a hybrid laptop.
-baton_result baton_gl_find_device(CUdevice *out);
+BATON_API baton_result baton_gl_find_device(CUdevice *out);
 
 typedef struct baton_gl_image_params {
     // Required: a GL_TEXTURE_2D that has its storage. The format is R, RG or RGBA, in 8, 16, 16F or
@@ -50,23 +51,37 @@ typedef struct baton_gl_image_params {
 
 // Registering is slow, so do it once for a texture, and again only if its storage is replaced. The
 // image has no VkImage. Its CUDA handles hold from a map to the next unmap, and are 0 otherwise.
-baton_result baton_gl_image_register(baton_context *context, const baton_gl_image_params *params,
-                                     baton_image **out);
+BATON_API baton_result baton_gl_image_register(baton_context *context,
+                                               const baton_gl_image_params *params,
+                                               baton_image **out);
 
-// Gives registered images of one context to CUDA: later work on `stream` follows all earlier OpenGL
-// work. Other streams are not covered. After imageStore, call glMemoryBarrier first. Each call is a
-// trip between the APIs, so map all of a frame's images in one. BATON_RESOURCE_DISCARD applies,
-// and `layout` is not read.
+typedef struct baton_gl_buffer_params {
+    uint32_t buffer; // Required: a buffer object that has its storage.
+
+    uint64_t reserved[8];
+} baton_gl_buffer_params;
+
+// The same for a buffer. Its pointer and its size hold from a map to the next unmap.
+BATON_API baton_result baton_gl_buffer_register(baton_context *context,
+                                                const baton_gl_buffer_params *params,
+                                                baton_buffer **out);
+
+// Gives registered images and buffers of one context to CUDA: later work on `stream` follows all
+// earlier OpenGL work. Other streams are not covered. After imageStore, call glMemoryBarrier first.
+// Each call is a trip between the APIs, so map all of a frame's images in one.
+// BATON_RESOURCE_DISCARD applies, and `layout` is not read.
 //
-// Ask for the CUDA handles after every map, since the driver may have moved the image. The library
+// Ask for the CUDA handles after every map, since the driver may have moved the memory. The library
 // then makes new ones, and waits for `stream` before it frees the old.
 //
-// An image that is already mapped gets BATON_ERROR_OUT_OF_TURN. A call that fails maps nothing.
-baton_result baton_gl_map(const baton_resource *resources, uint32_t count, CUstream stream);
+// One that is already mapped gets BATON_ERROR_OUT_OF_TURN. A call that fails maps nothing.
+BATON_API baton_result baton_gl_map(const baton_resource *resources, uint32_t count,
+                                    CUstream stream);
 
 // Gives them back: later OpenGL work follows earlier work on `stream`. Until then, OpenGL must not
-// touch them. An image that is not mapped gets BATON_ERROR_OUT_OF_TURN.
-baton_result baton_gl_unmap(const baton_resource *resources, uint32_t count, CUstream stream);
+// touch them. One that is not mapped gets BATON_ERROR_OUT_OF_TURN.
+BATON_API baton_result baton_gl_unmap(const baton_resource *resources, uint32_t count,
+                                      CUstream stream);
 
 #ifdef __cplusplus
 }

@@ -65,17 +65,17 @@ typedef struct baton_inline_module_params {
 } baton_inline_module_params;
 
 // Returns BATON_ERROR_UNSUPPORTED if the device was made without the two extensions.
-baton_result baton_inline_module_create(baton_context *context,
-                                        const baton_inline_module_params *params,
-                                        baton_inline_module **out);
+BATON_API baton_result baton_inline_module_create(baton_context *context,
+                                                  const baton_inline_module_params *params,
+                                                  baton_inline_module **out);
 
 // Every launch of its kernels must have finished.
-void baton_inline_module_destroy(baton_inline_module **handle);
+BATON_API void baton_inline_module_destroy(baton_inline_module **handle);
 
 // `name` is the symbol's, so declare the kernel extern "C". The kernel belongs to the module, and
 // asking again gives the same one. A module is in one such call at a time.
-baton_result baton_inline_module_kernel(baton_inline_module *module, const char *name,
-                                        const baton_inline_kernel **out);
+BATON_API baton_result baton_inline_module_kernel(baton_inline_module *module, const char *name,
+                                                  const baton_inline_kernel **out);
 
 // Arguments --------------------------------------------------------------------------------------
 
@@ -85,8 +85,8 @@ baton_result baton_inline_module_kernel(baton_inline_module *module, const char 
 //
 // For a pointer, pass the result of vkGetBufferDeviceAddress. That needs the bufferDeviceAddress
 // feature, and the DEVICE_ADDRESS bits on the buffer and its memory.
-baton_result baton_inline_surface(const baton_context *context, VkImageView view,
-                                  CUsurfObject *out);
+BATON_API baton_result baton_inline_surface(const baton_context *context, VkImageView view,
+                                            CUsurfObject *out);
 
 // Launches ---------------------------------------------------------------------------------------
 
@@ -103,7 +103,8 @@ typedef struct baton_inline_launch {
 } baton_inline_launch;
 
 // Records the launch and no barrier. `commands` must be outside a render pass.
-baton_result baton_inline_record(VkCommandBuffer commands, const baton_inline_launch *launch);
+BATON_API baton_result baton_inline_record(VkCommandBuffer commands,
+                                           const baton_inline_launch *launch);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,52 @@
+# What `cmake --install` and CPack give.
+
+if(TARGET baton_program)
+    install(TARGETS baton_program)
+    install(FILES "${PROJECT_BINARY_DIR}/baton.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+endif()
+install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES third_party/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/third_party")
+install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN __pycache__ EXCLUDE)
+
+if(TARGET baton)
+    set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/baton")
+    install(TARGETS baton baton_shared EXPORT baton-targets)
+    install(DIRECTORY interop/include/baton TYPE INCLUDE)
+    install(EXPORT baton-targets NAMESPACE baton:: DESTINATION "${package_dir}")
+
+    include(CMakePackageConfigHelpers)
+    configure_file(cmake/baton-config.cmake.in package/baton-config.cmake @ONLY)
+    write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/baton-config-version.cmake"
+        COMPATIBILITY AnyNewerVersion)
+    install(FILES cmake/baton-headers.cmake
+                  "${PROJECT_BINARY_DIR}/package/baton-config.cmake"
+                  "${PROJECT_BINARY_DIR}/package/baton-config-version.cmake"
+            DESTINATION "${package_dir}")
+
+    # Relative paths, so that a prefix can be chosen at install time, or moved.
+    file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+    file(RELATIVE_PATH prefix_to_lib "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    file(RELATIVE_PATH prefix_to_include "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+    list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE private_libs)
+    configure_file(cmake/baton.pc.in package/baton.pc @ONLY)
+    install(FILES "${PROJECT_BINARY_DIR}/package/baton.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR DEB TGZ)
+    set(CPACK_PACKAGE_CONTACT "The Baton authors")
+    set(CPACK_PACKAGE_VENDOR "The Baton authors")
+    set(CPACK_PACKAGE_DESCRIPTION "A demo and benchmark of Vulkan and OpenGL interop with CUDA, and libbaton,
+the C library under it.")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+    # These are opened at run time, so no tool can find them.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+        "libegl1, libopengl0, fonts-dejavu-core, mesa-vulkan-drivers | vulkan-icd")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS libvulkan-dev)
+    include(CPack)
+endif()

@@ -1,0 +1,34 @@
+// An example ends at its first failure, naming the call. Status 3 means that there is no GPU for
+// it.
+#pragma once
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <cuda_runtime_api.h>
+
+#define STOP(status, ...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(status))
+
+#define VK(call)                                               \
+    do {                                                       \
+        const VkResult result_ = (call);                       \
+        if (result_ < VK_SUCCESS)                              \
+            STOP(1, "%s failed: VkResult %d", #call, result_); \
+    } while (0)
+
+#define CUDA(call) check_cuda(#call, call)
+
+static inline void check_cuda(const char *call, cudaError_t error)
+{
+    if (error != cudaSuccess)
+        STOP(error == cudaErrorNoDevice || error == cudaErrorInsufficientDriver ? 3 : 1,
+             "%s failed: %s", call, cudaGetErrorString(error));
+}
+
+#define BATON(call)                                                                            \
+    do {                                                                                       \
+        const baton_result result_ = (call);                                                   \
+        if (result_ != BATON_OK)                                                               \
+            STOP(result_ == BATON_ERROR_NO_DRIVER || result_ == BATON_ERROR_NO_DEVICE ? 3 : 1, \
+                 "%s", baton_error_message());                                                 \
+    } while (0)

@@ -1,0 +1,40 @@
+// The caller's renderer, with its own images in one allocation, as VMA would place them. Its only
+// concession to interop is that they can be exported.
+#pragma once
+
+#include "vulkan.h"
+
+enum {
+    COLOUR,
+    NORMAL,
+    DEPTH, // A colour format, since CUDA cannot share a depth attachment.
+    DENOISED,
+    IMAGE_COUNT,
+};
+
+#define IMAGE_USAGE (VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT)
+
+struct renderer {
+    VkExtent2D size;
+    struct target {
+        VkFormat format;
+        VkImage image;
+        VkImageView view;
+        VkDeviceSize offset;
+    } targets[IMAGE_COUNT];
+    VkDeviceMemory memory;
+    VkDeviceSize memory_size;
+
+    VkDescriptorSetLayout set_layout;
+    VkDescriptorPool descriptor_pool;
+    VkDescriptorSet set;
+    VkPipelineLayout layout;
+    VkPipeline pipeline;
+};
+
+struct renderer renderer_create(const struct vulkan *vulkan, VkExtent2D size,
+                                VkExternalMemoryHandleTypeFlags export_as);
+void renderer_destroy(const struct vulkan *vulkan, struct renderer *renderer);
+
+// Leaves the first three images in VK_IMAGE_LAYOUT_GENERAL.
+void renderer_record(const struct renderer *renderer, VkCommandBuffer commands, uint32_t frame);

@@ -1,0 +1,53 @@
+// The allocation under an image or a buffer, as each API holds it.
+//
+// It begins in one of four ways: Vulkan allocates it, CUDA does, the caller has, or another process
+// has. From there a handle takes it into whichever of the context's APIs does not have it yet.
+#pragma once
+
+#include <stdbool.h>
+
+#include <baton/external.h>
+
+typedef struct baton_memory {
+    uint64_t size, offset;
+    uint32_t type;  // Vulkan's index.
+    uint32_t flags; // BATON_MEMORY_*.
+    bool is_adopted, is_imported;
+    // Until both APIs have the memory, and after that only where no other can be had.
+    baton_handle handle;
+
+    VkDeviceMemory vulkan;
+    CUexternalMemory import;          // Vulkan's memory, in CUDA,
+    CUmemGenericAllocationHandle vmm; // or CUDA's own.
+    bool has_vmm;
+} baton_memory;
+
+// What an image or a buffer asks of its memory.
+typedef struct baton_memory_user {
+    VkImage image; // One of these two.
+    VkBuffer buffer;
+    VkMemoryRequirements needs;
+    bool must_be_dedicated;
+    bool has_device_address;
+} baton_memory_user;
+
+// The four beginnings. Each takes a zeroed struct, and freeing is due even if it fails.
+baton_result baton_memory_allocate_in_vulkan(const baton_context *context, baton_memory *memory,
+                                             const baton_memory_user *user);
+baton_result baton_memory_allocate_in_cuda(const baton_context *context, baton_memory *memory,
+                                           uint64_t size);
+baton_result baton_memory_adopt(const baton_context *context, baton_memory *memory,
+                                const baton_allocation *allocation);
+baton_result baton_memory_import(const baton_context *context, baton_memory *memory,
+                                 const baton_exported_memory *exported);
+
+// Gives it to each API of the context that lacks it. With no Vulkan side, only the size of the
+// user's needs is read.
+baton_result baton_memory_share(const baton_context *context, baton_memory *memory,
+                                const baton_memory_user *user);
+
+baton_result baton_memory_export(const baton_context *context, baton_memory *memory,
+                                 baton_exported_memory *out);
+
+// After everything that was mapped from it or bound to it.
+void baton_memory_free(const baton_context *context, baton_memory *memory);

@@ -1,0 +1,23 @@
+// Images and buffers as a caller's allocator would make them: exportable, and part of the way into
+// an allocation.
+#pragma once
+
+#include <volk.h>
+
+#include <baton/external.h>
+
+#include "support/test.h"
+#include "vulkan/gpu.h"
+
+#define assert_baton(call) require((call) == BATON_OK, "%s: %s", #call, baton_error_message())
+
+struct own_memory {
+    VkImage image; // One of these two.
+    VkBuffer buffer;
+    baton_allocation allocation;
+};
+
+// No field of `params` may be left to its default.
+struct own_memory own_image(const struct gpu *gpu, const baton_image_params *params);
+struct own_memory own_buffer(const struct gpu *gpu, const baton_buffer_params *params);
+void own_memory_destroy(const struct gpu *gpu, struct own_memory *own);
