@@ -2,8 +2,10 @@
 //
 // Look at main: register once, then map and unmap for each frame. There is no semaphore, and the
 // surface is asked for after each map.
-#include <epoxy/egl.h>
-#include <epoxy/gl.h>
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/glcorearb.h>
 
 #include <baton/gl.h>
 
@@ -17,20 +19,19 @@ static EGLDisplay open_opengl(void)
 {
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
-    if (!epoxy_has_egl() ||
-        !epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_device_enumeration") ||
-        !eglQueryDevicesEXT(MAX_DEVICES, devices, &count))
-        STOP(3, "EGL cannot list its devices");
-    // libepoxy can look this one up only with a display, which there is not yet.
+    const PFNEGLQUERYDEVICESEXTPROC list =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
     const PFNEGLQUERYDEVICEATTRIBEXTPROC ask =
         (PFNEGLQUERYDEVICEATTRIBEXTPROC)eglGetProcAddress("eglQueryDeviceAttribEXT");
+    if (!list || !ask || !list(MAX_DEVICES, devices, &count))
+        STOP(3, "EGL cannot list its devices: error 0x%x", eglGetError());
     for (EGLint i = 0; i < count; i++) {
         EGLAttrib cuda_device = -1;
         if (!ask(devices[i], EGL_CUDA_DEVICE_NV, &cuda_device) || cuda_device != 0)
             continue;
         static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
                                          EGL_NONE};
-        EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
+        EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
         if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
             STOP(3, "EGL has no OpenGL: error 0x%x", eglGetError());
         EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
@@ -51,8 +52,6 @@ static void check_opengl(void)
 int main(void)
 {
     static uint8_t pixels[IMAGE_BYTES];
-    cudaStream_t stream;
-    CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     EGLDisplay display = open_opengl();
     GLuint texture;
     glCreateTextures(GL_TEXTURE_2D, 1, &texture);
@@ -62,10 +61,12 @@ int main(void)
     baton_context_params gpu = {0};
     baton_context *context;
     baton_resource shared = {0};
+    cudaStream_t stream;
     BATON(baton_gl_find_device(&gpu.cuda_device));
     BATON(baton_context_create(&gpu, &context));
     BATON(baton_gl_image_register(context, &(baton_gl_image_params){.texture = texture},
                                   &shared.image));
+    CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
 
     for (int frame = 0; frame < FRAMES; frame++) {
         write_pattern(pixels, frame);

@@ -13,7 +13,7 @@ static float red_of(uint32_t level, uint32_t layer)
 // Each level of each layer gets a colour of its own, and CUDA then gets the image.
 static baton_image *paint(baton_image_params params, VkClearColorValue colour, bool varies)
 {
-    baton_resource shared = {0};
+    baton_resource shared = {.layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
     baton_handoff handoff = {.resources = &shared, .resource_count = 1, .value = 1};
     struct submit submit = {.signal_count = 1};
     params.width = params.height = 16;
@@ -22,13 +22,14 @@ static baton_image *paint(baton_image_params params, VkClearColorValue colour, b
     VkImage image = baton_image_vulkan_image(shared.image);
 
     assert_ok(gpu_begin(gpu.setup_commands));
-    record_all_into_general(gpu.setup_commands, image);
+    record_all_into_copy_target(gpu.setup_commands, image);
     for (uint32_t i = 0; i < params.mip_levels * params.layers; i++) {
         const VkImageSubresourceRange one = {VK_IMAGE_ASPECT_COLOR_BIT, i / params.layers, 1,
                                              i % params.layers, 1};
         if (varies)
             colour.float32[0] = red_of(one.baseMipLevel, one.baseArrayLayer);
-        vkCmdClearColorImage(gpu.setup_commands, image, VK_IMAGE_LAYOUT_GENERAL, &colour, 1, &one);
+        vkCmdClearColorImage(gpu.setup_commands, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                             &colour, 1, &one);
     }
     assert_baton(baton_vulkan_release(&handoff, gpu.setup_commands, gpu.adapter.queue_family,
                                       submit.signals));

@@ -98,9 +98,10 @@ static void record_copy(VkCommandBuffer commands, const struct subject *subject,
         vkCmdCopyBuffer(commands, is_upload ? staging.handle : buffer,
                         is_upload ? buffer : staging.handle, 1, &all);
     } else if (is_upload) {
-        record_all_into_general(commands, image);
-        vkCmdCopyBufferToImage(commands, staging.handle, image, VK_IMAGE_LAYOUT_GENERAL,
-                               subject->shape.mip_levels, subject->levels);
+        record_all_into_copy_target(commands, image);
+        vkCmdCopyBufferToImage(commands, staging.handle, image,
+                               VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, subject->shape.mip_levels,
+                               subject->levels);
     } else {
         vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                                staging.handle, subject->shape.mip_levels, subject->levels);
@@ -148,6 +149,7 @@ static void round_trip(const struct subject *subject, int is_binary)
     memcpy(staging.mapped, sent, subject->bytes);
 
     vulkans.value = cudas.value = ++*value;
+    in_vulkan.layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     assert_ok(gpu_begin(before));
     record_copy(before, subject, true);
     assert_baton(baton_vulkan_release(&vulkans, before, gpu.adapter.queue_family, release.signals));
@@ -307,9 +309,14 @@ static const baton_image_params shapes[] = {
     {37, 21, .mip_levels = 1, .layers = 1, .flags = BATON_IMAGE_LAYERED},
     {131, 77, .mip_levels = 1, .layers = 5},
     {131, 77, .mip_levels = 4, .layers = 3},
+    {131, 77, .mip_levels = 8, .layers = 3},
+    {300, 100, .mip_levels = 2, .layers = 4},
+    {700, 300, .mip_levels = 5, .layers = 2},
+    {515, 201, .mip_levels = 3, .layers = 1},
     {33, 33, .mip_levels = 1, .layers = 6, CUBE},
     {128, 128, .mip_levels = 8, .layers = 6, CUBE},
     {50, 50, .mip_levels = 3, .layers = 12, CUBE},
+    {50, 50, .mip_levels = 6, .layers = 12, CUBE},
 };
 
 // Being a colour attachment can change an image's layout in memory, so every other one is.
