@@ -9,9 +9,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
                     libglfw3-dev libstb-dev libcglm-dev libepoxy-dev libjansson-dev
                     mesa-vulkan-drivers libegl1 libopengl0 fonts-dejavu-core)
     test_packages=(libcmocka-dev libx11-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0
-                   libegl-mesa0 xvfb xauth xdotool x11-apps x11-utils openbox python3 locales)
+                   libegl-mesa0 xvfb xauth xdotool x11-apps x11-utils openbox python3 locales
+                   libegl-dev libopengl-dev)
+    packaging_packages=(git file pkgconf gcc-mingw-w64-x86-64-win32)
     # One version everywhere, since each formats and warns a little differently.
-    lint_packages=(clang-format-14 clang-tidy-14 shellcheck)
+    lint_packages=(clang-format-14 clang-tidy-14 shellcheck mypy)
 }
 
 say() {
@@ -51,17 +53,33 @@ has_nvcc() {
     command -v nvcc > /dev/null
 }
 
-# CUDA 12.9 knows Turing to Blackwell, and its kernels load on older drivers than CUDA 13's do.
-fetch_nvcc_if_missing() {
-    has_nvcc && return
-    local conda
+# fetch_from_conda FOLDER PACKAGES...: fails if there is no conda of any kind, or none succeeds.
+fetch_from_conda() {
+    local folder=$1 conda
+    shift
     for conda in micromamba mamba conda; do
         command -v "$conda" > /dev/null || continue
-        say "no CUDA toolkit; fetching nvcc and its headers from conda-forge into $root/.cuda"
-        "$conda" create --yes --quiet --prefix "$root/.cuda" --override-channels \
-            --channel conda-forge cuda-version=12.9 cuda-nvcc-impl cuda-nvtx-dev >&2 && return
-        rm -rf "$root/.cuda"
+        say "fetching $* from conda-forge into $folder"
+        "$conda" create --yes --quiet --prefix "$folder" --override-channels \
+            --channel conda-forge "$@" >&2 && return
+        rm -rf "$folder"
     done
+    return 1
+}
+
+# CUDA 12.9 knows Turing to Blackwell, and its kernels load on older drivers than CUDA 13's do.
+fetch_nvcc_if_missing() {
+    has_nvcc || fetch_from_conda "$root/.cuda" cuda-version=12.9 cuda-nvcc-impl cuda-nvtx-dev || true
+}
+
+# Debian 12 has no ruff, so it comes from conda-forge, or else from its makers' own Python package.
+put_ruff_on_path() {
+    PATH=$PATH:$root/.ruff/bin
+    command -v ruff > /dev/null || fetch_from_conda "$root/.ruff" ruff || {
+        install_packages python3-venv
+        python3 -m venv "$root/.ruff"
+        "$root/.ruff/bin/pip" install --quiet ruff >&2
+    }
 }
 
 # Shows a command's output only if it fails.

@@ -48,6 +48,8 @@ baton_test(test_captures.c WINDOW)
 baton_test(test_window.c WINDOW)
 baton_test(test_keys.c WINDOW)
 
+add_test(NAME docs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-docs" "${PROJECT_SOURCE_DIR}")
+
 if(BATON_WITH_NVTX)
     add_library(nvtx_spy MODULE nvtx_spy.c)
     target_link_libraries(nvtx_spy PRIVATE cuda_headers)
@@ -72,6 +74,15 @@ if(BATON_WITH_CUDA)
     set_property(TEST test_paths APPEND PROPERTY ENVIRONMENT_MODIFICATION
                  "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/stand_in"
                  CUDA_VISIBLE_DEVICES=unset:)
+
+    foreach(step program find_package pkg_config fetch_content examples archives windows)
+        add_test(NAME package_${step} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" ${step}
+                 "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+        set_tests_properties(package_${step} PROPERTIES ENVIRONMENT "${software}" RESOURCE_LOCK install)
+    endforeach()
+    # Those steps build it themselves; this is for clang-tidy.
+    add_executable(consumer EXCLUDE_FROM_ALL package/consumer/main.c)
+    target_link_libraries(consumer PRIVATE baton::baton)
 
     add_executable(baton_missing_wait gpu/missing_wait.c "${PROJECT_SOURCE_DIR}/app/main.c")
     target_link_libraries(baton_missing_wait PRIVATE app)

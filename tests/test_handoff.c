@@ -427,6 +427,11 @@ TEST(layers_cubes_and_levels_are_the_same_to_both_apis)
     check_array((baton_image_params){.create_flags = cube, .layers = 12}, 12,
                 CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_LAYERED);
 
+    baton_image_description made;
+    assert_int_equal(describe(&(baton_image_params){131, 77, .mip_levels = 4, .layers = 3}, &made),
+                     BATON_OK);
+    assert_true(made.vulkan.mipLevels == 4 && made.cuda.numLevels == 8); // For the layers' spacing.
+
     static const struct {
         baton_image_params params;
         const char *cause;
@@ -439,7 +444,6 @@ TEST(layers_cubes_and_levels_are_the_same_to_both_apis)
         {{64, 64, .create_flags = VK_IMAGE_CREATE_SPARSE_BINDING_BIT}, "create_flags"},
         {{64, 64, .format = VK_FORMAT_D32_SFLOAT}, "R32_SFLOAT"},
     };
-    baton_image_description made;
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         assert_int_not_equal(describe(&refused[i].params, &made), BATON_OK);
         assert_contains(baton_error_message(), refused[i].cause);

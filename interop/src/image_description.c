@@ -8,6 +8,23 @@
 
 #define CUBE_FACES 6
 
+static uint32_t full_chain(VkExtent3D size)
+{
+    uint32_t levels = 0;
+    for (uint32_t side = size.width | size.height; side > 0; side >>= 1)
+        levels++;
+    return levels;
+}
+
+// Once an image has any mips, NVIDIA's Vulkan driver spaces its layers for a full chain of them.
+// CUDA spaces them for the levels that it is told of, so with the true count, every layer but the
+// first can be in the wrong place.
+static uint32_t levels_to_map(const VkImageCreateInfo *image)
+{
+    return image->arrayLayers > 1 && image->mipLevels > 1 ? full_chain(image->extent)
+                                                          : image->mipLevels;
+}
+
 static baton_result check_shape(const baton_context *context, const VkImageCreateInfo *image)
 {
     const VkImageCreateFlags allowed = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
@@ -17,8 +34,7 @@ static baton_result check_shape(const baton_context *context, const VkImageCreat
     if (size.width == 0 || size.height == 0)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT, "an image cannot be %ux%u",
                           size.width, size.height);
-    if (image->mipLevels > BATON_MAX_LEVELS ||
-        (size.width | size.height) >> (image->mipLevels - 1) == 0)
+    if (image->mipLevels > BATON_MAX_LEVELS || image->mipLevels > full_chain(size))
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "a %ux%u image cannot have %u mip levels", size.width, size.height,
                           image->mipLevels);
@@ -140,7 +156,7 @@ baton_result baton_image_describe(const baton_context *context, const baton_imag
     *out = (baton_image_description){
         .vulkan = vulkan,
         .cuda.arrayDesc = describe_array(&vulkan, format, params->flags & BATON_IMAGE_LAYERED),
-        .cuda.numLevels = vulkan.mipLevels,
+        .cuda.numLevels = levels_to_map(&vulkan),
         .read_flags = format.read_flags,
     };
     return context->params.device ? ask_device(context, way, out) : BATON_OK;

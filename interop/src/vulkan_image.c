@@ -35,7 +35,7 @@ static baton_result map_in_cuda(baton_image *image, baton_image_description desc
     description.cuda.offset = image->shared.memory.offset;
     BATON_TRY(BATON_CU(context, cuExternalMemoryGetMappedMipmappedArray, &image->mapping,
                        image->shared.memory.import, &description.cuda));
-    image->level_count = description.cuda.numLevels;
+    image->level_count = description.vulkan.mipLevels;
     for (uint32_t level = 0; level < image->level_count; level++)
         BATON_TRY(BATON_CU(context, cuMipmappedArrayGetLevel, &image->arrays[level], image->mapping,
                            level));
