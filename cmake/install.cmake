@@ -6,7 +6,8 @@ if(TARGET baton_program)
 endif()
 install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES third_party/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/third_party")
-install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}"
+        USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
 if(TARGET baton)
     set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/baton")

@@ -7,7 +7,7 @@
 
 #include <baton/baton.h>
 
-#if defined(__MINGW32__) // Its "printf" is an old one of Microsoft's.
+#if defined(__MINGW32__) && !defined(__clang__) // Its "printf" is an old one of Microsoft's.
 #define BATON_PRINTF(format_index) \
     __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
 #elif defined(__GNUC__)
