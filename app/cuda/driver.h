@@ -10,30 +10,45 @@
 #include "plan.h"
 #include "vulkan/gpu.h"
 
-#define CUDA_FUNCTIONS(X)                                                                       \
-    X(cuGetErrorName, 6000)                                                                     \
-    X(cuDriverGetVersion, 2020)                                                                 \
-    X(cuDeviceGetName, 2000)                                                                    \
-    X(cuCtxSetCurrent, 4000)                                                                    \
-    X(cuStreamCreate, 2000)                                                                     \
-    X(cuStreamQuery, 2000)                                                                      \
-    X(cuStreamSynchronize, 2000)                                                                \
-    X(cuStreamWaitEvent, 3020)                                                                  \
-    X(cuStreamDestroy, 4000)                                                                    \
-    X(cuStreamBeginCapture, 10010)                                                              \
-    X(cuStreamEndCapture, 10000)                                                                \
-    X(cuGraphInstantiateWithFlags, 11040)                                                       \
-    X(cuGraphLaunch, 10000) X(cuGraphExecDestroy, 10000) X(cuGraphDestroy, 10000)               \
-        X(cuEventCreate, 2000) X(cuEventRecord, 2000) X(cuEventSynchronize, 2000)               \
-            X(cuEventElapsedTime, 2000) X(cuEventDestroy, 4000) X(cuModuleLoadData, 2000)       \
-                X(cuModuleGetFunction, 2000) X(cuModuleUnload, 2000) X(cuLaunchKernel, 4000)    \
-                    X(cuMemAlloc, 3020) X(cuMemsetD8Async, 3020) X(cuMemFree, 3020)             \
-                        X(cuMemHostRegister, 6050) X(cuMemHostUnregister, 4000)                 \
-                            X(cuMemcpyHtoDAsync, 3020) X(cuMemcpyDtoHAsync, 3020)               \
-                                X(cuMemcpy2DAsync, 3020) X(cuArray3DCreate, 3020)               \
-                                    X(cuArrayDestroy, 2000) X(cuSurfObjectCreate, 5000)         \
-                                        X(cuSurfObjectDestroy, 5000) X(cuTexObjectCreate, 5000) \
-                                            X(cuTexObjectDestroy, 5000)
+#define CUDA_FUNCTIONS(X)                 \
+    X(cuGetErrorName, 6000)               \
+    X(cuDriverGetVersion, 2020)           \
+    X(cuDeviceGetName, 2000)              \
+    X(cuCtxSetCurrent, 4000)              \
+    X(cuStreamCreate, 2000)               \
+    X(cuStreamQuery, 2000)                \
+    X(cuStreamSynchronize, 2000)          \
+    X(cuStreamWaitEvent, 3020)            \
+    X(cuStreamDestroy, 4000)              \
+    X(cuStreamBeginCapture, 10010)        \
+    X(cuStreamEndCapture, 10000)          \
+    X(cuGraphInstantiateWithFlags, 11040) \
+    X(cuGraphLaunch, 10000)               \
+    X(cuGraphExecDestroy, 10000)          \
+    X(cuGraphDestroy, 10000)              \
+    X(cuEventCreate, 2000)                \
+    X(cuEventRecord, 2000)                \
+    X(cuEventSynchronize, 2000)           \
+    X(cuEventElapsedTime, 2000)           \
+    X(cuEventDestroy, 4000)               \
+    X(cuModuleLoadData, 2000)             \
+    X(cuModuleGetFunction, 2000)          \
+    X(cuModuleUnload, 2000)               \
+    X(cuLaunchKernel, 4000)               \
+    X(cuMemAlloc, 3020)                   \
+    X(cuMemsetD8Async, 3020)              \
+    X(cuMemFree, 3020)                    \
+    X(cuMemHostRegister, 6050)            \
+    X(cuMemHostUnregister, 4000)          \
+    X(cuMemcpyHtoDAsync, 3020)            \
+    X(cuMemcpyDtoHAsync, 3020)            \
+    X(cuMemcpy2DAsync, 3020)              \
+    X(cuArray3DCreate, 3020)              \
+    X(cuArrayDestroy, 2000)               \
+    X(cuSurfObjectCreate, 5000)           \
+    X(cuSurfObjectDestroy, 5000)          \
+    X(cuTexObjectCreate, 5000)            \
+    X(cuTexObjectDestroy, 5000)
 
 // cuda.h renames these to their latest symbols, which would put "_v2" into names and messages.
 #undef cuStreamDestroy

@@ -56,9 +56,13 @@ static PFN_vkVoidFunction find(const baton_context *context, const char *name)
 void baton_vulkan_driver_load_device(baton_context *context)
 {
     baton_vulkan_driver *vk = &context->vk;
-#define X(name) &&(vk->name = (PFN_##name)find(context, #name))
-    vk->has_core = true BATON_VULKAN_DEVICE_FUNCTIONS(X);
-    vk->has_inline = true BATON_VULKAN_INLINE_FUNCTIONS(X);
+    int missing = 0;
+#define X(name) missing += !(vk->name = (PFN_##name)find(context, #name));
+    BATON_VULKAN_DEVICE_FUNCTIONS(X)
+    vk->has_core = missing == 0;
+    missing = 0;
+    BATON_VULKAN_INLINE_FUNCTIONS(X)
+    vk->has_inline = missing == 0;
 #undef X
     vk->export_memory = find(context, baton_platform.export_memory);
     vk->export_semaphore = find(context, baton_platform.export_semaphore);

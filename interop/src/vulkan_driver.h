@@ -5,23 +5,30 @@
 
 #include <baton/baton.h>
 
-#define BATON_VULKAN_INSTANCE_FUNCTIONS(X)                                              \
-    X(vkGetDeviceProcAddr)                                                              \
-    X(vkEnumeratePhysicalDevices)                                                       \
-    X(vkGetPhysicalDeviceProperties2)                                                   \
-    X(vkGetPhysicalDeviceMemoryProperties)                                              \
-    X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceImageFormatProperties2) \
-        X(vkGetPhysicalDeviceExternalBufferProperties)                                  \
-            X(vkGetPhysicalDeviceExternalSemaphoreProperties)
+#define BATON_VULKAN_INSTANCE_FUNCTIONS(X)         \
+    X(vkGetDeviceProcAddr)                         \
+    X(vkEnumeratePhysicalDevices)                  \
+    X(vkGetPhysicalDeviceProperties2)              \
+    X(vkGetPhysicalDeviceMemoryProperties)         \
+    X(vkGetPhysicalDeviceFormatProperties)         \
+    X(vkGetPhysicalDeviceImageFormatProperties2)   \
+    X(vkGetPhysicalDeviceExternalBufferProperties) \
+    X(vkGetPhysicalDeviceExternalSemaphoreProperties)
 
-#define BATON_VULKAN_DEVICE_FUNCTIONS(X)                                                        \
-    X(vkCreateImage)                                                                            \
-    X(vkDestroyImage)                                                                           \
-    X(vkGetImageMemoryRequirements)                                                             \
-    X(vkBindImageMemory)                                                                        \
-    X(vkCreateBuffer) X(vkDestroyBuffer) X(vkGetBufferMemoryRequirements) X(vkBindBufferMemory) \
-        X(vkAllocateMemory) X(vkFreeMemory) X(vkCreateSemaphore) X(vkDestroySemaphore)          \
-            X(vkCmdPipelineBarrier2)
+#define BATON_VULKAN_DEVICE_FUNCTIONS(X) \
+    X(vkCreateImage)                     \
+    X(vkDestroyImage)                    \
+    X(vkGetImageMemoryRequirements)      \
+    X(vkBindImageMemory)                 \
+    X(vkCreateBuffer)                    \
+    X(vkDestroyBuffer)                   \
+    X(vkGetBufferMemoryRequirements)     \
+    X(vkBindBufferMemory)                \
+    X(vkAllocateMemory)                  \
+    X(vkFreeMemory)                      \
+    X(vkCreateSemaphore)                 \
+    X(vkDestroySemaphore)                \
+    X(vkCmdPipelineBarrier2)
 
 #define BATON_VULKAN_INLINE_FUNCTIONS(X) \
     X(vkCreateCuModuleNVX)               \
