@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(baton VERSION 0.1.0 LANGUAGES C
+project(baton VERSION 0.2.0 LANGUAGES C
     DESCRIPTION "Shares images and buffers between Vulkan or OpenGL and CUDA")
 
 option(BATON_PROGRAM "Build the program, and not only the library" ${PROJECT_IS_TOP_LEVEL})
@@ -26,13 +26,11 @@ if(BATON_PROGRAM)
     add_subdirectory(third_party) # Before the warnings, which are for our own code.
 endif()
 
-if(NOT MSVC)
-    set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
-                 $<$<BOOL:${BATON_WERROR}>:-Werror>)
-    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
-endif()
+set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
+             $<$<BOOL:${BATON_WERROR}>:-Werror>)
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 
-if(BATON_WITH_CUDA OR NOT BATON_PROGRAM)
+if(BATON_WITH_CUDA OR (BATON_CUDA AND NOT BATON_PROGRAM))
     add_subdirectory(interop)
 endif()
 

@@ -39,11 +39,8 @@ endforeach()
 
 # No release breaks a program built against an earlier one, so the soname never changes.
 set_target_properties(baton_shared PROPERTIES
-    OUTPUT_NAME baton EXPORT_NAME shared DEFINE_SYMBOL BATON_BUILDING_DLL
+    OUTPUT_NAME baton EXPORT_NAME shared DEFINE_SYMBOL BATON_BUILDING_SHARED
     VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_COMPILE_COMMANDS OFF)
-if(MSVC) # There, the DLL's import library is baton.lib.
-    set_target_properties(baton PROPERTIES OUTPUT_NAME baton_static)
-endif()
-if(NOT BATON_INSTALL) # A parent project builds only the one that it links.
+if(NOT BATON_INSTALL) # A parent project builds this one only if it links it.
     set_target_properties(baton_shared PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

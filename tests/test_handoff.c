@@ -26,7 +26,7 @@ ASSERT_SIZE(baton_resource, 128);
 ASSERT_SIZE(baton_handoff, 96);
 ASSERT_SIZE(baton_buffer_params, 144);
 ASSERT_SIZE(baton_allocation, 104);
-ASSERT_SIZE(baton_exported_memory, 112);
+ASSERT_SIZE(baton_exported_memory, 128);
 
 static struct notes {
     VkImageMemoryBarrier2 barriers[2 * IMAGES];
@@ -324,6 +324,10 @@ TEST(a_binary_semaphore_has_one_wait_for_each_signal)
 {
     rendered.is_binary = true;
     expected_signal = &rendered.import;
+    // Its wait is in a graph, which the library never sees.
+    const baton_handoff unchecked = {.semaphore = &rendered, .flags = BATON_HANDOFF_UNCHECKED};
+    assert_int_equal(baton_vulkan_release(&unchecked, NULL, FAMILY, &semaphore), BATON_OK);
+
     const baton_handoff bare = {.semaphore = &rendered, .value = 7};
     for (int frame = 0; frame < 3; frame++) {
         assert_out_of_turn(baton_cuda_acquire(&bare, NULL), "before the other API's release");

@@ -42,6 +42,7 @@ static void check_import_sees(baton_buffer *buffer, const baton_buffer_params *p
     baton_buffer *imported = NULL;
     assert_ok(gpu_fill_buffer(&gpu, baton_buffer_vulkan_buffer(buffer), written, sizeof written));
     assert_baton(baton_buffer_export(buffer, &memory));
+    memory.reserved[0] = 1; // As a later release might.
     assert_baton(baton_buffer_import(context, params, &memory, &imported));
     assert_int_equal(fcntl((int)memory.handle, F_GETFD), FD_CLOEXEC); // It is still ours.
     baton_handle_close(&memory.handle);
@@ -117,20 +118,45 @@ TEST(memory_that_cannot_be_right_is_refused)
     assert_baton(baton_buffer_adopt(context, &params, own.buffer, &own.allocation, &buffer));
     assert_baton(baton_buffer_export(buffer, &right));
     baton_buffer_destroy(&buffer);
-    static const char *const causes[] = {"another GPU", "do not fit", "multiple of",
-                                         "memory type", "no handle",  "cannot duplicate"};
-    baton_exported_memory cases[COUNT_OF(causes)] = {right, right, right, right, right, right};
+    static const char *const causes[] = {"another GPU",          "do not fit", "multiple of",
+                                         "memory type",          "no handle",  "cannot duplicate",
+                                         "another Vulkan driver"};
+    baton_exported_memory cases[COUNT_OF(causes)] = {right, right, right, right,
+                                                     right, right, right};
     cases[0].device_uuid[15] ^= 1;
     cases[1].offset = UINT64_MAX - 100;
     cases[2].offset++;
     cases[3].memory_type = 31;
     cases[4].handle = 0;
     cases[5].handle = 987;
+    cases[6].driver_uuid[15] ^= 1;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_error(baton_buffer_import(context, &params, &cases[i], &buffer), invalid, causes[i]);
         assert_null(buffer);
     }
     baton_handle_close(&right.handle);
+    own_memory_destroy(&gpu, &own);
+}
+
+TEST(an_image_to_adopt_must_be_as_described)
+{
+    baton_image_params params = {
+        64, 64, VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_SAMPLED_BIT, .mip_levels = 1, .layers = 1};
+    struct own_memory own = own_image(&gpu, &params);
+    baton_image *image = NULL;
+    assert_baton(
+        baton_vulkan_export_memory(context, own.allocation.memory, &own.allocation.handle));
+    assert_baton(baton_image_adopt(context, &params, own.image, &own.allocation, &image));
+    assert_ptr_equal(baton_image_vulkan_image(image), own.image);
+    baton_image_destroy(&image);
+
+    params.format = VK_FORMAT_R8_UNORM;
+    assert_error(baton_image_adopt(context, &params, own.image, &own.allocation, &image),
+                 BATON_ERROR_INVALID_ARGUMENT, "not created as params say");
+    params.format = VK_FORMAT_UNDEFINED;
+    assert_error(baton_image_adopt(context, &params, own.image, &own.allocation, &image),
+                 BATON_ERROR_INVALID_ARGUMENT, "format and usage");
+    baton_handle_close(&own.allocation.handle);
     own_memory_destroy(&gpu, &own);
 }
 
@@ -163,6 +189,7 @@ int main(void)
         cmocka_unit_test(a_buffer_is_seen_through_its_export),
         cmocka_unit_test(an_image_is_seen_through_its_export),
         cmocka_unit_test(memory_that_cannot_be_right_is_refused),
+        cmocka_unit_test(an_image_to_adopt_must_be_as_described),
         cmocka_unit_test(what_the_context_lacks_is_named),
         cmocka_unit_test(nothing_is_left_behind),
     };

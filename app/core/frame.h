@@ -27,16 +27,16 @@ static inline const char *slot_image_name(uint32_t image)
 
 struct frame {
     uint64_t number; // From 0. It keeps rising through resizes and switches.
+    double seconds;  // Scene time.
     uint32_t slot;   // Whose images it uses; the slot's previous frame has finished.
     struct extent size;
-    double seconds; // Scene time.
     struct camera camera;
     struct effect_values values;
     uint32_t ballast_steps; // For the render of a heavy frame, which has guides. Otherwise 0.
     bool is_shown_late;     // Other frames may be made before it is shown.
     // At most one of these, so that a saved picture has no HUD.
-    const struct overlay *overlay;
     bool is_read_back;
+    const struct overlay *overlay;
 };
 
 // What every timeline reaches for this frame. Timelines start at 0, so frame 0 cannot use that.

@@ -6,7 +6,7 @@
 
 static double frame_us(const struct group *group, enum path_id id)
 {
-    return group->series[id] ? series_mean(group->series[id], MEASURE_FRAME) : NAN;
+    return series_mean(group->series[id], MEASURE_FRAME);
 }
 
 static bool are_level(const struct group *group, enum path_id a, enum path_id b)
@@ -72,6 +72,8 @@ static void tell_of_several(struct finding *finding, const struct group *group, 
 
 static void compare_apis(struct finding *finding, const struct group *group)
 {
+    if (!group->series[PATH_VULKAN] || !group->series[PATH_GL])
+        return;
     const double vulkan = frame_us(group, PATH_VULKAN);
     const double gl = frame_us(group, PATH_GL);
     if (isnan(vulkan) || isnan(gl))

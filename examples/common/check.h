@@ -7,6 +7,13 @@
 
 #include <cuda_runtime_api.h>
 
+// For a function that is in a .cu file, and is called from C.
+#ifdef __cplusplus
+#define C_LINKAGE extern "C"
+#else
+#define C_LINKAGE
+#endif
+
 #define STOP(status, ...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(status))
 
 #define VK(call)                                               \

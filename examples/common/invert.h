@@ -12,11 +12,7 @@ enum {
     IMAGE_BYTES = WIDTH * HEIGHT * 4,
 };
 
-#ifdef __cplusplus
-extern "C"
-#endif
-    cudaError_t
-    launch_invert(cudaSurfaceObject_t image, cudaStream_t stream);
+C_LINKAGE cudaError_t launch_invert(cudaSurfaceObject_t image, cudaStream_t stream);
 
 static inline uint8_t pattern_byte(int index, int frame)
 {

@@ -14,6 +14,15 @@ static uint32_t find_graphics_family(VkPhysicalDevice device)
     STOP(3, "the GPU has no graphics queue");
 }
 
+static void create_pool(struct vulkan *vulkan)
+{
+    const VkCommandPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .queueFamilyIndex = vulkan->queue_family,
+    };
+    VK(vkCreateCommandPool(vulkan->device, &pool, NULL, &vulkan->pool));
+}
+
 struct vulkan vulkan_open(void)
 {
     struct vulkan vulkan = {0};
@@ -54,12 +63,7 @@ struct vulkan vulkan_open(void)
     device.ppEnabledExtensionNames = baton_vulkan_device_extensions(&device.enabledExtensionCount);
     VK(vkCreateDevice(vulkan.physical_device, &device, NULL, &vulkan.device));
     vkGetDeviceQueue(vulkan.device, vulkan.queue_family, 0, &vulkan.queue);
-
-    const VkCommandPoolCreateInfo pool = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-        .queueFamilyIndex = vulkan.queue_family,
-    };
-    VK(vkCreateCommandPool(vulkan.device, &pool, NULL, &vulkan.pool));
+    create_pool(&vulkan);
     return vulkan;
 }
 
@@ -114,11 +118,11 @@ void vulkan_submit(const struct vulkan *vulkan, VkCommandBuffer commands,
     VK(vkQueueSubmit2(vulkan->queue, 1, &submit, VK_NULL_HANDLE));
 }
 
-void vulkan_finish(const struct vulkan *vulkan)
+void vulkan_finish(struct vulkan *vulkan)
 {
     VK(vkQueueWaitIdle(vulkan->queue));
-    VK(vkResetCommandPool(vulkan->device, vulkan->pool,
-                          VK_COMMAND_POOL_RESET_RELEASE_RESOURCES_BIT));
+    vkDestroyCommandPool(vulkan->device, vulkan->pool, NULL);
+    create_pool(vulkan);
 }
 
 uint32_t vulkan_memory_type(const struct vulkan *vulkan, uint32_t allowed,

@@ -27,8 +27,8 @@ VkCommandBuffer vulkan_begin(const struct vulkan *vulkan);
 // `wait` and `signal` may be NULL.
 void vulkan_submit(const struct vulkan *vulkan, VkCommandBuffer commands,
                    const VkSemaphoreSubmitInfo *wait, const VkSemaphoreSubmitInfo *signal);
-// Waits for all that was submitted.
-void vulkan_finish(const struct vulkan *vulkan);
+// Waits for all that was submitted, and frees its command buffers.
+void vulkan_finish(struct vulkan *vulkan);
 
 uint32_t vulkan_memory_type(const struct vulkan *vulkan, uint32_t allowed,
                             VkMemoryPropertyFlags wanted);

@@ -12,8 +12,4 @@ struct denoiser {
     int frames_in_history;
 };
 
-#ifdef __cplusplus
-extern "C"
-#endif
-    cudaError_t
-    launch_denoiser(struct denoiser *denoiser, cudaStream_t stream);
+C_LINKAGE cudaError_t launch_denoiser(struct denoiser *denoiser, cudaStream_t stream);

@@ -32,6 +32,8 @@ struct view {
 static void share(const struct app *app, struct view *view)
 {
     const struct renderer *renderer = &view->renderer;
+    baton_handle handle; // One for all four, as Windows exports an allocation only once.
+    BATON(baton_vulkan_export_memory(app->context, renderer->memory, &handle));
     for (int i = 0; i < IMAGE_COUNT; i++) {
         const struct target *target = &renderer->targets[i];
         const baton_image_params params = {
@@ -44,10 +46,13 @@ static void share(const struct app *app, struct view *view)
             .memory = renderer->memory,
             .size = renderer->memory_size,
             .offset = target->offset,
+            .memory_type = renderer->memory_type,
+            .handle = handle,
         };
         BATON(baton_image_adopt(app->context, &params, target->image, &allocation,
                                 &view->shared[i].image));
     }
+    baton_handle_close(&handle);
     view->shared[DENOISED].flags = BATON_RESOURCE_DISCARD; // CUDA overwrites all of it.
 }
 

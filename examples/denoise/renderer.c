@@ -34,6 +34,8 @@ static void create_targets(const struct vulkan *vulkan, struct renderer *rendere
         allowed_types &= needs.memoryTypeBits;
     }
 
+    renderer->memory_type =
+        vulkan_memory_type(vulkan, allowed_types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     const VkExportMemoryAllocateInfo export = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
         .handleTypes = export_as,
@@ -42,8 +44,7 @@ static void create_targets(const struct vulkan *vulkan, struct renderer *rendere
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
         .pNext = &export,
         .allocationSize = renderer->memory_size,
-        .memoryTypeIndex =
-            vulkan_memory_type(vulkan, allowed_types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT),
+        .memoryTypeIndex = renderer->memory_type,
     };
     VK(vkAllocateMemory(vulkan->device, &allocate, NULL, &renderer->memory));
     for (struct target *target = renderer->targets; target < renderer->targets + IMAGE_COUNT;

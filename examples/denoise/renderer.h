@@ -1,5 +1,6 @@
 // The caller's renderer, with its own images in one allocation, as VMA would place them. Its only
-// concession to interop is that they can be exported.
+// concession to interop is that they can be exported. A device that exports only dedicated images
+// would need an allocation for each.
 #pragma once
 
 #include "vulkan.h"
@@ -24,6 +25,7 @@ struct renderer {
     } targets[IMAGE_COUNT];
     VkDeviceMemory memory;
     VkDeviceSize memory_size;
+    uint32_t memory_type;
 
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool descriptor_pool;

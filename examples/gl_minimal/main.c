@@ -66,6 +66,7 @@ int main(void)
     BATON(baton_context_create(&gpu, &context));
     BATON(baton_gl_image_register(context, &(baton_gl_image_params){.texture = texture},
                                   &shared.image));
+    CUDA(cudaSetDevice(gpu.cuda_device));
     CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
 
     for (int frame = 0; frame < FRAMES; frame++) {

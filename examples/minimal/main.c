@@ -10,25 +10,25 @@ static void round_trip(const struct vulkan *vulkan, const struct host_buffer *pi
 {
     const VkExtent2D size = {WIDTH, HEIGHT};
     const baton_resource shared = {.image = image};
-    const baton_handoff to_cuda = {&shared, .resource_count = 1, .semaphore = timeline, .value = 1};
-    const baton_handoff to_vulkan = {&shared, .resource_count = 1, .semaphore = timeline,
-                                     .value = 2};
+    baton_handoff handoff = {.resources = &shared, .resource_count = 1, .semaphore = timeline};
     VkSemaphoreSubmitInfo signal, wait;
 
     // Vulkan fills the image and lets go of it.
+    handoff.value = 1;
     VkCommandBuffer before = vulkan_begin(vulkan);
     record_upload(before, pixels, baton_image_vulkan_image(image), size);
-    BATON(baton_vulkan_release(&to_cuda, before, vulkan->queue_family, &signal));
+    BATON(baton_vulkan_release(&handoff, before, vulkan->queue_family, &signal));
     vulkan_submit(vulkan, before, NULL, &signal);
 
     // CUDA waits its turn, works, and lets go.
-    BATON(baton_cuda_acquire(&to_cuda, stream));
+    BATON(baton_cuda_acquire(&handoff, stream));
     CUDA(launch_invert(baton_image_cuda_surface(image), stream));
-    BATON(baton_cuda_release(&to_vulkan, stream));
+    handoff.value = 2;
+    BATON(baton_cuda_release(&handoff, stream));
 
     // Vulkan waits its turn, and reads the result.
     VkCommandBuffer after = vulkan_begin(vulkan);
-    BATON(baton_vulkan_acquire(&to_vulkan, after, vulkan->queue_family, &wait));
+    BATON(baton_vulkan_acquire(&handoff, after, vulkan->queue_family, &wait));
     record_download(after, baton_image_vulkan_image(image), pixels, size);
     vulkan_submit(vulkan, after, &wait, NULL);
 }
@@ -41,7 +41,11 @@ int main(void)
     CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
 
     const baton_context_params device = vulkan_context_params(&vulkan);
-    const baton_image_params params = {WIDTH, HEIGHT, .format = VK_FORMAT_R8G8B8A8_UNORM};
+    const baton_image_params params = {
+        .width = WIDTH,
+        .height = HEIGHT,
+        .format = VK_FORMAT_R8G8B8A8_UNORM,
+    };
     baton_context *context;
     baton_image *image;
     baton_semaphore *timeline;

@@ -34,7 +34,8 @@ struct engine *engine_open(size_t bytes)
     BATON(baton_buffer_create(engine->context, &(baton_buffer_params){.size = bytes},
                               &engine->shared.buffer));
     baton_buffer_set_owner(engine->shared.buffer, BATON_OWNER_CUDA);
-    engine->to_vulkan = engine->to_cuda = (baton_handoff){&engine->shared, .resource_count = 1};
+    engine->to_vulkan = engine->to_cuda =
+        (baton_handoff){.resources = &engine->shared, .resource_count = 1};
     BATON(baton_semaphore_create(engine->context, NULL, &engine->to_vulkan.semaphore));
     BATON(baton_semaphore_create(engine->context, NULL, &engine->to_cuda.semaphore));
     return engine;
@@ -53,7 +54,7 @@ cudaStream_t engine_stream(const struct engine *engine)
 // Vulkan reads the buffer, after all that has been queued on the stream.
 void engine_read(struct engine *engine, void *out)
 {
-    const struct vulkan *vulkan = &engine->vulkan;
+    struct vulkan *vulkan = &engine->vulkan;
     const VkBufferCopy all = {.size = baton_buffer_size(engine->shared.buffer)};
     VkSemaphoreSubmitInfo wait, signal;
     engine->to_cuda.value = ++engine->to_vulkan.value;

@@ -1,7 +1,9 @@
 #include "channel.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 bool channel_send(int channel, const void *message, size_t bytes)
 {
@@ -51,6 +53,7 @@ bool channel_receive_handle(int channel, baton_handle *out)
     if (recvmsg(channel, &message, 0) != 1 || !CMSG_FIRSTHDR(&message))
         return false;
     memcpy(&fd, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof fd);
-    *out = fd;
-    return true;
+    *out = fcntl(fd, F_DUPFD_CLOEXEC, 1); // With stdin closed it arrives as 0, which means none.
+    close(fd);
+    return *out > 0;
 }

@@ -14,7 +14,11 @@
 
 #define NO_MORE_FRAMES (-1)
 
-static const baton_image_params image_params = {WIDTH, HEIGHT, .format = VK_FORMAT_R8G8B8A8_UNORM};
+static const baton_image_params image_params = {
+    .width = WIDTH,
+    .height = HEIGHT,
+    .format = VK_FORMAT_R8G8B8A8_UNORM,
+};
 
 // The two take strict turns, so one timeline will do: Vulkan signals odd values and CUDA even ones.
 struct side {
@@ -26,8 +30,12 @@ struct side {
 
 static baton_handoff handoff_at(const struct side *side, uint64_t value)
 {
-    return (baton_handoff){&side->shared, .resource_count = 1, .semaphore = side->timeline,
-                           .value = value};
+    return (baton_handoff){
+        .resources = &side->shared,
+        .resource_count = 1,
+        .semaphore = side->timeline,
+        .value = value,
+    };
 }
 
 static void side_destroy(struct side *side)
@@ -56,7 +64,7 @@ static bool export_to_cuda(struct side *side)
     return is_sent;
 }
 
-static bool run_vulkan_frame(const struct side *side, const struct vulkan *vulkan,
+static bool run_vulkan_frame(const struct side *side, struct vulkan *vulkan,
                              const struct host_buffer *pixels, int frame)
 {
     const baton_handoff to_cuda = handoff_at(side, 2 * (uint64_t)frame + 1);

@@ -11,17 +11,9 @@ enum {
 };
 
 // Both x and the result are from -1 to 1.
-#ifdef __CUDACC__
-__host__ __device__
-#endif
-    static inline float
-    wave_at(float x, float time)
+__host__ __device__ static inline float wave_at(float x, float time)
 {
     return 0.5f * sinf(4 * x + time);
 }
 
-#ifdef __cplusplus
-extern "C"
-#endif
-    cudaError_t
-    launch_wave(float2 *vertices, float time, cudaStream_t stream);
+C_LINKAGE cudaError_t launch_wave(float2 *vertices, float time, cudaStream_t stream);

@@ -44,7 +44,7 @@ static baton_result create_in_vulkan(const baton_context *context, baton_memory 
     };
     const VkMemoryAllocateInfo allocate = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = memory->handle ? export.pNext : &export,
+        .pNext = memory->handle ? (const void *)&flags : &export,
         .allocationSize = memory->size,
         .memoryTypeIndex = memory->type,
     };
@@ -75,9 +75,6 @@ static baton_result import_into_vulkan(const baton_context *context, baton_memor
     // Vulkan cannot be asked which types suit an opaque handle.
     if (memory->flags & BATON_MEMORY_FROM_CUDA)
         BATON_TRY(find_device_local_type(context, user->needs.memoryTypeBits, &memory->type));
-    if (memory->type >= VK_MAX_MEMORY_TYPES || !(user->needs.memoryTypeBits >> memory->type & 1))
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "memory type %u does not suit these params", memory->type);
     return create_in_vulkan(context, memory, user);
 }
 
@@ -87,12 +84,11 @@ baton_result baton_memory_allocate_in_cuda(const baton_context *context, baton_m
                                            uint64_t size)
 {
     int is_supported = 0;
-    BATON_TRY(BATON_CU(context, cuDeviceGetAttribute, &is_supported,
-                       CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+    BATON_TRY(BATON_CU(context, cuDeviceGetAttribute, &is_supported, baton_platform.can_export_vmm,
                        context->cuda_device));
     if (!is_supported)
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
-                          "CUDA has no virtual memory management on this device");
+                          "CUDA cannot export its own memory on this device");
 
     CUmemAllocationProp properties = {
         .type = CU_MEM_ALLOCATION_TYPE_PINNED,
@@ -125,6 +121,14 @@ static baton_result import_into_cuda(const baton_context *context, baton_memory 
 
 // Memory from elsewhere ---------------------------------------------------------------------------
 
+baton_result baton_vulkan_export_memory(baton_context *context, VkDeviceMemory memory,
+                                        baton_handle *out)
+{
+    BATON_BEGIN(context, out, context && memory);
+    BATON_TRY(baton_vulkan_check_shares_memory(context));
+    return baton_platform_export_memory(context, memory, out);
+}
+
 baton_result baton_memory_adopt(const baton_context *context, baton_memory *memory,
                                 const baton_allocation *allocation)
 {
@@ -140,29 +144,37 @@ baton_result baton_memory_adopt(const baton_context *context, baton_memory *memo
         .is_adopted = true,
         .vulkan = allocation->memory,
     };
-    return allocation->handle
+    return allocation->handle > 0
                ? baton_platform_duplicate(context, allocation->handle, &memory->handle)
                : BATON_OK;
+}
+
+static bool are_known_to_differ(const uint8_t a[VK_UUID_SIZE], const uint8_t b[VK_UUID_SIZE])
+{
+    static const uint8_t unknown[VK_UUID_SIZE] = {0};
+    return memcmp(a, unknown, VK_UUID_SIZE) != 0 && memcmp(b, unknown, VK_UUID_SIZE) != 0 &&
+           memcmp(a, b, VK_UUID_SIZE) != 0;
 }
 
 baton_result baton_memory_import(const baton_context *context, baton_memory *memory,
                                  const baton_exported_memory *exported)
 {
     const uint32_t known = BATON_MEMORY_DEDICATED | BATON_MEMORY_FROM_CUDA;
-    BATON_TRY(BATON_CHECK_KNOWN(context, exported, exported->flags & ~known));
+    BATON_TRY(baton_check_known(context, exported->flags & ~known, NULL, 0));
     if (exported->handle <= 0)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT, "the memory has no handle");
     if (exported->flags == known)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "CUDA's memory is never dedicated");
 
-    static const uint8_t unknown_gpu[VK_UUID_SIZE] = {0};
-    uint8_t own_gpu[VK_UUID_SIZE];
-    BATON_TRY(baton_context_uuid(context, own_gpu));
-    if (memcmp(exported->device_uuid, unknown_gpu, VK_UUID_SIZE) != 0 &&
-        memcmp(exported->device_uuid, own_gpu, VK_UUID_SIZE) != 0)
+    baton_gpu_identity own;
+    BATON_TRY(baton_context_identify(context, &own));
+    if (are_known_to_differ(exported->device_uuid, own.uuid))
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "the memory is on another GPU: choose the context's by its device_uuid");
+    if (are_known_to_differ(exported->driver_uuid, own.driver_uuid))
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "the memory is from another Vulkan driver");
     *memory = (baton_memory){
         .size = exported->size,
         .offset = exported->offset,
@@ -190,6 +202,11 @@ static baton_result check_fit(const baton_context *context, const baton_memory *
     if (needs->alignment > 0 && memory->offset % needs->alignment != 0)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "the offset must be a multiple of %" PRIu64, needs->alignment);
+    const bool has_type = needs->memoryTypeBits && !(memory->flags & BATON_MEMORY_FROM_CUDA);
+    if (has_type &&
+        (memory->type >= VK_MAX_MEMORY_TYPES || !(needs->memoryTypeBits >> memory->type & 1)))
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "memory type %u does not suit these params", memory->type);
     if (user->must_be_dedicated && !is_dedicated)
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
                           "this device shares it only from a dedicated Vulkan allocation");
@@ -233,7 +250,10 @@ baton_result baton_memory_export(const baton_context *context, baton_memory *mem
         .memory_type = memory->type,
         .flags = memory->flags,
     };
-    BATON_TRY(baton_context_uuid(context, exported.device_uuid));
+    baton_gpu_identity own;
+    BATON_TRY(baton_context_identify(context, &own));
+    memcpy(exported.device_uuid, own.uuid, VK_UUID_SIZE);
+    memcpy(exported.driver_uuid, own.driver_uuid, VK_UUID_SIZE);
     BATON_TRY(get_handle(context, memory));
     const baton_result result = baton_platform_duplicate(context, memory->handle, &exported.handle);
     baton_platform_put_handle(&memory->handle);

@@ -162,6 +162,9 @@ baton_result baton_buffer_adopt(baton_context *context, const baton_buffer_param
                                 baton_buffer **out)
 {
     BATON_BEGIN(context, out, context && params && buffer && allocation);
+    if (!params->usage || params->flags & BATON_BUFFER_ALLOCATE_IN_CUDA)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "a buffer to adopt must state its usage, and be in Vulkan's memory");
     return make_buffer(context, params, (buffer_source){.buffer = buffer, .allocation = allocation},
                        out);
 }

@@ -145,16 +145,16 @@ baton_result baton_context_check_has_vulkan(const baton_context *context)
     return BATON_OK;
 }
 
-baton_result baton_context_uuid(const baton_context *context, uint8_t out[VK_UUID_SIZE])
+baton_result baton_context_identify(const baton_context *context, baton_gpu_identity *out)
 {
     if (context->params.device) {
-        memcpy(out, baton_vulkan_identify(context, context->params.physical_device).uuid,
-               VK_UUID_SIZE);
+        *out = baton_vulkan_identify(context, context->params.physical_device);
         return BATON_OK;
     }
     CUuuid uuid;
     BATON_TRY(BATON_CU(context, cuDeviceGetUuid, &uuid, context->cuda_device));
-    memcpy(out, uuid.bytes, VK_UUID_SIZE);
+    *out = (baton_gpu_identity){0};
+    memcpy(out->uuid, uuid.bytes, VK_UUID_SIZE);
     return BATON_OK;
 }
 

@@ -22,7 +22,8 @@ baton_context *baton_context_retain(baton_context *context);
 baton_result baton_context_check_has_cuda(const baton_context *context);
 baton_result baton_context_check_has_vulkan(const baton_context *context);
 
-baton_result baton_context_uuid(const baton_context *context, uint8_t out[VK_UUID_SIZE]);
+// With no Vulkan side, all but the UUID is zeros.
+baton_result baton_context_identify(const baton_context *context, baton_gpu_identity *out);
 
 // Evaluates `call`, which gives a baton_result, with the context's CUDA context current. The
 // caller's own survives it.

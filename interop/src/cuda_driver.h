@@ -4,6 +4,10 @@
 #include <baton/baton.h>
 #include <cudaTypedefs.h>
 
+#if CUDA_VERSION < 12000
+#error "libbaton needs the headers of CUDA 12 or later: set CUDAToolkit_ROOT"
+#endif
+
 // Each function is asked for at the version of the typedef that it is called through. Asking at the
 // toolkit's version instead breaks silently: at 13000, cuCtxGetDevice gains an argument.
 #define BATON_CUDA_FUNCTIONS(X)                       \

@@ -18,6 +18,7 @@ typedef struct baton_platform_facts {
     const char *export_memory, *export_semaphore, *import_semaphore; // Vulkan's functions.
     VkExternalMemoryHandleTypeFlagBits memory_type;
     VkExternalSemaphoreHandleTypeFlagBits semaphore_type;
+    CUdevice_attribute can_export_vmm;
 } baton_platform_facts;
 
 extern const baton_platform_facts baton_platform;

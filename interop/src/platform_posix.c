@@ -18,6 +18,7 @@ const baton_platform_facts baton_platform = {
     .import_semaphore = "vkImportSemaphoreFdKHR",
     .memory_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
     .semaphore_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
+    .can_export_vmm = CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
 };
 
 baton_result baton_platform_open_cuda(const baton_context *context,

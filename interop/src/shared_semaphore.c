@@ -55,7 +55,7 @@ static baton_result create_in_vulkan(baton_semaphore *semaphore, uint64_t initia
     };
     const VkSemaphoreCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
-        .pNext = semaphore->is_imported ? export.pNext : &export,
+        .pNext = semaphore->is_imported ? (const void *)&type : &export,
     };
     VkSemaphore created = VK_NULL_HANDLE;
     BATON_TRY(

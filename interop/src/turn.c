@@ -176,10 +176,10 @@ baton_result baton_turn_check_acquire(const baton_handoff *handoff, baton_owner 
 
 static void note(_Atomic uint64_t *progress, const baton_handoff *handoff, baton_turn turn)
 {
-    if (handoff->semaphore->is_binary)
-        ++*progress;
-    else
+    if (!handoff->semaphore->is_binary)
         raise_to(progress, handoff->value);
+    else if (!(handoff->flags & BATON_HANDOFF_UNCHECKED)) // Its other half may never be seen.
+        ++*progress;
     for (uint32_t i = 0; i < handoff->resource_count; i++)
         baton_shared_of(&handoff->resources[i])->turn = turn;
 }

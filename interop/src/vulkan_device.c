@@ -48,8 +48,10 @@ const char *const *baton_vulkan_device_extensions(uint32_t *count)
 void baton_vulkan_enable_features(VkPhysicalDeviceVulkan12Features *features12,
                                   VkPhysicalDeviceVulkan13Features *features13)
 {
-    features12->timelineSemaphore = VK_TRUE;
-    features13->synchronization2 = VK_TRUE;
+    if (features12)
+        features12->timelineSemaphore = VK_TRUE;
+    if (features13)
+        features13->synchronization2 = VK_TRUE;
 }
 
 VkExternalMemoryHandleTypeFlagBits baton_vulkan_memory_handle_type(void)

@@ -100,6 +100,7 @@ baton_gpu_identity baton_vulkan_identify(const baton_context *context, VkPhysica
     context->vk.vkGetPhysicalDeviceProperties2(device, &properties);
     baton_gpu_identity identity;
     memcpy(identity.uuid, ids.deviceUUID, sizeof identity.uuid);
+    memcpy(identity.driver_uuid, ids.driverUUID, sizeof identity.driver_uuid);
     memcpy(identity.name, properties.properties.deviceName, sizeof identity.name);
     return identity;
 }

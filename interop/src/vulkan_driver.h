@@ -15,19 +15,20 @@
     X(vkGetPhysicalDeviceExternalBufferProperties) \
     X(vkGetPhysicalDeviceExternalSemaphoreProperties)
 
-#define BATON_VULKAN_DEVICE_FUNCTIONS(X) \
-    X(vkCreateImage)                     \
-    X(vkDestroyImage)                    \
-    X(vkGetImageMemoryRequirements)      \
-    X(vkBindImageMemory)                 \
-    X(vkCreateBuffer)                    \
-    X(vkDestroyBuffer)                   \
-    X(vkGetBufferMemoryRequirements)     \
-    X(vkBindBufferMemory)                \
-    X(vkAllocateMemory)                  \
-    X(vkFreeMemory)                      \
-    X(vkCreateSemaphore)                 \
-    X(vkDestroySemaphore)                \
+#define BATON_VULKAN_DEVICE_FUNCTIONS(X)  \
+    X(vkCreateImage)                      \
+    X(vkDestroyImage)                     \
+    X(vkGetImageMemoryRequirements)       \
+    X(vkGetDeviceImageMemoryRequirements) \
+    X(vkBindImageMemory)                  \
+    X(vkCreateBuffer)                     \
+    X(vkDestroyBuffer)                    \
+    X(vkGetBufferMemoryRequirements)      \
+    X(vkBindBufferMemory)                 \
+    X(vkAllocateMemory)                   \
+    X(vkFreeMemory)                       \
+    X(vkCreateSemaphore)                  \
+    X(vkDestroySemaphore)                 \
     X(vkCmdPipelineBarrier2)
 
 #define BATON_VULKAN_INLINE_FUNCTIONS(X) \
@@ -64,7 +65,7 @@ baton_result baton_vulkan_check_shares_memory(const baton_context *context);
 baton_result baton_vulkan_check_shares_semaphores(const baton_context *context);
 
 typedef struct baton_gpu_identity {
-    uint8_t uuid[VK_UUID_SIZE];
+    uint8_t uuid[VK_UUID_SIZE], driver_uuid[VK_UUID_SIZE];
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
 } baton_gpu_identity;
 

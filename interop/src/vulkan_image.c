@@ -14,14 +14,49 @@ typedef struct image_source {
     const baton_exported_memory *exported;
 } image_source;
 
-static baton_result create_in_vulkan(baton_image *image, VkImageCreateInfo create)
+// The handle type is named twice: on the image, and on its memory.
+static VkExternalMemoryImageCreateInfo external_info(void)
 {
-    const baton_context *context = image->shared.context;
-    // The handle type is named twice: on the image, and on its memory.
-    const VkExternalMemoryImageCreateInfo external = {
+    return (VkExternalMemoryImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
         .handleTypes = baton_platform.memory_type,
     };
+}
+
+static VkDeviceSize size_of(const baton_context *context, VkImageCreateInfo create)
+{
+    const VkExternalMemoryImageCreateInfo external = external_info();
+    create.pNext = &external;
+    const VkDeviceImageMemoryRequirements query = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS,
+        .pCreateInfo = &create,
+    };
+    VkMemoryRequirements2 answer = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+    context->vk.vkGetDeviceImageMemoryRequirements(context->params.device, &query, &answer);
+    return answer.memoryRequirements.size;
+}
+
+// A layout in memory is opaque, but a size that is not as expected gives a wrong one away.
+static baton_result check_size(const baton_context *context,
+                               const baton_image_description *description, VkDeviceSize actual)
+{
+    VkImageCreateInfo as_mapped = description->vulkan;
+    as_mapped.mipLevels = description->cuda.numLevels;
+    if (size_of(context, description->vulkan) != actual)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "the VkImage was not created as params say");
+    if (context->cuda_context && size_of(context, as_mapped) != actual)
+        return BATON_FAIL(
+            context, BATON_ERROR_UNSUPPORTED,
+            "with this driver, an image with layers must have one mip level or all %u",
+            as_mapped.mipLevels);
+    return BATON_OK;
+}
+
+static baton_result create_in_vulkan(baton_image *image, VkImageCreateInfo create)
+{
+    const baton_context *context = image->shared.context;
+    const VkExternalMemoryImageCreateInfo external = external_info();
     create.pNext = &external;
     VkImage created = VK_NULL_HANDLE; // A call that fails leaves its output undefined.
     BATON_TRY(BATON_VK(context, vkCreateImage, context->params.device, &create, NULL, &created));
@@ -57,8 +92,10 @@ static baton_result share(baton_image *image, const baton_image_description *des
         BATON_TRY(create_in_vulkan(image, description->vulkan));
     baton_memory_user user = {.image = image->vulkan_image,
                               .must_be_dedicated = description->must_be_dedicated};
-    if (user.image)
+    if (user.image) {
         context->vk.vkGetImageMemoryRequirements(context->params.device, user.image, &user.needs);
+        BATON_TRY(check_size(context, description, user.needs.size));
+    }
 
     if (!source.exported && !source.allocation)
         BATON_TRY(baton_memory_allocate_in_vulkan(context, memory, &user));
@@ -101,6 +138,9 @@ baton_result baton_image_adopt(baton_context *context, const baton_image_params 
                                VkImage image, const baton_allocation *allocation, baton_image **out)
 {
     BATON_BEGIN(context, out, context && params && image && allocation);
+    if (!params->format || !params->usage)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "an image to adopt must state its format and usage");
     return make_image(context, params, (image_source){.image = image, .allocation = allocation},
                       out);
 }

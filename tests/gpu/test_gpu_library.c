@@ -91,18 +91,18 @@ TEST(a_texture_reaches_every_level_layer_and_face)
 TEST(kernels_read_each_kind_of_format_as_the_header_says)
 {
     static const struct {
+        const char *kernel;
         VkFormat format;
         VkClearColorValue colour;
-        const char *kernel;
         float expected[3];
     } cases[] = {
-        {VK_FORMAT_R8G8B8A8_UNORM, {{1, 0.2f, 0}}, "flat", {1, 0.2f, 0}},
-        {VK_FORMAT_B8G8R8A8_UNORM, {{1, 0.2f, 0}}, "flat", {0, 0.2f, 1}},
-        {VK_FORMAT_R8G8B8A8_SRGB, {{1, 0.2f, 0}}, "flat", {1, 0.2f, 0}},
-        {VK_FORMAT_B8G8R8A8_SRGB, {{1, 0.2016f, 0}}, "bytes", {0, 124, 255}},
-        {VK_FORMAT_R16G16B16A16_SNORM, {{-1, 0.5f, 0}}, "flat", {-1, 0.5f, 0}},
-        {VK_FORMAT_R16G16B16A16_SINT, {.int32 = {-300, 5, 9}}, "integers", {-300, 5, 9}},
-        {VK_FORMAT_R32G32B32A32_UINT, {.uint32 = {70000, 5, 9}}, "integers", {70000, 5, 9}},
+        {"flat", VK_FORMAT_R8G8B8A8_UNORM, {{1, 0.2f, 0}}, {1, 0.2f, 0}},
+        {"flat", VK_FORMAT_B8G8R8A8_UNORM, {{1, 0.2f, 0}}, {0, 0.2f, 1}},
+        {"flat", VK_FORMAT_R8G8B8A8_SRGB, {{1, 0.2f, 0}}, {1, 0.2f, 0}},
+        {"bytes", VK_FORMAT_B8G8R8A8_SRGB, {{1, 0.2016f, 0}}, {0, 124, 255}},
+        {"flat", VK_FORMAT_R16G16B16A16_SNORM, {{-1, 0.5f, 0}}, {-1, 0.5f, 0}},
+        {"integers", VK_FORMAT_R16G16B16A16_SINT, {.int32 = {-300, 5, 9}}, {-300, 5, 9}},
+        {"integers", VK_FORMAT_R32G32B32A32_UINT, {.uint32 = {70000, 5, 9}}, {70000, 5, 9}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const baton_image_params params = {.format = cases[i].format, .mip_levels = 2, .layers = 1};

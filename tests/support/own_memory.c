@@ -1,7 +1,5 @@
 #include "support/own_memory.h"
 
-#include "vulkan/memory.h"
-
 static baton_allocation allocate(const struct gpu *gpu, VkMemoryRequirements needs)
 {
     const VkExportMemoryAllocateInfo export = {
@@ -9,13 +7,16 @@ static baton_allocation allocate(const struct gpu *gpu, VkMemoryRequirements nee
         .handleTypes = baton_vulkan_memory_handle_type(),
     };
     baton_allocation allocation = {.offset = 3 * needs.alignment};
-    allocation.size = needs.size += allocation.offset + needs.alignment;
-    const struct memory_request request = {
-        .needs = needs,
-        .preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-        .next = &export,
-    };
-    assert_ok(memory_allocate(gpu, &request, &allocation.memory));
+    allocation.size = allocation.offset + needs.size + needs.alignment;
+    VkPhysicalDeviceMemoryProperties types;
+    vkGetPhysicalDeviceMemoryProperties(gpu->adapter.handle, &types);
+    while (!(needs.memoryTypeBits >> allocation.memory_type & 1) ||
+           !(types.memoryTypes[allocation.memory_type].propertyFlags &
+             VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT))
+        require(++allocation.memory_type < types.memoryTypeCount, "no memory type suits");
+    const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &export,
+                                       allocation.size, allocation.memory_type};
+    assert_ok(VK(vkAllocateMemory, gpu->device, &info, NULL, &allocation.memory));
     return allocation;
 }
 

@@ -48,7 +48,7 @@
 //   returned is NULL. baton_error_message() names the cause. The library never prints or exits.
 // - A destroy function takes the handle's address and clears the handle. A NULL handle is fine.
 // - Any thread may call, but an image or buffer is in one call at a time, and a semaphore in one
-//   release.
+//   release or export.
 // - The calling thread's current CUDA context is left as it was.
 // - The NVIDIA driver (525 or later) is opened at run time: do not link libcuda for this library.
 //   Nor does it link a Vulkan loader. With volk, include volk.h first.
@@ -61,13 +61,13 @@
 #include <cuda.h>
 #include <vulkan/vulkan_core.h>
 
-// All that the shared library exports. On Windows, a program needs no mark to import a function.
-#if defined(_WIN32) && defined(BATON_BUILDING_DLL)
-#define BATON_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
-#define BATON_API __attribute__((visibility("default")))
-#else
+// All that the shared library exports. The static one exports nothing from a library that it is in.
+#if !defined(BATON_BUILDING_SHARED)
 #define BATON_API
+#elif defined(_WIN32)
+#define BATON_API __declspec(dllexport)
+#else
+#define BATON_API __attribute__((visibility("default")))
 #endif
 
 #ifdef __cplusplus
@@ -131,6 +131,7 @@ BATON_API baton_result baton_vulkan_find_device(PFN_vkGetInstanceProcAddr get_in
 BATON_API const char *const *baton_vulkan_device_extensions(uint32_t *count);
 
 // Sets the features to enable, timelineSemaphore and synchronization2, and touches nothing else.
+// Either may be NULL, if you enable that feature through its own struct.
 BATON_API void baton_vulkan_enable_features(VkPhysicalDeviceVulkan12Features *features12,
                                             VkPhysicalDeviceVulkan13Features *features13);
 
@@ -338,7 +339,8 @@ enum {
 //   that release's or above the latest one's;
 // - on a binary semaphore, two releases in a row, or an acquire that the other API's release does
 //   not come straight before.
-// A context with one API cannot see the other's calls, and checks only that its own alternate.
+// A context with one API cannot see the other's calls. It checks only that each resource is
+// acquired and released by turns, and that its releases raise a timeline.
 typedef struct baton_handoff {
     const baton_resource *resources; // Each at most once, all from the semaphore's context.
     uint32_t resource_count;         // May be 0, to signal and wait only.
@@ -373,10 +375,12 @@ typedef enum baton_owner {
     BATON_OWNER_CUDA = 1,
 } baton_owner;
 
-// Tells the checks who owns it: before its first use, or after a frame was abandoned halfway. It
-// records nothing and waits for nothing, so treat the contents and layout as undefined. An
-// abandoned frame's values are spent, and a binary semaphore that it left signalled must be
-// replaced.
+// Tells the checks who owns it. It records nothing and waits for nothing. It is for:
+// - a new buffer on which CUDA is to have the first turn. A new image has no layout yet, so begin
+//   that with a BATON_RESOURCE_DISCARD release instead;
+// - an import that the other process has released, and whose contents an acquire then keeps;
+// - a frame that was abandoned halfway. Treat the contents and layout as undefined. Its values are
+//   spent, and a binary semaphore that it left signalled must be replaced.
 BATON_API void baton_image_set_owner(baton_image *image, baton_owner owner);
 BATON_API void baton_buffer_set_owner(baton_buffer *buffer, baton_owner owner);
 

@@ -14,8 +14,9 @@
 extern "C" {
 #endif
 
-// A file descriptor, or on Windows an NT HANDLE. 0 is none. One that a call gives you is yours to
-// close. One that you give to a call is never consumed: it is still yours, whatever the outcome.
+// A file descriptor, or on Windows an NT HANDLE. 0 is none, so duplicate an fd that arrives as 0.
+// One that a call gives you is yours to close. One that you give to a call is never consumed: it is
+// still yours, whatever the outcome. It and its duplicates may be in one call at a time.
 typedef intptr_t baton_handle;
 
 // Closes it, unless it is none, and clears it.
@@ -42,18 +43,22 @@ typedef struct baton_allocation {
     // Required: the allocationSize of all of `memory`, and not the size of your part of it.
     VkDeviceSize size;
     VkDeviceSize offset;  // Where the image or buffer is bound.
-    uint32_t memory_type; // Its memoryTypeIndex. Read only if it is exported again.
+    uint32_t memory_type; // Required: its memoryTypeIndex.
     uint32_t flags;       // BATON_MEMORY_DEDICATED.
-    // By default the library exports `memory`. Windows allows that only once, so there, export it
-    // yourself if it holds more than one thing to adopt.
+    // By default the library exports `memory`. Windows allows that only once, so if it will ever be
+    // adopted from again, give the same handle each time: the one from the call below.
     baton_handle handle;
 
     uint64_t reserved[8];
 } baton_allocation;
 
-// Shares an image or buffer that you created and bound. It and its memory stay yours: destroy them
-// after the baton object. An image must be 2D, with one sample and optimal tiling, and both must
-// have exclusive sharing. Several may be in one allocation, which is imported anew for each.
+BATON_API baton_result baton_vulkan_export_memory(baton_context *context, VkDeviceMemory memory,
+                                                  baton_handle *out);
+
+// Shares an image or buffer that you created and bound. `usage` and `format` have no defaults here.
+// It and its memory stay yours: destroy them after the baton object. An image must be 2D, with one
+// sample and optimal tiling, and both must have exclusive sharing. Several may be in one
+// allocation, which is imported anew for each.
 BATON_API baton_result baton_image_adopt(baton_context *context, const baton_image_params *params,
                                          VkImage image, const baton_allocation *allocation,
                                          baton_image **out);
@@ -71,8 +76,9 @@ BATON_API baton_result baton_buffer_adopt(baton_context *context, const baton_bu
 // A wait that is queued on a GPU never ends if the peer dies before its signal. Unless you can end
 // the process then, queue a wait only once the peer has said that its signal has landed.
 
-// Send the bytes as they are, and the handle as your system requires (SCM_RIGHTS, DuplicateHandle).
-// For memory from some other exporter, fill it in yourself.
+// Send the bytes as they are, and the handle as your system requires (SCM_RIGHTS, DuplicateHandle);
+// the receiver then puts its own in `handle`. For memory from some other exporter, fill it in
+// yourself.
 typedef struct baton_exported_memory {
     baton_handle handle;               // Required.
     uint64_t size;                     // Required: of the whole allocation.
@@ -80,7 +86,9 @@ typedef struct baton_exported_memory {
     uint32_t memory_type;              // Vulkan's memoryTypeIndex, if it allocated the memory.
     uint32_t flags;                    // BATON_MEMORY_*.
     uint8_t device_uuid[VK_UUID_SIZE]; // Importing refuses another GPU's, unless this is zeros.
+    uint8_t driver_uuid[VK_UUID_SIZE]; // The same for another Vulkan driver's.
 
+    // An import ignores these, so that the two processes need not have the same release.
     uint64_t reserved[8];
 } baton_exported_memory;
 
