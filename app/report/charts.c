@@ -76,11 +76,11 @@ void chart_stages(FILE *html, const struct group *group)
 {
     const struct ranking ranking = group_ranking(group);
     double scale = 0;
+    double cpu = 0;
     for (int i = 0; i < ranking.count; i++) {
-        if (ranking.paths[i] != PATH_CPU)
-            scale = fmax(scale, bar_length(group->series[ranking.paths[i]]));
+        double *longest = ranking.paths[i] == PATH_CPU ? &cpu : &scale;
+        *longest = fmax(*longest, bar_length(group->series[ranking.paths[i]]));
     }
-    const double cpu = group->series[PATH_CPU] ? bar_length(group->series[PATH_CPU]) : 0;
     if (ranking.timed_count <= 1 || cpu < OFF_SCALE_RATIO * scale)
         scale = fmax(scale, cpu);
 
