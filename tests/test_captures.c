@@ -56,10 +56,13 @@ TEST(the_report_agrees_with_the_timings)
     json_decref(results);
 }
 
-TEST(one_frame_is_enough_for_a_report)
+TEST(too_few_frames_give_a_report_that_says_so)
 {
     assert_runs(RENDER "--report r.html --json r.json");
-    assert_contains(shell("grep '<h1>' r.html")->out, "no frame time");
+    assert_contains(shell("grep '<h1>' r.html")->out, "more --frames");
+    // A late frame is shown straight after the one before it, which says nothing of the pace.
+    assert_runs(RENDER "--frames 2 --lag 1 --report r.html");
+    assert_contains(shell("grep '<h1>' r.html")->out, "more --frames");
     assert_exits(1, "grep -Eiw 'nan|inf' r.html r.json");
 }
 
@@ -210,7 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_trace_has_each_stage_and_arrow_of_each_frame),
         cmocka_unit_test(the_report_agrees_with_the_timings),
-        cmocka_unit_test(one_frame_is_enough_for_a_report),
+        cmocka_unit_test(too_few_frames_give_a_report_that_says_so),
         cmocka_unit_test(captures_have_decimal_points_in_a_locale_with_commas),
         cmocka_unit_test(a_window_has_a_trace_and_a_report),
         cmocka_unit_test(names_stay_text),

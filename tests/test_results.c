@@ -77,7 +77,7 @@ TEST(a_series_leaves_out_pauses_and_keeps_spikes)
 {
     static struct results results;
     struct frame_record record = frame_of(PATH_GL, 1e6);
-    record.follows_pause = true;
+    record.is_off_pace = true;
     add_frames(&results, record, 1);
     add_frames(&results, frame_of(PATH_GL, 100), 7500);
     add_frames(&results, frame_of(PATH_GL, 10100), 1);

@@ -152,6 +152,8 @@ static enum status bench_paths(struct bench *bench)
     bench->progress.total = count_contests(bench);
     if (bench->progress.total == 0)
         return FAIL(STATUS_UNAVAILABLE, "the heavy workload needs a path that runs CUDA kernels");
+    if (!has_cuda && set_has(bench->options.workloads, WORKLOAD_HEAVY))
+        notice("the heavy workload is left out, as no path runs CUDA kernels");
 
     for (int size = 0; size < bench->options.size_count; size++) {
         for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++) {

@@ -84,6 +84,6 @@ void print_results(const struct results *results, const json_t *run)
                    results->unavailable[id]);
     }
     const struct finding finding = results_finding(results);
-    printf("\n%s\n%s%s", finding.headline, finding.notes, *finding.notes ? "\n" : "");
+    printf("\nIn short:\n%s\n%s%s", finding.headline, finding.notes, *finding.notes ? "\n" : "");
     fflush(stdout); // A signal may end the program. A failure stays in the stream.
 }

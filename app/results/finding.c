@@ -99,7 +99,8 @@ struct finding group_finding(const struct group *group)
     struct finding finding = {0};
     APPEND(finding.headline, "On %s, ", conditions_text(&group->conditions).text);
     if (ranking.timed_count == 0)
-        APPEND(finding.headline, "no path ran two frames in a row, so there is no frame time.");
+        APPEND(finding.headline,
+               "no path ran for long enough to give a frame time: ask for more --frames.");
     else if (ranking.timed_count == 1)
         tell_of_one(&finding, group, ranking.paths[0]);
     else

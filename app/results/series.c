@@ -37,7 +37,7 @@ static void keep_sample(struct series *series, const struct frame_record *record
 {
     struct frame_record *recent = series->recent;
     if (series->recent_count > 0 &&
-        (record->follows_pause || recent[series->recent_count - 1].number + 1 != record->number))
+        (record->is_off_pace || recent[series->recent_count - 1].number + 1 != record->number))
         series->recent_count = 0;
     if (series->recent_count == SAMPLE_FRAMES)
         memmove(recent, recent + 1, (size_t)--series->recent_count * sizeof *recent);
@@ -55,7 +55,7 @@ void series_add(struct series *series, const struct frame_record *record)
 {
     double measures[MEASURE_COUNT];
     frame_record_measure(record, measures);
-    if (record->follows_pause)
+    if (record->is_off_pace)
         measures[MEASURE_FRAME] = NAN;
 
     series->frame_count++;

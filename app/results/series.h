@@ -15,7 +15,7 @@ struct pixel_check {
     double share_close;
 };
 
-// Zeroed, it is empty. Frame times leave out the frame that follows a pause.
+// Zeroed, it is empty. Frame times leave out frames that are off pace.
 struct series {
     uint64_t frame_count;
     struct tally measures[MEASURE_COUNT];

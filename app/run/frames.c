@@ -141,7 +141,7 @@ enum status frames_submit(struct session *session, struct frame_request request)
         .round = request.round,
         .path = session->board.current,
         .conditions = session_conditions(session),
-        .follows_pause = session->has_paused,
+        .is_off_pace = session->has_paused,
     };
     session->has_paused = false;
 
@@ -154,8 +154,10 @@ enum status frames_submit(struct session *session, struct frame_request request)
 
 enum status frames_drain(struct session *session)
 {
-    while (session->shown < session->made)
+    while (session->shown < session->made) {
+        slot_of(session, session->shown)->record.is_off_pace = true;
         TRY(show_next(session));
+    }
     while (session->finished < session->made)
         TRY(finish_next(session));
     session->has_paused = true;

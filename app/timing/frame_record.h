@@ -12,7 +12,9 @@ struct frame_record {
     uint32_t round; // The benchmark's, from 1. Otherwise 0.
     enum path_id path;
     struct conditions conditions;
-    bool follows_pause; // A start, switch or resize, which is in its time since the previous frame.
+    // Its time since the previous frame is not the path's pace. It holds a start, switch or resize,
+    // or the frame was shown late, in a drain, with no new frame made in between.
+    bool is_off_pace;
 
     struct interval make, show, wait; // The CPU in each of the path's calls, on clock_us().
     double overlay_cpu_us;

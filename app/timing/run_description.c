@@ -52,6 +52,10 @@ static json_t *describe_options(const struct options *options)
     json_put(&out, "vsync", json_boolean(options->vsync));
     json_put(&out, "verify", json_boolean(options->verify));
     json_put(&out, "validate", json_boolean(options->validate));
+
+    static const char *const lists[] = {"path", "size", "in_flight", "lag"};
+    for (size_t i = 0; options_are_for_bench(options) && i < COUNT_OF(lists); i++)
+        json_put(&out, lists[i], json_null());
     return out;
 }
 
