@@ -58,8 +58,11 @@ if(BATON_WITH_NVTX)
 endif()
 
 if(BATON_WITH_CUDA)
-    baton_test(test_handoff.c)
-    target_include_directories(test_handoff PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
+    # These look inside the library.
+    foreach(name test_handoff test_description test_fds)
+        baton_test(${name}.c)
+        target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
+    endforeach()
 
     baton_test(test_inline.c)
     baton_test(test_sharing.c)
@@ -69,7 +72,7 @@ if(BATON_WITH_CUDA)
     set_target_properties(kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
     set_target_properties(stand_in PROPERTIES
         OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
-    target_sources(test_support PRIVATE support/own_memory.c support/paths.c)
+    target_sources(test_support PRIVATE abi.c support/own_memory.c support/paths.c)
     baton_test(test_paths.c WINDOW)
     set_property(TEST test_paths APPEND PROPERTY ENVIRONMENT_MODIFICATION
                  "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/stand_in"

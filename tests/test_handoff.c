@@ -1,32 +1,15 @@
 // The calls that a hand-off makes. A GPU gives right pixels for many wrong ones, so they are
 // checked here, on a context whose function tables only take notes.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "buffer.h"
 #include "context.h"
 #include "image.h"
-#include "image_description.h"
-#include "platform.h"
 #include "shared_semaphore.h"
-#include "support/shell.h"
+#include "support/library.h"
 
 enum {
     FAMILY = 3,
     IMAGES = 20
 };
-
-// Programs built against one release run with every later one only while these hold.
-#define ASSERT_SIZE(type, bytes) \
-    _Static_assert(sizeof(type) == (bytes), "new fields come out of `reserved`")
-ASSERT_SIZE(baton_context_params, 256);
-ASSERT_SIZE(baton_image_params, 144);
-ASSERT_SIZE(baton_semaphore_params, 72);
-ASSERT_SIZE(baton_resource, 128);
-ASSERT_SIZE(baton_handoff, 96);
-ASSERT_SIZE(baton_buffer_params, 144);
-ASSERT_SIZE(baton_allocation, 104);
-ASSERT_SIZE(baton_exported_memory, 128);
 
 static struct notes {
     VkImageMemoryBarrier2 barriers[2 * IMAGES];
@@ -36,12 +19,6 @@ static struct notes {
     uint64_t waited_for, signalled;
     int context_depth;
     CUresult cuda_result;
-    CUDA_EXTERNAL_MEMORY_HANDLE_DESC import;
-    enum {
-        LEAVE_FD,
-        CLOSE_FD,
-        CLOSE_AND_REUSE_FD
-    } import_habit;
 } notes;
 
 static baton_context context;
@@ -104,56 +81,14 @@ static CUresult name_error(CUresult error, const char **name)
     return CUDA_SUCCESS;
 }
 
-static VkResult export_fd(VkDevice device, const VkMemoryGetFdInfoKHR *info, int *fd)
-{
-    (void)device, (void)info;
-    *fd = open("/dev/null", O_RDWR);
-    return VK_SUCCESS;
-}
-
-static CUresult note_import(CUexternalMemory *out, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *import)
-{
-    (void)out;
-    notes.import = *import;
-    if (notes.import_habit != LEAVE_FD)
-        close(import->handle.fd);
-    if (notes.import_habit == CLOSE_AND_REUSE_FD) // As another thread might, for the same file.
-        assert_int_equal(open("/dev/null", O_RDWR), import->handle.fd);
-    return notes.cuda_result;
-}
-
-static VkResult allow_export(VkPhysicalDevice device, const VkPhysicalDeviceImageFormatInfo2 *query,
-                             VkImageFormatProperties2 *answer)
-{
-    (void)device, (void)query;
-    VkExternalImageFormatProperties *external = answer->pNext;
-    external->externalMemoryProperties.externalMemoryFeatures =
-        VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
-    answer->imageFormatProperties.maxExtent = (VkExtent3D){4096, 4096, 1};
-    answer->imageFormatProperties.maxMipLevels = 13;
-    answer->imageFormatProperties.maxArrayLayers = 256;
-    return VK_SUCCESS;
-}
-
-static void allow_storage(VkPhysicalDevice device, VkFormat format, VkFormatProperties *answer)
-{
-    (void)device;
-    answer->optimalTilingFeatures =
-        format == VK_FORMAT_B8G8R8A8_SRGB ? 0 : VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
-}
-
 static int reset(void **state)
 {
     (void)state;
     notes = (struct notes){0};
     expected_signal = &processed.import;
     context.params = (baton_context_params){0};
-    context.cuda_context = (CUcontext)&notes;
     context.vk = (baton_vulkan_driver){
         .vkCmdPipelineBarrier2 = note_barriers,
-        .export_memory = (PFN_vkVoidFunction)export_fd,
-        .vkGetPhysicalDeviceFormatProperties = allow_storage,
-        .vkGetPhysicalDeviceImageFormatProperties2 = allow_export,
     };
     context.cu = (baton_cuda_driver){
         .cuGetErrorName = name_error,
@@ -162,7 +97,6 @@ static int reset(void **state)
         .cuCtxPopCurrent = pop_context,
         .cuWaitExternalSemaphoresAsync = note_wait,
         .cuSignalExternalSemaphoresAsync = note_signal,
-        .cuImportExternalMemory = note_import,
     };
     for (int i = 0; i < IMAGES; i++) {
         images[i] = (baton_image){.shared.context = &context, .vulkan_image = (VkImage)&images[i]};
@@ -229,12 +163,6 @@ TEST(a_round_trip_releases_waits_signals_and_acquires)
         check_transition(IMAGES, &images[1], VK_IMAGE_LAYOUT_GENERAL, resources[1].layout);
         notes.barrier_count = 0;
     }
-}
-
-static void assert_error(baton_result result, baton_result expected, const char *cause)
-{
-    assert_int_equal(result, expected);
-    assert_contains(baton_error_message(), cause);
 }
 
 static void assert_out_of_turn(baton_result result, const char *cause)
@@ -402,105 +330,6 @@ TEST(bad_arguments_are_refused)
     baton_context_destroy(&created);
 }
 
-static baton_result describe(const baton_image_params *params, baton_image_description *out)
-{
-    context.params.device = (VkDevice)&notes;
-    return baton_image_describe(&context, params, VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT, out);
-}
-
-static void check_array(baton_image_params params, size_t depth, unsigned flags)
-{
-    baton_image_description made;
-    params.width = params.height = 64;
-    assert_int_equal(describe(&params, &made), BATON_OK);
-    assert_int_equal(made.cuda.arrayDesc.Depth, depth);
-    assert_int_equal(made.cuda.arrayDesc.Flags, CUDA_ARRAY3D_SURFACE_LDST | flags);
-    assert_int_equal(made.vulkan.arrayLayers, depth ? depth : 1);
-    assert_int_equal(made.cuda.numLevels, made.vulkan.mipLevels);
-}
-
-TEST(layers_cubes_and_levels_are_the_same_to_both_apis)
-{
-    enum {
-        cube = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT
-    };
-    check_array((baton_image_params){.mip_levels = 7}, 0, 0);
-    check_array((baton_image_params){.layers = 6}, 6, CUDA_ARRAY3D_LAYERED);
-    check_array((baton_image_params){.flags = BATON_IMAGE_LAYERED}, 1, CUDA_ARRAY3D_LAYERED);
-    check_array((baton_image_params){.create_flags = cube}, 6, CUDA_ARRAY3D_CUBEMAP);
-    check_array((baton_image_params){.create_flags = cube, .layers = 12}, 12,
-                CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_LAYERED);
-
-    baton_image_description made;
-    assert_int_equal(describe(&(baton_image_params){131, 77, .mip_levels = 4, .layers = 3}, &made),
-                     BATON_OK);
-    assert_true(made.vulkan.mipLevels == 4 && made.cuda.numLevels == 8); // For the layers' spacing.
-
-    static const struct {
-        baton_image_params params;
-        const char *cause;
-    } refused[] = {
-        {{64, 64, .mip_levels = 8}, "8 mip levels"},
-        {{64, 64, .mip_levels = 40}, "40 mip levels"},
-        {{64, 64, .layers = 257}, "256 layers"},
-        {{64, 32, .create_flags = cube}, "square"},
-        {{64, 64, .layers = 7, .create_flags = cube}, "multiple of 6"},
-        {{64, 64, .create_flags = VK_IMAGE_CREATE_SPARSE_BINDING_BIT}, "create_flags"},
-        {{64, 64, .format = VK_FORMAT_D32_SFLOAT}, "R32_SFLOAT"},
-    };
-    for (size_t i = 0; i < COUNT_OF(refused); i++) {
-        assert_int_not_equal(describe(&refused[i].params, &made), BATON_OK);
-        assert_contains(baton_error_message(), refused[i].cause);
-    }
-    assert_int_equal(
-        describe(&(baton_image_params){8, 8, .format = VK_FORMAT_B8G8R8A8_SRGB}, &made), BATON_OK);
-    assert_true(made.read_flags == CU_TRSF_SRGB &&
-                !(made.vulkan.usage & VK_IMAGE_USAGE_STORAGE_BIT));
-}
-
-TEST(one_description_gives_both_apis_settings)
-{
-    baton_image_description made;
-    baton_image_params params = {.width = 515, .height = 201};
-    assert_int_equal(describe(&params, &made), BATON_OK);
-    assert_int_equal(made.vulkan.format, VK_FORMAT_R16G16B16A16_SFLOAT);
-    assert_int_equal(made.cuda.arrayDesc.Format, CU_AD_FORMAT_HALF);
-    assert_true(made.cuda.arrayDesc.Width == 515 && made.cuda.arrayDesc.Depth == 0);
-    assert_int_equal(made.cuda.arrayDesc.Flags, CUDA_ARRAY3D_SURFACE_LDST);
-
-    params.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    assert_int_equal(describe(&params, &made), BATON_OK);
-    assert_true(made.cuda.arrayDesc.Flags & CUDA_ARRAY3D_COLOR_ATTACHMENT);
-
-    params.width = 5000;
-    assert_error(describe(&params, &made), BATON_ERROR_UNSUPPORTED, "4096");
-    params.format = VK_FORMAT_R8G8B8_UNORM;
-    assert_error(describe(&params, &made), BATON_ERROR_UNSUPPORTED, "R8G8B8A8_UNORM");
-}
-
-// How many more fds are open afterwards.
-static int import_memory(CUresult result)
-{
-    const int before = count_open_fds();
-    baton_memory memory = {.size = 4096, .flags = BATON_MEMORY_DEDICATED};
-    notes.cuda_result = result;
-    assert_int_equal(baton_memory_share(&context, &memory, &(baton_memory_user){0}),
-                     result == CUDA_SUCCESS ? BATON_OK : BATON_ERROR_CUDA);
-    baton_memory_free(&context, &memory);
-    return count_open_fds() - before;
-}
-
-TEST(an_fd_is_closed_only_while_it_is_ours)
-{
-    assert_int_equal(import_memory(CUDA_SUCCESS), 1); // CUDA's now.
-    assert_true(notes.import.size == 4096 && notes.import.flags == CUDA_EXTERNAL_MEMORY_DEDICATED);
-    assert_int_equal(import_memory(CUDA_ERROR_INVALID_VALUE), 0);
-    notes.import_habit = CLOSE_FD;
-    assert_int_equal(import_memory(CUDA_ERROR_UNKNOWN), 0);
-    notes.import_habit = CLOSE_AND_REUSE_FD;
-    assert_int_equal(import_memory(CUDA_ERROR_UNKNOWN), 1); // The other thread's.
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -511,11 +340,8 @@ int main(void)
         cmocka_unit_test_setup(a_buffer_changes_hands_among_images, reset),
         cmocka_unit_test_setup(a_binary_semaphore_has_one_wait_for_each_signal, reset),
         cmocka_unit_test_setup(a_process_with_one_api_checks_its_own_turns, reset),
-        cmocka_unit_test_setup(layers_cubes_and_levels_are_the_same_to_both_apis, reset),
         cmocka_unit_test_setup(a_failed_cuda_call_is_named_logged_and_can_be_retried, reset),
         cmocka_unit_test_setup(bad_arguments_are_refused, reset),
-        cmocka_unit_test_setup(one_description_gives_both_apis_settings, reset),
-        cmocka_unit_test_setup(an_fd_is_closed_only_while_it_is_ours, reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

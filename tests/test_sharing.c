@@ -27,12 +27,6 @@ static int start(void **state)
     return 0;
 }
 
-static void assert_error(baton_result result, baton_result expected, const char *cause)
-{
-    assert_int_equal(result, expected);
-    assert_contains(baton_error_message(), cause);
-}
-
 // Destroys `buffer`, which the import outlives.
 static void check_import_sees(baton_buffer *buffer, const baton_buffer_params *params)
 {

@@ -19,6 +19,10 @@ struct bench {
     struct bench_options options; // With only the paths that are available.
     struct effects effects;
     struct progress progress;
+    struct depth {
+        uint32_t in_flight, lag;
+    } depths[MAX_SLOTS * MAX_SLOTS];
+    int depth_count;
 };
 
 static enum path_id first_of(uint32_t paths)
@@ -62,6 +66,17 @@ static void choose_sizes(struct bench_options *options, bool is_fast)
         options->sizes[options->size_count++] = (struct extent){3840, 2160};
 }
 
+// Every slot count that was asked for, with each lag that it allows.
+static void choose_depths(struct bench *bench)
+{
+    for (uint32_t in_flight = 1; in_flight <= MAX_SLOTS; in_flight++) {
+        for (uint32_t lag = 0; lag < in_flight; lag++) {
+            if (set_has(bench->options.in_flight, in_flight) && set_has(bench->options.lags, lag))
+                bench->depths[bench->depth_count++] = (struct depth){in_flight, lag};
+        }
+    }
+}
+
 static uint32_t paths_for(const struct bench *bench, enum workload workload, int size_index)
 {
     const uint32_t paths = bench->options.paths;
@@ -94,18 +109,14 @@ static enum status set_scene(struct bench *bench, enum workload workload, struct
     return change_size(session, size);
 }
 
-static enum status run_slot_counts_and_lags(struct bench *bench, const struct contest *contest)
+static enum status run_depths(struct bench *bench, const struct contest *contest)
 {
     struct session *session = bench->session;
-    for (uint32_t in_flight = 1; in_flight <= MAX_SLOTS; in_flight++) {
-        for (uint32_t lag = 0; lag < in_flight && !interrupt_has_come(); lag++) {
-            if (!set_has(bench->options.in_flight, in_flight) || !set_has(bench->options.lags, lag))
-                continue;
-            session->options.in_flight = in_flight;
-            session->options.lag = lag;
-            TRY(change_size(session, session->board.size));
-            TRY(contest_run(contest, session, &bench->progress));
-        }
+    for (int i = 0; i < bench->depth_count && !interrupt_has_come(); i++) {
+        session->options.in_flight = bench->depths[i].in_flight;
+        session->options.lag = bench->depths[i].lag;
+        TRY(change_size(session, session->board.size));
+        TRY(contest_run(contest, session, &bench->progress));
     }
     return STATUS_OK;
 }
@@ -120,25 +131,19 @@ static enum status run_workload(struct bench *bench, enum workload workload, str
     if (status == STATUS_OK && workload == WORKLOAD_HEAVY)
         status = heavy_load(session, first_of(paths));
     if (status == STATUS_OK)
-        status = run_slot_counts_and_lags(bench, &contest);
+        status = run_depths(bench, &contest);
     contest_destroy(&contest);
     return status;
 }
 
 static int count_contests(const struct bench *bench)
 {
-    int settings = 0;
     int workloads = 0;
-    for (uint32_t in_flight = 1; in_flight <= MAX_SLOTS; in_flight++) {
-        for (uint32_t lag = 0; lag < in_flight; lag++)
-            settings +=
-                set_has(bench->options.in_flight, in_flight) && set_has(bench->options.lags, lag);
-    }
     for (int size = 0; size < bench->options.size_count; size++) {
         for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
             workloads += paths_for(bench, workload, size) != 0;
     }
-    return settings * workloads;
+    return bench->depth_count * workloads;
 }
 
 static enum status bench_paths(struct bench *bench)
@@ -149,6 +154,7 @@ static enum status bench_paths(struct bench *bench)
     const bool has_cuda = bench->options.paths & CUDA_PATHS;
     const struct gpu *gpu = switchboard_gpu(&session->board);
     choose_sizes(&bench->options, has_cuda && !adapter_is_software(&gpu->adapter));
+    choose_depths(bench);
     bench->progress.total = count_contests(bench);
     if (bench->progress.total == 0)
         return FAIL(STATUS_UNAVAILABLE, "the heavy workload needs a path that runs CUDA kernels");
@@ -179,7 +185,11 @@ static enum status bench_kernels(struct bench *bench)
 
 enum status run_bench(struct session *session)
 {
-    struct bench bench = {session, session->options.bench, session->options.effects, {0}};
+    struct bench bench = {
+        .session = session,
+        .options = session->options.bench,
+        .effects = session->options.effects,
+    };
     const enum status status =
         session->options.command == COMMAND_BENCH ? bench_paths(&bench) : bench_kernels(&bench);
     progress_clear(&bench.progress);

@@ -212,10 +212,8 @@ enum status time_kernels(struct session *session, const struct bench_options *op
         status = time_size(&rig, options->sizes[i], choice);
         release_size(&rig);
     }
-    if (rig.start)
-        CU(cuEventDestroy, rig.start);
-    if (rig.end)
-        CU(cuEventDestroy, rig.end);
+    cuda_destroy_event(rig.start);
+    cuda_destroy_event(rig.end);
     cuda_queue_destroy(&rig.cuda);
     return status;
 }

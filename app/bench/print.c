@@ -2,18 +2,11 @@
 
 #include <string.h>
 
+#include "core/text.h"
 #include "results/finding.h"
 #include "results/tables.h"
 
 #define LEAST_WIDTH 7 // Of "12.3 µs", so that one table's columns line up with the next's.
-
-static int characters_in(const char *text)
-{
-    int count = 0;
-    for (; *text; text++)
-        count += (*text & 0xc0) != 0x80;
-    return count;
-}
 
 static void print_table(const struct table_row *rows, int count)
 {
@@ -21,14 +14,14 @@ static void print_table(const struct table_row *rows, int count)
     for (int column = 0; column < rows->count; column++) {
         widths[column] = LEAST_WIDTH;
         for (int row = 0; row < count; row++) {
-            const int width = characters_in(rows[row].cells[column]);
+            const int width = text_length(rows[row].cells[column]);
             widths[column] = width > widths[column] ? width : widths[column];
         }
     }
     for (int row = 0; row < count; row++) {
         for (int column = 0; column < rows->count; column++) {
             const char *cell = rows[row].cells[column];
-            const int padding = widths[column] - characters_in(cell);
+            const int padding = widths[column] - text_length(cell);
             if (column == 0)
                 printf("  %s%*s", cell, padding, "");
             else

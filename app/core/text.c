@@ -5,6 +5,16 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/utf8.h"
+
+int text_length(const char *text)
+{
+    int length = 0;
+    for (; *text; length++)
+        utf8_take(&text);
+    return length;
+}
+
 void text_append(char *text, size_t room, const char *format, ...)
 {
     const size_t length = strlen(text);

@@ -5,6 +5,9 @@
 
 #include "core/status.h"
 
+// In characters, as utf8_take counts them.
+int text_length(const char *text);
+
 // Adds to the string in an array, as far as there is room.
 #define APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
 PRINTF_LIKE(3) void text_append(char *text, size_t room, const char *format, ...);

@@ -8,7 +8,7 @@
 enum timing {
     TIMING_OFF,
     TIMING_STAGES,
-    TIMING_TIMELINE, // CUDA's clock is kept in step even on another GPU, which takes brief waits.
+    TIMING_TIMELINE, // CUDA's work is placed on the host's clock too.
     TIMING_KERNELS,  // Each kernel too, which slows the effects.
 };
 

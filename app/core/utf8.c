@@ -23,3 +23,16 @@ int utf8_decode(const char *text, uint32_t *codepoint)
     const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
     return code >= lowest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
 }
+
+uint32_t utf8_take(const char **text)
+{
+    uint32_t codepoint = 0;
+    int length = utf8_decode(*text, &codepoint);
+    if (length == 0) {
+        codepoint = '?';
+        for (length = 1; length < UTF8_MAX_BYTES && ((*text)[length] & 0xc0) == 0x80; length++)
+            continue;
+    }
+    *text += length;
+    return codepoint;
+}

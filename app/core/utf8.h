@@ -6,3 +6,6 @@
 
 // The length of the character at `text`, or 0 if it is not well-formed UTF-8.
 int utf8_decode(const char *text, uint32_t *codepoint);
+
+// Moves *text past one character. Bytes that are not UTF-8 give a question mark.
+uint32_t utf8_take(const char **text);

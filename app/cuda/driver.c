@@ -23,6 +23,12 @@ enum status cuda_check(const char *call, CUresult result)
     return FAIL(STATUS_FAILED, "%s failed: %s (%d)", call, name, (int)result);
 }
 
+void cuda_destroy_event(CUevent event)
+{
+    if (event)
+        CU(cuEventDestroy, event);
+}
+
 enum status cuda_elapsed_us(CUevent from, CUevent to, double *out)
 {
     float milliseconds = 0;

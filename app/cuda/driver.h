@@ -79,6 +79,9 @@ enum status cuda_load(void);
 
 enum status cuda_check(const char *call, CUresult result);
 
+// NULL is fine.
+void cuda_destroy_event(CUevent event);
+
 // Both events must have come.
 enum status cuda_elapsed_us(CUevent from, CUevent to, double *out);
 

@@ -65,33 +65,11 @@ void canvas_fill(struct canvas canvas, struct box box, struct colour colour)
     }
 }
 
-// Moves *text past one character. Bytes that are not UTF-8 give a question mark.
-static uint32_t take_character(const char **text)
-{
-    uint32_t codepoint = 0;
-    int length = utf8_decode(*text, &codepoint);
-    if (length == 0) {
-        codepoint = '?';
-        for (length = 1; length < UTF8_MAX_BYTES && ((*text)[length] & 0xc0) == 0x80; length++)
-            continue;
-    }
-    *text += length;
-    return codepoint;
-}
-
-int text_length(const char *text)
-{
-    int length = 0;
-    for (; *text; length++)
-        take_character(&text);
-    return length;
-}
-
 const char *text_line_end(const char *text, int columns)
 {
     const char *after_space = NULL;
     for (int column = 0; *text && column < columns; column++) {
-        if (take_character(&text) == ' ')
+        if (utf8_take(&text) == ' ')
             after_space = text;
     }
     return *text && after_space ? after_space : text;
@@ -103,7 +81,7 @@ void canvas_write(struct canvas canvas, struct font *font, struct box box, struc
     const int columns = box.width / font->cell_width;
     const int dots_from = text_length(text) > columns ? columns - DOTS : columns;
     for (int column = 0; *text && column < columns; column++) {
-        const uint32_t codepoint = take_character(&text);
+        const uint32_t codepoint = utf8_take(&text);
         const uint8_t *coverage = font_glyph(font, column < dots_from ? codepoint : '.');
         for (int y = 0; y < font->line_height; y++) {
             for (int x = 0; x < font->cell_width; x++)

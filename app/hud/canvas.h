@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/overlay.h"
+#include "core/text.h"
 #include "hud/font.h"
 
 struct colour {
@@ -27,9 +28,6 @@ void canvas_fill(struct canvas canvas, struct box box, struct colour colour);
 // One line of UTF-8, from the box's corner. What is wider than the box ends in dots.
 void canvas_write(struct canvas canvas, struct font *font, struct box box, struct colour colour,
                   const char *text);
-
-// In cells.
-int text_length(const char *text);
 
 // Where the line that starts at `text` ends if it has `columns` cells: after a word, if it can.
 const char *text_line_end(const char *text, int columns);

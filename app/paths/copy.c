@@ -157,8 +157,8 @@ static void stop(struct path *base)
 {
     struct copy_path *path = (struct copy_path *)base;
     vkDestroySemaphore(base->setup.gpu->device, path->rendered, NULL);
-    for (int i = 0; i < MAX_SLOTS && path->slots[i].progress; i++)
-        CU(cuEventDestroy, path->slots[i].progress);
+    for (int i = 0; i < MAX_SLOTS; i++)
+        cuda_destroy_event(path->slots[i].progress);
     if (path->inbound)
         CU(cuStreamDestroy, path->inbound);
     if (path->outbound)

@@ -1,6 +1,7 @@
 // The benchmark's floor for a whole frame: no CUDA at all, and a Vulkan compute shader in the place
 // of the effects. It can only do what --plain does.
 #include "paths/path.h"
+#include "present/copier.h"
 #include "vulkan/frame_queue.h"
 
 #include "plain.spv.h"
@@ -15,14 +16,11 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 {
     const struct shader_path *path = (struct shader_path *)base;
     const struct gpu_image *images = path->slots[frame->slot];
-    const struct binding bindings[] = {{.view = images[INPUT].view}, {.view = images[OUTPUT].view}};
     VkCommandBuffer commands;
 
     TRY(frame_queue_render(base->setup.queue, frame, &images[INPUT], &commands));
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
-    record_transition(commands, images[OUTPUT].handle, USE_DISCARD, USE_STORAGE);
-    pipeline_bind(&path->plain, commands, bindings, NULL);
-    pipeline_dispatch_pixels(commands, frame->size);
+    copier_record(&path->plain, commands, &images[INPUT], &images[OUTPUT], frame->size);
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
     return frame_queue_end_effects(base->setup.queue, frame);
 }
@@ -65,12 +63,8 @@ static void release(struct path *base)
 
 static enum status start(struct path *base)
 {
-    const struct pipeline_interface interface = {
-        .bindings = {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE},
-        .binding_count = 2,
-    };
-    return pipeline_create_compute(base->setup.gpu, &interface, SPIRV(plain_spv),
-                                   &((struct shader_path *)base)->plain);
+    return copier_create_with(base->setup.gpu, SPIRV(plain_spv),
+                              &((struct shader_path *)base)->plain);
 }
 
 static void stop(struct path *base)

@@ -20,20 +20,14 @@ enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params
     return CU(cuStreamCreate, &timer->idle_stream, CU_STREAM_NON_BLOCKING);
 }
 
-static void destroy_event(CUevent event)
-{
-    if (event)
-        CU(cuEventDestroy, event);
-}
-
 void cuda_timer_destroy(struct cuda_timer *timer)
 {
     for (int slot = 0; slot < MAX_SLOTS; slot++) {
         for (int i = 0; i <= PLAN_MAX_LAUNCHES; i++)
-            destroy_event(timer->marks[slot][i]);
+            cuda_destroy_event(timer->marks[slot][i]);
     }
-    destroy_event(timer->anchor);
-    destroy_event(timer->probe);
+    cuda_destroy_event(timer->anchor);
+    cuda_destroy_event(timer->probe);
     if (timer->idle_stream)
         CU(cuStreamDestroy, timer->idle_stream);
     *timer = (struct cuda_timer){0};
@@ -60,7 +54,7 @@ static enum status calibrate(struct cuda_timer *timer)
 
 enum status cuda_timer_restart(struct cuda_timer *timer)
 {
-    if (timer->params.timing == TIMING_OFF)
+    if (timer->params.timing < TIMING_TIMELINE)
         return STATUS_OK;
     timer->anchor_us = 0;
     timer->link = (struct clock_link){0};
@@ -83,7 +77,7 @@ enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, const
 static enum status keep_in_step(struct cuda_timer *timer)
 {
     const struct clock_link *graphics = timer->params.graphics_link;
-    if (timer->follows_graphics || timer->params.timing < TIMING_TIMELINE)
+    if (timer->follows_graphics)
         return STATUS_OK;
     if (!graphics || !clock_link_is_set(graphics))
         return clock_link_is_due(&timer->link) ? calibrate(timer) : STATUS_OK;
@@ -123,10 +117,12 @@ enum status cuda_timer_read(struct cuda_timer *timer, uint32_t slot, const struc
     if (timer->params.timing == TIMING_OFF)
         return STATUS_OK;
     CUevent *marks = timer->marks[slot];
+    TRY(cuda_elapsed_us(marks[0], marks[plan->launch_count], &result->times.post));
+    if (timer->params.timing < TIMING_TIMELINE)
+        return STATUS_OK;
+
     TRY(move_anchor(timer, &marks[0]));
     TRY(keep_in_step(timer));
-    TRY(cuda_elapsed_us(timer->anchor, marks[plan->launch_count], &result->times.post));
-
     struct timeline *timeline = &result->timeline;
     const double start = timer->anchor_us;
     timeline->post.start = to_host(timer, start);

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/text.h"
+
 #define MAX_ADAPTERS 32
 #define MAX_QUEUE_FAMILIES 16
 
@@ -99,9 +101,8 @@ static enum status find_named(const struct adapter *adapters, uint32_t count, co
             *out = i;
             return STATUS_OK;
         }
-        const size_t length = strlen(list);
-        snprintf(list + length, sizeof list - length, "%s%u is %s (%s)", i ? ", " : "", i,
-                 adapters[i].properties.deviceName, adapters[i].uuid);
+        APPEND(list, "%s%u is %s (%s)", i ? ", " : "", i, adapters[i].properties.deviceName,
+               adapters[i].uuid);
     }
     return FAIL(STATUS_UNAVAILABLE, "no device %s: %s", name, list);
 }

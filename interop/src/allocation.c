@@ -112,11 +112,11 @@ static baton_result import_into_cuda(const baton_context *context, baton_memory 
         memory->has_vmm = true;
         return BATON_OK;
     }
-    const CUDA_EXTERNAL_MEMORY_HANDLE_DESC import = {
+    const CUDA_EXTERNAL_MEMORY_HANDLE_DESC description = {
         .size = memory->size,
         .flags = memory->flags & BATON_MEMORY_DEDICATED ? CUDA_EXTERNAL_MEMORY_DEDICATED : 0,
     };
-    return baton_platform_cuda_import_memory(context, memory->handle, import, &memory->import);
+    return baton_platform_cuda_import_memory(context, memory->handle, description, &memory->import);
 }
 
 // Memory from elsewhere ---------------------------------------------------------------------------
@@ -129,8 +129,8 @@ baton_result baton_vulkan_export_memory(baton_context *context, VkDeviceMemory m
     return baton_platform_export_memory(context, memory, out);
 }
 
-baton_result baton_memory_adopt(const baton_context *context, baton_memory *memory,
-                                const baton_allocation *allocation)
+static baton_result adopt(const baton_context *context, baton_memory *memory,
+                          const baton_allocation *allocation)
 {
     BATON_TRY(BATON_CHECK_KNOWN(context, allocation,
                                 allocation->flags & ~(uint32_t)BATON_MEMORY_DEDICATED));
@@ -156,8 +156,8 @@ static bool are_known_to_differ(const uint8_t a[VK_UUID_SIZE], const uint8_t b[V
            memcmp(a, b, VK_UUID_SIZE) != 0;
 }
 
-baton_result baton_memory_import(const baton_context *context, baton_memory *memory,
-                                 const baton_exported_memory *exported)
+static baton_result import(const baton_context *context, baton_memory *memory,
+                           const baton_exported_memory *exported)
 {
     const uint32_t known = BATON_MEMORY_DEDICATED | BATON_MEMORY_FROM_CUDA;
     BATON_TRY(baton_check_known(context, exported->flags & ~known, NULL, 0));
@@ -183,6 +183,14 @@ baton_result baton_memory_import(const baton_context *context, baton_memory *mem
         .is_imported = true,
     };
     return baton_platform_duplicate(context, exported->handle, &memory->handle);
+}
+
+baton_result baton_memory_take(const baton_context *context, baton_memory *memory,
+                               baton_memory_source source)
+{
+    if (source.exported)
+        return import(context, memory, source.exported);
+    return source.allocation ? adopt(context, memory, source.allocation) : BATON_OK;
 }
 
 // Between the APIs --------------------------------------------------------------------------------

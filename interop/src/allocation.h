@@ -31,15 +31,28 @@ typedef struct baton_memory_user {
     bool has_device_address;
 } baton_memory_user;
 
-// The four beginnings. Each takes a zeroed struct, and freeing is due even if it fails.
+// Memory that exists already: the caller's own, or another process's. With neither, it is to be
+// new.
+typedef struct baton_memory_source {
+    VkImage image; // What the caller has bound to `allocation`.
+    VkBuffer buffer;
+    const baton_allocation *allocation;
+    const baton_exported_memory *exported;
+} baton_memory_source;
+
+static inline bool baton_memory_is_new(baton_memory_source source)
+{
+    return !source.allocation && !source.exported;
+}
+
+// The beginnings. Each takes a zeroed struct, and freeing is due even if it fails. The first does
+// nothing if the memory is to be new.
+baton_result baton_memory_take(const baton_context *context, baton_memory *memory,
+                               baton_memory_source source);
 baton_result baton_memory_allocate_in_vulkan(const baton_context *context, baton_memory *memory,
                                              const baton_memory_user *user);
 baton_result baton_memory_allocate_in_cuda(const baton_context *context, baton_memory *memory,
                                            uint64_t size);
-baton_result baton_memory_adopt(const baton_context *context, baton_memory *memory,
-                                const baton_allocation *allocation);
-baton_result baton_memory_import(const baton_context *context, baton_memory *memory,
-                                 const baton_exported_memory *exported);
 
 // Gives it to each API of the context that lacks it. With no Vulkan side, only the size of the
 // user's needs is read.

@@ -11,13 +11,6 @@
     (VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | \
      VK_BUFFER_USAGE_TRANSFER_DST_BIT)
 
-// The caller's buffer and its allocation, or another process's memory. With neither, it is new.
-typedef struct buffer_source {
-    VkBuffer buffer;
-    const baton_allocation *allocation;
-    const baton_exported_memory *exported;
-} buffer_source;
-
 static baton_result ask_device(const baton_context *context, VkBufferUsageFlags usage,
                                bool is_import, baton_memory_user *user)
 {
@@ -101,16 +94,13 @@ static baton_result unmap(const baton_buffer *buffer)
 }
 
 static baton_result share(baton_buffer *buffer, const baton_buffer_params *params,
-                          buffer_source source)
+                          baton_memory_source source)
 {
     const baton_context *context = buffer->shared.context;
     baton_memory *memory = &buffer->shared.memory;
-    const bool is_new = !source.exported && !source.allocation;
+    const bool is_new = baton_memory_is_new(source);
     const bool is_cudas = is_new && params->flags & BATON_BUFFER_ALLOCATE_IN_CUDA;
-    if (source.exported)
-        BATON_TRY(baton_memory_import(context, memory, source.exported));
-    if (source.allocation)
-        BATON_TRY(baton_memory_adopt(context, memory, source.allocation));
+    BATON_TRY(baton_memory_take(context, memory, source));
     if (is_cudas)
         BATON_TRY(baton_context_check_has_cuda(context));
 
@@ -135,7 +125,7 @@ static baton_result share(baton_buffer *buffer, const baton_buffer_params *param
 }
 
 static baton_result make_buffer(baton_context *context, const baton_buffer_params *params,
-                                buffer_source source, baton_buffer **out)
+                                baton_memory_source source, baton_buffer **out)
 {
     BATON_TRY(BATON_CHECK_KNOWN(context, params,
                                 params->flags & ~(uint32_t)BATON_BUFFER_ALLOCATE_IN_CUDA));
@@ -154,7 +144,7 @@ baton_result baton_buffer_create(baton_context *context, const baton_buffer_para
                                  baton_buffer **out)
 {
     BATON_BEGIN(context, out, context && params);
-    return make_buffer(context, params, (buffer_source){0}, out);
+    return make_buffer(context, params, (baton_memory_source){0}, out);
 }
 
 baton_result baton_buffer_adopt(baton_context *context, const baton_buffer_params *params,
@@ -165,15 +155,15 @@ baton_result baton_buffer_adopt(baton_context *context, const baton_buffer_param
     if (!params->usage || params->flags & BATON_BUFFER_ALLOCATE_IN_CUDA)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "a buffer to adopt must state its usage, and be in Vulkan's memory");
-    return make_buffer(context, params, (buffer_source){.buffer = buffer, .allocation = allocation},
-                       out);
+    return make_buffer(context, params,
+                       (baton_memory_source){.buffer = buffer, .allocation = allocation}, out);
 }
 
 baton_result baton_buffer_import(baton_context *context, const baton_buffer_params *params,
                                  const baton_exported_memory *memory, baton_buffer **out)
 {
     BATON_BEGIN(context, out, context && params && memory);
-    return make_buffer(context, params, (buffer_source){.exported = memory}, out);
+    return make_buffer(context, params, (baton_memory_source){.exported = memory}, out);
 }
 
 baton_result baton_buffer_export(baton_buffer *buffer, baton_exported_memory *out)

@@ -7,13 +7,6 @@
 #include "image_description.h"
 #include "platform.h"
 
-// The caller's image and its allocation, or another process's memory. With neither, it is new.
-typedef struct image_source {
-    VkImage image;
-    const baton_allocation *allocation;
-    const baton_exported_memory *exported;
-} image_source;
-
 // The handle type is named twice: on the image, and on its memory.
 static VkExternalMemoryImageCreateInfo external_info(void)
 {
@@ -38,14 +31,17 @@ static VkDeviceSize size_of(const baton_context *context, VkImageCreateInfo crea
 
 // A layout in memory is opaque, but a size that is not as expected gives a wrong one away.
 static baton_result check_size(const baton_context *context,
-                               const baton_image_description *description, VkDeviceSize actual)
+                               const baton_image_description *description, bool is_adopted,
+                               VkDeviceSize actual)
 {
     VkImageCreateInfo as_mapped = description->vulkan;
     as_mapped.mipLevels = description->cuda.numLevels;
-    if (size_of(context, description->vulkan) != actual)
+    const bool maps_more_levels =
+        context->cuda_context && as_mapped.mipLevels != description->vulkan.mipLevels;
+    if (is_adopted && size_of(context, description->vulkan) != actual)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "the VkImage was not created as params say");
-    if (context->cuda_context && size_of(context, as_mapped) != actual)
+    if (maps_more_levels && size_of(context, as_mapped) != actual)
         return BATON_FAIL(
             context, BATON_ERROR_UNSUPPORTED,
             "with this driver, an image with layers must have one mip level or all %u",
@@ -78,14 +74,11 @@ static baton_result map_in_cuda(baton_image *image, baton_image_description desc
 }
 
 static baton_result share(baton_image *image, const baton_image_description *description,
-                          image_source source)
+                          baton_memory_source source)
 {
     const baton_context *context = image->shared.context;
     baton_memory *memory = &image->shared.memory;
-    if (source.exported)
-        BATON_TRY(baton_memory_import(context, memory, source.exported));
-    if (source.allocation)
-        BATON_TRY(baton_memory_adopt(context, memory, source.allocation));
+    BATON_TRY(baton_memory_take(context, memory, source));
 
     image->vulkan_image = source.image;
     if (context->params.device && !source.image)
@@ -94,10 +87,10 @@ static baton_result share(baton_image *image, const baton_image_description *des
                               .must_be_dedicated = description->must_be_dedicated};
     if (user.image) {
         context->vk.vkGetImageMemoryRequirements(context->params.device, user.image, &user.needs);
-        BATON_TRY(check_size(context, description, user.needs.size));
+        BATON_TRY(check_size(context, description, memory->is_adopted, user.needs.size));
     }
 
-    if (!source.exported && !source.allocation)
+    if (baton_memory_is_new(source))
         BATON_TRY(baton_memory_allocate_in_vulkan(context, memory, &user));
     BATON_TRY(baton_memory_share(context, memory, &user));
     if (context->cuda_context)
@@ -109,7 +102,7 @@ static baton_result share(baton_image *image, const baton_image_description *des
 }
 
 static baton_result make_image(baton_context *context, const baton_image_params *params,
-                               image_source source, baton_image **out)
+                               baton_memory_source source, baton_image **out)
 {
     if (context->params.device || !source.exported)
         BATON_TRY(baton_vulkan_check_shares_memory(context));
@@ -131,7 +124,7 @@ baton_result baton_image_create(baton_context *context, const baton_image_params
                                 baton_image **out)
 {
     BATON_BEGIN(context, out, context && params);
-    return make_image(context, params, (image_source){0}, out);
+    return make_image(context, params, (baton_memory_source){0}, out);
 }
 
 baton_result baton_image_adopt(baton_context *context, const baton_image_params *params,
@@ -141,8 +134,8 @@ baton_result baton_image_adopt(baton_context *context, const baton_image_params 
     if (!params->format || !params->usage)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "an image to adopt must state its format and usage");
-    return make_image(context, params, (image_source){.image = image, .allocation = allocation},
-                      out);
+    return make_image(context, params,
+                      (baton_memory_source){.image = image, .allocation = allocation}, out);
 }
 
 baton_result baton_image_import(baton_context *context, const baton_image_params *params,
@@ -152,7 +145,7 @@ baton_result baton_image_import(baton_context *context, const baton_image_params
     if (memory->flags & BATON_MEMORY_FROM_CUDA)
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
                           "CUDA's memory can be imported only as a buffer");
-    return make_image(context, params, (image_source){.exported = memory}, out);
+    return make_image(context, params, (baton_memory_source){.exported = memory}, out);
 }
 
 baton_result baton_image_export(baton_image *image, baton_exported_memory *out)

@@ -6,10 +6,8 @@
 
 #include <baton/external.h>
 
-#include "support/test.h"
+#include "support/library.h"
 #include "vulkan/gpu.h"
-
-#define assert_baton(call) require((call) == BATON_OK, "%s: %s", #call, baton_error_message())
 
 struct own_memory {
     VkImage image; // One of these two.

@@ -1,0 +1,13 @@
+// Programs built against one release run with every later one only while these hold.
+#include <baton/external.h>
+
+#define ASSERT_SIZE(type, bytes) \
+    _Static_assert(sizeof(type) == (bytes), "new fields come out of `reserved`")
+ASSERT_SIZE(baton_context_params, 256);
+ASSERT_SIZE(baton_image_params, 144);
+ASSERT_SIZE(baton_semaphore_params, 72);
+ASSERT_SIZE(baton_resource, 128);
+ASSERT_SIZE(baton_handoff, 96);
+ASSERT_SIZE(baton_buffer_params, 144);
+ASSERT_SIZE(baton_allocation, 104);
+ASSERT_SIZE(baton_exported_memory, 128);
