@@ -79,12 +79,7 @@ if(BATON_WITH_CUDA)
     baton_test(test_inline.c)
     baton_test(test_sharing.c)
 
-    add_library(stand_in SHARED
-        stand_in/compute.c stand_in/driver.c stand_in/gl.c stand_in/kernels.c stand_in/launches.c)
-    target_link_libraries(stand_in PRIVATE kernels cuda_headers epoxy)
-    set_target_properties(kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    set_target_properties(stand_in PROPERTIES
-        OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
+    add_subdirectory(stand_in)
     target_sources(test_support PRIVATE abi.c support/own_memory.c support/paths.c)
     baton_test(test_paths.c WINDOW)
     baton_test(test_user_kernel.c WINDOW)

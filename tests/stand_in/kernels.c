@@ -1,122 +1,171 @@
-// Kernels. Each one's argument gives away some settings, and at the last the C reference runs the
-// whole chain. A user's kernel does nothing.
+// Each kernel's argument gives away some settings, and at the last the C reference runs the whole
+// chain. A user's kernel does nothing.
+#include "stand_in/kernels.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lut.h"
-#include "params.h"
 #include "reference/reference.h"
-#include "stand_in.h"
+#include "stand_in/arrays.h"
 
 static struct effects effects;
 static float step_seconds;
+static bool has_faulted;
 
-static CUresult get_function(const char **out, void *module, const char *name)
+static bool is(const struct launch *launch, const char *kernel)
 {
-    object_at(module, KIND_HANDLE);
-    *out = name; // A plan's names are literals.
-    return CUDA_SUCCESS;
+    return !strcmp(launch->kernel, kernel);
 }
 
-static void *pixels_of(struct kernel_image image, size_t pixel_bytes)
+static bool is_blur(const struct launch *launch)
 {
-    const struct object *array =
-        object_numbered(object_numbered(image.handle, KIND_VIEW)->array, KIND_ARRAY);
-    DEMAND(array->width == (size_t)image.size.width && array->height == (size_t)image.size.height);
-    DEMAND(array->pixel_bytes == pixel_bytes);
-    return array->bytes;
+    return strstr(launch->kernel, "box_") || strstr(launch->kernel, "gauss_") || is(launch, "disc");
 }
 
-static struct lut_table table_of(const struct kernel_table *table, size_t entry_count)
+// NULL unless it is the last of a frame's.
+static const struct develop_params *development_in(const struct launch *launch)
+{
+    const union kernel_params *params = &launch->params.effect;
+    if (is_blur(launch))
+        return params->blur.target.handle ? NULL : &params->blur.develop;
+    return is(launch, "develop") || is(launch, "grade") || is(launch, "sharpen") ? &params->develop
+                                                                                 : NULL;
+}
+
+struct launch launch_of(const char *kernel, const void *argument)
+{
+    struct launch launch = {0};
+    const char *variant = strstr(kernel, "_on_surfaces");
+    snprintf(launch.kernel, sizeof launch.kernel, "%.*s",
+             (int)(variant ? (size_t)(variant - kernel) : strlen(kernel)), kernel);
+    memcpy(&launch.params, argument,
+           is(&launch, "wave") ? sizeof launch.params.wave : sizeof launch.params.effect);
+    return launch;
+}
+
+bool launch_gets_stuck(const struct launch *launch)
+{
+    static unsigned long long frame_count;
+    if (!development_in(launch))
+        return false;
+    has_faulted |= ++frame_count == setting("FAULTS_IN_FRAME");
+    return has_faulted || frame_count == setting("HANGS_IN_FRAME");
+}
+
+bool kernel_has_faulted(void)
+{
+    return has_faulted;
+}
+
+static struct array *array_under(struct kernel_image image, size_t pixel_bytes,
+                                 struct agent *stream)
+{
+    struct array *array = OBJECT(array, OBJECT(view, image.handle)->array);
+    DEMAND(array->width == (size_t)image.size.width && array->height == (size_t)image.size.height &&
+               array->pixel_bytes == pixel_bytes,
+           "an image is not what the kernel takes it for");
+    array_touch(array, stream);
+    return array;
+}
+
+// Free the result.
+static void *pixels_of(const struct array *array)
+{
+    void *pixels = calloc(array->width * array->height, array->pixel_bytes);
+    DEMAND(pixels, "the host has run out of memory");
+    array_read(array, 1, pixels);
+    return pixels;
+}
+
+static struct lut_table table_of(const struct kernel_table *table, size_t entry_count,
+                                 struct agent *stream)
 {
     struct lut_table out = {.size = (uint32_t)table->size};
     for (int i = 0; out.size > 0 && i < 3; i++) {
         out.low[i] = table->low[i];
         out.high[i] = table->low[i] + 1 / table->scale[i];
-        out.entries = buffer_at(table->entries, entry_count * sizeof *out.entries);
+        out.entries = range_touch(table->entries, entry_count * sizeof *out.entries, stream);
     }
     return out;
 }
 
-static void develop(const struct develop_params *params)
+static void develop(const struct develop_params *params, struct effects all, struct agent *stream)
 {
     const size_t side = (size_t)params->cube.size;
-    const struct lut lut = {.curves = table_of(&params->curves, (size_t)params->curves.size),
-                            .cube = table_of(&params->cube, side * side * side)};
-    struct effects all = effects;
-    effects = (struct effects){0};
+    const struct lut lut = {
+        .curves = table_of(&params->curves, (size_t)params->curves.size, stream),
+        .cube = table_of(&params->cube, side * side * side, stream),
+    };
     all.auto_exposure = params->exposure != 0;
     all.exposure_stops = params->exposure_stops;
     all.bloom = params->bloom_strength;
     all.tonemap = params->tonemap;
     all.lut = lut.curves.size > 0 || lut.cube.size > 0 ? &lut : NULL;
     all.sharpness = params->sharpness;
-    if (getenv("STAND_IN_SKIPS_KERNELS"))
-        return;
 
-    const struct reference_frame frame = {
-        .input = pixels_of(params->original, 8),
-        .output = pixels_of(params->output, 4),
-        .exposure = params->exposure ? buffer_at(params->exposure, sizeof(struct exposure)) : NULL,
+    const struct array *output = array_under(params->output, 4, stream);
+    void *input = pixels_of(array_under(params->original, 8, stream));
+    struct reference_frame frame = {
+        .input = input,
+        .output = pixels_of(output),
         .values = {.step_seconds = step_seconds, .split = params->split},
     };
-    struct reference *reference =
-        reference_create(&all, params->output.size.width, params->output.size.height);
-    DEMAND(reference != NULL);
+    if (params->exposure)
+        frame.exposure = range_touch(params->exposure, sizeof *frame.exposure, stream);
+    struct reference *reference = reference_create(&all, (int)output->width, (int)output->height);
+    DEMAND(reference, "the host has run out of memory");
     reference_run(reference, &frame);
     reference_destroy(&reference);
+    array_write(output, 1, frame.output);
+    free(frame.output);
+    free(input);
 }
 
-static void blur(const char *kernel, const struct blur_params *params)
+static void check_guides(const struct ballast_params *params, struct agent *stream)
 {
-    effects.blur = !strcmp(kernel, "disc") ? BLUR_DISC
-                   : params->falloff > 0   ? BLUR_GAUSS
-                                           : BLUR_BOX;
-    effects.blur_radius = params->radius;
-    if (!params->target.handle)
-        develop(&params->develop);
+    const struct array *array = array_under(params->input, 8, stream);
+    void *input = pixels_of(array);
+    for (int i = 0; i < GUIDE_COUNT; i++) {
+        void *guide = pixels_of(array_under(params->guides[i], 8, stream));
+        DEMAND(!memcmp(guide, input, array->width * array->height * 8), "a guide has not arrived");
+        free(guide);
+    }
+    free(input);
 }
 
-static void check_guides(const struct ballast_params *params)
+static void wave(const struct wave_params *params, struct agent *stream)
 {
-    const size_t bytes = (size_t)params->input.size.width * (size_t)params->input.size.height * 8;
-    for (int i = 0; i < GUIDE_COUNT; i++)
-        DEMAND(!memcmp(pixels_of(params->guides[i], 8), pixels_of(params->input, 8), bytes));
-}
-
-static void wave(const struct wave_params *params)
-{
-    uint32_t *states = NULL;
-    if (params->states > UINT32_MAX) // A pointer, and not a buffer's serial.
-        memcpy(&states, &params->states, sizeof states);
-    else
-        states = buffer_at(params->states, WAVE_BLOCK * sizeof *states);
-    const uint32_t steps = WAVE_PARTS * params->steps - (getenv("STAND_IN_SKIPS_KERNELS") != NULL);
+    uint32_t *states = range_touch(params->states, WAVE_BLOCK * sizeof *states, stream);
+    const uint32_t steps = WAVE_PARTS * params->steps - (setting("SKIPS_KERNELS") ? 1 : 0);
+    let_others_in();
     for (uint32_t step = 0; step < steps; step++) {
         for (int thread = 0; thread < WAVE_BLOCK; thread++)
             states[thread] = states[thread] * params->multiplier + 1;
     }
+    shut_others_out();
 }
 
-void run_kernel(const char *kernel, const void *argument)
+void launch_run(const struct launch *launch, struct agent *stream)
 {
-    const union kernel_params *params = argument;
-    if (!strcmp(kernel, "wave")) {
-        wave(argument);
-        return;
-    }
-    if (!strcmp(kernel, "ballast"))
-        check_guides(&params->ballast);
-    if (strstr(kernel, "box_") || strstr(kernel, "gauss_") || !strcmp(kernel, "disc"))
-        blur(kernel, &params->blur);
-    if (!strcmp(kernel, "meter"))
+    const union kernel_params *params = &launch->params.effect;
+    if (is(launch, "wave"))
+        wave(&launch->params.wave, stream);
+    if (is(launch, "ballast"))
+        check_guides(&params->ballast, stream);
+    if (is(launch, "meter"))
         step_seconds = params->meter.step_seconds;
-    effects.sharpens = !strcmp(kernel, "sharpen");
-    if (effects.sharpens || !strcmp(kernel, "develop") || !strcmp(kernel, "grade"))
-        develop(&params->develop);
+    if (is_blur(launch)) {
+        effects.blur = is(launch, "disc")         ? BLUR_DISC
+                       : params->blur.falloff > 0 ? BLUR_GAUSS
+                                                  : BLUR_BOX;
+        effects.blur_radius = params->blur.radius;
+    }
+    if (development_in(launch)) {
+        effects.sharpens = is(launch, "sharpen");
+        if (!setting("SKIPS_KERNELS"))
+            develop(development_in(launch), effects, stream);
+        effects = (struct effects){0};
+    }
 }
-
-const struct entry kernel_entries[] = {
-    ENTRY("cuModuleGetFunction", get_function),
-    {0},
-};

@@ -1,58 +1,45 @@
-// A stand-in for libcuda.so.1, so that the gl and copy paths run with no GPU. Its one device is not
-// Vulkan's. Every call finishes before it returns, and the effects' C reference plays the kernels,
-// so it shows what is called and with what, but not a missing wait. A misuse aborts.
+// A stand-in for NVIDIA's driver, so that every path runs with no GPU. It is one library with two
+// halves: libcuda.so.1, and a Vulkan driver that adds to lavapipe what it lacks.
+//
+// It is strict where a GPU is lenient, and a misuse aborts. docs/testing.md has its rules, and the
+// variables that make it misbehave.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <time.h>
+#include <stdint.h>
 
-#include <cuda.h>
+#include "stand_in/gate.h"
 
-// Whatever the driver hands out, so that a stale handle or a leak is noticed.
-struct object {
-    enum kind {
-        KIND_HANDLE, // A stream, event or module.
-        KIND_ARRAY,
-        KIND_VIEW, // A surface or a texture.
-        KIND_REGISTRATION,
-        KIND_PINNED,
-        KIND_GRAPH, // Its bytes are its nodes, and its width their count.
-    } kind;
-    struct object *next;
-    unsigned long long serial;
+#define DEMAND(condition, rule) ((condition) ? (void)0 : misuse(__func__, rule))
+_Noreturn void misuse(const char *function, const char *rule);
 
-    char *bytes; // An array's own, or the pinned ones.
-    size_t width, height, pixel_bytes;
-    unsigned long long array; // The serial of the one that a view or a mapping is on.
-    struct object *old_array;
-    unsigned texture, buffer, map_flags;
-    struct timespec recorded_at;
-};
+// Of $STAND_IN_<name>, or 0.
+unsigned long long setting(const char *name);
 
-#define DEMAND(condition) ((condition) ? (void)0 : misuse(__func__, #condition))
-_Noreturn void misuse(const char *function, const char *condition);
+// The GPUs all have one name. Vulkan lists them from 0 up, and CUDA from the last down.
+int gpu_count(void);
+void gpu_uuid(int gpu, void *out);
 
-struct object *object_new(enum kind kind);
-struct object *object_at(const void *handle, enum kind kind);
-struct object *object_numbered(unsigned long long serial, enum kind kind);
-void object_free(struct object *object);
-bool is_pinned(const void *bytes, size_t count);
+// GPU memory. Taking it fails beyond $STAND_IN_MEMORY_BYTES.
+bool budget_take(size_t bytes);
+void budget_return(size_t bytes);
+size_t budget_left(void);
 
-struct object *array_new(size_t width, size_t height, size_t pixel_bytes);
-void *buffer_at(CUdeviceptr address, size_t bytes);
-
-void run_kernel(const char *kernel, const void *argument);
-
+// A function that a half provides. Each runs under one lock.
 struct entry {
     const char *name;
-    void (*function)(void);
+    any_function function;
 };
 
-#define ENTRY(name, function)            \
-    {                                    \
-        name, (void (*)(void))(function) \
-    }
+// clang-format off
+#define ENTRY(name, function) {name, (any_function)(function)}
+// clang-format on
 
-// Each ends in an empty entry.
-extern const struct entry compute_entries[], kernel_entries[], launch_entries[], gl_entries[];
+// `tables` ends in NULL, and each of them in an empty entry. NULL if it is in none.
+any_function entry_find(const struct entry *const *tables, const char *name);
+
+// Round work that takes long, so that other threads get their turns.
+void let_others_in(void);
+void shut_others_out(void);
+_Noreturn void hang(void);

@@ -1,0 +1,49 @@
+#include "stand_in/arrays.h"
+
+#include <string.h>
+
+static void touch(struct usage *usage, struct agent *stream)
+{
+    DEMAND(usage->owner != OWNER_VULKAN, "Vulkan has not released the memory with a barrier");
+    usage_touch(usage, stream);
+}
+
+char *array_touch(struct array *array, struct agent *stream)
+{
+    if (stream)
+        touch(array->usage, stream);
+    return array->bytes;
+}
+
+void *range_touch(uintptr_t address, size_t bytes, struct agent *stream)
+{
+    if (stream) {
+        struct range *range = OBJECT_AFTER(range, NULL);
+        while (range && (address < range->object.handle ||
+                         address + bytes > range->object.handle + range->bytes))
+            range = OBJECT_AFTER(range, range);
+        DEMAND(range && range->is_accessible, "the address is in no allocation");
+        touch(range->usage, stream);
+    }
+    return (union address){.word = address}.data;
+}
+
+static char *row_of(const struct array *array, size_t index)
+{
+    return array->bytes + index / array->height * array->layer_bytes +
+           index % array->height * array->row_bytes;
+}
+
+void array_read(const struct array *array, size_t layers, void *packed)
+{
+    const size_t bytes = array->width * array->pixel_bytes;
+    for (size_t i = 0; i < layers * array->height; i++)
+        memcpy((char *)packed + i * bytes, row_of(array, i), bytes);
+}
+
+void array_write(const struct array *array, size_t layers, const void *packed)
+{
+    const size_t bytes = array->width * array->pixel_bytes;
+    for (size_t i = 0; i < layers * array->height; i++)
+        memcpy(row_of(array, i), (const char *)packed + i * bytes, bytes);
+}

@@ -1,0 +1,123 @@
+// Streams, events, and the host's waits for them.
+#include <stdlib.h>
+
+#include "core/clock.h"
+#include "stand_in/cuda/cuda_half.h"
+#include "stand_in/kernels.h"
+
+struct event {
+    struct object object; // Its parent is its context.
+    double recorded_at;
+    struct history history;
+};
+
+struct stream *stream_new(struct context *context)
+{
+    struct stream *stream = OBJECT_NEW(stream, context);
+    agent_open(&stream->agent);
+    return stream;
+}
+
+static CUresult create_stream(CUstream *out)
+{
+    *out = handle_of(stream_new(current_context()));
+    return CUDA_SUCCESS;
+}
+
+static CUresult destroy_stream(CUstream handle)
+{
+    struct stream *stream = OBJECT(stream, handle);
+    agent_close(&stream->agent);
+    free(stream->being_captured);
+    object_free(stream);
+    return CUDA_SUCCESS;
+}
+
+static CUresult set_stream_attribute(CUstream stream)
+{
+    OBJECT(stream, stream);
+    return CUDA_SUCCESS;
+}
+
+// As on a GPU, this is how a fault comes to light: the calls that wait may never return.
+static CUresult query_stream(CUstream handle)
+{
+    const struct history *history = &OBJECT(stream, handle)->agent.history;
+    if (history->is_stuck)
+        return kernel_has_faulted() ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_ERROR_NOT_READY;
+    host_follow(history);
+    return CUDA_SUCCESS;
+}
+
+static CUresult await_stream(CUstream stream)
+{
+    host_follow(&OBJECT(stream, stream)->agent.history);
+    return CUDA_SUCCESS;
+}
+
+static CUresult create_event(CUevent *out)
+{
+    *out = handle_of(OBJECT_NEW(event, current_context()));
+    return CUDA_SUCCESS;
+}
+
+static CUresult destroy_event(CUevent event)
+{
+    object_free(OBJECT(event, event));
+    return CUDA_SUCCESS;
+}
+
+void event_record(CUevent handle, struct stream *stream)
+{
+    struct event *event = OBJECT(event, handle);
+    DEMAND(event->object.parent == stream->object.parent, "an event is of another context");
+    agent_step(&stream->agent);
+    event->history = stream->agent.history;
+    event->recorded_at = clock_us();
+}
+
+static CUresult queue_event(CUevent event, CUstream stream)
+{
+    event_record(event, OBJECT(stream, stream));
+    return CUDA_SUCCESS;
+}
+
+static CUresult queue_wait(CUstream stream, CUevent event)
+{
+    agent_follow(&OBJECT(stream, stream)->agent, &OBJECT(event, event)->history);
+    return CUDA_SUCCESS;
+}
+
+static CUresult await_event(CUevent handle)
+{
+    const struct history *history = &OBJECT(event, handle)->history;
+    if (history->is_stuck && kernel_has_faulted())
+        return CUDA_ERROR_ILLEGAL_ADDRESS;
+    host_follow(history);
+    return CUDA_SUCCESS;
+}
+
+static CUresult time_events(float *milliseconds, CUevent start, CUevent end)
+{
+    const struct event *from = OBJECT(event, start);
+    const struct event *to = OBJECT(event, end);
+    DEMAND(from->recorded_at > 0 && to->recorded_at > 0, "an event was never recorded");
+    *milliseconds = (float)((to->recorded_at - from->recorded_at) / 1e3);
+    return to->history.is_stuck ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+const struct entry stream_entries[] = {
+    ENTRY("cuStreamCreate", create_stream),
+    ENTRY("cuStreamCreateWithPriority", create_stream),
+    ENTRY("cuStreamDestroy", destroy_stream),
+    ENTRY("cuStreamSetAttribute", set_stream_attribute),
+    ENTRY("cuStreamQuery", query_stream),
+    ENTRY("cuStreamSynchronize", await_stream),
+    ENTRY("cuStreamWaitEvent", queue_wait),
+    ENTRY("cuEventCreate", create_event),
+    ENTRY("cuEventDestroy", destroy_event),
+    ENTRY("cuEventRecord", queue_event),
+    ENTRY("cuEventSynchronize", await_event),
+    ENTRY("cuEventElapsedTime", time_events),
+    {0},
+};

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "params.h"
+#include "stand_in/objects.h"
+#include "stand_in/order.h"
+
+struct launch {
+    char kernel[32];
+    union {
+        union kernel_params effect;
+        struct wave_params wave;
+    } params;
+};
+
+struct launch launch_of(const char *kernel, const void *argument);
+
+// `stream` is NULL in a Vulkan command buffer.
+void launch_run(const struct launch *launch, struct agent *stream);
+
+// Counts frames, and says whether this launch is the one that $STAND_IN_HANGS_IN_FRAME or
+// $STAND_IN_FAULTS_IN_FRAME names.
+bool launch_gets_stuck(const struct launch *launch);
+bool kernel_has_faulted(void);

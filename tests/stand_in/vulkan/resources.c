@@ -1,0 +1,200 @@
+// Memory, images and buffers. What is shared lives in a memfd, which lavapipe takes as host memory.
+#include "stand_in/vulkan/vulkan_half.h"
+
+#define OPAQUE_FD VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+
+// Memory ------------------------------------------------------------------------------------------
+
+static struct hold import(int fd, const struct payload *claim)
+{
+    const struct hold hold = hold_import(fd);
+    const struct payload *payload = hold.payload;
+    DEMAND(payload->kind != PAYLOAD_SEMAPHORE && payload->gpu == claim->gpu,
+           "the fd is not of this GPU's memory");
+    DEMAND(payload->bytes == claim->bytes && payload->is_dedicated == claim->is_dedicated &&
+               payload->memory_type == claim->memory_type,
+           "an import must be allocated as its export was");
+    return hold;
+}
+
+static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo *info, void *allocator,
+                         VkDeviceMemory *out)
+{
+    if (!budget_take(info->allocationSize))
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    const VkExportMemoryAllocateInfo *export =
+        chained(info, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+    const VkImportMemoryFdInfoKHR *from =
+        chained(info, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+    const struct payload description = {
+        .kind = PAYLOAD_VULKAN_MEMORY,
+        .gpu = the_device.gpu,
+        .bytes = info->allocationSize,
+        .is_dedicated = chained(info, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO),
+        .memory_type = info->memoryTypeIndex,
+    };
+    struct memory *memory = OBJECT_NEW(memory, NULL);
+    memory->bytes = info->allocationSize;
+    memory->is_imported = from;
+    if (from)
+        memory->hold = import(from->fd, &description);
+    else if (export && export->handleTypes == OPAQUE_FD)
+        memory->hold = hold_create(description);
+
+    VkImportMemoryHostPointerInfoEXT host = {
+        .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT,
+    };
+    VkMemoryAllocateInfo own = *info;
+    if (memory->hold.payload) {
+        host.pHostPointer = bytes_of(memory->hold.payload);
+        own.pNext = &host;
+    }
+    MUST(vkAllocateMemory, device, &own, allocator, out);
+    memory->object.handle = (uintptr_t)*out;
+    return VK_SUCCESS;
+}
+
+static void check_cuda_has_let_go(const struct memory *memory)
+{
+    if (!memory->hold.payload || memory->is_imported)
+        return;
+    DEMAND(memory->hold.payload->cuda_import_count == 0 || !minds_leaks(),
+           "CUDA's import of the memory must be destroyed first");
+    usage_check_is_over(&memory->hold.payload->usage);
+}
+
+static void free_memory(VkDevice device, VkDeviceMemory handle, void *allocator)
+{
+    if (!handle)
+        return;
+    struct memory *memory = OBJECT(memory, handle);
+    check_cuda_has_let_go(memory);
+    LAVAPIPE(vkFreeMemory, device, handle, allocator);
+    budget_return(memory->bytes);
+    hold_release(&memory->hold);
+    object_free(memory);
+}
+
+static VkResult export_memory(VkDevice device, const VkMemoryGetFdInfoKHR *info, int *out)
+{
+    (void)device;
+    const struct memory *memory = OBJECT(memory, info->memory);
+    DEMAND(memory->hold.payload && !memory->is_imported, "it was not allocated for export");
+    *out = hold_export(&memory->hold);
+    return VK_SUCCESS;
+}
+
+// Images and buffers ------------------------------------------------------------------------------
+
+struct payload *payload_under(uintptr_t handle)
+{
+    const struct resource *resource = OBJECT_IF_ANY(resource, handle);
+    return resource && resource->memory ? OBJECT(memory, resource->memory)->hold.payload : NULL;
+}
+
+// Like NVIDIA's driver, it gives layers with any mips the room for all of them.
+static VkImageCreateInfo as_laid_out(VkImageCreateInfo image)
+{
+    while (image.arrayLayers > 1 && image.mipLevels > 1 &&
+           (image.extent.width | image.extent.height) >> image.mipLevels)
+        image.mipLevels++;
+    return image;
+}
+
+static void get_image_needs(VkDevice device, const VkDeviceImageMemoryRequirements *query,
+                            VkMemoryRequirements2 *out)
+{
+    const VkImageCreateInfo image = as_laid_out(*query->pCreateInfo);
+    VkDeviceImageMemoryRequirements own = *query;
+    own.pCreateInfo = &image;
+    LAVAPIPE(vkGetDeviceImageMemoryRequirements, device, &own, out);
+}
+
+static struct resource *resource_new(const void *handle, bool is_external)
+{
+    struct resource *resource = OBJECT_NEW(resource, NULL);
+    resource->object.handle = (uintptr_t)handle;
+    resource->is_external = is_external;
+    return resource;
+}
+
+static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, void *allocator,
+                             VkImage *out)
+{
+    const VkImageCreateInfo image = as_laid_out(*info);
+    MUST(vkCreateImage, device, &image, allocator, out);
+    resource_new(*out, chained(info, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO))->image =
+        image;
+    return VK_SUCCESS;
+}
+
+static VkResult create_buffer(VkDevice device, const VkBufferCreateInfo *info, void *allocator,
+                              VkBuffer *out)
+{
+    MUST(vkCreateBuffer, device, info, allocator, out);
+    resource_new(*out, chained(info, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO));
+    return VK_SUCCESS;
+}
+
+static struct resource *bind(const void *handle, VkDeviceMemory memory, VkDeviceSize offset)
+{
+    struct resource *resource = OBJECT(resource, handle);
+    DEMAND(resource->is_external || !OBJECT(memory, memory)->hold.payload,
+           "the handle's type must be named on the image or buffer too");
+    resource->memory = (uintptr_t)memory;
+    resource->offset = offset;
+    return resource;
+}
+
+static VkResult bind_buffer(VkDevice device, VkBuffer buffer, VkDeviceMemory memory,
+                            VkDeviceSize offset)
+{
+    bind(buffer, memory, offset);
+    return LAVAPIPE(vkBindBufferMemory, device, buffer, memory, offset);
+}
+
+static VkResult bind_image(VkDevice device, VkImage image, VkDeviceMemory memory,
+                           VkDeviceSize offset)
+{
+    const struct resource *resource = bind(image, memory, offset);
+    struct payload *payload = payload_under((uintptr_t)image);
+    if (payload && !payload->image.format) {
+        payload->image = resource->image;
+        payload->image_offset = offset;
+        payload->usage.owner = OWNER_VULKAN;
+        for (uint32_t level = 0; level < payload->image.mipLevels; level++)
+            LAVAPIPE(vkGetImageSubresourceLayout, device, image,
+                     &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT, level, 0},
+                     &payload->levels[level]);
+    }
+    return LAVAPIPE(vkBindImageMemory, device, image, memory, offset);
+}
+
+static void destroy_image(VkDevice device, VkImage image, void *allocator)
+{
+    if (image)
+        object_free(OBJECT(resource, image));
+    LAVAPIPE(vkDestroyImage, device, image, allocator);
+}
+
+static void destroy_buffer(VkDevice device, VkBuffer buffer, void *allocator)
+{
+    if (buffer)
+        object_free(OBJECT(resource, buffer));
+    LAVAPIPE(vkDestroyBuffer, device, buffer, allocator);
+}
+
+const struct entry resource_entries[] = {
+    ENTRY("vkAllocateMemory", allocate),
+    ENTRY("vkFreeMemory", free_memory),
+    ENTRY("vkGetMemoryFdKHR", export_memory),
+    ENTRY("vkGetDeviceImageMemoryRequirements", get_image_needs),
+    ENTRY("vkCreateImage", create_image),
+    ENTRY("vkCreateBuffer", create_buffer),
+    ENTRY("vkBindImageMemory", bind_image),
+    ENTRY("vkBindBufferMemory", bind_buffer),
+    ENTRY("vkDestroyImage", destroy_image),
+    ENTRY("vkDestroyBuffer", destroy_buffer),
+    {0},
+};

@@ -1,0 +1,67 @@
+// What the files of the Vulkan half share. Each object here has lavapipe's handle. As with volk,
+// there is one device at a time.
+#pragma once
+
+#include "stand_in/arrays.h"
+#include "stand_in/kernels.h"
+#include "stand_in/timeline.h"
+#include "stand_in/vulkan/lavapipe.h"
+
+#define MAX_BARRIERS 128
+#define MAX_LAUNCHES 32
+
+struct device {
+    VkDevice handle;
+    int gpu;
+    bool shares_semaphores, runs_kernels;
+    struct agent queue;
+    bool is_lost;
+};
+extern struct device the_device;
+
+struct memory {
+    struct object object;
+    size_t bytes;
+    struct hold hold; // None unless it is exportable or imported.
+    bool is_imported;
+};
+
+// An image or a buffer.
+struct resource {
+    struct object object;
+    VkImageCreateInfo image; // Zeros for a buffer.
+    bool is_external;
+    uintptr_t memory;
+    size_t offset;
+};
+
+// NULL unless it is bound to memory that is shared.
+struct payload *payload_under(uintptr_t resource);
+
+// What a command buffer holds that matters at its submit.
+struct commands {
+    struct object object;
+    size_t barrier_count, launch_count;
+    struct transfer {
+        uintptr_t resource;
+        bool is_release;
+    } barriers[MAX_BARRIERS];
+    struct launch launches[MAX_LAUNCHES];
+    VkEvent reached_kernels, ran_kernels;
+};
+
+// After the submit.
+void commands_run_kernels(const struct commands *commands);
+
+// NULL for a binary semaphore that is not shared, which lavapipe deals with.
+struct timeline *timeline_behind(VkSemaphore semaphore);
+
+// The struct of that type in a pNext chain, or NULL.
+void *chained(const void *chain, VkStructureType type);
+
+// With the device.
+void forget_commands(void);
+void forget_timelines(void);
+
+extern const struct entry resource_entries[], semaphore_entries[], queue_entries[],
+    kernel_entries[];
