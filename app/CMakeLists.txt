@@ -20,6 +20,7 @@ add_library(app STATIC
     core/utf8.c
     core/uuid.c
     core/validation.c
+    core/watchdog.c
     doctor/child.c
     doctor/diagnosis.c
     doctor/doctor.c
@@ -173,8 +174,7 @@ if(BATON_WITH_CUDA)
         timing/stopwatch.c)
     target_link_libraries(app PUBLIC baton::baton numa)
     get_filename_component(toolkit_root "${BATON_CUDA_INCLUDE_DIR}" DIRECTORY)
-    set_source_files_properties(cuda/toolkit.c PROPERTIES
-        COMPILE_DEFINITIONS "BATON_TOOLKIT_ROOT=\"${toolkit_root}\"")
+    target_compile_definitions(app PRIVATE "BATON_TOOLKIT_ROOT=\"${toolkit_root}\"")
 endif()
 
 add_executable(baton_program main.c)

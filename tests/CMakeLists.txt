@@ -80,6 +80,7 @@ if(BATON_WITH_CUDA)
     baton_test(test_sharing.c)
 
     add_subdirectory(stand_in)
+    add_subdirectory(faults)
     target_sources(test_support PRIVATE abi.c support/own_memory.c support/paths.c)
     baton_test(test_paths.c WINDOW)
     baton_test(test_user_kernel.c WINDOW)

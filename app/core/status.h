@@ -23,7 +23,7 @@ enum status {
     } while (0)
 
 #define FAIL(status, ...) (failure_record(__VA_ARGS__), (status))
-#define FAIL_NO_MEMORY() FAIL(STATUS_FAILED, "out of memory")
+#define FAIL_NO_MEMORY() FAIL(STATUS_FAILED, "out of memory in %s", __func__)
 
 // The first failure is kept: later ones, from cleaning up, are its consequences.
 PRINTF_LIKE(1) void failure_record(const char *format, ...);

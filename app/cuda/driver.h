@@ -122,6 +122,9 @@ enum status cuda_elapsed_us(CUevent from, CUevent to, double *out);
 
 enum status interop_check(baton_result result);
 
+// baton_context_create, with a log that records what fails in the library's destroy functions.
+enum status interop_open(baton_context_params params, baton_context **out);
+
 static inline baton_context_params interop_params_for(const struct gpu *gpu)
 {
     return (baton_context_params){

@@ -36,7 +36,7 @@ enum status inline_runner_create(struct inline_runner *runner, const struct gpu 
                         : "lacks VK_NVX_binary_import, which only NVIDIA's driver has");
     baton_context_params params = interop_params_for(gpu);
     params.flags = BATON_CONTEXT_VULKAN_ONLY;
-    TRY(BATON(baton_context_create(&params, &runner->context)));
+    TRY(interop_open(params, &runner->context));
 
     for (enum plan_module module = 0; module < PLAN_BUILT_IN_MODULES; module++)
         TRY(load_module(runner, module, module_fatbin(module)));

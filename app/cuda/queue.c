@@ -1,5 +1,7 @@
 #include "cuda/queue.h"
 
+#include "core/watchdog.h"
+
 static enum status make_current(const struct cuda_queue *queue)
 {
     return CU(cuCtxSetCurrent, baton_context_cuda_context(queue->context));
@@ -45,7 +47,7 @@ enum status cuda_queue_create(struct cuda_queue *queue, const baton_context_para
 {
     queue->description = description;
     queue->timer = timer;
-    TRY(BATON(baton_context_create(params, &queue->context)));
+    TRY(interop_open(*params, &queue->context));
     TRY(cuda_load());
     description->device = baton_context_cuda_device(queue->context);
     TRY(CU(cuDriverGetVersion, &description->driver_version));
@@ -78,12 +80,22 @@ static enum status capture_graphs(struct cuda_queue *queue, uint32_t slot_count)
     return first_failure(status, make_current(queue));
 }
 
+static enum status check_kernels(void *queue)
+{
+    const CUresult state = cuda.cuStreamQuery(((struct cuda_queue *)queue)->lanes.stream);
+    if (state == CUDA_SUCCESS || state == CUDA_ERROR_NOT_READY)
+        return STATUS_OK;
+    failure_forget(); // Whatever failed in the graphics API was only the symptom.
+    return cuda_check("a kernel", state);
+}
+
 enum status cuda_queue_prepare(struct cuda_queue *queue, const struct path_shape *shape,
                                struct exposure *exposure)
 {
     TRY(make_current(queue));
     if (!queue->lanes.stream || !sharing_equal(&queue->sharing, &shape->sharing))
         TRY(open_lanes(queue, &shape->sharing));
+    watchdog_set_probe(check_kernels, queue);
     TRY(effect_runner_prepare(&queue->effects, &shape->plan, exposure, queue->lanes.stream));
     if (wants_graphs(&shape->sharing))
         TRY(capture_graphs(queue, shape->slot_count));
@@ -92,6 +104,7 @@ enum status cuda_queue_prepare(struct cuda_queue *queue, const struct path_shape
 
 void cuda_queue_release(struct cuda_queue *queue)
 {
+    watchdog_set_probe(NULL, NULL);
     if (queue->lanes.stream && make_current(queue) == STATUS_OK) {
         effect_runner_release(&queue->effects, queue->lanes.stream);
         frame_graphs_destroy(&queue->graphs);
@@ -111,13 +124,7 @@ enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
 enum status cuda_queue_finish(struct cuda_queue *queue, const struct frame *frame,
                               enum status waited, struct frame_result *result)
 {
-    if (waited == STATUS_OK)
-        return cuda_timer_read(&queue->effects.timer, frame->slot, &queue->effects.plan, result);
-
-    // To a graphics API, a kernel that faulted is only a signal that never came.
-    const CUresult stream_state = cuda.cuStreamQuery(queue->lanes.stream);
-    if (stream_state == CUDA_SUCCESS || stream_state == CUDA_ERROR_NOT_READY)
-        return waited;
-    failure_forget(); // The timeout was only the symptom.
-    return cuda_check("a kernel", stream_state);
+    if (waited != STATUS_OK)
+        return first_failure(check_kernels(queue), waited);
+    return cuda_timer_read(&queue->effects.timer, frame->slot, &queue->effects.plan, result);
 }

@@ -4,6 +4,7 @@
 
 #include "bench/pixels.h"
 #include "bench/test_picture.h"
+#include "core/watchdog.h"
 #include "doctor/facts.h"
 #include "reference/reference.h"
 #include "run/frames.h"
@@ -77,6 +78,7 @@ static enum status open_session(struct session *session, const struct trial *tri
     struct picture picture = {0};
     TRY(test_picture_create(options.size, &picture));
     const enum status status = session_open(session, &options, &picture);
+    watchdog_stop(); // The doctor keeps time itself, and reports a hang as one.
     // Which GPU it got is often the reason that it failed.
     if (session->board.graphics[api_of(trial->path)])
         describe_graphics(answer, session->board.graphics[api_of(trial->path)]);

@@ -1,14 +1,13 @@
 #include "gl/queue.h"
 
 #include "core/clock.h"
-#include "core/patience.h"
+#include "core/watchdog.h"
 
 #include "copy.glsl.h"
 
 enum status gl_queue_create(struct gl_queue *queue, const struct gl_queue_params *params)
 {
     queue->params = *params;
-    queue->is_software = gl_is_software();
     if (params->timed)
         gl_timer_create(&queue->timer);
     TRY(gl_readback_create(&queue->readback));
@@ -95,10 +94,9 @@ enum status gl_queue_finish(struct gl_queue *queue, const struct frame *frame,
                             struct frame_result *result)
 {
     struct gl_queue_slot *slot = &queue->slots[frame->slot];
-    const GLenum outcome = glClientWaitSync(slot->finished, GL_SYNC_FLUSH_COMMANDS_BIT,
-                                            patience_ns(queue->is_software));
-    if (outcome == GL_TIMEOUT_EXPIRED)
-        return fail_overdue(queue->is_software);
+    while (glClientWaitSync(slot->finished, GL_SYNC_FLUSH_COMMANDS_BIT, WAIT_SLICE_NS) ==
+           GL_TIMEOUT_EXPIRED)
+        TRY(watchdog_probe());
     glDeleteSync(slot->finished);
     slot->finished = NULL;
 

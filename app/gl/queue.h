@@ -17,7 +17,6 @@ struct gl_queue_params {
 
 struct gl_queue {
     struct gl_queue_params params;
-    bool is_software;
     bool vsync;
     struct gl_timer timer;
     struct gl_overlay_pass overlay;

@@ -105,7 +105,7 @@ static enum status share_semaphore(const struct gpu *gpu, struct shared_semaphor
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
         .pNext = &exportable,
     };
-    TRY(VK(vkCreateSemaphore, gpu->device, &create, NULL, &semaphore->vulkan));
+    TRY(VK_CREATE(vkCreateSemaphore, gpu->device, &create, &semaphore->vulkan));
     const VkSemaphoreGetFdInfoKHR export = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
         .semaphore = semaphore->vulkan,

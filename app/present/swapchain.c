@@ -1,5 +1,6 @@
 // Presents through a Vulkan swapchain. Its images are never shared with CUDA: a blit fills them,
 // which also puts red and blue where the surface wants them.
+#include "core/watchdog.h"
 #include "present/presenter.h"
 
 #define MAX_IMAGES 16
@@ -115,10 +116,10 @@ static enum status rebuild(struct swapchain *chain, struct extent size)
         .clipped = VK_TRUE,
         .oldSwapchain = chain->handle,
     };
-    VkSwapchainKHR replacement = VK_NULL_HANDLE;
-    TRY(VK(vkCreateSwapchainKHR, gpu->device, &create, NULL, &replacement));
-    vkDestroySwapchainKHR(gpu->device, chain->handle, NULL);
-    chain->handle = replacement;
+    const enum status created =
+        VK_CREATE(vkCreateSwapchainKHR, gpu->device, &create, &chain->handle);
+    vkDestroySwapchainKHR(gpu->device, create.oldSwapchain, NULL); // It is retired either way.
+    TRY(created);
 
     uint32_t count = 0;
     TRY(VK(vkGetSwapchainImagesKHR, gpu->device, chain->handle, &count, NULL));
@@ -161,7 +162,7 @@ static enum status record(struct presenter *base, VkCommandBuffer commands,
     submit->signals[submit->signal_count++] = semaphore_at(chain->filled[chain->current], 0);
 
     VkImage target = chain->images[chain->current];
-    // The sizes differ only while the window is being resized.
+    // The sizes differ while the window is being resized, or if its new size could not be had.
     const VkImageBlit region = {
         .srcSubresource = COLOUR_LAYER,
         .srcOffsets[1] = {(int32_t)frame->size.width, (int32_t)frame->size.height, 1},
@@ -190,7 +191,9 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
         .pSwapchains = &chain->handle,
         .pImageIndices = &chain->current,
     };
+    watchdog_enter(!window_system_may_block());
     const VkResult result = vkQueuePresentKHR(base->gpu->queue, &present);
+    watchdog_leave(STATUS_OK);
     if (result != VK_ERROR_OUT_OF_DATE_KHR && result != VK_SUBOPTIMAL_KHR)
         return vk_check("vkQueuePresentKHR", result);
     chain->is_stale = true;

@@ -12,6 +12,26 @@ enum status change_size(struct session *session, struct extent size)
     return STATUS_OK;
 }
 
+enum status change_size_if_possible(struct session *session, struct extent size)
+{
+    const struct extent old = session->board.size;
+    if (extent_equal(size, session->refused_size))
+        return STATUS_OK;
+    session->refused_size = (struct extent){0};
+    if (extent_equal(size, old))
+        return STATUS_OK;
+
+    TRY(frames_drain(session));
+    hud_hurry(&session->hud);
+    const enum status status = change_size(session, size);
+    if (status == STATUS_OK || session->made == 0) // There is no old size worth keeping.
+        return status;
+    session_tell(session, "frames cannot be %ux%u, and stay %ux%u: %s", size.width, size.height,
+                 old.width, old.height, failure_take());
+    session->refused_size = size;
+    return change_size(session, old);
+}
+
 // If the path cannot take them, the old ones come back.
 static enum status try_options(struct session *session, struct options options)
 {

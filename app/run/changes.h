@@ -6,6 +6,10 @@
 // Also for vsync that has changed in session->options.
 enum status change_size(struct session *session, struct extent size);
 
+// For a window, before each frame. If a new size fails, for want of memory say, that is told of
+// once, and frames of the old size are stretched to fit.
+enum status change_size_if_possible(struct session *session, struct extent size);
+
 // If the path cannot run them, that is told of, and the old ones stay.
 enum status change_effects(struct session *session, struct effects effects);
 enum status change_sharing(struct session *session, struct sharing sharing);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/clock.h"
+#include "core/watchdog.h"
 #include "files/picture_save.h"
 #include "sharing/paced.h"
 #include "timing/nvtx.h"
@@ -30,6 +31,7 @@ static enum status check_stamps(const struct frame *frame, const struct frame_re
 static void begin_call(struct interval *time, const char *name, const struct frame *frame)
 {
     nvtx_begin(name, frame->number);
+    watchdog_enter(true);
     time->start = clock_us();
 }
 
@@ -37,7 +39,7 @@ static enum status end_call(struct interval *time, enum status status)
 {
     time->end = clock_us();
     nvtx_end();
-    return status;
+    return watchdog_leave(status);
 }
 
 static enum status show_next(struct session *session)
@@ -124,7 +126,8 @@ static enum status await_turn(struct session *session, struct beat *beat)
     if (sharing->policy == POLICY_PACED && sharing->background_us > 0) {
         struct graphics *graphics = switchboard_graphics(&session->board);
         clock_wait_until(beat->due_at - PACED_LEAD_US);
-        TRY(graphics->type->wake(graphics, (uint32_t)(session->made % session->options.in_flight)));
+        const uint32_t slot = (uint32_t)(session->made % session->options.in_flight);
+        TRY(WATCHED(graphics->type->wake(graphics, slot)));
     }
     clock_wait_until(beat->due_at);
     return STATUS_OK;

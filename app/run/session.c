@@ -1,13 +1,15 @@
 #include "run/session.h"
 
 #include <stdarg.h>
+#include <unistd.h>
 
 #include "core/validation.h"
+#include "core/watchdog.h"
 #include "files/cube.h"
 #include "run/interrupt.h"
 #include "timing/run_description.h"
 
-#define TEARDOWN_SECONDS 3
+#define TEARDOWN_SECONDS 2
 
 static struct extent first_size(const struct options *options, const struct picture *picture)
 {
@@ -32,6 +34,15 @@ static enum status load_effect_files(struct session *session)
     return *error && !session->has_window ? FAIL(STATUS_BAD_INPUT, "%s", error) : STATUS_OK;
 }
 
+// Nothing is torn down: that would only be held up too.
+static void give_up(void *session)
+{
+    notice("%s", failure_take());
+    recorder_close(&((struct session *)session)->recorder);
+    interrupt_pass_on();
+    _exit(STATUS_FAILED);
+}
+
 enum status session_open(struct session *session, const struct options *options,
                          struct picture *picture)
 {
@@ -48,6 +59,7 @@ enum status session_open(struct session *session, const struct options *options,
         .debug = options->validate,
     };
 
+    TRY(watchdog_start(give_up, session));
     TRY(load_effect_files(session));
     TRY(recorder_open(&session->recorder, options));
     TRY(switchboard_open(&session->board, &session->options,
@@ -103,8 +115,11 @@ void session_tell(struct session *session, const char *format, ...)
 
 static void tear_down(struct session *session)
 {
+    watchdog_enter(true);
     schedule_close(&session->schedule);
     switchboard_close(&session->board);
+    watchdog_leave(STATUS_OK);
+    watchdog_stop();
     display_close(&session->display);
     hud_destroy(&session->hud);
     live_kernel_close(&session->kernel);
@@ -121,6 +136,7 @@ enum status session_close(struct session *session)
 void session_abandon(struct session *session, enum status status)
 {
     recorder_close(&session->recorder);
+    watchdog_stop();
     // After a kernel's fault, neither API may ever become idle.
     interrupt_set_deadline(TEARDOWN_SECONDS, status);
     tear_down(session);

@@ -28,7 +28,8 @@ struct session {
     struct options options;      // A window's keys change them.
     char dropped_file[PATH_MAX]; // What options.image then points to.
     uint32_t drop_count;
-    struct lut lut; // What options.effects points to, while these two are on.
+    struct extent refused_size; // The latest that a resize failed for, until another is asked.
+    struct lut lut;             // What options.effects points to, while these two are on.
     struct live_kernel kernel;
     struct recorder recorder;
     struct camera camera;

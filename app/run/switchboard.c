@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/watchdog.h"
 #include "files/picture_load.h"
 #include "vulkan/frame_queue.h"
 
@@ -100,8 +101,9 @@ static enum status enter(struct switchboard *board, enum path_id id)
 static enum status leave(struct switchboard *board)
 {
     struct path *path = switchboard_path(board);
+    watchdog_enter(path->type->has_kernels);
     path->type->release(path);
-    return failure_is_pending() ? STATUS_FAILED : STATUS_OK;
+    return watchdog_leave(failure_is_pending() ? STATUS_FAILED : STATUS_OK);
 }
 
 static bool try_to_enter(struct switchboard *board, enum path_id id)

@@ -71,10 +71,7 @@ static enum status follow_window(struct session *session)
     char title[64];
     snprintf(title, sizeof title, "Baton: %s path", path_names[session->board.current]);
     window_set_title(window, title);
-    if (extent_equal(window->framebuffer_size, session->board.size))
-        return STATUS_OK;
-    hud_hurry(&session->hud);
-    return change_size(session, window->framebuffer_size);
+    return change_size_if_possible(session, window->framebuffer_size);
 }
 
 enum status run_window(struct session *session)

@@ -179,8 +179,7 @@ enum status background_create(struct background **out, int device, const struct 
     background->wave_count = wave_count;
     enum status status = gap_create(&background->gap);
     if (status == STATUS_OK)
-        status = BATON(baton_context_create(&(baton_context_params){.cuda_device = device},
-                                            &background->context));
+        status = interop_open((baton_context_params){.cuda_device = device}, &background->context);
     if (status == STATUS_OK)
         status =
             in_context(baton_context_cuda_context(background->context), create_waves, background);

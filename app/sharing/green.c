@@ -7,8 +7,6 @@
 // has run holds graphics off for a time slice. The host waits instead.
 #include <stdlib.h>
 
-#include "core/clock.h"
-#include "core/patience.h"
 #include "sharing/lanes.h"
 
 #if CUDA_VERSION >= 12050
@@ -106,15 +104,12 @@ static void close_green(struct lanes *lanes)
     free(green);
 }
 
-// By polling, since cuStreamSynchronize would wait for ever for a render that never comes.
+// By polling, which reports a kernel's fault where cuStreamSynchronize might never return.
 static enum status enter_green(const struct lanes *lanes)
 {
-    const double deadline = clock_us() + (double)patience_ns(false) / 1e3;
     CUresult state = CUDA_SUCCESS;
-    while ((state = cuda.cuStreamQuery(lanes->stream)) == CUDA_ERROR_NOT_READY) {
-        if (clock_us() > deadline)
-            return fail_overdue(false);
-    }
+    while ((state = cuda.cuStreamQuery(lanes->stream)) == CUDA_ERROR_NOT_READY)
+        continue;
     TRY(cuda_check("cuStreamQuery", state));
     return CU(cuCtxSetCurrent, lanes->effects_context);
 }

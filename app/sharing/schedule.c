@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/clock.h"
+#include "core/watchdog.h"
 #include "sharing/paced.h"
 
 static uint64_t waves_so_far(const struct schedule *schedule, const struct sharing *sharing)
@@ -81,7 +82,7 @@ void schedule_count_waves(struct schedule *schedule, const struct sharing *shari
 enum status schedule_pause(struct schedule *schedule)
 {
     schedule->is_running = false;
-    return schedule->background ? background_stop(schedule->background) : STATUS_OK;
+    return schedule->background ? WATCHED(background_stop(schedule->background)) : STATUS_OK;
 }
 
 void schedule_close(struct schedule *schedule)

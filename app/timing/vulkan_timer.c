@@ -46,7 +46,7 @@ enum status vulkan_timer_create(struct vulkan_timer *timer, const struct gpu *gp
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = MAX_SLOTS * MARK_COUNT,
     };
-    TRY(VK(vkCreateQueryPool, gpu->device, &create, NULL, &timer->pool));
+    TRY(VK_CREATE(vkCreateQueryPool, gpu->device, &create, &timer->pool));
     vkResetQueryPool(gpu->device, timer->pool, 0, create.queryCount);
     return find_host_clock(timer);
 }

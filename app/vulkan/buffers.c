@@ -16,7 +16,7 @@ static enum status create(const struct gpu *gpu, size_t bytes, VkBufferUsageFlag
         .size = bytes,
         .usage = usage | TRANSFERS,
     };
-    TRY(VK(vkCreateBuffer, gpu->device, &info, NULL, &buffer->handle));
+    TRY(VK_CREATE(vkCreateBuffer, gpu->device, &info, &buffer->handle));
     vkGetBufferMemoryRequirements(gpu->device, buffer->handle, &request->needs);
     return STATUS_OK;
 }

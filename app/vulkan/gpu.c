@@ -1,6 +1,6 @@
 #include "vulkan/gpu.h"
 
-#include "core/patience.h"
+#include "core/watchdog.h"
 
 #define MAX_EXTENSIONS 16
 
@@ -55,7 +55,7 @@ static enum status create_device(struct gpu *gpu)
         .ppEnabledExtensionNames = extensions,
         .pEnabledFeatures = &features,
     };
-    TRY(VK(vkCreateDevice, adapter->handle, &create, NULL, &gpu->device));
+    TRY(VK_CREATE(vkCreateDevice, adapter->handle, &create, &gpu->device));
     volkLoadDevice(gpu->device);
     vkGetDeviceQueue(gpu->device, adapter->queue_family, 0, &gpu->queue);
     return STATUS_OK;
@@ -77,7 +77,7 @@ enum status gpu_create(struct gpu *gpu, const struct instance_params *instance,
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
         .queueFamilyIndex = gpu->adapter.queue_family,
     };
-    TRY(VK(vkCreateCommandPool, gpu->device, &pool, NULL, &gpu->command_pool));
+    TRY(VK_CREATE(vkCreateCommandPool, gpu->device, &pool, &gpu->command_pool));
     return gpu_allocate_commands(gpu, &gpu->setup_commands);
 }
 
@@ -101,7 +101,18 @@ enum status gpu_create_semaphore(const struct gpu *gpu, VkSemaphoreType type, Vk
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
         .pNext = &kind,
     };
-    return VK(vkCreateSemaphore, gpu->device, &create, NULL, out);
+    return VK_CREATE(vkCreateSemaphore, gpu->device, &create, out);
+}
+
+// Large work on a software renderer is slow without being stuck.
+#define AWAIT(gpu, call) WATCHED_IF(!adapter_is_software(&(gpu)->adapter), call)
+
+static enum status wait_in_slices(VkDevice device, const VkSemaphoreWaitInfo *wait)
+{
+    VkResult result = VK_SUCCESS;
+    while ((result = vkWaitSemaphores(device, wait, WAIT_SLICE_NS)) == VK_TIMEOUT)
+        TRY(watchdog_probe());
+    return vk_check("vkWaitSemaphores", result);
 }
 
 enum status gpu_wait(const struct gpu *gpu, VkSemaphore timeline, uint64_t value)
@@ -112,14 +123,12 @@ enum status gpu_wait(const struct gpu *gpu, VkSemaphore timeline, uint64_t value
         .pSemaphores = &timeline,
         .pValues = &value,
     };
-    const bool is_software = adapter_is_software(&gpu->adapter);
-    const VkResult result = vkWaitSemaphores(gpu->device, &wait, patience_ns(is_software));
-    return result == VK_TIMEOUT ? fail_overdue(is_software) : vk_check("vkWaitSemaphores", result);
+    return AWAIT(gpu, wait_in_slices(gpu->device, &wait));
 }
 
 void gpu_drain(const struct gpu *gpu)
 {
-    VK(vkDeviceWaitIdle, gpu->device);
+    AWAIT(gpu, VK(vkDeviceWaitIdle, gpu->device));
 }
 
 enum status gpu_allocate_commands(const struct gpu *gpu, VkCommandBuffer *out)
@@ -163,5 +172,5 @@ enum status gpu_submit(const struct gpu *gpu, VkCommandBuffer commands, const st
 enum status gpu_run_setup(const struct gpu *gpu)
 {
     TRY(gpu_submit(gpu, gpu->setup_commands, &(struct submit){0}));
-    return VK(vkQueueWaitIdle, gpu->queue);
+    return AWAIT(gpu, VK(vkQueueWaitIdle, gpu->queue));
 }

@@ -23,7 +23,7 @@ void gpu_destroy(struct gpu *gpu);
 
 enum status gpu_create_semaphore(const struct gpu *gpu, VkSemaphoreType type, VkSemaphore *out);
 
-// Gives up, rather than hang, when the value is long overdue.
+// Fails if a kernel faults meanwhile. Like the other waits here, it is under the watchdog.
 enum status gpu_wait(const struct gpu *gpu, VkSemaphore timeline, uint64_t value);
 
 // Waits for the queue to empty, before things are destroyed.

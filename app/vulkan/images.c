@@ -16,7 +16,7 @@ enum status gpu_create_view(const struct gpu *gpu, VkImage image, VkFormat forma
         .format = format,
         .subresourceRange = {.aspectMask = aspect_of(format), .levelCount = 1, .layerCount = 1},
     };
-    return VK(vkCreateImageView, gpu->device, &create, NULL, out);
+    return VK_CREATE(vkCreateImageView, gpu->device, &create, out);
 }
 
 static enum status back_image(const struct gpu *gpu, bool exportable, struct gpu_image *image)
@@ -60,7 +60,7 @@ enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_param
         .samples = params->samples ? params->samples : VK_SAMPLE_COUNT_1_BIT,
         .usage = params->usage,
     };
-    TRY(VK(vkCreateImage, gpu->device, &create, NULL, &image->handle));
+    TRY(VK_CREATE(vkCreateImage, gpu->device, &create, &image->handle));
     TRY(GPU_NAME(gpu, IMAGE, image->handle, params->name));
     TRY(back_image(gpu, params->exportable, image));
     return gpu_create_view(gpu, image->handle, params->format, &image->view);
@@ -96,5 +96,5 @@ enum status gpu_create_sampler(const struct gpu *gpu, VkFilter filter, VkSampler
         .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
     };
-    return VK(vkCreateSampler, gpu->device, &create, NULL, out);
+    return VK_CREATE(vkCreateSampler, gpu->device, &create, out);
 }

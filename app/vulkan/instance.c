@@ -111,8 +111,8 @@ enum status instance_create(struct instance *instance, const struct instance_par
     volkLoadInstanceOnly(handle);
 
     if (params->validate)
-        TRY(VK(vkCreateDebugUtilsMessengerEXT, handle, &messenger_settings, NULL,
-               &instance->messenger));
+        TRY(VK_CREATE(vkCreateDebugUtilsMessengerEXT, handle, &messenger_settings,
+                      &instance->messenger));
     return STATUS_OK;
 }
 

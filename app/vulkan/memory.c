@@ -27,5 +27,5 @@ enum status memory_allocate(const struct gpu *gpu, const struct memory_request *
         !find_memory_type(gpu, types, request->required, &info.memoryTypeIndex))
         return FAIL(STATUS_UNAVAILABLE, "the GPU has no memory type with flags 0x%x",
                     request->required);
-    return VK(vkAllocateMemory, gpu->device, &info, NULL, out);
+    return VK_CREATE(vkAllocateMemory, gpu->device, &info, out);
 }

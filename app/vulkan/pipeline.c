@@ -26,7 +26,7 @@ static enum status create_layout(const struct gpu *gpu, struct pipeline *pipelin
         .bindingCount = interface->binding_count,
         .pBindings = bindings,
     };
-    TRY(VK(vkCreateDescriptorSetLayout, gpu->device, &set, NULL, &pipeline->set_layout));
+    TRY(VK_CREATE(vkCreateDescriptorSetLayout, gpu->device, &set, &pipeline->set_layout));
 
     const VkPushConstantRange constants = {stages_of(pipeline), 0, interface->constant_bytes};
     const VkPipelineLayoutCreateInfo layout = {
@@ -36,7 +36,7 @@ static enum status create_layout(const struct gpu *gpu, struct pipeline *pipelin
         .pushConstantRangeCount = interface->constant_bytes > 0,
         .pPushConstantRanges = &constants,
     };
-    return VK(vkCreatePipelineLayout, gpu->device, &layout, NULL, &pipeline->layout);
+    return VK_CREATE(vkCreatePipelineLayout, gpu->device, &layout, &pipeline->layout);
 }
 
 static enum status create_stage(const struct gpu *gpu, struct spirv shader,
@@ -52,7 +52,7 @@ static enum status create_stage(const struct gpu *gpu, struct spirv shader,
         .codeSize = shader.bytes,
         .pCode = shader.code,
     };
-    return VK(vkCreateShaderModule, gpu->device, &module, NULL, &stage->module);
+    return VK_CREATE(vkCreateShaderModule, gpu->device, &module, &stage->module);
 }
 
 enum status pipeline_create_compute(const struct gpu *gpu,

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/watchdog.h"
 #include "vulkan/check.h"
 #include "window/glfw.h"
 
@@ -37,6 +38,12 @@ const char *window_system_name(void)
     const bool is_wayland = strstr(glfwGetVersionString(), "Wayland");
 #endif
     return is_x11 == is_wayland ? NULL : is_x11 ? "x11" : "wayland";
+}
+
+bool window_system_may_block(void)
+{
+    const char *name = window_system_name();
+    return !name || strcmp(name, "x11") != 0;
 }
 
 const char *const *window_system_extensions(uint32_t *count)
@@ -159,7 +166,9 @@ enum status window_swap_buffers(struct window *window, bool vsync)
     window->has_swapped = true;
     window->swaps_with_vsync = waits;
 
+    watchdog_enter(!window_system_may_block());
     glfwSwapBuffers(window->handle);
+    watchdog_leave(STATUS_OK);
     if (glfwGetError(&description) != GLFW_NO_ERROR)
         return FAIL(STATUS_FAILED, "glfwSwapBuffers failed: %s", description);
     return STATUS_OK;

@@ -33,6 +33,9 @@ void window_system_stop(void);
 // Once it has started: "x11" or "wayland", or NULL if GLFW does not tell.
 const char *window_system_name(void);
 
+// Whether showing a frame may wait for as long as the window is out of sight, as on Wayland.
+bool window_system_may_block(void);
+
 // What a VkInstance needs for a surface. There are none if Vulkan cannot reach this window system.
 const char *const *window_system_extensions(uint32_t *count);
 

@@ -366,8 +366,8 @@ TEST(sharing_leaves_no_fd_behind)
 
     for (int is_binary = 0; is_binary < 2; is_binary++) {
         baton_semaphore_destroy(&semaphores[0][is_binary].vulkan);
-        baton_semaphore_destroy(&semaphores[1][is_binary].vulkan);
         baton_semaphore_destroy(&semaphores[1][is_binary].cuda);
+        baton_semaphore_destroy(&semaphores[1][is_binary].vulkan);
     }
     baton_context_destroy(&vulkan_only);
     baton_context_destroy(&cuda_only);

@@ -1,0 +1,34 @@
+// The sanitizers' settings. What the drivers do among themselves is left out.
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose these names.
+const char *__lsan_default_options(void);
+const char *__lsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void);
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libVkLayer_khronos_validation.so\n"
+           "leak:libvulkan_lvp.so\n";
+}
+
+// That also hides the stand-in's lock, which would put the program's threads in order.
+const char *__tsan_default_suppressions(void)
+{
+    return "called_from_lib:libcuda.so\n"
+           "called_from_lib:libvulkan_lvp.so\n";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+// A library that has been unloaded cannot be named in a report, and all that it kept looks leaked.
+int dlclose(void *library);
+
+int dlclose(void *library)
+{
+    (void)library;
+    return 0;
+}

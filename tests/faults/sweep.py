@@ -1,0 +1,248 @@
+"""Makes each call that can fail do so, one at a time, and checks how the program takes it.
+
+usage: sweep.py SOURCE_FOLDER FAULTS_BUILD_FOLDER [PART_OF_A_SCENARIO'S_NAME]
+
+A first run of each scenario lists its failure points (see points.h), and then each point gets a
+run of its own. It needs the stand-in driver, and an X display.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE, BUILD = (Path(argument).resolve() for argument in sys.argv[1:3])
+PICTURE = "../small.ppm"
+RENDER = f"baton render {PICTURE} --size 9x7 --verify"
+BENCH = "STAND_IN_COPIES_PAGEABLE=1 baton bench --size 9x7 --rounds 1"
+
+# $SCRIPT is as in script.c.
+SCENARIOS = {
+    "library": "tour",
+    "vulkan": f"SCRIPT=rp {RENDER} --path vulkan --blur box:1",
+    "inline": f"SCRIPT=rp {RENDER} --path inline",
+    "copy": f"SCRIPT=rp {RENDER} --path copy",
+    "cpu": f"SCRIPT=ropr {RENDER} --path cpu",
+    "gl": f"SCRIPT=rp {RENDER} --path gl",
+    "auto": f"SCRIPT=e {RENDER} --lut ../small.cube --timings t.csv --trace t.json -o o.jpg",
+    "results": f"{RENDER} --path cpu --frames 3 --report r.html --json r.json",
+    "scene": "baton render --size 9x7 --path cpu --validate",
+    "scene on gl": "baton render --size 9x7 --path gl",
+    "graph": f"{RENDER} --frames 4 --graph --json r.json --isolate priority",
+    "sharing": f"SCRIPT=i {RENDER} --fps 500 --background 10 --sync-domains --isolate green:8",
+    "kernel": f"{RENDER} --kernel {SOURCE}/assets/edges.cu",
+    "window": f"baton {PICTURE} --size 64x48 --frames 2 --vsync off --path cpu",
+    "read-back": f"baton {PICTURE} --size 64x48 --frames 1 --path cpu --present readback --hud off",
+    "hdr": "baton render ../small.hdr --path cpu",
+    "png": f"baton render {SOURCE}/docs/stages.png --size 9x7 --path cpu",
+    "jpeg": f"baton render {SOURCE}/docs/screenshot.jpg --size 9x7 --path cpu",
+    "bench": f"{BENCH} --frames 1 --path vulkan --workload plain",
+    "bench kernels": f"{BENCH} kernels",
+}
+
+INPUTS = {
+    "small.cube": b"LUT_1D_SIZE 2\n0 0 0\n1 1 1\n",
+    "small.hdr": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x80",
+    "small.ppm": b"P3 2 1 255 10 20 30 200 150 100\n",
+}
+
+# The outermost of these on the stack decides. With none, it is start-up.
+PHASES = {
+    "change_size_if_possible": "resize",
+    "change_path": "switch",
+    "try_options": "change",
+    "change_picture": "change",
+    "frames_submit": "frame",
+    "frames_drain": "frame",
+    "session_close": "shutdown",
+    "destroy_all": "shutdown",
+}
+
+# Two points are one if they agree in their phase, and in this many callers.
+CALLERS_THAT_COUNT = 3
+
+# What the program does without, and says nothing of: its pixels must still be right.
+DISPENSABLE = {}
+
+# Call sites that no scenario can reach.
+OUT_OF_REACH = {}
+
+CALL_SITE = re.compile(
+    r"\b(?:VK|VK_CREATE|CU|GREEN|ASK|NVRTC)\((\w+),"
+    r"|\bBATON_(?:VK|CU)\([^,]+,\s+(\w+),"
+    r"|\b(malloc|calloc|realloc|aligned_alloc|pthread_create)\("
+)
+
+
+@dataclass(frozen=True)
+class Caller:
+    function: str
+    file: str
+    line: int
+
+
+@dataclass
+class Point:
+    scenario: str
+    number: str
+    call: str
+    callers: list  # The innermost first.
+
+    def is_under(self, pattern):
+        return any(re.fullmatch(pattern, caller.function) for caller in self.callers)
+
+    def phase(self):
+        phases = [PHASES[each.function] for each in self.callers if each.function in PHASES]
+        return phases[-1] if phases else "start-up"
+
+
+@dataclass
+class Outcome:
+    status: int
+    said: str
+    files: dict
+
+
+def program_of(scenario):
+    return BUILD / ("tour" if SCENARIOS[scenario] == "tour" else "checked/baton")
+
+
+def run(scenario, scratch, **variables):
+    words = shlex.split(SCENARIOS[scenario])
+    while "=" in words[0]:
+        variables.update([words.pop(0).split("=")])
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        done = subprocess.run(
+            [program_of(scenario), *words[1:]],
+            cwd=folder,
+            env={**os.environ, "PICTURE": PICTURE, **variables},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=120,
+            check=False,
+        )
+        files = {file.name: file.read_bytes() for file in Path(folder).iterdir()}
+    return Outcome(done.returncode, done.stdout.decode(errors="replace"), files)
+
+
+def name_callers(program, addresses):
+    """A return address is just past its call."""
+    questions = "".join(f"{int(address) - 1:x}\n" for address in addresses)
+    lines = subprocess.check_output(["addr2line", "-fe", program], input=questions, text=True)
+    places = re.findall(r"(.*)\n(.*):(\d*).*\n", lines)
+    return {
+        address: Caller(function, file.removeprefix(f"{SOURCE}/"), int(line or 0))
+        for address, (function, file, line) in zip(addresses, places, strict=True)
+    }
+
+
+def survey(scenario, scratch):
+    """Gives a run in which nothing fails, and its points."""
+    listing = scratch / f"{scenario}.points"
+    outcome = run(scenario, scratch, FAULT_POINTS=str(listing))
+    if outcome.status != 0:
+        sys.exit(f"{scenario} fails by itself:\n{outcome.said}")
+    rows = [line.split() for line in listing.read_text().splitlines()]
+    names = name_callers(program_of(scenario), list({each for row in rows for each in row[2:]}))
+    is_rig = re.compile(r"tests/(stand_in/gate|faults/(points|\w+_calls))\.c").fullmatch
+    return outcome, [
+        Point(scenario, number, call, [names[each] for each in stack if not is_rig(names[each].file)])
+        for number, call, *stack in rows
+    ]
+
+
+def words_for(call):
+    """What a message must hold."""
+    if call.startswith(("vk", "cu", "nvrtc")):
+        return [call, "OUT_OF_"]
+    return [{"fcntl": "Too many open files", "pthread_create": "thread"}.get(call, "memory")]
+
+
+def fault_in(outcome, point, healthy):
+    """What is wrong with how a run took its failure, or None."""
+    if outcome.status not in (0, 1, 3) or re.search("stand-in:|Sanitizer|runtime err", outcome.said):
+        return f"it crashed, leaked or misused a driver (status {outcome.status})"
+    if "fault: 0 Vulkan objects are left" not in outcome.said:
+        return "it left Vulkan objects, or never finished its teardown"
+    if any(name.startswith(".") for name in outcome.files):
+        return "it left a temporary file"
+    if all(word in outcome.said for word in words_for(point.call)):
+        return None
+    if outcome.status != 0 or not any(point.is_under(each) for each in DISPENSABLE):
+        return "no message names the call and the cause"
+    if outcome.files.get("baton.png") != healthy.files.get("baton.png"):
+        return "its picture is wrong"
+    return None
+
+
+def try_point(point, scratch, healthy):
+    """Says whether it was reached, and what was wrong."""
+    # CUDA's objects can only be destroyed in their context, and they end with it.
+    loses_context = re.fullmatch("cuCtx(Push|Set)Current", point.call) and point.is_under(
+        r".*_(destroy|release)"
+    )
+    forgives = "1" if loses_context else "0"
+    outcome = run(point.scenario, scratch, FAULT_AT=point.number, STAND_IN_FORGIVES_LEAKS=forgives)
+    if "fault: injected" not in outcome.said:  # It depends on timing.
+        return False, None
+    fault = fault_in(outcome, point, healthy[point.scenario])
+    if not fault:
+        return True, None
+    stack = " < ".join(f"{each.function}:{each.line}" for each in point.callers)
+    return True, (
+        f"{point.call} in {stack}: {fault}\n"
+        f"  FAULT_AT={point.number} {SCENARIOS[point.scenario]}\n{outcome.said[:3000]}"
+    )
+
+
+def sites_missed(tried):
+    """The calls in the source that were never made to fail. A statement's line may be its first."""
+    places = {(point.call, point.callers[0].file, point.callers[0].line) for point in tried}
+    for file in sorted(f for part in ("app", "interop", "kernels") for f in SOURCE.glob(f"{part}/**/*.c")):
+        name, text = str(file.relative_to(SOURCE)), file.read_text()
+        for match in CALL_SITE.finditer(text):
+            call, line = match[match.lastindex], text.count("\n", 0, match.start()) + 1
+            is_tried = any((call, name, line - up) in places for up in range(3))
+            if not is_tried and not any(re.match(each, f"{name} {call}") for each in OUT_OF_REACH):
+                yield f"{name}:{line}: no scenario reaches {call}"
+
+
+def sweep(scenarios, scratch, pool):
+    for name, contents in INPUTS.items():
+        (scratch / name).write_bytes(contents)
+    healthy, distinct = {}, {}
+    for name, (outcome, points) in zip(scenarios, pool.map(lambda s: survey(s, scratch), scenarios)):
+        healthy[name] = outcome
+        for point in points:
+            key = (point.call, point.phase(), *point.callers[:CALLERS_THAT_COUNT])
+            distinct.setdefault(key, point)
+
+    points = list(distinct.values())
+    print(Counter(p.scenario for p in points), flush=True)
+    results = list(pool.map(lambda point: try_point(point, scratch, healthy), points))
+    tried = [point for point, (is_reached, _) in zip(points, results) if is_reached]
+    return tried, [fault for _, fault in results if fault]
+
+
+def main():
+    scenarios = [name for name in SCENARIOS if "".join(sys.argv[3:]) in name]
+    with tempfile.TemporaryDirectory() as scratch:
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            tried, faults = sweep(scenarios, Path(scratch), pool)
+    if len(scenarios) == len(SCENARIOS):
+        faults += sites_missed(tried)
+
+    phases = ", ".join(f"{count} in {phase}" for phase, count in Counter(p.phase() for p in tried).items())
+    sites = len({(point.call, point.callers[0]) for point in tried})
+    print(*faults, sep="\n")
+    print(f"{len(tried)} failure points tried, at {sites} call sites: {phases}; {len(faults)} faults")
+    return 1 if faults or not tried else 0
+
+
+sys.exit(main())
