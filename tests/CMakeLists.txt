@@ -4,37 +4,58 @@ add_library(test_support STATIC
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC app cmocka x11)
 
-# Tests without the label "gpu" run on Mesa's software drivers, whatever GPU the machine has.
+# Tests without the label "gpu" run on Mesa's software drivers, whatever GPU the machine has. They
+# may be slow, so they get more patience.
 file(GLOB lavapipe /usr/share/vulkan/icd.d/lvp_icd*.json)
 require(lavapipe mesa-vulkan-drivers)
 list(JOIN lavapipe ":" lavapipe)
-set(software "VK_DRIVER_FILES=${lavapipe}" "VK_ICD_FILENAMES=${lavapipe}"
-             LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa CUDA_VISIBLE_DEVICES=)
+set(software "VK_DRIVER_FILES=${lavapipe}" "VK_ICD_FILENAMES=${lavapipe}" "LAVAPIPE=${lavapipe}"
+             LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa CUDA_VISIBLE_DEVICES=
+             BATON_PATIENCE=100)
 
 set(environment "PATH=path_list_prepend:${PROJECT_BINARY_DIR}"
             "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/examples"
             "PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}"
             "BATON_ASSETS=set:${PROJECT_SOURCE_DIR}/assets")
+set(stand_in "${CMAKE_CURRENT_BINARY_DIR}/stand_in")
 
-# baton_test(SOURCE [GPU] [WINDOW])
-function(baton_test source)
-    cmake_parse_arguments(ARG "GPU;WINDOW" "" "" ${ARGN})
-    get_filename_component(name "${source}" NAME_WE)
-    add_executable(${name} "${source}")
-    target_link_libraries(${name} PRIVATE test_support)
-
-    set(command "$<TARGET_FILE:${name}>")
+# Adds a test of COMMAND.
+#   GPU            it needs one
+#   WINDOW         it gets an X display
+#   STAND_IN_CUDA  CUDA is the stand-in, and Vulkan is on another device
+#   STAND_IN       both are the stand-in
+#   FIRST_ON_PATH  a folder with another baton in it
+function(baton_run name)
+    cmake_parse_arguments(ARG "GPU;WINDOW;STAND_IN_CUDA;STAND_IN" "FIRST_ON_PATH" "COMMAND" ${ARGN})
     if(ARG_WINDOW)
-        list(PREPEND command "${CMAKE_CURRENT_SOURCE_DIR}/with-display")
+        list(PREPEND ARG_COMMAND "${PROJECT_SOURCE_DIR}/tests/with-display")
     endif()
-    add_test(NAME ${name} COMMAND ${command})
+    if(ARG_STAND_IN_CUDA OR ARG_STAND_IN)
+        list(APPEND environment "LD_LIBRARY_PATH=path_list_prepend:${stand_in}" CUDA_VISIBLE_DEVICES=unset:)
+    endif()
+    if(ARG_STAND_IN)
+        list(APPEND environment "VK_DRIVER_FILES=set:${stand_in}/stand_in.json" VK_ICD_FILENAMES=unset:)
+    endif()
+    if(ARG_FIRST_ON_PATH)
+        list(APPEND environment "PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/${ARG_FIRST_ON_PATH}")
+    endif()
 
+    add_test(NAME ${name} COMMAND ${ARG_COMMAND})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT_MODIFICATION "${environment}")
     if(ARG_GPU)
-        set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
+        set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77 RUN_SERIAL ON)
     else()
         set_tests_properties(${name} PROPERTIES ENVIRONMENT "${software}")
     endif()
+endfunction()
+
+# The same for a cmocka program. With CHECKED, it runs under ASan and UBSan and counts for coverage.
+function(baton_test source)
+    cmake_parse_arguments(ARG "CHECKED" "" "" ${ARGN})
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE test_support $<$<BOOL:${ARG_CHECKED}>:checked>)
+    baton_run(${name} ${ARG_UNPARSED_ARGUMENTS} COMMAND "$<TARGET_FILE:${name}>")
 endfunction()
 
 baton_test(test_reference.c)
@@ -70,31 +91,31 @@ if(BATON_WITH_NVTX)
 endif()
 
 if(BATON_WITH_CUDA)
-    # These look inside the library.
-    foreach(name test_handoff test_description test_fds)
-        baton_test(${name}.c)
-        target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
-    endforeach()
-
-    baton_test(test_inline.c)
-    baton_test(test_sharing.c)
-
     add_subdirectory(stand_in)
     add_subdirectory(faults)
     target_sources(test_support PRIVATE abi.c support/own_memory.c support/paths.c)
-    baton_test(test_paths.c WINDOW)
-    baton_test(test_user_kernel.c WINDOW)
-    baton_test(test_isolation.c WINDOW)
-    set_property(TEST test_paths test_user_kernel test_isolation
-                 APPEND PROPERTY ENVIRONMENT_MODIFICATION
-                 "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/stand_in"
-                 CUDA_VISIBLE_DEVICES=unset:)
+
+    # These look inside the library.
+    foreach(name test_handoff test_description test_fds)
+        baton_test(${name}.c CHECKED)
+        target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
+    endforeach()
+    baton_test(test_inline.c CHECKED)
+    baton_test(test_sharing.c CHECKED)
+
+    baton_test(test_paths.c STAND_IN_CUDA WINDOW)
+    baton_test(test_user_kernel.c STAND_IN_CUDA WINDOW)
+    baton_test(test_isolation.c STAND_IN_CUDA WINDOW)
+    baton_test(test_endings.c STAND_IN WINDOW)
+    baton_test(test_field_faults.c STAND_IN WINDOW)
+    target_link_options(test_field_faults PRIVATE LINKER:--wrap=baton_platform_cuda_import_memory)
+    baton_test(test_library.c STAND_IN CHECKED)
 
     add_library(fake_cuda MODULE doctor/fake_cuda.c)
     target_link_libraries(fake_cuda PRIVATE cuda_headers)
     add_dependencies(test_doctor fake_cuda stand_in)
     target_compile_definitions(test_doctor PRIVATE
-        FAKE_CUDA="'$<TARGET_FILE:fake_cuda>'" STAND_IN="'$<TARGET_FILE_DIR:stand_in>'")
+        FAKE_CUDA="'$<TARGET_FILE:fake_cuda>'" STAND_IN="'${stand_in}'")
 
     foreach(step program find_package pkg_config fetch_content examples archives windows)
         add_test(NAME package_${step} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" ${step}
@@ -127,4 +148,9 @@ if(BATON_WITH_CUDA)
     baton_test(gpu/test_gpu_isolation.c GPU)
     baton_test(gpu/test_gpu_window.c GPU WINDOW)
     baton_test(gpu/test_gpu_doctor.c GPU WINDOW)
+    baton_test(gpu/test_gpu_soak.c GPU)
+    baton_test(gpu/test_gpu_faults.c GPU)
+
+    baton_run(matrix_on_stand_in STAND_IN COMMAND "$<TARGET_FILE:test_gpu_matrix>")
+    baton_run(soak_on_stand_in STAND_IN COMMAND "$<TARGET_FILE:test_gpu_soak>")
 endif()

@@ -102,7 +102,6 @@ TEST(what_cannot_be_had_is_refused_with_the_cause)
     assert_refusal(shell("baton bench isolation --isolate green:8,green:16"), 2, "one size");
 }
 
-// The stand-in has no green contexts.
 TEST(a_failed_call_ends_with_the_drivers_log)
 {
     assert_refusal(
@@ -141,6 +140,7 @@ TEST(a_key_goes_through_the_policies_that_can_be_had)
 
 int main(void)
 {
+    setenv("STAND_IN_IS_OLD", "1", true); // It has no green contexts, and one sync domain.
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_are_due_on_a_fixed_beat_and_latency_counts_from_it),
         cmocka_unit_test(a_set_rate_holds_through_switches_and_shows_no_frame_late),

@@ -100,6 +100,8 @@ static enum status set_scene(struct bench *bench, enum workload workload, struct
     struct session *session = bench->session;
     struct picture picture = {0};
     TRY(change_path(session, PATH_CPU));
+    if (session->board.current != PATH_CPU)
+        return FAIL(STATUS_FAILED, "without the cpu path, no path's pixels can be checked");
     if (workload == WORKLOAD_PLAIN || workload == WORKLOAD_EFFECTS)
         TRY(test_picture_create(size, &picture));
     const enum status status = switchboard_set_picture(&session->board, &picture);

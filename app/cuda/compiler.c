@@ -15,6 +15,7 @@
 
 // From nvrtc.h, so that the build does not need it. Each gives 0 for success.
 typedef struct nvrtc_program *nvrtc_program;
+#define NVRTC_ERROR_OUT_OF_MEMORY 1
 #define NVRTC_ERROR_INVALID_OPTION 5
 
 static struct {
@@ -129,6 +130,8 @@ static enum status build(nvrtc_program program, const char *file, int chip, stru
     if (result == NVRTC_ERROR_INVALID_OPTION)
         return FAIL(STATUS_UNAVAILABLE,
                     "this NVRTC is too old for sm_%d: install a later CUDA toolkit", chip);
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY) // That is no fault of the file's.
+        return check("nvrtcCompileProgram", result);
     TRY(report(program, file, result != 0));
 
     TRY(NVRTC(GetCUBINSize, program, &out->bytes));

@@ -106,6 +106,8 @@ void cuda_queue_release(struct cuda_queue *queue)
 {
     watchdog_set_probe(NULL, NULL);
     if (queue->lanes.stream && make_current(queue) == STATUS_OK) {
+        if (queue->is_in_effects_lane)
+            CU(cuStreamSynchronize, queue->lanes.effects_stream);
         effect_runner_release(&queue->effects, queue->lanes.stream);
         frame_graphs_destroy(&queue->graphs);
     }
@@ -115,10 +117,13 @@ enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
                            const struct plan_handles images[MAX_SLOT_IMAGES])
 {
     TRY(lanes_enter(&queue->lanes));
+    queue->is_in_effects_lane = true;
     TRY(queue->graphs.runner
             ? frame_graphs_launch(&queue->graphs, frame, images)
             : effect_runner_run(&queue->effects, frame, images, queue->lanes.effects_stream));
-    return lanes_leave(&queue->lanes);
+    TRY(lanes_leave(&queue->lanes));
+    queue->is_in_effects_lane = false;
+    return STATUS_OK;
 }
 
 enum status cuda_queue_finish(struct cuda_queue *queue, const struct frame *frame,

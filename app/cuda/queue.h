@@ -13,6 +13,7 @@ struct cuda_queue {
 
     struct sharing sharing; // What the lanes are for.
     struct lanes lanes;
+    bool is_in_effects_lane; // A frame failed there, so waiting for lanes.stream is not enough.
     struct effect_runner effects;
     struct frame_graphs graphs;
 };

@@ -1,5 +1,6 @@
 #include "files/picture_decode.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include <stb_image.h>
@@ -102,6 +103,8 @@ static enum status decode_pnm(struct bytes file, const struct picture_header *he
 
 static enum status fail_to_decode(const char *path, enum picture_format format)
 {
+    if (errno == ENOMEM) // stb_image may take that for damage.
+        return FAIL(STATUS_FAILED, "%s: out of memory", path);
     const char *reason = stbi_failure_reason();
     return FAIL(STATUS_BAD_INPUT, "%s: cannot decode this %s file (%s)", path,
                 picture_format_name(format), reason && *reason ? reason : "damaged");
@@ -155,6 +158,7 @@ static enum status decode_hdr(const char *path, struct bytes file, struct pictur
 enum status picture_decode(const char *path, struct bytes file, const struct picture_header *header,
                            struct picture *out)
 {
+    errno = 0;
     if (header->format == PICTURE_PNM)
         return decode_pnm(file, header, out);
     if (header->format == PICTURE_HDR)

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include <stb_guard.h>
 #include <stb_image_write.h>
 
 #include "files/names.h"
@@ -50,6 +52,9 @@ enum status picture_check_name(const char *pattern)
         !has_extension(pattern, ".jpeg"))
         return FAIL(STATUS_BAD_INPUT, "cannot write %s: the name must end in .png or .jpg",
                     pattern);
+    struct stat existing;
+    if (stat(pattern, &existing) == 0 && S_ISFIFO(existing.st_mode))
+        return STATUS_OK; // Its reader would take a trial for an empty picture, and leave.
     struct output_file file;
     TRY(open_frame_file(&file, pattern, 0));
     output_file_discard(&file);
@@ -62,6 +67,24 @@ static void write_bytes(void *stream, void *data, int size)
     fwrite(data, 1, (size_t)size, stream);
 }
 
+struct encoding {
+    FILE *stream;
+    struct extent size;
+    const uint8_t *rgba;
+    bool is_png, is_done;
+};
+
+static void encode(void *context)
+{
+    struct encoding *job = context;
+    const int width = (int)job->size.width;
+    const int height = (int)job->size.height;
+    job->is_done = job->is_png ? stbi_write_png_to_func(write_bytes, job->stream, width, height, 4,
+                                                        job->rgba, 0)
+                               : stbi_write_jpg_to_func(write_bytes, job->stream, width, height, 4,
+                                                        job->rgba, JPEG_QUALITY);
+}
+
 enum status picture_save(const char *pattern, uint64_t frame_number, struct extent size,
                          const uint8_t *rgba)
 {
@@ -69,14 +92,8 @@ enum status picture_save(const char *pattern, uint64_t frame_number, struct exte
     if (open_frame_file(&file, pattern, frame_number) != STATUS_OK)
         return STATUS_FAILED;
 
-    const int width = (int)size.width;
-    const int height = (int)size.height;
-    const bool is_encoded =
-        has_extension(pattern, ".png")
-            ? stbi_write_png_to_func(write_bytes, file.stream, width, height, 4, rgba, 0)
-            : stbi_write_jpg_to_func(write_bytes, file.stream, width, height, 4, rgba,
-                                     JPEG_QUALITY);
-    if (is_encoded)
+    struct encoding job = {file.stream, size, rgba, .is_png = has_extension(pattern, ".png")};
+    if (stb_guard(encode, &job) && job.is_done)
         return output_file_commit(&file);
     output_file_discard(&file);
     return FAIL(STATUS_FAILED, "cannot write %s: out of memory", file.name);

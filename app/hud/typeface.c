@@ -5,9 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include <stb_guard.h>
 #include <stb_truetype.h>
 
 #include "core/status.h"
+#include "files/bytes.h"
 
 #define FOLDER "/usr/share/fonts/"
 #define DIRECTORY_START 12 // A font opens with a header, and then an entry for each of its tables.
@@ -32,22 +34,18 @@ static const char *const system_fonts[] = {
     FOLDER "liberation/LiberationMono-Regular.ttf",
 };
 
-static size_t read_word(const uint8_t *bytes)
-{
-    return (size_t)bytes[0] << 24 | (size_t)bytes[1] << 16 | (size_t)bytes[2] << 8 | bytes[3];
-}
-
 // stb_truetype trusts its file, and would read past the end of one that was cut short.
-static bool is_whole_font(const uint8_t *file, size_t bytes)
+static bool is_whole_font(struct bytes file)
 {
-    if (bytes < DIRECTORY_START || !memcmp(file, "ttcf", 4) ||
-        stbtt_GetFontOffsetForIndex(file, 0) != 0)
+    if (file.size < DIRECTORY_START || HAS_AT(file, 0, "ttcf") ||
+        stbtt_GetFontOffsetForIndex(file.data, 0) != 0)
         return false;
-    const size_t table_count = read_word(file + 4) >> 16;
+    const size_t table_count = big_endian_at(file, 4, 2);
     for (size_t i = 0; i < table_count; i++) {
         const size_t entry = DIRECTORY_START + i * DIRECTORY_ENTRY;
-        if (entry + DIRECTORY_ENTRY > bytes ||
-            read_word(file + entry + 8) + read_word(file + entry + 12) > bytes)
+        if (entry + DIRECTORY_ENTRY > file.size ||
+            (size_t)big_endian_at(file, entry + 8, 4) + big_endian_at(file, entry + 12, 4) >
+                file.size)
             return false;
     }
     return true;
@@ -64,7 +62,7 @@ static struct typeface *load(const char *path)
     const bool is_read = typeface && fread(typeface->file, 1, bytes, stream) == bytes;
     fclose(stream);
 
-    if (is_read && is_whole_font(typeface->file, bytes) &&
+    if (is_read && is_whole_font((struct bytes){typeface->file, bytes}) &&
         stbtt_InitFont(&typeface->info, typeface->file, 0)) {
         stbtt_GetCodepointHMetrics(&typeface->info, 'M', &typeface->advance, NULL);
         if (typeface->advance > 0)
@@ -87,21 +85,33 @@ struct typeface *typeface_find(void)
     return typeface;
 }
 
+struct glyph {
+    const struct typeface *typeface;
+    uint32_t codepoint;
+    float scale;
+    uint8_t *coverage;
+    int width, height, left, top;
+};
+
+static void rasterise(void *context)
+{
+    struct glyph *glyph = context;
+    glyph->coverage = stbtt_GetCodepointBitmap(&glyph->typeface->info, glyph->scale, glyph->scale,
+                                               (int)glyph->codepoint, &glyph->width, &glyph->height,
+                                               &glyph->left, &glyph->top);
+}
+
 void typeface_draw(const struct typeface *typeface, uint32_t codepoint, int baseline, uint8_t *cell,
                    int width, int height)
 {
-    const float scale = (float)width / (float)typeface->advance;
-    int glyph_width = 0;
-    int glyph_height = 0;
-    int left = 0;
-    int top = 0;
-    uint8_t *glyph = stbtt_GetCodepointBitmap(&typeface->info, scale, scale, (int)codepoint,
-                                              &glyph_width, &glyph_height, &left, &top);
-    for (int i = 0; glyph && i < glyph_width * glyph_height; i++) {
-        const int x = left + i % glyph_width;
-        const int y = baseline + top + i / glyph_width;
+    struct glyph glyph = {typeface, codepoint, .scale = (float)width / (float)typeface->advance};
+    if (!stb_guard(rasterise, &glyph))
+        notice("a letter of the HUD is left out: out of memory");
+    for (int i = 0; glyph.coverage && i < glyph.width * glyph.height; i++) {
+        const int x = glyph.left + i % glyph.width;
+        const int y = baseline + glyph.top + i / glyph.width;
         if (x >= 0 && x < width && y >= 0 && y < height)
-            cell[y * width + x] = glyph[i];
+            cell[y * width + x] = glyph.coverage[i];
     }
-    stbtt_FreeBitmap(glyph, NULL);
+    stbtt_FreeBitmap(glyph.coverage, NULL);
 }

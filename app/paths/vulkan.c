@@ -3,7 +3,8 @@
 //     Vulkan   render, release --rendered-->                    --processed--> acquire, present
 //     CUDA                                   acquire, effects, release
 //
-// The CPU queues all of it and moves on. It waits only to use a slot again.
+// The CPU queues all of it and moves on. It waits only to use a slot again, and under the
+// green policy for the render.
 #include "cuda/queue.h"
 #include "paths/path.h"
 #include "vulkan/frame_queue.h"

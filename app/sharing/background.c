@@ -68,6 +68,8 @@ static void *run_thread(void *argument)
 {
     struct background *background = argument;
     const enum status status = keep_busy(background);
+    if (status != STATUS_OK) // Waves may still be queued.
+        CU(cuStreamSynchronize, background->lane.stream);
     if (first_failure(status, CU(cuCtxSetCurrent, NULL)) != STATUS_OK) {
         snprintf(background->failure, sizeof background->failure, "%s", failure_take());
         background->has_failed = true;
@@ -157,8 +159,12 @@ enum status background_stop(struct background *background)
 static enum status create_waves(struct background *background)
 {
     TRY(CU(cuStreamCreate, &background->own_stream, CU_STREAM_NON_BLOCKING));
-    return waves_create(&background->waves, baton_context_cuda_device(background->context),
-                        &background->sharing, background->own_stream);
+    const enum status status =
+        waves_create(&background->waves, baton_context_cuda_device(background->context),
+                     &background->sharing, background->own_stream);
+    if (status != STATUS_OK) // Its trials may still be queued.
+        CU(cuStreamSynchronize, background->own_stream);
+    return status;
 }
 
 static enum status destroy_waves(struct background *background)

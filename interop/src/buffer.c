@@ -89,7 +89,7 @@ static baton_result unmap(const baton_buffer *buffer)
     if (!memory->has_vmm)
         return BATON_CU(context, cuMemFree, buffer->mapping);
     if (buffer->is_backed)
-        BATON_TRY(BATON_CU(context, cuMemUnmap, buffer->mapping, memory->size));
+        BATON_CU(context, cuMemUnmap, buffer->mapping, memory->size);
     return BATON_CU(context, cuMemAddressFree, buffer->mapping, memory->size);
 }
 
@@ -163,6 +163,10 @@ baton_result baton_buffer_import(baton_context *context, const baton_buffer_para
                                  const baton_exported_memory *memory, baton_buffer **out)
 {
     BATON_BEGIN(context, out, context && params && memory);
+    if (memory->is_image)
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
+                          "the memory is an image's, whose tiling is opaque: for a pointer, copy "
+                          "the image to a shared buffer");
     return make_buffer(context, params, (baton_memory_source){.exported = memory}, out);
 }
 

@@ -14,11 +14,14 @@ baton_result baton_vulkan_find_device(PFN_vkGetInstanceProcAddr get_instance_pro
     baton_context drivers = {
         .params = {.get_instance_proc_addr = get_instance_proc_addr, .instance = instance},
     };
+    int cuda_count = 0;
     CUuuid wanted;
     BATON_TRY(baton_vulkan_driver_load_instance(&drivers));
     BATON_TRY(baton_cuda_driver_load(&drivers));
-    if (drivers.cu.cuDeviceGetUuid(&wanted, device) != CUDA_SUCCESS)
+    BATON_TRY(BATON_CU(&drivers, cuDeviceGetCount, &cuda_count));
+    if (device < 0 || device >= cuda_count)
         return BATON_FAIL(NULL, BATON_ERROR_NO_DEVICE, "CUDA has no device %d", device);
+    BATON_TRY(BATON_CU(&drivers, cuDeviceGetUuid, &wanted, device));
 
     VkPhysicalDevice candidates[MAX_DEVICES];
     uint32_t count = MAX_DEVICES;

@@ -151,5 +151,7 @@ baton_result baton_image_import(baton_context *context, const baton_image_params
 baton_result baton_image_export(baton_image *image, baton_exported_memory *out)
 {
     BATON_BEGIN(NULL, out, image);
-    return baton_memory_export(image->shared.context, &image->shared.memory, out);
+    BATON_TRY(baton_memory_export(image->shared.context, &image->shared.memory, out));
+    out->is_image = true;
+    return BATON_OK;
 }

@@ -31,29 +31,79 @@ program_variant(checked -O0 -g -fsanitize=address,undefined -fno-sanitize-recove
 target_compile_options(checked_stb PRIVATE -fno-sanitize=shift-base) # GCC defines what it does.
 target_compile_options(checked_baton PRIVATE --coverage)
 target_link_options(checked INTERFACE --coverage)
-program_variant(threaded -O1 -g -fsanitize=thread)
+program_variant(threaded -O0 -g -fsanitize=thread)
 
-# It is called baton, in a folder of its own that a test can put on PATH.
+# Makes NAME/baton, so that a test can put it on PATH.
 function(program_copy name)
-    add_executable(baton_${name} "${PROJECT_SOURCE_DIR}/app/main.c")
-    target_link_libraries(baton_${name} PRIVATE ${ARGN})
-    set_target_properties(baton_${name} PROPERTIES
-        OUTPUT_NAME baton RUNTIME_OUTPUT_DIRECTORY ${name} EXPORT_COMPILE_COMMANDS OFF)
+    cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+    add_executable(baton_${name} "${PROJECT_SOURCE_DIR}/app/main.c" ${ARG_SOURCES})
+    target_link_libraries(baton_${name} PRIVATE ${ARG_LINK})
+    set_target_properties(baton_${name} PROPERTIES OUTPUT_NAME baton RUNTIME_OUTPUT_DIRECTORY ${name})
+    if(NOT name STREQUAL "checked") # One is enough for clang-tidy.
+        set_target_properties(baton_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
 endfunction()
 
-program_copy(threaded threaded)
+# The sweep -----------------------------------------------------------------------------------------
 
 add_library(faults OBJECT driver_calls.c host_calls.c points.c ../stand_in/gate.c)
 target_include_directories(faults PRIVATE ..)
 target_link_libraries(faults PUBLIC checked)
-set(wrapped dlsym malloc calloc realloc aligned_alloc pthread_create fcntl close)
+set(wrapped dlsym malloc calloc realloc aligned_alloc pthread_create fcntl close
+            glfwCreateWindowSurface)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(faults INTERFACE ${wrapped})
 
-add_library(script OBJECT script.c)
-target_link_libraries(script PUBLIC checked)
-target_link_options(script INTERFACE LINKER:--wrap=run_headless)
-
-program_copy(checked faults script)
+program_copy(checked SOURCES script.c LINK faults -Wl,--wrap=run_headless)
 add_executable(tour tour.c)
 target_link_libraries(tour PRIVATE faults)
+
+baton_run(sweep STAND_IN WINDOW COMMAND
+    python3 "${CMAKE_CURRENT_SOURCE_DIR}/sweep.py" "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set_tests_properties(sweep PROPERTIES TIMEOUT 1800 PROCESSORS ${cores})
+
+# Threads -------------------------------------------------------------------------------------------
+
+program_copy(threaded SOURCES script.c LINK threaded -Wl,--wrap=run_headless)
+baton_test(test_threads.c STAND_IN FIRST_ON_PATH threaded)
+
+# Mutants -------------------------------------------------------------------------------------------
+
+# Makes a program whose library has MISTAKE in place of TEXT in FILE. The test passes if
+# test_field_faults fails on that program, and for the right reason.
+function(mutant name file text mistake complaint)
+    set(original "${PROJECT_SOURCE_DIR}/interop/src/${file}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${original}")
+    file(READ "${original}" source)
+    string(REPLACE "${text}" "${mistake}" source "${source}")
+    file(CONFIGURE OUTPUT ${name}.c CONTENT "${source}" @ONLY)
+
+    program_copy(${name} SOURCES "${CMAKE_CURRENT_BINARY_DIR}/${name}.c" LINK app)
+    target_include_directories(baton_${name} PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
+    target_compile_options(baton_${name} PRIVATE -w)
+    baton_run(mutant_${name} STAND_IN FIRST_ON_PATH ${name}
+              COMMAND "$<TARGET_FILE:test_field_faults>" every_pixel_is_right_at_awkward_sizes)
+    set_tests_properties(mutant_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${complaint}.*1 FAILED TEST")
+endfunction()
+
+mutant(no_wait_in_cuda handoff.c "wait = {.params.fence.value = value_of(handoff)}" "wait = {0}"
+       "a wait is missing")
+mutant(no_wait_in_vulkan handoff.c "    record_step(handoff, ACQUIRE,"
+       "    wait->value = 0;\n    record_step(handoff, ACQUIRE," "a wait is missing")
+mutant(no_release handoff.c "record_step(handoff, RELEASE, commands, queue_family)" ""
+       "Vulkan has not released the memory")
+mutant(no_acquire handoff.c "record_step(handoff, ACQUIRE, commands, queue_family)" ""
+       "Vulkan has not acquired")
+mutant(not_dedicated allocation.c "? CUDA_EXTERNAL_MEMORY_DEDICATED" "? 0"
+       "disagree on whether the memory is dedicated")
+mutant(wrong_size allocation.c "description = {\n        .size = memory->size"
+       "description = {\n        .size = memory->size - 1" "is not Vulkan's allocationSize")
+mutant(closes_fd platform_posix.c "import != BATON_OK && is_still_ours" "is_still_ours"
+       "is the driver's to close")
+mutant(import_before_mapping image.c "    if (image->mapping || image->arrays[0])"
+       "    baton_memory_free(context, &image->shared.memory);\n    if (image->mapping)"
+       "the mapping on it must be destroyed first")
+mutant(memory_before_import allocation.c "    if (memory->import)"
+       "    context->vk.vkFreeMemory(context->params.device, memory->vulkan, NULL);\n    if (0)"
+       "import of the memory must be destroyed first")

@@ -125,6 +125,15 @@ __attribute__((destructor)) static void count_leaks(void)
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 void *__real_dlsym(void *library, const char *name);
 void *__wrap_dlsym(void *library, const char *name);
+VkResult __real_glfwCreateWindowSurface(void *instance, void *window, void *allocator, void *out);
+VkResult __wrap_glfwCreateWindowSurface(void *instance, void *window, void *allocator, void *out);
+
+VkResult __wrap_glfwCreateWindowSurface(void *instance, void *window, void *allocator, void *out)
+{
+    return should_fail("glfwCreateWindowSurface")
+               ? VK_ERROR_OUT_OF_HOST_MEMORY
+               : __real_glfwCreateWindowSurface(instance, window, allocator, out);
+}
 
 void *__wrap_dlsym(void *library, const char *name)
 {

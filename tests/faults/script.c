@@ -2,11 +2,27 @@
 // does. $SCRIPT has a letter for each step, and a frame comes before each:
 //
 //     r  resize     p  next path     e  other effects     i  next policy     o  open $PICTURE
+//     k  save --kernel's file again, and wait for it to compile
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "core/clock.h"
 #include "run/changes.h"
 #include "run/frames.h"
 #include "run/loops.h"
+
+static enum status save_kernel(struct session *session)
+{
+    FILE *file = fopen(session->kernel.file, "a");
+    if (!file || fputc('\n', file) == EOF || fclose(file) != 0)
+        return FAIL(STATUS_BAD_INPUT, "cannot change %s", session->kernel.file);
+    for (bool has_begun = false; !has_begun || session->kernel.is_compiling;) {
+        TRY(change_kernel_if_saved(session));
+        has_begun |= session->kernel.is_compiling;
+        clock_wait_until(clock_us() + 10e3);
+    }
+    return STATUS_OK;
+}
 
 static enum status take_step(struct session *session, char step)
 {
@@ -22,6 +38,8 @@ static enum status take_step(struct session *session, char step)
         return change_effects(session, effects);
     case 'i':
         return change_to_next_policy(session);
+    case 'k':
+        return save_kernel(session);
     default:
         return change_picture(session, getenv("PICTURE"));
     }

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SOURCE, BUILD = (Path(argument).resolve() for argument in sys.argv[1:3])
-PICTURE = "../small.ppm"
+PICTURE = "small.ppm"
 RENDER = f"baton render {PICTURE} --size 9x7 --verify"
 BENCH = "STAND_IN_COPIES_PAGEABLE=1 baton bench --size 9x7 --rounds 1"
 
@@ -30,23 +30,28 @@ SCENARIOS = {
     "copy": f"SCRIPT=rp {RENDER} --path copy",
     "cpu": f"SCRIPT=ropr {RENDER} --path cpu",
     "gl": f"SCRIPT=rp {RENDER} --path gl",
-    "auto": f"SCRIPT=e {RENDER} --lut ../small.cube --timings t.csv --trace t.json -o o.jpg",
+    "gl again": f"{RENDER} --path gl --frames 3",
+    "auto": f"SCRIPT=e {RENDER} --lut small.cube --timings t.csv --trace t.json -o o.jpg",
     "results": f"{RENDER} --path cpu --frames 3 --report r.html --json r.json",
     "scene": "baton render --size 9x7 --path cpu --validate",
     "scene on gl": "baton render --size 9x7 --path gl",
     "graph": f"{RENDER} --frames 4 --graph --json r.json --isolate priority",
+    "graph beside": f"{RENDER} --frames 4 --graph --fps 100 --background 10",
     "sharing": f"SCRIPT=i {RENDER} --fps 500 --background 10 --sync-domains --isolate green:8",
-    "kernel": f"{RENDER} --kernel {SOURCE}/assets/edges.cu",
+    "kernel": f"SCRIPT=k {RENDER} --kernel kernel.cu",
     "window": f"baton {PICTURE} --size 64x48 --frames 2 --vsync off --path cpu",
     "read-back": f"baton {PICTURE} --size 64x48 --frames 1 --path cpu --present readback --hud off",
-    "hdr": "baton render ../small.hdr --path cpu",
-    "png": f"baton render {SOURCE}/docs/stages.png --size 9x7 --path cpu",
+    "hdr": "baton render small.hdr --path cpu",
+    "png": f"baton render {SOURCE}/docs/stages.png --size 128x64 --path cpu",
     "jpeg": f"baton render {SOURCE}/docs/screenshot.jpg --size 9x7 --path cpu",
     "bench": f"{BENCH} --frames 1 --path vulkan --workload plain",
     "bench kernels": f"{BENCH} kernels",
+    "doctor": "baton doctor --json",
 }
 
+# Every run finds these in its folder.
 INPUTS = {
+    "kernel.cu": b"float3 shade(float2 at, Image input, float) { return input.sample(at); }",
     "small.cube": b"LUT_1D_SIZE 2\n0 0 0\n1 1 1\n",
     "small.hdr": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x80",
     "small.ppm": b"P3 2 1 255 10 20 30 200 150 100\n",
@@ -68,15 +73,27 @@ PHASES = {
 CALLERS_THAT_COUNT = 3
 
 # What the program does without, and says nothing of: its pixels must still be right.
-DISPENSABLE = {}
+DISPENSABLE = [
+    "cuda_index_of|cuda_has_device|newest_major",  # Probes. What needs CUDA says so if it fails.
+    "offers",  # Names for debuggers.
+    "gpu_host_buffer_import",  # The copy path copies once more.
+    "typeface_find",  # The HUD takes another font.
+    "parallel_rows|compile_if_changed",  # A thread: there is one fewer, or it is tried again.
+    "add_device|start_driver",  # The doctor reports a fact as unknown.
+]
 
 # Call sites that no scenario can reach.
-OUT_OF_REACH = {}
+OUT_OF_REACH = [
+    "interop/src/platform_windows.c",
+    "app/bench/npp.c",  # NPP needs a real driver.
+    "app/present/gl_shared.c",  # llvmpipe imports no semaphores.
+    *(["kernels/reference/parallel.c"] if os.cpu_count() == 1 else []),
+]
 
 CALL_SITE = re.compile(
-    r"\b(?:VK|VK_CREATE|CU|GREEN|ASK|NVRTC)\((\w+),"
+    r"(?<!#define )\b(?:VK|VK_CREATE|CU|GREEN|ASK|NVRTC)\((\w+),"
     r"|\bBATON_(?:VK|CU)\([^,]+,\s+(\w+),"
-    r"|\b(malloc|calloc|realloc|aligned_alloc|pthread_create)\("
+    r"|\b(malloc|calloc|realloc|aligned_alloc|pthread_create|(?:vk|cu)[A-Z]\w+)\("
 )
 
 
@@ -97,6 +114,12 @@ class Point:
     def is_under(self, pattern):
         return any(re.fullmatch(pattern, caller.function) for caller in self.callers)
 
+    def is_wanted(self):
+        """The doctor's trials repeat the other scenarios, in processes that never clean up."""
+        if self.scenario == "doctor":
+            return self.call.startswith("cu") and self.is_under("survey_cuda")
+        return not self.is_under("__gcov_exit")
+
     def phase(self):
         phases = [PHASES[each.function] for each in self.callers if each.function in PHASES]
         return phases[-1] if phases else "start-up"
@@ -113,11 +136,13 @@ def program_of(scenario):
     return BUILD / ("tour" if SCENARIOS[scenario] == "tour" else "checked/baton")
 
 
-def run(scenario, scratch, **variables):
+def run(scenario, **variables):
     words = shlex.split(SCENARIOS[scenario])
     while "=" in words[0]:
         variables.update([words.pop(0).split("=")])
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, contents in INPUTS.items():
+            Path(folder, name).write_bytes(contents)
         done = subprocess.run(
             [program_of(scenario), *words[1:]],
             cwd=folder,
@@ -145,7 +170,7 @@ def name_callers(program, addresses):
 def survey(scenario, scratch):
     """Gives a run in which nothing fails, and its points."""
     listing = scratch / f"{scenario}.points"
-    outcome = run(scenario, scratch, FAULT_POINTS=str(listing))
+    outcome = run(scenario, FAULT_POINTS=str(listing))
     if outcome.status != 0:
         sys.exit(f"{scenario} fails by itself:\n{outcome.said}")
     rows = [line.split() for line in listing.read_text().splitlines()]
@@ -159,7 +184,7 @@ def survey(scenario, scratch):
 
 def words_for(call):
     """What a message must hold."""
-    if call.startswith(("vk", "cu", "nvrtc")):
+    if call.startswith(("vk", "glfw", "cu", "nvrtc")):
         return [call, "OUT_OF_"]
     return [{"fcntl": "Too many open files", "pthread_create": "thread"}.get(call, "memory")]
 
@@ -181,14 +206,14 @@ def fault_in(outcome, point, healthy):
     return None
 
 
-def try_point(point, scratch, healthy):
+def try_point(point, healthy):
     """Says whether it was reached, and what was wrong."""
     # CUDA's objects can only be destroyed in their context, and they end with it.
     loses_context = re.fullmatch("cuCtx(Push|Set)Current", point.call) and point.is_under(
         r".*_(destroy|release)"
     )
     forgives = "1" if loses_context else "0"
-    outcome = run(point.scenario, scratch, FAULT_AT=point.number, STAND_IN_FORGIVES_LEAKS=forgives)
+    outcome = run(point.scenario, FAULT_AT=point.number, STAND_IN_FORGIVES_LEAKS=forgives)
     if "fault: injected" not in outcome.said:  # It depends on timing.
         return False, None
     fault = fault_in(outcome, point, healthy[point.scenario])
@@ -202,30 +227,30 @@ def try_point(point, scratch, healthy):
 
 
 def sites_missed(tried):
-    """The calls in the source that were never made to fail. A statement's line may be its first."""
-    places = {(point.call, point.callers[0].file, point.callers[0].line) for point in tried}
-    for file in sorted(f for part in ("app", "interop", "kernels") for f in SOURCE.glob(f"{part}/**/*.c")):
-        name, text = str(file.relative_to(SOURCE)), file.read_text()
-        for match in CALL_SITE.finditer(text):
-            call, line = match[match.lastindex], text.count("\n", 0, match.start()) + 1
-            is_tried = any((call, name, line - up) in places for up in range(3))
-            if not is_tried and not any(re.match(each, f"{name} {call}") for each in OUT_OF_REACH):
-                yield f"{name}:{line}: no scenario reaches {call}"
+    """The calls in the source that can fail, and were never made to."""
+    fallible = {point.call for point in tried}
+    places = {(p.call.removeprefix("nvrtc"), p.callers[0].file, p.callers[0].line) for p in tried}
+    for part in ("app", "interop", "kernels"):
+        for file in sorted(SOURCE.glob(f"{part}/**/*.c")):
+            name, text = str(file.relative_to(SOURCE)), file.read_text()
+            for match in CALL_SITE.finditer(text) if name not in OUT_OF_REACH else []:
+                call, line = match[match.lastindex], text.count("\n", 0, match.start()) + 1
+                can_fail = match.lastindex < 3 or call in fallible
+                # A call's line may be given as the first of its statement.
+                if can_fail and not any((call, name, line - up) in places for up in range(3)):
+                    yield f"{name}:{line}: no scenario reaches {call}"
 
 
 def sweep(scenarios, scratch, pool):
-    for name, contents in INPUTS.items():
-        (scratch / name).write_bytes(contents)
     healthy, distinct = {}, {}
     for name, (outcome, points) in zip(scenarios, pool.map(lambda s: survey(s, scratch), scenarios)):
         healthy[name] = outcome
-        for point in points:
+        for point in filter(Point.is_wanted, points):
             key = (point.call, point.phase(), *point.callers[:CALLERS_THAT_COUNT])
             distinct.setdefault(key, point)
 
     points = list(distinct.values())
-    print(Counter(p.scenario for p in points), flush=True)
-    results = list(pool.map(lambda point: try_point(point, scratch, healthy), points))
+    results = list(pool.map(lambda point: try_point(point, healthy), points))
     tried = [point for point, (is_reached, _) in zip(points, results) if is_reached]
     return tried, [fault for _, fault in results if fault]
 

@@ -1,7 +1,5 @@
 // The gl, inline and copy paths against the vulkan path, and the switches between them.
 #include "gpu/gpu_test.h"
-#include "run/changes.h"
-#include "run/frames.h"
 #include "support/images.h"
 #include "support/paths.h"
 #include "support/shell.h"
@@ -52,48 +50,6 @@ TEST(textures_are_mapped_in_turn)
     check_gl_registration();
 }
 
-static void switch_paths(struct session *session, int count)
-{
-    for (int i = 0; i < count; i++) {
-        const enum path_id next = (session->board.current + 1) % PATH_COUNT;
-        assert_ok(change_path(session, next));
-        assert_int_equal(session->board.current, next);
-        for (int frame = 0; frame < 2; frame++)
-            assert_ok(frames_submit(session, (struct frame_request){0}));
-    }
-    assert_ok(frames_drain(session));
-}
-
-// Of the whole GPU, so nothing else may be using it.
-static size_t free_gpu_bytes(void)
-{
-    size_t unused = 0;
-    size_t total = 0;
-    assert_int_equal(
-        ((PFN_cuMemGetInfo_v3020)find_cuda_function("cuMemGetInfo", 3020))(&unused, &total),
-        CUDA_SUCCESS);
-    return unused;
-}
-
-TEST(five_hundred_switches_leave_memory_and_fds_flat)
-{
-    char *arguments[] = {"baton", "render", "--path", "vulkan", "--size", "320x180", "--verify"};
-    static struct session session;
-    struct options options;
-    assert_ok(options_parse(COUNT_OF(arguments), arguments, &options));
-    assert_ok(session_open(&session, &options, &(struct picture){0}));
-
-    switch_paths(&session, 4 * PATH_COUNT);
-    const size_t memory = free_gpu_bytes();
-    const int fds = count_open_fds();
-    switch_paths(&session, 500);
-    print_message("free GPU memory %zu KiB, then %zu; open fds %d, then %d\n", memory >> 10,
-                  free_gpu_bytes() >> 10, fds, count_open_fds());
-    assert_true(free_gpu_bytes() >= memory);
-    assert_int_equal(count_open_fds(), fds);
-    assert_ok(session_close(&session));
-}
-
 TEST(every_effect_matches_on_every_path)
 {
     check_paths_agree(GPU_PATHS, "scene.jpg --plain --blur box:14", 1);
@@ -140,7 +96,6 @@ int main(void)
         cmocka_unit_test(opengl_draws_the_scene_as_vulkan_does),
         cmocka_unit_test(ten_thousand_frames_of_each_are_valid_and_never_stale),
         cmocka_unit_test(switches_carry_time_and_exposure),
-        cmocka_unit_test(five_hundred_switches_leave_memory_and_fds_flat),
         cmocka_unit_test(textures_are_mapped_in_turn),
         cmocka_unit_test(every_effect_matches_on_every_path),
         cmocka_unit_test(a_users_kernel_runs_first_on_every_path),

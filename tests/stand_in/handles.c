@@ -67,7 +67,8 @@ void hold_release(struct hold *hold)
 void usage_touch(struct usage *usage, struct agent *agent)
 {
     const struct moment now = agent_step(agent);
-    DEMAND(agent_has_followed(agent, usage->latest), "a wait is missing: the memory may be in use");
+    DEMAND(agent_has_followed(agent, usage->latest) || setting("FORGIVES_RACES"),
+           "a wait is missing: the memory may be in use");
     usage->latest = now;
 }
 

@@ -70,6 +70,12 @@ static CUresult get_attribute(int *out, CUdevice_attribute attribute)
     return CUDA_SUCCESS;
 }
 
+static CUresult deny_peer_access(int *out)
+{
+    *out = 0;
+    return CUDA_SUCCESS;
+}
+
 static CUresult get_version(int *out)
 {
     *out = CUDA_VERSION;
@@ -105,6 +111,7 @@ static const struct entry device_entries[] = {
     ENTRY("cuDeviceGetCount", count_devices),
     ENTRY("cuDeviceGet", get_device),
     ENTRY("cuDeviceGetAttribute", get_attribute),
+    ENTRY("cuDeviceCanAccessPeer", deny_peer_access),
     ENTRY("cuDeviceGetName", get_name),
     ENTRY("cuDeviceGetUuid", get_uuid),
     ENTRY("cuLogsCurrent", find_end_of_log),

@@ -1,0 +1,43 @@
+// A user's kernel that writes to no memory. It prints how long each path takes to end.
+#include "core/clock.h"
+#include "gpu/gpu_test.h"
+
+#define RUN "baton render scene.hdr --kernel fault.cu --timings t.csv --path %s --frames %d"
+
+static double seconds_for(int status, const char *path, int frames)
+{
+    const double started_at = clock_us();
+    const struct outcome *outcome = assert_exits(status, RUN, path, frames);
+    print_message("%s", outcome->err);
+    assert_true(status == 0 || strstr(outcome->err, " failed: ") ||
+                strstr(outcome->err, "faulted"));
+    return (clock_us() - started_at) / 1e6;
+}
+
+TEST(a_faulting_kernel_ends_the_run_and_the_timings_are_kept)
+{
+    static const char kernel[] =
+        "__device__ float3 shade(float2 position, Image input, float time) {\n"
+        "    if (time > 0.49f) // From frame 30.\n"
+        "        *(volatile int *)8 = 1;\n"
+        "    return input.sample(position);\n"
+        "}\n";
+    static const char *const paths[] = {"vulkan", "gl", "inline", "copy"};
+    write_file("fault.cu", kernel, strlen(kernel));
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const double healthy = seconds_for(0, paths[i], 30);
+        assert_runs("rm t.csv");
+        print_message("%s: %.1f s with the fault, and %.1f s to stop just short of it\n", paths[i],
+                      seconds_for(1, paths[i], 60), healthy);
+        assert_in_range(strtol(assert_runs("tail -n +2 t.csv | wc -l")->out, NULL, 10), 27, 30);
+    }
+}
+
+int main(void)
+{
+    skip_all_without_gpu();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_faulting_kernel_ends_the_run_and_the_timings_are_kept),
+    };
+    return cmocka_run_group_tests(tests, write_pictures, leave_scratch_folder);
+}

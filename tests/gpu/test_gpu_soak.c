@@ -1,0 +1,159 @@
+// A seeded mix of all that a window's user can do, with --verify on. After each lap the run is put
+// back as it began, and must then hold no more than it did.
+//
+// usage: test_gpu_soak [SECONDS [SEED]]. With no time it makes two laps of small frames.
+#include <malloc.h>
+
+#include "core/clock.h"
+#include "gpu/gpu_test.h"
+#include "run/changes.h"
+#include "run/frames.h"
+
+#define STEPS_A_LAP 500
+// The drivers' caches are in the same heap. A leak of 1 KiB a step passes this in the fifth lap.
+#define HEAP_ALLOWANCE_BYTES (2 << 20)
+
+struct holdings {
+    size_t free_gpu_bytes; // Of the whole GPU, so nothing else may be using it.
+    size_t heap_bytes;
+    int fds;
+};
+
+static struct session session;
+static struct effects first_effects;
+static struct extent largest = {96, 54};
+static double seconds;
+static uint32_t seed = 1;
+
+static uint32_t below(uint32_t limit)
+{
+    return (next_random(&seed) >> 8) % limit;
+}
+
+static void go_to(enum path_id id)
+{
+    assert_ok(change_path(&session, id));
+    assert_int_equal(session.board.current, id);
+}
+
+static void resize(struct extent size)
+{
+    assert_ok(change_size_if_possible(&session, size));
+    assert_true(extent_equal(session.board.size, size));
+}
+
+static void set_effects(struct effects effects)
+{
+    assert_ok(change_effects(&session, effects));
+    assert_true(effects_equal(&session.options.effects, &effects));
+}
+
+static void open_picture(const char *file)
+{
+    const uint32_t count = session.drop_count;
+    assert_ok(change_picture(&session, file));
+    assert_int_equal(session.drop_count, count + 1);
+}
+
+static void take_screenshot(void)
+{
+    assert_ok(frames_submit(&session, (struct frame_request){.save_as = "shot.jpg"}));
+    assert_ok(frames_drain(&session));
+    const struct image shot = image_load("shot.jpg");
+    assert_true(extent_equal(session.board.size, (struct extent){shot.width, shot.height}));
+    free(shot.rgba);
+}
+
+static struct effects random_effects(void)
+{
+    struct effects effects = first_effects;
+    effects.blur = below(BLUR_DISC + 1);
+    effects.blur_radius = 1 + (int)below(8);
+    effects.auto_exposure = below(2);
+    effects.bloom = below(2) ? effects.bloom : 0;
+    effects.tonemap = below(TONEMAP_NONE + 1);
+    effects.lut = below(2) ? effects.lut : NULL;
+    effects.sharpens = below(2);
+    return effects;
+}
+
+static void take_step(void)
+{
+    const uint32_t choice = below(10);
+    if (choice < 3)
+        resize((struct extent){1 + below(largest.width), 1 + below(largest.height)});
+    else if (choice < 6)
+        go_to(below(PATH_COUNT));
+    else if (choice < 8)
+        set_effects(random_effects());
+    else if (choice < 9)
+        take_screenshot();
+    else
+        open_picture(below(2) ? "scene.hdr" : "scene.jpg");
+    for (uint32_t frames = below(4); frames > 0; frames--)
+        assert_ok(frames_submit(&session, (struct frame_request){.step_seconds = 0.01f}));
+}
+
+// It also has every path make all that it keeps, at the largest size.
+static struct holdings put_back(void)
+{
+    set_effects(first_effects);
+    open_picture("scene.hdr");
+    resize(largest);
+    for (int id = PATH_COUNT - 1; id >= 0; id--) {
+        go_to(id);
+        for (uint32_t slot = 0; slot < session.options.in_flight; slot++)
+            take_screenshot();
+    }
+
+    struct holdings now = {.heap_bytes = mallinfo2().uordblks + mallinfo2().hblkhd,
+                           .fds = count_open_fds()};
+    const PFN_cuMemGetInfo_v3020 ask =
+        (PFN_cuMemGetInfo_v3020)find_cuda_function("cuMemGetInfo", 3020);
+    assert_int_equal(ask(&now.free_gpu_bytes, &(size_t){0}), CUDA_SUCCESS);
+    print_message("%llu frames: %zu KiB free on the GPU, %zu KiB of heap, %d fds\n",
+                  (unsigned long long)session.finished, now.free_gpu_bytes >> 10,
+                  now.heap_bytes >> 10, now.fds);
+    return now;
+}
+
+static struct holdings run_lap(void)
+{
+    for (int step = 0; step < STEPS_A_LAP; step++)
+        take_step();
+    return put_back();
+}
+
+TEST(no_frame_is_stale_and_nothing_grows)
+{
+    char *arguments[] = {"baton", "render",    "--path",      "vulkan", "--verify", "--size", "8x8",
+                         "--lut", "dusk.cube", "--in-flight", "3",      "--lag",    "1"};
+    struct options options;
+    assert_runs("cp $BATON_ASSETS/dusk.cube .");
+    assert_ok(options_parse(COUNT_OF(arguments), arguments, &options));
+    assert_ok(session_open(&session, &options, &(struct picture){0}));
+    first_effects = session.options.effects;
+
+    const double ends_at = clock_us() + seconds * 1e6;
+    const struct holdings first = run_lap(); // It fills the drivers' caches.
+    struct holdings last = run_lap();
+    while (clock_us() < ends_at)
+        last = run_lap();
+    assert_true(last.free_gpu_bytes >= first.free_gpu_bytes);
+    assert_true(last.heap_bytes <= first.heap_bytes + HEAP_ALLOWANCE_BYTES);
+    assert_int_equal(last.fds, first.fds);
+    assert_ok(session_close(&session));
+}
+
+int main(int argc, char **argv)
+{
+    skip_all_without_gpu();
+    if (argc > 1) {
+        seconds = strtod(argv[1], NULL);
+        largest = (struct extent){1280, 720};
+    }
+    if (argc > 2)
+        seed = (uint32_t)strtoul(argv[2], NULL, 10) << 1 | 1; // The generator cannot start from 0.
+    const struct CMUnitTest tests[] = {cmocka_unit_test(no_frame_is_stale_and_nothing_grows)};
+    return cmocka_run_group_tests(tests, write_pictures, leave_scratch_folder);
+}
