@@ -153,6 +153,7 @@ if(BATON_WITH_CUDA)
         cuda/effect_runner.c
         cuda/frame_graphs.c
         cuda/inline_runner.c
+        cuda/interop.c
         cuda/numa_node.c
         cuda/pinned_buffer.c
         cuda/queue.c

@@ -10,7 +10,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
                     mesa-vulkan-drivers libegl1 libopengl0 fonts-dejavu-core)
     test_packages=(libcmocka-dev libx11-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0
                    libegl-mesa0 xvfb xauth xdotool x11-apps x11-utils openbox python3 locales
-                   libegl-dev libopengl-dev)
+                   libegl-dev libopengl-dev gcovr)
     packaging_packages=(git file pkgconf gcc-mingw-w64-x86-64-win32)
     # One version everywhere, since each formats and warns a little differently.
     lint_packages=(clang-format-14 clang-tidy-14 shellcheck mypy)

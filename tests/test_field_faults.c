@@ -150,8 +150,8 @@ TEST(the_fallback_shows_resizes_and_quits)
 
 TEST(a_tiny_or_minimised_window_keeps_running)
 {
-    window_launch("quarters.png --plain --size 500x400 --path vulkan --timings t.csv");
-    check_window_shows("vulkan", 500, 400);
+    window_launch("quarters.png --plain --size 700x500 --path vulkan --timings t.csv");
+    check_window_shows("vulkan", 700, 500);
     window_do("windowsize --sync $WINDOW 160 28");
     window_press("p");
     window_await_message("wrote baton-001.png");
@@ -159,8 +159,8 @@ TEST(a_tiny_or_minimised_window_keeps_running)
     window_press("p");
     window_await_message("wrote baton-002.png");
     window_do("windowminimize --sync $WINDOW");
-    window_do("windowmap --sync $WINDOW windowactivate --sync $WINDOW windowsize $WINDOW 500 400");
-    check_window_shows("vulkan", 500, 400);
+    window_do("windowactivate --sync $WINDOW windowsize $WINDOW 700 500");
+    check_window_shows("vulkan", 700, 500);
     free(window_quit());
     assert_runs("grep -q ,vulkan,160,28, t.csv && grep -q ,vulkan,1,1, t.csv");
 }

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "core/validation.h"
-#include "cuda/driver.h"
+#include "cuda/interop.h"
 #include "support/own_memory.h"
 #include "support/shell.h"
 #include "vulkan/commands.h"

@@ -8,7 +8,6 @@
 #include "bench/print.h"
 #include "bench/test_picture.h"
 #include "core/text.h"
-#include "files/picture_load.h"
 #include "run/changes.h"
 #include "run/interrupt.h"
 #include "vulkan/gpu.h"

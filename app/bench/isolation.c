@@ -63,9 +63,14 @@ static enum status set_up(const struct trial *trial, struct session *session, bo
         return FAIL(STATUS_FAILED, "the %s path has stopped working", path_names[trial->path]);
     session->options.sharing = trial->sharing;
     *is_ready = change_size(session, session->board.size) == STATUS_OK;
-    if (!*is_ready)
-        snprintf(session->recorder.results.unavailable[trial->path], REASON_BYTES, "under %s: %s",
-                 policy_text(&trial->sharing).text, failure_take());
+    if (*is_ready)
+        return STATUS_OK;
+
+    char *reasons = session->recorder.results.unavailable[trial->path];
+    char reason[REASON_BYTES] = "";
+    APPEND(reason, "under %s: %s", policy_text(&trial->sharing).text, failure_take());
+    if (!strstr(reasons, reason))
+        text_append(reasons, REASON_BYTES, "%s%s", *reasons ? "; " : "", reason);
     return STATUS_OK;
 }
 

@@ -8,8 +8,6 @@
 #include "core/text.h"
 #include "cuda/queue.h"
 #include "files/cube.h"
-#include "files/picture_load.h"
-#include "reference/reference.h"
 #include "run/interrupt.h"
 
 // Runs go round enough copies of the frame that none is still in the cache when its turn comes.
@@ -101,35 +99,16 @@ static enum status time_module(struct rig *rig, const char *name, const struct e
     return time_plan(rig, name, &plan);
 }
 
-static enum status compare_output(const struct rig *rig, struct reference *reference,
-                                  uint8_t *expected, uint8_t *actual)
-{
-    TRY(scratch_download(&rig->images[0][OUTPUT], actual, rig->cuda.lanes.stream));
-    TRY(CU(cuStreamSynchronize, rig->cuda.lanes.stream));
-    const struct reference_frame frame = {
-        .input = rig->picture.pixels,
-        .output = expected,
-        .exposure = &(struct exposure){0},
-    };
-    reference_run(reference, &frame);
-    const struct pixel_check check = pixels_compare(actual, expected, rig->picture.size, true);
-    return check.has_passed
-               ? STATUS_OK
-               : FAIL(STATUS_FAILED, "the kernels' pixels are wrong, by up to %d of 255",
-                      check.largest_difference);
-}
-
 static enum status check_output(const struct rig *rig, const struct effects *effects)
 {
-    const struct extent size = rig->picture.size;
-    struct reference *reference = reference_create(effects, (int)size.width, (int)size.height);
-    uint8_t *expected = calloc(extent_pixels(size), DISPLAY_PIXEL_BYTES);
-    uint8_t *actual = calloc(extent_pixels(size), DISPLAY_PIXEL_BYTES);
-    const enum status status = reference && expected && actual
-                                   ? compare_output(rig, reference, expected, actual)
-                                   : FAIL_NO_MEMORY();
-    reference_destroy(&reference);
-    free(expected);
+    CUstream stream = rig->cuda.lanes.stream;
+    uint8_t *actual = calloc(extent_pixels(rig->picture.size), DISPLAY_PIXEL_BYTES);
+    enum status status =
+        actual ? scratch_download(&rig->images[0][OUTPUT], actual, stream) : FAIL_NO_MEMORY();
+    if (status == STATUS_OK)
+        status = CU(cuStreamSynchronize, stream);
+    if (status == STATUS_OK)
+        status = pixels_match_reference(actual, &rig->picture, effects);
     free(actual);
     return status;
 }

@@ -14,5 +14,5 @@ enum kernel_choice {
 enum status time_kernels(struct session *session, const struct bench_options *options,
                          enum kernel_choice choice);
 #else
-#define time_kernels(session, options, choice) FAIL(STATUS_UNAVAILABLE, "built without CUDA")
+#define time_kernels(session, options, choice) FAIL_NO_TOOLKIT()
 #endif

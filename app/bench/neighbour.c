@@ -9,8 +9,9 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#include "core/process.h"
 
 #define STOP (-1) // Any other request is the device to start on.
 #define PATIENCE_SECONDS 60
@@ -85,7 +86,7 @@ void neighbour_destroy(struct neighbour *neighbour)
     if (neighbour->pid != 0)
         close(neighbour->socket);
     if (neighbour->pid > 0 && kill(neighbour->pid, SIGKILL) == 0)
-        waitpid(neighbour->pid, NULL, 0);
+        process_ends_by(neighbour->pid, clock_us() + PROCESS_GRACE_US, NULL);
     if (neighbour->wave_count)
         munmap(neighbour->wave_count, sizeof *neighbour->wave_count);
     *neighbour = (struct neighbour){0};

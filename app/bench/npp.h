@@ -1,5 +1,5 @@
-// The blurs of NVIDIA's NPP library, to time beside ours. They work on RGBA8, so they move half the
-// bytes that ours do.
+// The blurs of NVIDIA's NPP library, to time beside ours. They work on RGBA8, so they move fewer
+// bytes than ours do.
 #pragma once
 
 #include "results/results.h"

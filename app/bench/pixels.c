@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/frame.h"
+#include "reference/reference.h"
 
 #define CLOSE_STEPS 3 // A path is within 1 of the vulkan path, and that within 2 of the cpu path.
 #define LEAST_SHARE_IF_DRAWN_APART 0.99
@@ -26,6 +27,30 @@ struct pixel_check pixels_compare(const uint8_t *actual, const uint8_t *expected
     check.share_close = (double)close / (double)extent_pixels(size);
     check.has_passed = check.share_close >= (is_drawn_alike ? 1 : LEAST_SHARE_IF_DRAWN_APART);
     return check;
+}
+
+enum status pixels_match_reference(const uint8_t *actual, const struct picture *picture,
+                                   const struct effects *effects)
+{
+    const struct extent size = picture->size;
+    struct reference *reference = reference_create(effects, (int)size.width, (int)size.height);
+    const struct reference_frame frame = {
+        .input = picture->pixels,
+        .output = calloc(extent_pixels(size), DISPLAY_PIXEL_BYTES),
+        .exposure = &(struct exposure){0},
+    };
+    struct pixel_check check = {0};
+    if (reference && frame.output) {
+        reference_run(reference, &frame);
+        check = pixels_compare(actual, frame.output, size, true);
+    }
+    reference_destroy(&reference);
+    free(frame.output);
+    if (!check.is_done)
+        return FAIL_NO_MEMORY();
+    return check.has_passed ? STATUS_OK
+                            : FAIL(STATUS_FAILED, "the pixels are wrong, by up to %d of 255",
+                                   check.largest_difference);
 }
 
 enum status pixels_verdict(const struct results *results)

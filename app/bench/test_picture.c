@@ -44,9 +44,7 @@ static void paint_row(void *argument, int row)
 
 enum status test_picture_create(struct extent size, struct picture *out)
 {
-    *out = (struct picture){size, calloc(extent_pixels(size), 4 * sizeof *out->pixels)};
-    if (!out->pixels)
-        return FAIL_NO_MEMORY();
+    TRY(picture_allocate(size, out));
     parallel_rows((int)size.width, (int)size.height, paint_row, out);
     return STATUS_OK;
 }

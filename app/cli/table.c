@@ -106,7 +106,8 @@ const char usage_notes[] =
     "IMAGE is a PNG, JPEG, BMP, TGA, PPM, PGM or Radiance HDR file. Without one,\n"
     "the scene is the built-in one. Defaults are in brackets. For bench, --path, --size,\n"
     "--in-flight, --lag, --workload and --isolate take lists, such as --path vulkan,gl.\n"
-    "bench isolation starts from --size 1920x1080 --fps 240 --background 250 --in-flight 1.\n";
+    "bench isolation starts from --path vulkan,inline --size 1920x1080 --fps 240\n"
+    "--frames 240 --background 250 --in-flight 1.\n";
 
 const char exit_statuses[] =
     "0 done, 1 failed while running, 2 bad option or file, 3 not available here.";

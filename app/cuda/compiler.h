@@ -21,7 +21,7 @@ enum status compiler_open(void);
 enum status compiler_compile(const char *file, const char *source, struct compiled_kernel *out);
 void compiled_kernel_free(struct compiled_kernel *kernel);
 #else
-#define compiler_open() FAIL(STATUS_UNAVAILABLE, "this program was built without the CUDA toolkit")
+#define compiler_open() FAIL_NO_TOOLKIT()
 #define compiler_compile(file, source, out) ((void)(out), compiler_open())
 #define compiled_kernel_free(kernel) ((void)(kernel))
 #endif

@@ -2,7 +2,7 @@
 // context.
 #pragma once
 
-#include "cuda/driver.h"
+#include "cuda/interop.h"
 
 #include <baton/inline.h>
 

@@ -3,6 +3,7 @@
 
 #include "core/shape.h"
 #include "cuda/frame_graphs.h"
+#include "cuda/interop.h"
 #include "sharing/lanes.h"
 
 struct cuda_queue {

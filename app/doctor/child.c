@@ -8,13 +8,10 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/clock.h"
+#include "core/process.h"
 #include "core/text.h"
-
-#define GRACE_US 1e6 // For a child to die in. One that is stuck in the kernel is left behind.
 
 struct child {
     pid_t id;
@@ -65,24 +62,14 @@ static size_t read_in_time(void *buffer, size_t room, void *argument)
     return (size_t)read(child->pipe, buffer, room);
 }
 
-static bool ends_by(const struct child *child, double deadline, int *state)
-{
-    while (waitpid(child->id, state, WNOHANG) == 0) {
-        if (clock_us() > deadline)
-            return false;
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-    }
-    return true;
-}
-
 static json_t *await_answer(struct child *child, unsigned seconds, json_t *blank)
 {
     // Not to the pipe's end: a helper that the driver started may hold it open.
     json_t *answer = json_load_callback(read_in_time, child, JSON_DISABLE_EOF_CHECK, NULL);
     int state = 0;
-    const bool has_ended = ends_by(child, child->deadline, &state);
+    const bool has_ended = process_ends_by(child->id, child->deadline, &state);
     if (!has_ended && kill(child->id, SIGKILL) == 0)
-        ends_by(child, clock_us() + GRACE_US, &state);
+        process_ends_by(child->id, clock_us() + PROCESS_GRACE_US, &state);
     if (answer) {
         json_decref(blank);
         return answer;

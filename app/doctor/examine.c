@@ -18,7 +18,7 @@ static enum status survey_cuda_if_built(const void *argument, json_t **answer)
     return survey_cuda(argument, answer);
 #else
     (void)argument, (void)answer;
-    return FAIL(STATUS_UNAVAILABLE, "this program was built without the CUDA toolkit");
+    return FAIL_NO_TOOLKIT();
 #endif
 }
 

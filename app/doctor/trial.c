@@ -6,7 +6,6 @@
 #include "bench/test_picture.h"
 #include "core/watchdog.h"
 #include "doctor/facts.h"
-#include "reference/reference.h"
 #include "run/frames.h"
 #include "run/loops.h"
 #include "window/prime.h"
@@ -23,36 +22,14 @@ json_t *trial_blank(const struct trial *trial)
     return out;
 }
 
-// The picture is still, so the exposure is too, and every frame should be this one.
-static enum status work_out_frame(const struct session *session, uint8_t *out)
-{
-    struct reference *reference = reference_create(&session->options.effects, SIDE, SIDE);
-    if (!reference)
-        return FAIL_NO_MEMORY();
-    const struct reference_frame frame = {
-        .input = session->board.picture.pixels,
-        .output = out,
-        .exposure = &(struct exposure){0},
-    };
-    reference_run(reference, &frame);
-    reference_destroy(&reference);
-    return STATUS_OK;
-}
-
+// The picture is still, so the exposure is too, and every frame should be as the first.
 static enum status check_round_trip(struct session *session)
 {
     uint8_t actual[FRAME_BYTES] = {0};
-    uint8_t expected[FRAME_BYTES];
-    TRY(work_out_frame(session, expected));
     for (int i = 1; i <= FRAMES; i++)
         TRY(frames_submit(session, (struct frame_request){.copy_to = i == FRAMES ? actual : NULL}));
     TRY(frames_drain(session));
-
-    const struct pixel_check check = pixels_compare(actual, expected, session->board.size, true);
-    if (!check.has_passed)
-        return FAIL(STATUS_FAILED, "the pixels are wrong, by up to %d of 255",
-                    check.largest_difference);
-    return STATUS_OK;
+    return pixels_match_reference(actual, &session->board.picture, &session->options.effects);
 }
 
 static void describe_graphics(json_t **answer, const struct graphics *graphics)

@@ -40,12 +40,6 @@ static size_t upright_index(const struct samples *samples, size_t x, size_t y)
     return samples->orientation.swaps_axes ? x * size.height + y : y * size.width + x;
 }
 
-static enum status allocate(struct extent size, struct picture *out)
-{
-    *out = (struct picture){size, calloc(extent_pixels(size), 4 * sizeof *out->pixels)};
-    return out->pixels ? STATUS_OK : FAIL_NO_MEMORY();
-}
-
 static void linearise_pixel(const struct samples *samples, size_t index, const uint16_t *light_of,
                             uint16_t out[4])
 {
@@ -62,7 +56,7 @@ static void linearise_pixel(const struct samples *samples, size_t index, const u
 // Each pixel goes straight to its upright place, so a turn needs no second copy.
 static enum status linearise(const struct samples *samples, struct picture *out)
 {
-    TRY(allocate(upright_size(samples), out));
+    TRY(picture_allocate(upright_size(samples), out));
     uint16_t *light_of = calloc(samples->max_value + 1, sizeof *light_of);
     if (!light_of)
         return FAIL_NO_MEMORY();
@@ -146,7 +140,8 @@ static enum status decode_hdr(const char *path, struct bytes file, struct pictur
     if (!rgb)
         return fail_to_decode(path, PICTURE_HDR);
 
-    const enum status status = allocate((struct extent){(uint32_t)width, (uint32_t)height}, out);
+    const enum status status =
+        picture_allocate((struct extent){(uint32_t)width, (uint32_t)height}, out);
     for (size_t i = 0; status == STATUS_OK && i < extent_pixels(out->size); i++) {
         for (size_t channel = 0; channel < 4; channel++)
             out->pixels[4 * i + channel] = half_from_float(channel < 3 ? rgb[3 * i + channel] : 1);

@@ -100,9 +100,3 @@ enum status picture_load(const char *path, struct picture *out)
         picture_free(out);
     return status;
 }
-
-void picture_free(struct picture *picture)
-{
-    free(picture->pixels);
-    *picture = (struct picture){0};
-}

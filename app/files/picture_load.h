@@ -5,4 +5,3 @@
 
 // HDR files are linear and all others sRGB. The picture comes upright, as its EXIF asks.
 enum status picture_load(const char *path, struct picture *out);
-void picture_free(struct picture *picture);

@@ -16,7 +16,7 @@ enum status path_open(enum path_id id, const struct path_setup *setup, struct pa
 {
     const struct path_type *type = types[id];
     if (!type)
-        return FAIL(STATUS_UNAVAILABLE, "this program was built without the CUDA toolkit");
+        return FAIL_NO_TOOLKIT();
     *out = calloc(1, type->struct_size);
     if (!*out)
         return FAIL_NO_MEMORY();

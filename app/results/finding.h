@@ -10,5 +10,5 @@ struct finding {
 
 struct finding group_finding(const struct group *group);
 
-// The lead group's, or with no groups, the kernels'.
+// The policies' if it compares them, or else the lead group's, or with no groups, the kernels'.
 struct finding results_finding(const struct results *results);

@@ -11,12 +11,12 @@
 #define FRAMES_PER_SCENE_SECOND 60
 #define PROGRESS_INTERVAL_US 500e3
 
-struct progress {
+struct countdown {
     bool is_wanted, is_showing;
     double next_at;
 };
 
-static void show_progress(struct progress *progress, const struct session *session)
+static void show_progress(struct countdown *progress, const struct session *session)
 {
     if (!progress->is_wanted || clock_us() < progress->next_at)
         return;
@@ -33,7 +33,7 @@ enum status run_headless(struct session *session)
 {
     const struct options *options = &session->options;
     const bool saves_each = picture_name_is_numbered(options->output);
-    struct progress progress = {
+    struct countdown progress = {
         .is_wanted = isatty(STDERR_FILENO),
         .next_at = clock_us() + PROGRESS_INTERVAL_US,
     };

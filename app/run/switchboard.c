@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/watchdog.h"
-#include "files/picture_load.h"
 #include "vulkan/frame_queue.h"
 
 struct path *switchboard_path(const struct switchboard *board)

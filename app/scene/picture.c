@@ -1,9 +1,22 @@
 #include "scene/picture.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // Bounds the work of one pixel. Shrinking by more than this skips some of the picture's texels.
 #define MAX_TAPS 16
+
+enum status picture_allocate(struct extent size, struct picture *out)
+{
+    *out = (struct picture){size, calloc(extent_pixels(size), 4 * sizeof *out->pixels)};
+    return out->pixels ? STATUS_OK : FAIL_NO_MEMORY();
+}
+
+void picture_free(struct picture *picture)
+{
+    free(picture->pixels);
+    *picture = (struct picture){0};
+}
 
 struct picture_fit picture_fit(struct extent picture, struct extent frame)
 {

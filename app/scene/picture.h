@@ -2,11 +2,16 @@
 #pragma once
 
 #include "core/extent.h"
+#include "core/status.h"
 
 struct picture {
     struct extent size;
     uint16_t *pixels; // RGBA16F, linear, finite; alpha is not premultiplied.
 };
+
+// Transparent black.
+enum status picture_allocate(struct extent size, struct picture *out);
+void picture_free(struct picture *picture);
 
 // As shaders/picture.comp takes it.
 struct picture_fit {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cuda/capture.h"
+#include "cuda/interop.h"
 #include "sharing/paced.h"
 #include "sharing/waves.h"
 

@@ -11,7 +11,7 @@
 
 #include "core/status.h"
 
-// The gap ends this long before the frame is due, and graphics is then woken with an empty submit.
+// The gap ends this long before the frame is due, and graphics is then woken with a lone barrier.
 // The GPU's switch from CUDA, some 170 us on an H100, is over by the time that the frame needs it.
 #define PACED_LEAD_US 220
 

@@ -16,11 +16,12 @@
 
 #define STOP(status, ...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(status))
 
-#define VK(call)                                               \
-    do {                                                       \
-        const VkResult result_ = (call);                       \
-        if (result_ < VK_SUCCESS)                              \
-            STOP(1, "%s failed: VkResult %d", #call, result_); \
+#define VK(call)                                                                                   \
+    do {                                                                                           \
+        const VkResult result_ = (call);                                                           \
+        if (result_ < VK_SUCCESS)                                                                  \
+            STOP(result_ == VK_ERROR_INCOMPATIBLE_DRIVER ? 3 : 1, "%s failed: VkResult %d", #call, \
+                 result_);                                                                         \
     } while (0)
 
 #define CUDA(call) check_cuda(#call, call)

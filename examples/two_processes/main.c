@@ -170,8 +170,9 @@ static bool run_cuda(int channel)
 
 int main(int argc, char **argv)
 {
-    const long frame_count = argc > 1 ? strtol(argv[1], NULL, 10) : 100;
-    if (argc > 2 || frame_count < 1 || frame_count > INT32_MAX)
+    char *rest = "";
+    const long frame_count = argc > 1 ? strtol(argv[1], &rest, 10) : 100;
+    if (argc > 2 || *rest || frame_count < 1 || frame_count > INT32_MAX)
         STOP(2, "usage: two_processes [FRAMES]");
 
     // Before either API starts, as neither survives a fork.

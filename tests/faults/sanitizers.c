@@ -20,7 +20,10 @@ const char *__lsan_default_suppressions(void)
 const char *__tsan_default_suppressions(void)
 {
     return "called_from_lib:libcuda.so\n"
-           "called_from_lib:libvulkan_lvp.so\n";
+           "called_from_lib:libvulkan_lvp.so\n"
+           "race:libLLVM\n"
+           "race:swrast_dri.so\n"
+           "race:libgallium\n";
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -177,7 +177,9 @@ def survey(scenario, scratch):
     names = name_callers(program_of(scenario), list({each for row in rows for each in row[2:]}))
     is_rig = re.compile(r"tests/(stand_in/gate|faults/(points|\w+_calls))\.c").fullmatch
     return outcome, [
-        Point(scenario, number, call, [names[each] for each in stack if not is_rig(names[each].file)])
+        Point(
+            scenario, number, call, [names[each] for each in stack if not is_rig(names[each].file)]
+        )
         for number, call, *stack in rows
     ]
 
@@ -191,7 +193,9 @@ def words_for(call):
 
 def fault_in(outcome, point, healthy):
     """What is wrong with how a run took its failure, or None."""
-    if outcome.status not in (0, 1, 3) or re.search("stand-in:|Sanitizer|runtime err", outcome.said):
+    if outcome.status not in (0, 1, 3) or re.search(
+        "stand-in:|Sanitizer|runtime err", outcome.said
+    ):
         return f"it crashed, leaked or misused a driver (status {outcome.status})"
     if "fault: 0 Vulkan objects are left" not in outcome.said:
         return "it left Vulkan objects, or never finished its teardown"
@@ -243,7 +247,9 @@ def sites_missed(tried):
 
 def sweep(scenarios, scratch, pool):
     healthy, distinct = {}, {}
-    for name, (outcome, points) in zip(scenarios, pool.map(lambda s: survey(s, scratch), scenarios)):
+    for name, (outcome, points) in zip(
+        scenarios, pool.map(lambda s: survey(s, scratch), scenarios)
+    ):
         healthy[name] = outcome
         for point in filter(Point.is_wanted, points):
             key = (point.call, point.phase(), *point.callers[:CALLERS_THAT_COUNT])
@@ -263,10 +269,14 @@ def main():
     if len(scenarios) == len(SCENARIOS):
         faults += sites_missed(tried)
 
-    phases = ", ".join(f"{count} in {phase}" for phase, count in Counter(p.phase() for p in tried).items())
+    phases = ", ".join(
+        f"{count} in {phase}" for phase, count in Counter(p.phase() for p in tried).items()
+    )
     sites = len({(point.call, point.callers[0]) for point in tried})
     print(*faults, sep="\n")
-    print(f"{len(tried)} failure points tried, at {sites} call sites: {phases}; {len(faults)} faults")
+    print(
+        f"{len(tried)} failure points tried, at {sites} call sites: {phases}; {len(faults)} faults"
+    )
     return 1 if faults or not tried else 0
 
 

@@ -1,6 +1,6 @@
 // Makes the library calls that the program has no use for, as a careful caller would: it stops at
 // the first failure, says why, and destroys what it has.
-#include "cuda/driver.h"
+#include "cuda/interop.h"
 
 #include <baton/external.h>
 #include <baton/gl.h>

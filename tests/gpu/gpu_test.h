@@ -1,7 +1,7 @@
 // What the GPU tests share.
 #pragma once
 
-#include "cuda/driver.h"
+#include "cuda/interop.h"
 #include "support/images.h"
 #include "support/own_memory.h"
 #include "support/shell.h"
