@@ -21,6 +21,7 @@ SOURCE, BUILD = (Path(argument).resolve() for argument in sys.argv[1:3])
 PICTURE = "small.ppm"
 RENDER = f"baton render {PICTURE} --size 9x7 --verify"
 BENCH = "STAND_IN_COPIES_PAGEABLE=1 baton bench --size 9x7 --rounds 1"
+NO_GRAPHICS = "VK_DRIVER_FILES=/none __EGL_VENDOR_LIBRARY_FILENAMES=/none DISPLAY="
 
 # $SCRIPT is as in script.c.
 SCENARIOS = {
@@ -46,7 +47,7 @@ SCENARIOS = {
     "jpeg": f"baton render {SOURCE}/docs/screenshot.jpg --size 9x7 --path cpu",
     "bench": f"{BENCH} --frames 1 --path vulkan --workload plain",
     "bench kernels": f"{BENCH} kernels",
-    "doctor": "baton doctor --json",
+    "doctor": f"{NO_GRAPHICS} baton doctor --json",
 }
 
 # Every run finds these in its folder.
@@ -79,14 +80,15 @@ DISPENSABLE = [
     "gpu_host_buffer_import",  # The copy path copies once more.
     "typeface_find",  # The HUD takes another font.
     "parallel_rows|compile_if_changed",  # A thread: there is one fewer, or it is tried again.
-    "add_device|start_driver",  # The doctor reports a fact as unknown.
+    "add_device|start_driver|adapter_can_export_image",  # The doctor reports a fact as unknown.
 ]
 
-# Call sites that no scenario can reach.
+# Call sites that no scenario can reach, as patterns for "FILE CALL".
 OUT_OF_REACH = [
     "interop/src/platform_windows.c",
     "app/bench/npp.c",  # NPP needs a real driver.
     "app/present/gl_shared.c",  # llvmpipe imports no semaphores.
+    r"app/(cuda/queue|sharing/background)\.c cuStream(Query|Synchronize)",  # After a first failure.
     *(["kernels/reference/parallel.c"] if os.cpu_count() == 1 else []),
 ]
 
@@ -171,7 +173,7 @@ def survey(scenario, scratch):
     """Gives a run in which nothing fails, and its points."""
     listing = scratch / f"{scenario}.points"
     outcome = run(scenario, FAULT_POINTS=str(listing))
-    if outcome.status != 0:
+    if outcome.status != 0 and scenario != "doctor":  # It finds the graphics missing.
         sys.exit(f"{scenario} fails by itself:\n{outcome.said}")
     rows = [line.split() for line in listing.read_text().splitlines()]
     names = name_callers(program_of(scenario), list({each for row in rows for each in row[2:]}))
@@ -203,7 +205,7 @@ def fault_in(outcome, point, healthy):
         return "it left a temporary file"
     if all(word in outcome.said for word in words_for(point.call)):
         return None
-    if outcome.status != 0 or not any(point.is_under(each) for each in DISPENSABLE):
+    if outcome.status != healthy.status or not any(point.is_under(each) for each in DISPENSABLE):
         return "no message names the call and the cause"
     if outcome.files.get("baton.png") != healthy.files.get("baton.png"):
         return "its picture is wrong"
@@ -237,9 +239,10 @@ def sites_missed(tried):
     for part in ("app", "interop", "kernels"):
         for file in sorted(SOURCE.glob(f"{part}/**/*.c")):
             name, text = str(file.relative_to(SOURCE)), file.read_text()
-            for match in CALL_SITE.finditer(text) if name not in OUT_OF_REACH else []:
+            for match in CALL_SITE.finditer(text):
                 call, line = match[match.lastindex], text.count("\n", 0, match.start()) + 1
-                can_fail = match.lastindex < 3 or call in fallible
+                is_excused = any(re.match(each, f"{name} {call}") for each in OUT_OF_REACH)
+                can_fail = (match.lastindex < 3 or call in fallible) and not is_excused
                 # A call's line may be given as the first of its statement.
                 if can_fail and not any((call, name, line - up) in places for up in range(3)):
                     yield f"{name}:{line}: no scenario reaches {call}"
@@ -263,9 +266,9 @@ def sweep(scenarios, scratch, pool):
 
 def main():
     scenarios = [name for name in SCENARIOS if "".join(sys.argv[3:]) in name]
-    with tempfile.TemporaryDirectory() as scratch:
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            tried, faults = sweep(scenarios, Path(scratch), pool)
+    cores = len(os.sched_getaffinity(0))
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(cores) as pool:
+        tried, faults = sweep(scenarios, Path(scratch), pool)
     if len(scenarios) == len(SCENARIOS):
         faults += sites_missed(tried)
 

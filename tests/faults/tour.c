@@ -48,6 +48,7 @@ static enum status share_images(struct tour *tour)
     TRY(BATON(baton_image_import(tour->cuda_only, &params, &tour->memory, &tour->images[2])));
     baton_handle_close(&tour->memory.handle);
 
+    adapter_can_export_image(&tour->gpu.adapter, params.format, params.usage);
     const struct gpu_image *own = &tour->own_image;
     const struct gpu_image_params same = {
         "own", {8, 8}, params.format, params.usage, .exportable = true};
