@@ -2,14 +2,17 @@
 
 add_library(sanitizers OBJECT sanitizers.c)
 
-# Compiles all of the program but main() again, with other flags.
-function(program_variant name)
+# Compiles the program's sources again with other flags, if their paths match the pattern.
+function(program_variant name pattern)
     add_library(${name} STATIC)
-    foreach(part app baton kernels stb volk)
+    foreach(part app baton kernels stb)
         get_target_property(sources ${part} SOURCES)
         get_target_property(folder ${part} SOURCE_DIR)
-        list(FILTER sources INCLUDE REGEX "\\.c$")
         list(TRANSFORM sources PREPEND "${folder}/")
+        list(FILTER sources INCLUDE REGEX "${pattern}.*\\.c$")
+        if(NOT sources)
+            continue()
+        endif()
         add_library(${name}_${part} OBJECT ${sources})
         foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS)
             set_property(TARGET ${name}_${part} PROPERTY ${property} "$<TARGET_PROPERTY:${part},${property}>")
@@ -22,16 +25,18 @@ function(program_variant name)
     endforeach()
     target_compile_options(${name} INTERFACE ${ARGN})
     target_link_options(${name} INTERFACE ${ARGN})
-    target_link_libraries(${name} INTERFACE app) # For its headers and libraries.
+    target_link_libraries(${name} INTERFACE app) # For the rest.
     target_link_libraries(${name} INTERFACE "$<TARGET_OBJECTS:sanitizers>")
     add_dependencies(${name} sanitizers)
 endfunction()
 
-program_variant(checked -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+program_variant(checked / -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_compile_options(checked_stb PRIVATE -fno-sanitize=shift-base) # GCC defines what it does.
 target_compile_options(checked_baton PRIVATE --coverage)
 target_link_options(checked INTERFACE --coverage)
-program_variant(threaded -O0 -g -fsanitize=thread)
+# Only what a second thread runs, or shares with the first.
+program_variant(threaded "/(app/(core|cuda|sharing|run|timing|results)|interop/src|kernels/reference)/"
+                -O0 -g -fsanitize=thread)
 
 # Makes NAME/baton, so that a test can put it on PATH.
 function(program_copy name)

@@ -28,7 +28,7 @@ struct context *current_context(void);
 struct context *current_primary_context(void);
 
 struct stream *stream_new(struct context *context);
-void event_record(CUevent event, struct stream *stream);
+void event_record(CUevent handle, struct stream *stream);
 
 // With memory of its own, which is then its holder's to free.
 struct array *array_new(void *parent, size_t width, size_t height, size_t pixel_bytes);

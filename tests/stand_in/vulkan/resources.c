@@ -137,7 +137,7 @@ static VkResult create_buffer(VkDevice device, const VkBufferCreateInfo *info, v
     return VK_SUCCESS;
 }
 
-static struct resource *bind(const void *handle, VkDeviceMemory memory, VkDeviceSize offset)
+static struct resource *note_binding(const void *handle, VkDeviceMemory memory, VkDeviceSize offset)
 {
     struct resource *resource = OBJECT(resource, handle);
     DEMAND(resource->is_external || !OBJECT(memory, memory)->hold.payload,
@@ -150,14 +150,14 @@ static struct resource *bind(const void *handle, VkDeviceMemory memory, VkDevice
 static VkResult bind_buffer(VkDevice device, VkBuffer buffer, VkDeviceMemory memory,
                             VkDeviceSize offset)
 {
-    bind(buffer, memory, offset);
+    note_binding(buffer, memory, offset);
     return LAVAPIPE(vkBindBufferMemory, device, buffer, memory, offset);
 }
 
 static VkResult bind_image(VkDevice device, VkImage image, VkDeviceMemory memory,
                            VkDeviceSize offset)
 {
-    const struct resource *resource = bind(image, memory, offset);
+    const struct resource *resource = note_binding(image, memory, offset);
     struct payload *payload = payload_under((uintptr_t)image);
     if (payload && !payload->image.format) {
         payload->image = resource->image;

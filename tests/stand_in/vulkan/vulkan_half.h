@@ -35,8 +35,8 @@ struct resource {
     size_t offset;
 };
 
-// NULL unless it is bound to memory that is shared.
-struct payload *payload_under(uintptr_t resource);
+// Of a resource. NULL unless it is bound to memory that is shared.
+struct payload *payload_under(uintptr_t handle);
 
 // What a command buffer holds that matters at its submit.
 struct commands {
