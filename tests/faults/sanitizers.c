@@ -1,9 +1,16 @@
 // The sanitizers' settings. What the drivers do among themselves is left out.
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose these names.
+const char *__asan_default_options(void);
 const char *__lsan_default_options(void);
 const char *__lsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void);
+
+// It guesses where a library's thread-local data is, and a wrong guess crashes the leak check.
+const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
 
 const char *__lsan_default_options(void)
 {
