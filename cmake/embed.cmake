@@ -5,9 +5,12 @@ if(CMAKE_SCRIPT_MODE_FILE)
     get_filename_component(name "${FILE}" NAME)
     string(MAKE_C_IDENTIFIER "${name}" name)
     file(READ "${FILE}" hex HEX)
-    string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
-    string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${hex}")
-    file(WRITE "${FILE}.h" "static _Alignas(16) const unsigned char ${name}[] = {\n${bytes}\n};\n")
+    file(SIZE "${FILE}" size)
+    # As one string: compilers and clang-tidy take minutes over millions of separate numbers. The
+    # pragma stops the warnings about its length.
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+    file(WRITE "${FILE}.h" "#pragma GCC system_header\n"
+         "static _Alignas(16) const unsigned char ${name}[${size}] = \"${bytes}\";\n")
     return()
 endif()
 

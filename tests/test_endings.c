@@ -6,7 +6,7 @@
 #include "support/shell.h"
 
 #define RUN "quarters.png --size 64x48 --frames 50 --timings t.csv "
-#define HANGS "BATON_PATIENCE=1.5 STAND_IN_HANGS_IN_FRAME=10 "
+#define HANGS "BATON_PATIENCE= STAND_IN_HANGS_IN_FRAME=10 "
 // With endless patience, only noticing the cause can end these.
 #define FAULTS "BATON_PATIENCE=0 STAND_IN_FAULTS_IN_FRAME=10 "
 #define LOSES "BATON_PATIENCE=0 STAND_IN_LOSES_DEVICE_IN_SUBMIT="
@@ -16,7 +16,8 @@ static int write_picture(void **state)
     if (enter_scratch_folder(state) != 0)
         return -1;
     write_quarters_png("quarters.png", 400, 400);
-    return 0;
+    // Mesa compiles shaders inside a first frame, unless it has them in its cache.
+    return shell("baton render " RUN "--cycle 10 && baton " RUN)->status;
 }
 
 // All at once, since each spends its time waiting.
@@ -36,6 +37,8 @@ static void check_endings(const char *cause, int least_rows, const char *const *
         assert_in_range(strtol(assert_runs("tail -n +2 %d/t.csv | wc -l", i)->out, NULL, 10),
                         least_rows, 20);
         assert_runs("python3 -m json.tool %d/t.run.json", i);
+        // The timings are saved before the teardown, which a stuck GPU must not hold up.
+        assert_runs("(($(stat -c %%Y %d/status) - $(stat -c %%Y %d/t.csv) < 5))", i, i);
     }
 }
 
@@ -44,15 +47,21 @@ static void check_endings(const char *cause, int least_rows, const char *const *
 
 TEST(a_kernel_that_never_ends_is_given_up_on)
 {
-    CHECK_ENDINGS("may never end", 7, HANGS "baton render " RUN "--path vulkan",
-                  HANGS "baton render " RUN "--path inline",
+    const char *cause = "for 4 s: a kernel may have faulted, or may never end";
+    CHECK_ENDINGS(cause, 7, HANGS "baton render " RUN "--path vulkan",
+                  HANGS "baton render " RUN "--path gl", HANGS "baton render " RUN "--path inline",
                   HANGS "baton render " RUN "--path copy");
-    CHECK_ENDINGS("may never end", 7, HANGS "baton " RUN "--path vulkan --vsync off",
+    CHECK_ENDINGS(cause, 7, HANGS "baton " RUN "--path vulkan --vsync off",
                   HANGS "baton render " RUN "--graph --background 50",
                   HANGS "baton render " RUN "--isolate green:8");
-    // llvmpipe compiles its shaders inside the first frame, which takes it a while.
-    CHECK_ENDINGS("for 4 s", 7,
-                  "BATON_PATIENCE= STAND_IN_HANGS_IN_FRAME=10 baton render " RUN "--path gl");
+}
+
+TEST(a_benchmark_that_is_given_up_on_says_that_it_was_cut_short)
+{
+    assert_exits(
+        1, "BATON_PATIENCE= STAND_IN_HANGS_IN_FRAME=150 baton bench --size 64x48 --path vulkan "
+           "--workload plain --rounds 1000 --frames 10 --json b.json");
+    assert_runs("grep -q '\"cut_short\": true' b.json");
 }
 
 TEST(a_kernel_that_faults_is_named)
@@ -80,9 +89,9 @@ TEST(a_lost_device_is_named)
 // The last picture is written by the frame before the one that hangs.
 TEST(a_quit_between_wait_and_signal_keeps_the_timings)
 {
-    const struct outcome *outcome = assert_exits(
-        128 + 15, "BATON_PATIENCE=3 STAND_IN_HANGS_IN_FRAME=10 baton render " RUN "-o f%%d.png & "
-                  "until [ -e f8.png ]; do sleep 0.05; done; kill $!; wait $!");
+    const struct outcome *outcome =
+        assert_exits(128 + 15, HANGS "baton render " RUN "-o f%%d.png & "
+                                     "until [ -e f8.png ]; do sleep 0.05; done; kill $!; wait $!");
     assert_contains(outcome->err, "may never end");
     assert_string_equal(shell("tail -n +2 t.csv | wc -l")->out, "9\n");
 }
@@ -90,9 +99,9 @@ TEST(a_quit_between_wait_and_signal_keeps_the_timings)
 TEST(a_process_that_is_stopped_is_not_taken_for_a_stuck_one)
 {
     assert_runs(
-        "BATON_PATIENCE=1.5 baton render quarters.png --path inline --frames 100000 -o s%%d.jpg & "
+        "BATON_PATIENCE= baton render quarters.png --path inline --frames 100000 -o s%%d.jpg & "
         "until [ -e s1.jpg ]; do sleep 0.05; done; "
-        "kill -STOP $!; sleep 2; kill -CONT $!; sleep 0.3; kill $!; wait $!; [ $? = 143 ]");
+        "kill -STOP $!; sleep 5; kill -CONT $!; sleep 0.3; kill $!; wait $!; [ $? = 143 ]");
 }
 
 TEST(patience_must_be_a_number)
@@ -131,6 +140,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_that_never_ends_is_given_up_on),
+        cmocka_unit_test(a_benchmark_that_is_given_up_on_says_that_it_was_cut_short),
         cmocka_unit_test(a_kernel_that_faults_is_named),
         cmocka_unit_test(a_lost_device_is_named),
         cmocka_unit_test(a_quit_between_wait_and_signal_keeps_the_timings),

@@ -218,6 +218,13 @@ TEST(a_failed_write_exits_1_and_leaves_the_output_alone)
     assert_refusal(shell(RENDER "--size 8x8 --timings /dev/full"), 1, "No space left");
 }
 
+TEST(a_picture_can_go_down_a_named_pipe)
+{
+    assert_runs("mkfifo pipe.png && { cat pipe.png > piped.png & } && "
+                "baton render --size 8x8 -o pipe.png && wait && "
+                "baton render --size 8x8 -o direct.png && cmp piped.png direct.png");
+}
+
 TEST(help_and_version_go_to_stdout)
 {
     assert_contains(assert_runs("baton --help")->out, "--in-flight N");
@@ -240,6 +247,7 @@ int main(void)
         cmocka_unit_test(what_is_not_available_exits_3_with_the_reason),
         cmocka_unit_test(bad_input_gets_one_line_and_leaves_the_output_alone),
         cmocka_unit_test(a_failed_write_exits_1_and_leaves_the_output_alone),
+        cmocka_unit_test(a_picture_can_go_down_a_named_pipe),
         cmocka_unit_test(help_and_version_go_to_stdout),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

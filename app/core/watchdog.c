@@ -62,10 +62,9 @@ static void *watch(void *unused)
     for (; watchdog.is_running; await_tick()) {
         if (watchdog.nesting & 1 &&
             watchdog.ticks++ >= watchdog.patience_seconds * TICKS_PER_SECOND) {
-            failure_record(
-                "the GPU has held up the run for %g s: a kernel may have faulted, or may "
-                "never end (BATON_PATIENCE sets the limit)",
-                watchdog.patience_seconds);
+            failure_record("the GPU or the display has held up the run for %g s: a kernel may have "
+                           "faulted, or may never end (BATON_PATIENCE sets the limit)",
+                           watchdog.patience_seconds);
             watchdog.give_up(watchdog.context);
         }
     }

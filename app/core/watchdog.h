@@ -7,10 +7,9 @@
 
 #include "core/status.h"
 
-// Each yields its call's status. They nest, and the innermost decides. The second is for what may
-// rightly take long: work on the CPU, or a wait for the display.
+// Each yields its call's status. They nest, and the innermost decides. What may rightly take long
+// is not watched: work on the CPU, or a wait for a hidden window.
 #define WATCHED(call) WATCHED_IF(true, call)
-#define UNWATCHED(call) WATCHED_IF(false, call)
 #define WATCHED_IF(is_watched, call) (watchdog_enter(is_watched), watchdog_leave(call))
 
 void watchdog_enter(bool is_watched);

@@ -1,7 +1,6 @@
 // The cpu path: Vulkan renders, the frame is read back, the effects' C reference runs on it, and
 // the result is uploaded again. It needs no CUDA.
 #include "core/clock.h"
-#include "core/watchdog.h"
 #include "paths/path.h"
 #include "reference/reference.h"
 #include "vulkan/frame_queue.h"
@@ -24,24 +23,10 @@ struct cpu_path {
 
 // The frame ---------------------------------------------------------------------------------------
 
-static enum status run_effects(struct cpu_path *path, const struct frame *frame)
-{
-    struct slot *slot = &path->slots[frame->slot];
-    const struct reference_frame work = {
-        .input = path->downloaded.mapped,
-        .output = slot->processed.mapped,
-        .exposure = path->base.setup.exposure,
-        .values = frame->values,
-    };
-    slot->post.start = clock_us();
-    reference_run(path->reference, &work);
-    slot->post.end = clock_us();
-    return STATUS_OK;
-}
-
 static enum status make_frame(struct path *base, const struct frame *frame)
 {
     struct cpu_path *path = (struct cpu_path *)base;
+    struct slot *slot = &path->slots[frame->slot];
     const VkSemaphoreSubmitInfo signal = semaphore_at(path->rendered, frame_value(frame));
     VkCommandBuffer commands;
 
@@ -50,7 +35,17 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     record_download(commands, path->input.handle, path->downloaded.handle, frame->size);
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
     TRY(gpu_wait(base->setup.gpu, signal.semaphore, signal.value));
-    return UNWATCHED(run_effects(path, frame));
+
+    const struct reference_frame work = {
+        .input = path->downloaded.mapped,
+        .output = slot->processed.mapped,
+        .exposure = base->setup.exposure,
+        .values = frame->values,
+    };
+    slot->post.start = clock_us();
+    reference_run(path->reference, &work);
+    slot->post.end = clock_us();
+    return STATUS_OK;
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/watchdog.h"
 #include "sharing/numa.h"
 
 static const struct path_type *const types[PATH_ID_COUNT] = {
@@ -68,11 +69,18 @@ enum status path_prepare(struct path *path, struct extent size, const struct opt
     return path->type->prepare(path);
 }
 
+void path_release(struct path *path)
+{
+    watchdog_enter(path->type->has_kernels);
+    path->type->release(path);
+    watchdog_leave(STATUS_OK);
+}
+
 void path_close(struct path **path)
 {
     if (!*path)
         return;
-    (*path)->type->release(*path);
+    path_release(*path);
     (*path)->type->stop(*path);
     free(*path);
     *path = NULL;

@@ -57,4 +57,5 @@ const char *path_lacks(const struct path_type *type, const struct effects *effec
 
 enum status path_open(enum path_id id, const struct path_setup *setup, struct path **out);
 enum status path_prepare(struct path *path, struct extent size, const struct options *options);
+void path_release(struct path *path);
 void path_close(struct path **path);

@@ -1,6 +1,5 @@
 // Presents through a Vulkan swapchain. Its images are never shared with CUDA: a blit fills them,
 // which also puts red and blue where the surface wants them.
-#include "core/watchdog.h"
 #include "present/presenter.h"
 
 #define MAX_IMAGES 16
@@ -191,21 +190,19 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
         .pSwapchains = &chain->handle,
         .pImageIndices = &chain->current,
     };
-    watchdog_enter(!window_system_may_block());
     const VkResult result = vkQueuePresentKHR(base->gpu->queue, &present);
-    watchdog_leave(STATUS_OK);
     if (result != VK_ERROR_OUT_OF_DATE_KHR && result != VK_SUBOPTIMAL_KHR)
         return vk_check("vkQueuePresentKHR", result);
     chain->is_stale = true;
     return STATUS_OK;
 }
 
+// Now, and not with the next frame, so that it has its memory before the path takes any.
 static enum status resize(struct presenter *base, struct extent size)
 {
-    (void)size;
     struct swapchain *chain = (struct swapchain *)base;
-    chain->is_stale = true;
-    return choose_mode(chain);
+    TRY(choose_mode(chain));
+    return rebuild(chain, size);
 }
 
 static enum status start(struct presenter *base)
@@ -227,8 +224,7 @@ static enum status start(struct presenter *base)
     for (int i = 0; i < MAX_IMAGES; i++)
         TRY(gpu_create_semaphore(gpu, VK_SEMAPHORE_TYPE_BINARY, &chain->filled[i]));
     TRY(choose_format(chain));
-    TRY(choose_mode(chain));
-    return rebuild(chain, base->window->framebuffer_size);
+    return resize(base, base->window->framebuffer_size);
 }
 
 static void stop(struct presenter *base)

@@ -28,10 +28,11 @@ static enum status check_stamps(const struct frame *frame, const struct frame_re
     return STATUS_OK;
 }
 
-static void begin_call(struct interval *time, const char *name, const struct frame *frame)
+static void begin_call(struct interval *time, const char *name, const struct frame *frame,
+                       bool is_watched)
 {
     nvtx_begin(name, frame->number);
-    watchdog_enter(true);
+    watchdog_enter(is_watched);
     time->start = clock_us();
 }
 
@@ -46,7 +47,9 @@ static enum status show_next(struct session *session)
 {
     struct frame_in_flight *slot = slot_of(session, session->shown++);
     struct path *path = switchboard_path(&session->board);
-    begin_call(&slot->record.show, "show frame", &slot->frame);
+    const bool may_be_hidden = session->has_window && window_system_may_block();
+    begin_call(&slot->record.show, "show frame", &slot->frame,
+               path->type->has_kernels && !may_be_hidden);
     return end_call(&slot->record.show, path->type->show_frame(path, &slot->frame));
 }
 
@@ -95,7 +98,7 @@ static enum status finish_next(struct session *session)
     const struct frame *frame = &slot->frame;
     struct path *path = switchboard_path(&session->board);
     struct frame_result result = {.times = UNMEASURED_STAGES, .timeline = UNMEASURED_TIMELINE};
-    begin_call(&slot->record.wait, "wait for frame", frame);
+    begin_call(&slot->record.wait, "wait for frame", frame, path->type->has_kernels);
     TRY(end_call(&slot->record.wait, path->type->finish_frame(path, frame, &result)));
 
     TRY(note_times(session, slot, &result));
@@ -174,7 +177,7 @@ enum status frames_submit(struct session *session, struct frame_request request)
         session->steadiness_since_pause = (struct steadiness){0};
     session->has_paused = false;
 
-    begin_call(&slot->record.make, "make frame", &slot->frame);
+    begin_call(&slot->record.make, "make frame", &slot->frame, path->type->has_kernels);
     if (number == 0)
         session->started_at = frame_record_start(&slot->record);
     TRY(end_call(&slot->record.make, path->type->make_frame(path, &slot->frame)));

@@ -35,10 +35,12 @@ static enum status load_effect_files(struct session *session)
 }
 
 // Nothing is torn down: that would only be held up too.
-static void give_up(void *session)
+static void give_up(void *context)
 {
+    struct session *session = context;
     notice("%s", failure_take());
-    recorder_close(&((struct session *)session)->recorder);
+    session->recorder.results.is_cut_short = options_are_for_bench(&session->options);
+    recorder_close(&session->recorder);
     interrupt_pass_on();
     _exit(STATUS_FAILED);
 }
@@ -115,10 +117,8 @@ void session_tell(struct session *session, const char *format, ...)
 
 static void tear_down(struct session *session)
 {
-    watchdog_enter(true);
     schedule_close(&session->schedule);
     switchboard_close(&session->board);
-    watchdog_leave(STATUS_OK);
     watchdog_stop();
     display_close(&session->display);
     hud_destroy(&session->hud);

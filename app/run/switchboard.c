@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/watchdog.h"
 #include "vulkan/frame_queue.h"
 
 struct path *switchboard_path(const struct switchboard *board)
@@ -99,10 +98,8 @@ static enum status enter(struct switchboard *board, enum path_id id)
 
 static enum status leave(struct switchboard *board)
 {
-    struct path *path = switchboard_path(board);
-    watchdog_enter(path->type->has_kernels);
-    path->type->release(path);
-    return watchdog_leave(failure_is_pending() ? STATUS_FAILED : STATUS_OK);
+    path_release(switchboard_path(board));
+    return failure_is_pending() ? STATUS_FAILED : STATUS_OK;
 }
 
 static bool try_to_enter(struct switchboard *board, enum path_id id)

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/watchdog.h"
 #include "vulkan/check.h"
 #include "window/glfw.h"
 
@@ -166,9 +165,7 @@ enum status window_swap_buffers(struct window *window, bool vsync)
     window->has_swapped = true;
     window->swaps_with_vsync = waits;
 
-    watchdog_enter(!window_system_may_block());
     glfwSwapBuffers(window->handle);
-    watchdog_leave(STATUS_OK);
     if (glfwGetError(&description) != GLFW_NO_ERROR)
         return FAIL(STATUS_FAILED, "glfwSwapBuffers failed: %s", description);
     return STATUS_OK;

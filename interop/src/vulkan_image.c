@@ -152,6 +152,6 @@ baton_result baton_image_export(baton_image *image, baton_exported_memory *out)
 {
     BATON_BEGIN(NULL, out, image);
     BATON_TRY(baton_memory_export(image->shared.context, &image->shared.memory, out));
-    out->is_image = true;
+    out->is_image = (out->flags & BATON_MEMORY_DEDICATED) != 0; // A pool may hold buffers too.
     return BATON_OK;
 }

@@ -54,7 +54,7 @@ endfunction()
 add_library(faults OBJECT driver_calls.c host_calls.c points.c ../stand_in/gate.c)
 target_include_directories(faults PRIVATE ..)
 target_link_libraries(faults PUBLIC checked)
-set(wrapped dlsym malloc calloc realloc aligned_alloc pthread_create fcntl close
+set(wrapped dlsym malloc calloc realloc aligned_alloc pthread_create fcntl close alarm
             glfwCreateWindowSurface)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(faults INTERFACE ${wrapped})

@@ -26,7 +26,7 @@ TEST(the_reference_shares_out_its_rows)
 TEST(the_watchdog_takes_over_the_timings)
 {
     const struct outcome *outcome =
-        assert_exits(1, "BATON_PATIENCE=3 STAND_IN_HANGS_IN_FRAME=5 " RENDER
+        assert_exits(1, "BATON_PATIENCE= STAND_IN_HANGS_IN_FRAME=5 " RENDER
                         "--size 16x9 --frames 9 --timings t.csv --report r.html");
     assert_contains(outcome->err, "held up");
     assert_null(strstr(outcome->err, "ThreadSanitizer"));

@@ -1,4 +1,4 @@
-// A user's kernel that writes to no memory. It prints how long each path takes to end.
+// A user's kernel that writes to no memory. Each path must end within 5 seconds of that.
 #include "core/clock.h"
 #include "gpu/gpu_test.h"
 
@@ -23,14 +23,18 @@ TEST(a_faulting_kernel_ends_the_run_and_the_timings_are_kept)
         "    return input.sample(position);\n"
         "}\n";
     static const char *const paths[] = {"vulkan", "gl", "inline", "copy"};
+    double slowest = 0;
     write_file("fault.cu", kernel, strlen(kernel));
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const double healthy = seconds_for(0, paths[i], 30);
         assert_runs("rm t.csv");
+        const double faulty = seconds_for(1, paths[i], 60);
         print_message("%s: %.1f s with the fault, and %.1f s to stop just short of it\n", paths[i],
-                      seconds_for(1, paths[i], 60), healthy);
+                      faulty, healthy);
+        slowest = fmax(slowest, faulty - healthy);
         assert_in_range(strtol(assert_runs("tail -n +2 t.csv | wc -l")->out, NULL, 10), 27, 30);
     }
+    assert_true(slowest < 5);
 }
 
 int main(void)

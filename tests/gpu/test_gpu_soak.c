@@ -1,7 +1,7 @@
 // A seeded mix of all that a window's user can do, with --verify on. After each lap the run is put
 // back as it began, and must then hold no more than it did.
 //
-// usage: test_gpu_soak [SECONDS [SEED]]. With no time it makes two laps of small frames.
+// usage: test_gpu_soak [SECONDS [SEED]]. With no time it makes three laps of small frames.
 #include <malloc.h>
 
 #include "core/clock.h"
@@ -136,8 +136,8 @@ TEST(no_frame_is_stale_and_nothing_grows)
 
     const double ends_at = clock_us() + seconds * 1e6;
     const struct holdings first = run_lap(); // It fills the drivers' caches.
-    struct holdings last = run_lap();
-    while (clock_us() < ends_at)
+    struct holdings last = first;
+    for (int lap = 0; lap < 2 || clock_us() < ends_at; lap++)
         last = run_lap();
     assert_true(last.free_gpu_bytes >= first.free_gpu_bytes);
     assert_true(last.heap_bytes <= first.heap_bytes + HEAP_ALLOWANCE_BYTES);

@@ -87,7 +87,7 @@ typedef struct baton_exported_memory {
     uint32_t flags;                    // BATON_MEMORY_*.
     uint8_t device_uuid[VK_UUID_SIZE]; // Importing refuses another GPU's, unless this is zeros.
     uint8_t driver_uuid[VK_UUID_SIZE]; // The same for another Vulkan driver's.
-    uint64_t is_image;                 // If so, importing it as a buffer is refused.
+    uint64_t is_image;                 // All of it is, so importing it as a buffer is refused.
 
     // An import ignores these, so that the two processes need not have the same release.
     uint64_t reserved[7];
