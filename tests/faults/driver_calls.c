@@ -44,8 +44,9 @@ static uintptr_t call_cuda(const struct gate *gate, const uintptr_t *arguments)
 
     // These do their work all the same: what a driver will not let go of is no leak of the
     // caller's.
-    if (HAS_ANY(name, "Destroy", "Free", "Release", "Unload", "Unregister", "MemUnmap", "Pop",
-                "Synchronize"))
+    const bool unmaps_to_destroy = !strcmp(name, "cuGraphicsUnmapResources") && !arguments[2];
+    if (unmaps_to_destroy || HAS_ANY(name, "Destroy", "Free", "Release", "Unload", "Unregister",
+                                     "MemUnmap", "Pop", "Synchronize"))
         gate_call(gate, arguments);
     // NVIDIA's driver closes the fd on some failures, and leaves it on others.
     if (!strcmp(name, "cuImportExternalMemory"))

@@ -14,7 +14,7 @@ struct history {
     bool is_stuck; // It includes work that never ends.
 };
 
-// What does work in order: a stream, Vulkan's queue, or OpenGL.
+// What does work in order: a stream, or Vulkan's queue.
 struct agent {
     int index;
     struct history history;

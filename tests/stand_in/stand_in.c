@@ -6,7 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define UUID_BYTES 16
+#include "core/uuid.h"
+
 #define DEFAULT_MEMORY_BYTES ((size_t)16 << 30)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -79,6 +79,7 @@ static CUresult unregister(CUgraphicsResource resource)
 {
     struct registration *registration = OBJECT(registration, resource);
     current_context();
+    DEMAND(!registration->is_mapped, "it is still mapped");
     DEMAND(glIsTexture(registration->texture) || glIsBuffer(registration->buffer),
            "the OpenGL object was deleted first");
     forget_memory(registration);

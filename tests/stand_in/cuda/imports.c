@@ -99,7 +99,7 @@ static bool is_same_format(VkFormat vulkan, const CUDA_ARRAY3D_DESCRIPTOR *cuda)
         KINDS(UNSIGNED_INT16, SIGNED_INT16, HALF),
         {CU_AD_FORMAT_UNSIGNED_INT32, CU_AD_FORMAT_SIGNED_INT32, CU_AD_FORMAT_FLOAT},
     };
-    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
         const unsigned kind = vulkan - runs[i].first;
         if (kind < 7 && kinds[runs[i].bits / 16][kind] == cuda->Format &&
             runs[i].channels == cuda->NumChannels)

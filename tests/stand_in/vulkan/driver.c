@@ -15,7 +15,7 @@ static const char *const added_extensions[] = {
     VK_NVX_BINARY_IMPORT_EXTENSION_NAME,
     VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME,
 };
-#define ADDED_COUNT (sizeof added_extensions / sizeof *added_extensions)
+#define ADDED_COUNT COUNT_OF(added_extensions)
 
 struct device the_device;
 
