@@ -10,6 +10,12 @@ __global__ void invert(cudaSurfaceObject_t image)
     surf2Dwrite(~surf2Dread<uint32_t>(image, offset, y), image, offset, y);
 }
 
+cudaError_t load_invert()
+{
+    cudaFuncAttributes unused;
+    return cudaFuncGetAttributes(&unused, invert); // Asking about a kernel loads it.
+}
+
 cudaError_t launch_invert(cudaSurfaceObject_t image, cudaStream_t stream)
 {
     const dim3 block(16, 16);

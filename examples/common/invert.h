@@ -12,6 +12,9 @@ enum {
     IMAGE_BYTES = WIDTH * HEIGHT * 4,
 };
 
+// Call this before queueing a wait. Otherwise the first launch loads the kernel, and that may block
+// until the wait is over.
+C_LINKAGE cudaError_t load_invert(void);
 C_LINKAGE cudaError_t launch_invert(cudaSurfaceObject_t image, cudaStream_t stream);
 
 static inline uint8_t pattern_byte(int index, int frame)

@@ -36,6 +36,12 @@ __global__ void denoise(const denoiser d)
     d.history[own] = {blend(old.x, sum.x), blend(old.y, sum.y), blend(old.z, sum.z), 1};
 }
 
+cudaError_t load_denoiser()
+{
+    cudaFuncAttributes unused;
+    return cudaFuncGetAttributes(&unused, denoise); // Asking about a kernel loads it.
+}
+
 cudaError_t launch_denoiser(denoiser *denoiser, cudaStream_t stream)
 {
     const dim3 block(16, 16);

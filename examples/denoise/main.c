@@ -167,6 +167,7 @@ int main(void)
     struct app app = {.vulkan = vulkan_open()};
     const baton_context_params device = vulkan_context_params(&app.vulkan);
     CUDA(cudaStreamCreateWithFlags(&app.stream, cudaStreamNonBlocking));
+    CUDA(load_denoiser());
     BATON(baton_context_create(&device, &app.context));
     BATON(baton_semaphore_create(app.context, NULL, &app.rendered));
     BATON(baton_semaphore_create(app.context, NULL, &app.denoised));

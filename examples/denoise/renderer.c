@@ -4,8 +4,42 @@
 
 #define DRAWN_COUNT DENOISED
 
+// Vulkan must be asked before the image is made, so baton_image_adopt would be too late.
+static void check_can_share_allocation(const struct vulkan *vulkan, const VkImageCreateInfo *image,
+                                       VkExternalMemoryHandleTypeFlagBits export_as)
+{
+    const VkPhysicalDeviceExternalImageFormatInfo handle = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
+        .handleType = export_as,
+    };
+    const VkPhysicalDeviceImageFormatInfo2 query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .pNext = &handle,
+        .format = image->format,
+        .type = image->imageType,
+        .tiling = image->tiling,
+        .usage = image->usage,
+    };
+    VkExternalImageFormatProperties external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES,
+    };
+    VkImageFormatProperties2 answer = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
+        .pNext = &external,
+    };
+    const VkResult result =
+        vkGetPhysicalDeviceImageFormatProperties2(vulkan->physical_device, &query, &answer);
+    const VkExternalMemoryFeatureFlags features =
+        external.externalMemoryProperties.externalMemoryFeatures;
+    if (result != VK_SUCCESS || !(features & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
+        STOP(3, "Vulkan cannot export VkFormat %d: its query gave VkResult %d", (int)image->format,
+             result);
+    if (features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)
+        STOP(3, "this GPU exports an image only from an allocation of its own");
+}
+
 static void create_targets(const struct vulkan *vulkan, struct renderer *renderer,
-                           VkExternalMemoryHandleTypeFlags export_as)
+                           VkExternalMemoryHandleTypeFlagBits export_as)
 {
     const VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
@@ -26,6 +60,7 @@ static void create_targets(const struct vulkan *vulkan, struct renderer *rendere
             .samples = VK_SAMPLE_COUNT_1_BIT,
             .usage = IMAGE_USAGE,
         };
+        check_can_share_allocation(vulkan, &create, export_as);
         VkMemoryRequirements needs;
         VK(vkCreateImage(vulkan->device, &create, NULL, &target->image));
         vkGetImageMemoryRequirements(vulkan->device, target->image, &needs);
@@ -119,7 +154,7 @@ static void create_pipeline(const struct vulkan *vulkan, struct renderer *render
 }
 
 struct renderer renderer_create(const struct vulkan *vulkan, VkExtent2D size,
-                                VkExternalMemoryHandleTypeFlags export_as)
+                                VkExternalMemoryHandleTypeFlagBits export_as)
 {
     struct renderer renderer = {.size = size};
     create_targets(vulkan, &renderer, export_as);

@@ -35,7 +35,7 @@ struct renderer {
 };
 
 struct renderer renderer_create(const struct vulkan *vulkan, VkExtent2D size,
-                                VkExternalMemoryHandleTypeFlags export_as);
+                                VkExternalMemoryHandleTypeFlagBits export_as);
 void renderer_destroy(const struct vulkan *vulkan, struct renderer *renderer);
 
 // Leaves the first three images in VK_IMAGE_LAYOUT_GENERAL.

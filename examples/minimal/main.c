@@ -39,6 +39,7 @@ int main(void)
     struct host_buffer pixels = host_buffer_create(&vulkan, IMAGE_BYTES);
     cudaStream_t stream;
     CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    CUDA(load_invert());
 
     const baton_context_params device = vulkan_context_params(&vulkan);
     const baton_image_params params = {

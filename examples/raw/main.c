@@ -8,6 +8,14 @@
 #include "invert.h"
 
 #define MAX_LISTED 16
+#define IMAGE_FORMAT VK_FORMAT_R8G8B8A8_UNORM
+#define IMAGE_USAGE \
+    (VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT)
+
+static const VkSemaphoreTypeCreateInfo timeline_type = {
+    .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+    .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
+};
 
 static VkInstance instance;
 static VkPhysicalDevice physical_device;
@@ -35,7 +43,6 @@ static void find_gpu(void)
 {
     struct cudaDeviceProp cuda_gpu;
     CUDA(cudaGetDeviceProperties(&cuda_gpu, 0));
-    CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
 
     const VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -63,6 +70,57 @@ static void find_gpu(void)
     }
     if (!physical_device)
         STOP(3, "Vulkan does not see %s", cuda_gpu.name);
+}
+
+// Interop: whether an image can be exported depends on its format, tiling and usage. The answer may
+// also demand a dedicated allocation, which this image has anyway.
+static void check_image_support(void)
+{
+    const VkPhysicalDeviceExternalImageFormatInfo handle = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+    };
+    const VkPhysicalDeviceImageFormatInfo2 query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .pNext = &handle,
+        .format = IMAGE_FORMAT,
+        .type = VK_IMAGE_TYPE_2D,
+        .tiling = VK_IMAGE_TILING_OPTIMAL,
+        .usage = IMAGE_USAGE,
+    };
+    VkExternalImageFormatProperties external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES,
+    };
+    VkImageFormatProperties2 answer = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
+        .pNext = &external,
+    };
+    const VkResult result =
+        vkGetPhysicalDeviceImageFormatProperties2(physical_device, &query, &answer);
+    if (result != VK_SUCCESS || !(external.externalMemoryProperties.externalMemoryFeatures &
+                                  VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
+        STOP(3, "Vulkan cannot export the image: its query gave VkResult %d", result);
+}
+
+// Interop: ask both APIs. Without the semaphore's type, Vulkan would answer for a binary one.
+static void check_timeline_support(void)
+{
+    const VkPhysicalDeviceExternalSemaphoreInfo query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+        .pNext = &timeline_type,
+        .handleType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
+    };
+    VkExternalSemaphoreProperties answer = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES,
+    };
+    vkGetPhysicalDeviceExternalSemaphoreProperties(physical_device, &query, &answer);
+    if (!(answer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT))
+        STOP(3, "Vulkan cannot export a timeline semaphore");
+
+    int can_import = 0;
+    CUDA(cudaDeviceGetAttribute(&can_import, cudaDevAttrTimelineSemaphoreInteropSupported, 0));
+    if (!can_import)
+        STOP(3, "CUDA cannot import a timeline semaphore");
 }
 
 static void create_device(void)
@@ -139,8 +197,7 @@ static void create_staging(void)
 // Returns the size of its memory.
 static VkDeviceSize create_image(void)
 {
-    // Interop: the handle type is named on the image, and again on its memory. For other formats
-    // and usages, first ask vkGetPhysicalDeviceImageFormatProperties2 whether they can be exported.
+    // Interop: the handle type is named on the image, and again on its memory.
     const VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
         .handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
@@ -149,14 +206,13 @@ static VkDeviceSize create_image(void)
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .pNext = &external,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = VK_FORMAT_R8G8B8A8_UNORM,
+        .format = IMAGE_FORMAT,
         .extent = {WIDTH, HEIGHT, 1},
         .mipLevels = 1,
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .tiling = VK_IMAGE_TILING_OPTIMAL,
-        .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                 VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .usage = IMAGE_USAGE,
     };
     VkMemoryRequirements needs;
     VK(vkCreateImage(device, &create, NULL, &image));
@@ -211,13 +267,9 @@ static void import_image(VkDeviceSize memory_size)
 
 static void share_timeline(void)
 {
-    const VkSemaphoreTypeCreateInfo type = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
-    };
     const VkExportSemaphoreCreateInfo exportable = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-        .pNext = &type,
+        .pNext = &timeline_type,
         .handleTypes = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
     };
     const VkSemaphoreCreateInfo create = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exportable, 0};
@@ -356,10 +408,14 @@ static void tear_down(void)
 int main(void)
 {
     find_gpu();
+    check_image_support();
+    check_timeline_support();
     create_device();
     create_staging();
     import_image(create_image());
     share_timeline();
+    CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    CUDA(load_invert());
 
     write_pattern(pixels, 0);
     round_trip();

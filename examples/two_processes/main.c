@@ -142,6 +142,7 @@ static bool serve_frames(const struct side *side)
     cudaStream_t stream;
     CUDA(cudaSetDevice(baton_context_cuda_device(side->context)));
     CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    CUDA(load_invert());
 
     int frame = 0;
     while (channel_receive(side->channel, &frame, sizeof frame) && frame != NO_MORE_FRAMES) {
