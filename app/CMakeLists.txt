@@ -11,8 +11,9 @@ add_library(app STATIC
     bench/print.c
     bench/progress.c
     bench/test_picture.c
+    cli/effect_options.c
     cli/options.c
-    cli/settings.c
+    cli/sharing_options.c
     cli/table.c
     cli/values.c
     core/status.c

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#include "cli/settings.h"
+#include "cli/effect_options.h"
+#include "cli/sharing_options.h"
 #include "cli/table.h"
 #include "cli/values.h"
 #include "core/frame.h"

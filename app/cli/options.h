@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "cli/values.h"
 #include "core/extent.h"
 #include "core/status.h"
 #include "effects.h"
@@ -116,9 +117,6 @@ static inline bool options_want_results(const struct options *options)
 }
 
 // As --blur and --isolate take them.
-struct value_text {
-    char text[24];
-};
 struct value_text blur_text(const struct effects *effects);
 struct value_text policy_text(const struct sharing *sharing);
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/text.h"
 #include "core/uuid.h"
 
 // Returns where the digits end, or NULL.
@@ -70,6 +71,15 @@ bool read_name_and_count(const char *text, const char *const *names, uint64_t hi
     *count = 0;
     return read_name(before, names, name) &&
            (!text[length] || read_count(text + length + 1, 1, high, count));
+}
+
+struct value_text write_name_and_count(const char *name, uint32_t count)
+{
+    struct value_text out = {0};
+    APPEND(out.text, "%s", name);
+    if (count > 0)
+        APPEND(out.text, ":%u", count);
+    return out;
 }
 
 bool is_device_name(const char *text)

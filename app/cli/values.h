@@ -1,4 +1,4 @@
-// Reads an option's value. Each takes all of the text or none of it.
+// Options' values as text. A reader takes all of the text or none of it.
 #pragma once
 
 #include "core/extent.h"
@@ -15,6 +15,11 @@ bool read_name(const char *text, const char *const *names, int *out);
 // NAME, which gives a count of 0, or NAME:COUNT with a count from 1 to `high`.
 bool read_name_and_count(const char *text, const char *const *names, uint64_t high, int *name,
                          uint64_t *count);
+
+struct value_text {
+    char text[24];
+};
+struct value_text write_name_and_count(const char *name, uint32_t count);
 
 // An index, or a UUID with or without nvidia-smi's "GPU-".
 bool is_device_name(const char *text);
