@@ -133,6 +133,7 @@ TEST(device_is_chosen_by_index_or_uuid)
 {
     assert_runs(RENDER "--size 8x8 --device 0 --timings t.csv");
     assert_runs(RENDER "--size 8x8 --device GPU-$(grep uuid t.run.json | cut -d'\"' -f4)");
+    assert_runs(RENDER "--size 8x8 --device 00");
     assert_refusal(shell(RENDER "--device 7"), 3, "0 is llvmpipe");
 }
 

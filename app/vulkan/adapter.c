@@ -1,7 +1,6 @@
 #include "vulkan/adapter.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -87,10 +86,8 @@ static enum status inspect(VkPhysicalDevice handle, struct adapter *adapter)
 
 static bool is_named(const struct adapter *adapter, uint32_t index, const char *name)
 {
-    char index_text[16];
-    snprintf(index_text, sizeof index_text, "%u", index);
     const char *uuid = uuid_in(name);
-    return !strcmp(name, index_text) || (uuid && !strcasecmp(uuid, adapter->uuid));
+    return uuid ? !strcasecmp(uuid, adapter->uuid) : strtoul(name, NULL, 10) == index;
 }
 
 static enum status find_named(const struct adapter *adapters, uint32_t count, const char *name,
