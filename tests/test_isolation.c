@@ -102,6 +102,18 @@ TEST(what_cannot_be_had_is_refused_with_the_cause)
     assert_refusal(shell("baton bench isolation --isolate green:8,green:16"), 2, "one size");
 }
 
+TEST(an_option_that_does_nothing_says_so_and_the_run_goes_on)
+{
+    assert_contains(assert_runs(RENDER "--background-memory host")->err,
+                    "--background-memory does nothing without --background");
+    assert_contains(assert_runs(RENDER "--sync-domains")->err,
+                    "--sync-domains does nothing without --background");
+    assert_contains(assert_runs(RENDER "--path cpu --numa")->err,
+                    "--numa does nothing on the cpu path");
+    assert_null(strstr(assert_runs(RENDER "--background 200 --background-memory host")->err,
+                       "does nothing"));
+}
+
 TEST(a_failed_call_ends_with_the_drivers_log)
 {
     assert_refusal(
@@ -150,6 +162,7 @@ int main(void)
         cmocka_unit_test(throughput_is_in_the_summary_the_description_and_the_report),
         cmocka_unit_test(a_wrong_result_in_the_background_fails_the_run),
         cmocka_unit_test(what_cannot_be_had_is_refused_with_the_cause),
+        cmocka_unit_test(an_option_that_does_nothing_says_so_and_the_run_goes_on),
         cmocka_unit_test(a_failed_call_ends_with_the_drivers_log),
         cmocka_unit_test(the_benchmark_runs_each_case_that_it_can),
         cmocka_unit_test_teardown(a_key_goes_through_the_policies_that_can_be_had, window_kill),

@@ -34,6 +34,18 @@ static enum status load_effect_files(struct session *session)
     return *error && !session->has_window ? FAIL(STATUS_BAD_INPUT, "%s", error) : STATUS_OK;
 }
 
+// These are not errors, as a script may give the same options to every run.
+static void mention_idle_options(const struct session *session)
+{
+    const struct sharing *sharing = &session->options.sharing;
+    if (sharing->background_writes_to_host && sharing->background_us == 0)
+        notice("--background-memory does nothing without --background");
+    if (sharing->sync_domains && sharing->background_us == 0)
+        notice("--sync-domains does nothing without --background");
+    if (session->options.numa && session->board.current == PATH_CPU)
+        notice("--numa does nothing on the cpu path");
+}
+
 // Nothing is torn down: that would only be held up too.
 static void give_up(void *context)
 {
@@ -71,6 +83,7 @@ enum status session_open(struct session *session, const struct options *options,
         return FAIL(STATUS_UNAVAILABLE, "the cpu path has no CUDA to run --kernel on");
     if (options_are_for_bench(options)) // It chooses its own paths and sizes.
         return STATUS_OK;
+    mention_idle_options(session);
     TRY(session_describe(session));
     // A window's loop follows the window's size.
     return session->has_window ? STATUS_OK : switchboard_refresh(&session->board, size);
