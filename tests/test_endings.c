@@ -1,9 +1,12 @@
 // Runs that the GPU holds up or fails, on the stand-in driver. Each must end, say why, and keep the
 // timings of the frames before.
 #include "core/text.h"
+#include "core/watchdog.h"
+#include "gl/egl.h"
 #include "support/desktop.h"
 #include "support/images.h"
 #include "support/shell.h"
+#include "vulkan/check.h"
 
 #define RUN "quarters.png --size 64x48 --frames 50 --timings t.csv "
 #define HANGS "BATON_PATIENCE= STAND_IN_HANGS_IN_FRAME=10 "
@@ -76,6 +79,33 @@ TEST(a_kernel_that_faults_is_named)
     CHECK_ENDINGS("VK_ERROR_DEVICE_LOST", 7, FAULTS "baton render " RUN "--path inline");
 }
 
+TEST(a_fault_comes_with_the_drivers_log)
+{
+    CHECK_ENDINGS("(700); the driver's log: Bad store.", 7,
+                  FAULTS "STAND_IN_LOG='Bad store.' baton render " RUN "--path vulkan");
+}
+
+static enum status find_fault(void *unused)
+{
+    (void)unused;
+    return FAIL(STATUS_FAILED, "a kernel failed");
+}
+
+// The stand-in's CUDA always hears of a fault first. On a GPU either API may.
+TEST(a_fault_that_a_graphics_api_meets_first_is_blamed_on_the_kernel)
+{
+    struct egl egl = {0};
+    assert_ok(egl_open(&egl, &(struct egl_params){0}));
+    watchdog_set_probe(find_fault, NULL);
+    assert_int_equal(vk_check("vkQueueSubmit2", VK_ERROR_DEVICE_LOST), STATUS_FAILED);
+    assert_string_equal(failure_take(), "a kernel failed");
+    glEnable(GL_NONE);
+    assert_int_equal(gl_check("showing a frame"), STATUS_FAILED);
+    assert_string_equal(failure_take(), "a kernel failed");
+    watchdog_set_probe(NULL, NULL);
+    egl_close(&egl);
+}
+
 // In one it is lost at a render, which CUDA then waits for, and in the other at a present.
 TEST(a_lost_device_is_named)
 {
@@ -142,6 +172,8 @@ int main(void)
         cmocka_unit_test(a_kernel_that_never_ends_is_given_up_on),
         cmocka_unit_test(a_benchmark_that_is_given_up_on_says_that_it_was_cut_short),
         cmocka_unit_test(a_kernel_that_faults_is_named),
+        cmocka_unit_test(a_fault_comes_with_the_drivers_log),
+        cmocka_unit_test(a_fault_that_a_graphics_api_meets_first_is_blamed_on_the_kernel),
         cmocka_unit_test(a_lost_device_is_named),
         cmocka_unit_test(a_quit_between_wait_and_signal_keeps_the_timings),
         cmocka_unit_test(a_process_that_is_stopped_is_not_taken_for_a_stuck_one),

@@ -20,8 +20,9 @@ enum status watchdog_leave(enum status status);
 enum status watchdog_start(void (*give_up)(void *context), void *context);
 void watchdog_stop(void);
 
-// To a graphics API, a kernel that has faulted is only a signal that never comes. So a wait that
-// can time out goes in slices of this length, and calls watchdog_probe between them.
+// To a graphics API, a kernel that has faulted is a lost device, an error, or a signal that never
+// comes. So watchdog_probe is asked for the cause before the first two are reported, and between
+// the slices of a wait that can time out.
 #define WAIT_SLICE_NS 100000000
 
 // NULL is none.

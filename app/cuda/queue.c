@@ -83,10 +83,7 @@ static enum status capture_graphs(struct cuda_queue *queue, uint32_t slot_count)
 static enum status check_kernels(void *queue)
 {
     const CUresult state = cuda.cuStreamQuery(((struct cuda_queue *)queue)->lanes.stream);
-    if (state == CUDA_SUCCESS || state == CUDA_ERROR_NOT_READY)
-        return STATUS_OK;
-    failure_forget(); // Whatever failed in the graphics API was only the symptom.
-    return cuda_check("a kernel", state);
+    return state == CUDA_ERROR_NOT_READY ? STATUS_OK : cuda_check("a kernel", state);
 }
 
 enum status cuda_queue_prepare(struct cuda_queue *queue, const struct path_shape *shape,
@@ -127,9 +124,7 @@ enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
 }
 
 enum status cuda_queue_finish(struct cuda_queue *queue, const struct frame *frame,
-                              enum status waited, struct frame_result *result)
+                              struct frame_result *result)
 {
-    if (waited != STATUS_OK)
-        return first_failure(check_kernels(queue), waited);
     return cuda_timer_read(&queue->effects.timer, frame->slot, &queue->effects.plan, result);
 }

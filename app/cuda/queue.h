@@ -33,6 +33,6 @@ void cuda_queue_release(struct cuda_queue *queue);
 enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
                            const struct plan_handles images[MAX_SLOT_IMAGES]);
 
-// After the graphics API's wait for a frame, which gave `waited`. Adds the effects' time.
+// After the graphics API's wait for a frame. Adds the effects' time.
 enum status cuda_queue_finish(struct cuda_queue *queue, const struct frame *frame,
-                              enum status waited, struct frame_result *result);
+                              struct frame_result *result);

@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "core/validation.h"
+#include "core/watchdog.h"
 
 enum status gl_check(const char *work)
 {
     const GLenum error = glGetError();
     if (error == GL_NO_ERROR)
         return STATUS_OK;
+    TRY(watchdog_probe());
     return FAIL(STATUS_FAILED, "OpenGL error 0x%04x%s while %s", error,
                 error == GL_OUT_OF_MEMORY ? " (out of memory)" : "", work);
 }

@@ -84,8 +84,8 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    const enum status waited = frame_queue_finish(base->setup.queue, frame, result);
-    return cuda_queue_finish(&((struct copy_path *)base)->cuda, frame, waited, result);
+    TRY(frame_queue_finish(base->setup.queue, frame, result));
+    return cuda_queue_finish(&((struct copy_path *)base)->cuda, frame, result);
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------

@@ -51,8 +51,8 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    const enum status waited = gl_queue_finish(base->setup.gl_queue, frame, result);
-    return cuda_queue_finish(&((struct gl_path *)base)->cuda, frame, waited, result);
+    TRY(gl_queue_finish(base->setup.gl_queue, frame, result));
+    return cuda_queue_finish(&((struct gl_path *)base)->cuda, frame, result);
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------

@@ -5,6 +5,7 @@
 #include <volk.h>
 
 #include "core/status.h"
+#include "core/watchdog.h"
 
 // Calls a Vulkan function and yields a status, with a message that names a failed call.
 #define VK(function, ...) vk_check(#function, function(__VA_ARGS__))
@@ -20,6 +21,8 @@ static inline enum status vk_check(const char *call, VkResult result)
 {
     if (result == VK_SUCCESS)
         return STATUS_OK;
+    if (result == VK_ERROR_DEVICE_LOST)
+        TRY(watchdog_probe());
     return FAIL(STATUS_FAILED, "%s failed: %s (%d)", call, vk_result_name(result), (int)result);
 }
 
