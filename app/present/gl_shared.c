@@ -1,5 +1,8 @@
 // Shows Vulkan's frames in an OpenGL window through an image that both see (GL_EXT_memory_object).
 // It is the same pattern as with CUDA, but OpenGL imports only binary semaphores.
+//
+// An import that succeeds takes its fd. One that fails may have closed it too, as CUDA's can, so it
+// is never closed here: an fd left open does less harm than closing another thread's file.
 #include <string.h>
 
 #include "gl/image.h"
@@ -91,7 +94,8 @@ static enum status resize(struct presenter *base, struct extent size)
     glCreateMemoryObjectsEXT(1, &shared->memory);
     glMemoryObjectParameterivEXT(shared->memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &(GLint){GL_TRUE});
     glImportMemoryFdEXT(shared->memory, shared->image.memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
-                        fd); // OpenGL owns the fd from here.
+                        fd);
+    TRY(gl_check("importing Vulkan's memory"));
     return gl_image_create_on(&shared->screen, size, GL_RGBA8, shared->memory);
 }
 
