@@ -19,6 +19,7 @@ static void check_can_share_allocation(const struct vulkan *vulkan, const VkImag
         .type = image->imageType,
         .tiling = image->tiling,
         .usage = image->usage,
+        .flags = image->flags,
     };
     VkExternalImageFormatProperties external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES,
@@ -31,9 +32,10 @@ static void check_can_share_allocation(const struct vulkan *vulkan, const VkImag
         vkGetPhysicalDeviceImageFormatProperties2(vulkan->physical_device, &query, &answer);
     const VkExternalMemoryFeatureFlags features =
         external.externalMemoryProperties.externalMemoryFeatures;
-    if (result != VK_SUCCESS || !(features & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
-        STOP(3, "Vulkan cannot export VkFormat %d: its query gave VkResult %d", (int)image->format,
-             result);
+    if (result != VK_SUCCESS)
+        STOP(3, "the query about VkFormat %d failed: VkResult %d", (int)image->format, result);
+    if (!(features & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
+        STOP(3, "Vulkan cannot export VkFormat %d", (int)image->format);
     if (features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)
         STOP(3, "this GPU exports an image only from an allocation of its own");
 }

@@ -68,6 +68,7 @@ int main(void)
                                   &shared.image));
     CUDA(cudaSetDevice(gpu.cuda_device));
     CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    CUDA(load_invert());
 
     for (int frame = 0; frame < FRAMES; frame++) {
         write_pattern(pixels, frame);

@@ -97,9 +97,11 @@ static void check_image_support(void)
     };
     const VkResult result =
         vkGetPhysicalDeviceImageFormatProperties2(physical_device, &query, &answer);
-    if (result != VK_SUCCESS || !(external.externalMemoryProperties.externalMemoryFeatures &
-                                  VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
-        STOP(3, "Vulkan cannot export the image: its query gave VkResult %d", result);
+    if (result != VK_SUCCESS)
+        STOP(3, "the query about the image failed: VkResult %d", result);
+    if (!(external.externalMemoryProperties.externalMemoryFeatures &
+          VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
+        STOP(3, "Vulkan cannot export the image");
 }
 
 // Interop: ask both APIs. Without the semaphore's type, Vulkan would answer for a binary one.
