@@ -71,6 +71,8 @@ TEST(gl_on_a_foreign_renderer_is_explained)
 {
     assert_refusal(shell("STAND_IN_REFUSES_GL=1 baton render --path gl"), 3,
                    "OpenGL runs on llvmpipe");
+    assert_refusal(shell("STAND_IN_REFUSES_GL=1 STAND_IN_LOG='Not ours' baton render --path gl"), 3,
+                   "; the driver's log: Not ours");
     assert_refusal(shell("baton render --path inline"), 3, "lacks VK_NVX_binary_import");
 }
 

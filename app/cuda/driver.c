@@ -1,5 +1,7 @@
 #include "cuda/driver.h"
 
+#include "core/text.h"
+
 struct cuda_driver cuda;
 
 enum status cuda_load(void)
@@ -10,17 +12,24 @@ enum status cuda_load(void)
     return STATUS_OK;
 }
 
+struct log_clause cuda_take_log_clause(void)
+{
+    char log[1000];
+    struct log_clause clause = {""};
+    if (baton_cuda_take_log(log, sizeof log) == BATON_OK && *log)
+        APPEND(clause.text, "; the driver's log: %s", log);
+    return clause;
+}
+
 enum status cuda_check(const char *call, CUresult result)
 {
     if (result == CUDA_SUCCESS)
         return STATUS_OK;
-    char log[1024];
-    const char *before_log =
-        baton_cuda_take_log(log, sizeof log) == BATON_OK && *log ? "; the driver's log: " : "";
     const char *name = NULL;
     if (cuda.cuGetErrorName(result, &name) != CUDA_SUCCESS)
         name = "an unknown CUresult";
-    return FAIL(STATUS_FAILED, "%s failed: %s (%d)%s%s", call, name, (int)result, before_log, log);
+    return FAIL(STATUS_FAILED, "%s failed: %s (%d)%s", call, name, (int)result,
+                cuda_take_log_clause().text);
 }
 
 void cuda_destroy_event(CUevent event)

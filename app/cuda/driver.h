@@ -108,6 +108,13 @@ enum status cuda_load(void);
 
 enum status cuda_check(const char *call, CUresult result);
 
+// What ends the message of any failed driver call. It is empty if the driver has logged nothing.
+struct log_clause {
+    char text[1024];
+};
+
+struct log_clause cuda_take_log_clause(void);
+
 // NULL is fine.
 void cuda_destroy_event(CUevent event);
 void cuda_destroy_stream(CUstream stream);

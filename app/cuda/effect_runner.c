@@ -10,13 +10,15 @@ static enum status load_module(enum plan_module module, CUmodule *out)
 {
     const CUresult result = cuda.cuModuleLoadData(out, module_fatbin(module).code);
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
-        return FAIL(STATUS_UNAVAILABLE, "the kernels were not built for this GPU: it needs to be "
-                                        "Turing or later, and among CMAKE_CUDA_ARCHITECTURES");
+        return FAIL(STATUS_UNAVAILABLE,
+                    "the kernels were not built for this GPU: it needs to be "
+                    "Turing or later, and among CMAKE_CUDA_ARCHITECTURES%s",
+                    cuda_take_log_clause().text);
     if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION || result == CUDA_ERROR_INVALID_IMAGE)
         return FAIL(STATUS_UNAVAILABLE,
                     "the NVIDIA driver cannot load kernels from CUDA %d.%d: update it, or build "
-                    "with an older toolkit",
-                    CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10);
+                    "with an older toolkit%s",
+                    CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10, cuda_take_log_clause().text);
     return cuda_check("cuModuleLoadData", result);
 }
 

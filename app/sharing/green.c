@@ -52,8 +52,9 @@ static enum status split(const struct green *green, CUdevice device, uint32_t wa
     if (result != CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION)
         TRY(cuda_check("cuDevSmResourceSplitByCount", result));
     if (result != CUDA_SUCCESS || groups == 0 || rest->sm.smCount == 0)
-        return FAIL(STATUS_UNAVAILABLE, "this GPU's %u SMs cannot be divided into %u and the rest",
-                    all.sm.smCount, wanted);
+        return FAIL(STATUS_UNAVAILABLE,
+                    "this GPU's %u SMs cannot be divided into %u and the rest%s", all.sm.smCount,
+                    wanted, cuda_take_log_clause().text);
     return STATUS_OK;
 }
 

@@ -12,17 +12,14 @@ baton_result baton_cuda_check(const baton_context *context, const char *call, CU
     if (result == CUDA_SUCCESS)
         return BATON_OK;
 
-    char log[512];
-    const char *before_log =
-        baton_cuda_take_log(log, sizeof log) == BATON_OK && *log ? "; the driver's log: " : "";
+    const baton_log_clause log = baton_cuda_take_log_clause();
     const char *name = NULL;
     const char *meaning = NULL;
     if (context->cu.cuGetErrorName(result, &name) == CUDA_SUCCESS &&
         context->cu.cuGetErrorString(result, &meaning) == CUDA_SUCCESS)
-        baton_report_error(context, "%s failed: %s (%s)%s%s", call, name, meaning, before_log, log);
+        baton_report_error(context, "%s failed: %s (%s)%s", call, name, meaning, log.text);
     else
-        baton_report_error(context, "%s failed: CUDA error %d%s%s", call, (int)result, before_log,
-                           log);
+        baton_report_error(context, "%s failed: CUDA error %d%s", call, (int)result, log.text);
     return result == CUDA_ERROR_OUT_OF_MEMORY ? BATON_ERROR_OUT_OF_MEMORY : BATON_ERROR_CUDA;
 }
 

@@ -90,6 +90,13 @@ typedef struct baton_cuda_driver {
 
 baton_result baton_cuda_check(const baton_context *context, const char *call, CUresult result);
 
+// What ends the message of any failed driver call. It is empty if the driver has logged nothing.
+typedef struct baton_log_clause {
+    char text[512];
+} baton_log_clause;
+
+baton_log_clause baton_cuda_take_log_clause(void);
+
 // Fills context->cu and initialises the driver.
 baton_result baton_cuda_driver_load(baton_context *context);
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cuda_driver.h"
 #include "error.h"
 
 #define LOG_BYTES 25600 // The most that the driver keeps.
@@ -66,4 +67,13 @@ baton_result baton_cuda_take_log(char *out, size_t room)
     const size_t length = strlen(text);
     snprintf(out, room, "%s", text + (length < room ? 0 : length - room + 1));
     return BATON_OK;
+}
+
+baton_log_clause baton_cuda_take_log_clause(void)
+{
+    baton_log_clause clause = {"; the driver's log: "};
+    const size_t length = strlen(clause.text);
+    const baton_result taken =
+        baton_cuda_take_log(clause.text + length, sizeof clause.text - length);
+    return taken == BATON_OK && clause.text[length] ? clause : (baton_log_clause){""};
 }

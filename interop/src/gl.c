@@ -28,8 +28,8 @@ static baton_result check_gl_call(const baton_context *context, const char *call
     if (result == CUDA_ERROR_NO_DEVICE || result == CUDA_ERROR_OPERATING_SYSTEM ||
         result == CUDA_ERROR_INVALID_GRAPHICS_CONTEXT || result == CUDA_ERROR_NOT_SUPPORTED)
         return BATON_FAIL(context, BATON_ERROR_NO_DEVICE,
-                          "%s found no current OpenGL context on a GPU that CUDA sees (error %d)",
-                          call, (int)result);
+                          "%s found no current OpenGL context on a GPU that CUDA sees (error %d)%s",
+                          call, (int)result, baton_cuda_take_log_clause().text);
     return baton_cuda_check(context, call, result);
 }
 
@@ -57,8 +57,8 @@ static baton_result register_texture(baton_image *image, uint32_t texture)
     if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_INVALID_HANDLE)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "CUDA cannot register texture %u: it must be a GL_TEXTURE_2D with "
-                          "storage, in a format such as GL_RGBA8 or GL_RGBA16F, not RGB or depth",
-                          texture);
+                          "storage, in a format such as GL_RGBA8 or GL_RGBA16F, not RGB or depth%s",
+                          texture, baton_cuda_take_log_clause().text);
     BATON_TRY(check_gl_call(context, "cuGraphicsGLRegisterImage", result));
     image->shared.registration = registration;
     image->level_count = 1;
@@ -73,9 +73,10 @@ static baton_result register_buffer(baton_buffer *buffer, uint32_t name)
     const CUresult result = context->cu.cuGraphicsGLRegisterBuffer(&registration, name,
                                                                    CU_GRAPHICS_REGISTER_FLAGS_NONE);
     if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_INVALID_HANDLE)
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "CUDA cannot register buffer %u: it must be a buffer object with storage",
-                          name);
+        return BATON_FAIL(
+            context, BATON_ERROR_INVALID_ARGUMENT,
+            "CUDA cannot register buffer %u: it must be a buffer object with storage%s", name,
+            baton_cuda_take_log_clause().text);
     BATON_TRY(check_gl_call(context, "cuGraphicsGLRegisterBuffer", result));
     buffer->shared.registration = registration;
     baton_report_info(context, "registered OpenGL buffer %u", name);
