@@ -9,6 +9,7 @@
 #include "vulkan/check.h"
 
 #define RUN "quarters.png --size 64x48 --frames 50 --timings t.csv "
+#define KERNEL "--kernel $BATON_ASSETS/edges.cu "
 #define HANGS "BATON_PATIENCE= STAND_IN_HANGS_IN_FRAME=10 "
 // With endless patience, only noticing the cause can end these.
 #define FAULTS "BATON_PATIENCE=0 STAND_IN_FAULTS_IN_FRAME=10 "
@@ -77,6 +78,15 @@ TEST(a_kernel_that_faults_is_named)
                   FAULTS "baton render " RUN "--path copy",
                   FAULTS "baton render " RUN "--isolate green:8");
     CHECK_ENDINGS("VK_ERROR_DEVICE_LOST", 7, FAULTS "baton render " RUN "--path inline");
+}
+
+// On the stand-in, a present blocks behind the fault, and an unmap fails.
+TEST(graphics_is_never_made_to_wait_for_a_users_kernel)
+{
+    CHECK_ENDINGS("a kernel failed: CUDA_ERROR_ILLEGAL_ADDRESS", 7,
+                  FAULTS "baton " RUN KERNEL "--path vulkan --vsync off",
+                  FAULTS "baton " RUN KERNEL "--path vulkan --vsync off --graph",
+                  FAULTS "baton render " RUN KERNEL "--path gl");
 }
 
 TEST(a_fault_comes_with_the_drivers_log)
@@ -172,6 +182,7 @@ int main(void)
         cmocka_unit_test(a_kernel_that_never_ends_is_given_up_on),
         cmocka_unit_test(a_benchmark_that_is_given_up_on_says_that_it_was_cut_short),
         cmocka_unit_test(a_kernel_that_faults_is_named),
+        cmocka_unit_test(graphics_is_never_made_to_wait_for_a_users_kernel),
         cmocka_unit_test(a_fault_comes_with_the_drivers_log),
         cmocka_unit_test(a_fault_that_a_graphics_api_meets_first_is_blamed_on_the_kernel),
         cmocka_unit_test(a_lost_device_is_named),

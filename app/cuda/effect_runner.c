@@ -81,18 +81,19 @@ enum status effect_runner_prepare(struct effect_runner *runner, const struct pla
     return STATUS_OK;
 }
 
-void effect_runner_release(struct effect_runner *runner, CUstream stream)
+enum status effect_runner_release(struct effect_runner *runner, CUstream stream)
 {
     if (runner->exposure)
         CU(cuMemcpyDtoHAsync, runner->exposure, runner->resources[PLAN_EXPOSURE].handles.address,
            sizeof *runner->exposure, stream);
     runner->exposure = NULL;
-    CU(cuStreamSynchronize, stream);
+    const enum status status = CU(cuStreamSynchronize, stream);
     for (int i = 0; i < PLAN_MAX_RESOURCES; i++)
         scratch_destroy(&runner->resources[i]);
     if (runner->modules[PLAN_MODULE_USER])
         CU(cuModuleUnload, runner->modules[PLAN_MODULE_USER]);
     runner->modules[PLAN_MODULE_USER] = NULL;
+    return status;
 }
 
 enum status effect_runner_launch(const struct effect_runner *runner, int index,

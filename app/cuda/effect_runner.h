@@ -24,7 +24,7 @@ void effect_runner_destroy(struct effect_runner *runner);
 // there.
 enum status effect_runner_prepare(struct effect_runner *runner, const struct plan *plan,
                                   struct exposure *exposure, CUstream stream);
-void effect_runner_release(struct effect_runner *runner, CUstream stream);
+enum status effect_runner_release(struct effect_runner *runner, CUstream stream);
 
 // Only queues launches: it neither waits nor allocates.
 enum status effect_runner_run(struct effect_runner *runner, const struct frame *frame,

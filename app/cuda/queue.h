@@ -11,6 +11,7 @@ struct cuda_queue {
     struct cuda_description *description;
     struct cuda_timer_params timer;
     struct graph_timelines timelines; // The path may set them, for its graphs.
+    bool is_awaited_on_gpu;           // The path sets it, if a graphics queue waits for the stream.
 
     struct sharing sharing; // What the lanes are for.
     struct lanes lanes;
@@ -24,12 +25,13 @@ enum status cuda_queue_create(struct cuda_queue *queue, const baton_context_para
 void cuda_queue_destroy(struct cuda_queue *queue);
 
 // For a path's prepare and release. Each makes the context current, since another path's may be.
-// Releasing first waits for the stream.
+// Releasing first waits for the stream, and says how that went. It frees everything either way.
 enum status cuda_queue_prepare(struct cuda_queue *queue, const struct path_shape *shape,
                                struct exposure *exposure);
-void cuda_queue_release(struct cuda_queue *queue);
+enum status cuda_queue_release(struct cuda_queue *queue);
 
 // The effects, in order with what is on lanes.stream. How they get there is up to the policy.
+// With is_awaited_on_gpu, it waits for effects that include a user's kernel.
 enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
                            const struct plan_handles images[MAX_SLOT_IMAGES]);
 

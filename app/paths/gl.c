@@ -93,6 +93,7 @@ static void release(struct path *base)
 
 static enum status start(struct path *base)
 {
+    struct gl_path *path = (struct gl_path *)base;
     CUdevice device = 0;
     if (baton_gl_find_device(&device) != BATON_OK)
         return FAIL(STATUS_UNAVAILABLE,
@@ -102,8 +103,9 @@ static enum status start(struct path *base)
                     gl_string(GL_RENDERER), baton_error_message());
     const struct cuda_timer_params timer = {base->setup.timing,
                                             &base->setup.gl_queue->timer.clock.link};
-    return cuda_queue_create(&((struct gl_path *)base)->cuda,
-                             &(baton_context_params){.cuda_device = device}, timer, &base->cuda);
+    path->cuda.is_awaited_on_gpu = true;
+    return cuda_queue_create(&path->cuda, &(baton_context_params){.cuda_device = device}, timer,
+                             &base->cuda);
 }
 
 static void stop(struct path *base)

@@ -3,8 +3,8 @@
 //     Vulkan   render, release --rendered-->                    --processed--> acquire, present
 //     CUDA                                   acquire, effects, release
 //
-// The CPU queues all of it and moves on. It waits only to use a slot again, and under the
-// green policy for the render.
+// The CPU queues all of it and moves on. It waits only to use a slot again, under the green policy
+// for the render, and with --kernel for the effects.
 #include "cuda/queue.h"
 #include "paths/path.h"
 #include "vulkan/frame_queue.h"
@@ -23,6 +23,7 @@ struct vulkan_path {
     uint32_t queue_family;
     baton_semaphore *rendered;  // Vulkan signals it.
     baton_semaphore *processed; // CUDA signals it.
+    uint64_t awaited;           // The latest value of it that Vulkan was told to wait for.
     struct slot slots[MAX_SLOTS];
 };
 
@@ -56,7 +57,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
 
     if (path->cuda.graphs.has_semaphores) // With --graph, the three steps below are one launch.
-        return frame_graphs_launch(&path->cuda.graphs, frame, slot->cuda);
+        return cuda_queue_run(&path->cuda, frame, slot->cuda);
 
     // CUDA waits for `rendered`, works, and signals `processed`. Your kernels go in the middle.
     TRY(BATON(baton_cuda_acquire(&to_cuda, stream)));
@@ -73,6 +74,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     VkSemaphoreSubmitInfo wait;
 
     // Vulkan waits for `processed`, acquires the images, and presents.
+    path->awaited = to_vulkan.value;
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
     TRY(BATON(baton_vulkan_acquire(&to_vulkan, commands, path->queue_family, &wait)));
     return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], &wait);
@@ -118,11 +120,27 @@ static enum status prepare(struct path *base)
     return cuda_queue_prepare(&path->cuda, &base->shape, base->setup.exposure);
 }
 
+// After a fault CUDA never signals again. Left waiting, Vulkan's queue would hold up the exit, and
+// can hang the GPU for the next program.
+static enum status signal_in_cudas_place(const struct vulkan_path *path)
+{
+    VkDevice device = path->base.setup.gpu->device;
+    const VkSemaphoreSignalInfo signal = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
+        .semaphore = baton_semaphore_vulkan_handle(path->processed),
+        .value = path->awaited,
+    };
+    uint64_t reached = 0;
+    TRY(VK(vkGetSemaphoreCounterValue, device, signal.semaphore, &reached));
+    return reached < signal.value ? VK(vkSignalSemaphore, device, &signal) : STATUS_OK;
+}
+
 // The timelines stay, so their values keep rising.
 static void release(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    cuda_queue_release(&path->cuda);
+    if (cuda_queue_release(&path->cuda) != STATUS_OK && path->awaited > 0)
+        signal_in_cudas_place(path);
     gpu_drain(base->setup.gpu);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
         for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
@@ -150,6 +168,7 @@ static enum status start(struct path *base)
     TRY(cuda_queue_create(&path->cuda, &params, timer, &base->cuda));
     TRY(create_timeline(path, "rendered", &path->rendered));
     TRY(create_timeline(path, "processed", &path->processed));
+    path->cuda.is_awaited_on_gpu = true;
     path->cuda.timelines = (struct graph_timelines){baton_semaphore_cuda_handle(path->rendered),
                                                     baton_semaphore_cuda_handle(path->processed)};
     return STATUS_OK;

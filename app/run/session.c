@@ -150,7 +150,7 @@ void session_abandon(struct session *session, enum status status)
 {
     recorder_close(&session->recorder);
     watchdog_stop();
-    // After a kernel's fault, neither API may ever become idle.
+    // After a failure, neither API may ever become idle.
     interrupt_set_deadline(TEARDOWN_SECONDS, status);
     tear_down(session);
     failure_forget();

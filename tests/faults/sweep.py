@@ -88,7 +88,9 @@ OUT_OF_REACH = [
     "interop/src/platform_windows.c",
     "app/bench/npp.c",  # NPP needs a real driver.
     "app/present/gl_shared.c",  # llvmpipe imports no semaphores.
-    r"app/(cuda/queue|sharing/background)\.c cuStream(Query|Synchronize)",  # After a first failure.
+    # These come only after a first failure.
+    r"app/(cuda/queue|sharing/background)\.c cuStream(Query|Synchronize)",
+    "app/paths/vulkan.c vk(GetSemaphoreCounterValue|SignalSemaphore)",
     *(["kernels/reference/parallel.c"] if os.cpu_count() == 1 else []),
 ]
 

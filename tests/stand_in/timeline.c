@@ -35,6 +35,8 @@ uint64_t timeline_note_wait(struct timeline *timeline, uint64_t value, struct ag
 {
     if (timeline->is_binary)
         value = ++timeline->wait_count;
+    if (value > timeline->highest_awaited)
+        timeline->highest_awaited = value;
     agent_follow(agent, timeline_history(timeline, value));
     return value;
 }

@@ -14,7 +14,7 @@ struct timeline {
     bool is_binary;
     int vulkan_user_count, cuda_import_count;
     uint64_t initial_value;
-    uint64_t highest; // That has been submitted.
+    uint64_t highest, highest_awaited; // That have been submitted.
     uint64_t wait_count;
     struct moment latest_signal;
 

@@ -39,7 +39,6 @@ static CUresult set_stream_attribute(CUstream stream)
     return CUDA_SUCCESS;
 }
 
-// As on a GPU, this is how a fault comes to light: the calls that wait may never return.
 static CUresult query_stream(CUstream handle)
 {
     const struct history *history = &OBJECT(stream, handle)->agent.history;
@@ -49,10 +48,18 @@ static CUresult query_stream(CUstream handle)
     return CUDA_SUCCESS;
 }
 
+// A fault ends all of CUDA's work, so the host has then seen the last of it.
+static CUresult await(struct history history)
+{
+    const bool is_dead = history.is_stuck && kernel_has_faulted();
+    history.is_stuck &= !is_dead;
+    host_follow(&history);
+    return is_dead ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
+}
+
 static CUresult await_stream(CUstream stream)
 {
-    host_follow(&OBJECT(stream, stream)->agent.history);
-    return CUDA_SUCCESS;
+    return await(OBJECT(stream, stream)->agent.history);
 }
 
 static CUresult create_event(CUevent *out)
@@ -88,13 +95,9 @@ static CUresult queue_wait(CUstream stream, CUevent event)
     return CUDA_SUCCESS;
 }
 
-static CUresult await_event(CUevent handle)
+static CUresult await_event(CUevent event)
 {
-    const struct history *history = &OBJECT(event, handle)->history;
-    if (history->is_stuck && kernel_has_faulted())
-        return CUDA_ERROR_ILLEGAL_ADDRESS;
-    host_follow(history);
-    return CUDA_SUCCESS;
+    return await(OBJECT(event, event)->history);
 }
 
 static CUresult time_events(float *milliseconds, CUevent start, CUevent end)

@@ -123,6 +123,7 @@ static VkResult await_queue(void)
 {
     struct history history = the_device.queue.history;
     history.is_stuck &= !the_device.is_lost;
+    DEMAND(!history.is_stuck || !kernel_has_faulted(), "the queue waits for a kernel that faulted");
     host_follow(&history);
     MUST(vkDeviceWaitIdle, the_device.handle);
     return the_device.is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;

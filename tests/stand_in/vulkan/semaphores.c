@@ -119,6 +119,26 @@ static VkResult await(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t
     return result;
 }
 
+static VkResult read_counter(VkDevice device, VkSemaphore handle, uint64_t *out)
+{
+    return LAVAPIPE(vkGetSemaphoreCounterValue, device, timeline_behind(handle)->real, out);
+}
+
+// The submits that it frees are not run.
+static VkResult signal_from_host(VkDevice device, const VkSemaphoreSignalInfo *info)
+{
+    const struct timeline *timeline = timeline_behind(info->semaphore);
+    uint64_t reached = 0;
+    read_counter(device, info->semaphore, &reached);
+    DEMAND(kernel_has_faulted(), "the host signals what CUDA still may");
+    DEMAND(info->value > reached, "a timeline's values must rise");
+    the_device.queue.history.is_stuck &= info->value < timeline->highest_awaited;
+
+    VkSemaphoreSignalInfo own = *info;
+    own.semaphore = timeline->real;
+    return LAVAPIPE(vkSignalSemaphore, device, &own);
+}
+
 const struct entry semaphore_entries[] = {
     ENTRY("vkGetPhysicalDeviceExternalSemaphoreProperties", describe),
     ENTRY("vkCreateSemaphore", create),
@@ -126,5 +146,7 @@ const struct entry semaphore_entries[] = {
     ENTRY("vkGetSemaphoreFdKHR", export),
     ENTRY("vkImportSemaphoreFdKHR", import),
     ENTRY("vkWaitSemaphores", await),
+    ENTRY("vkGetSemaphoreCounterValue", read_counter),
+    ENTRY("vkSignalSemaphore", signal_from_host),
     {0},
 };
