@@ -1,4 +1,8 @@
-// A user's kernel that writes to no memory. Each path must end within 5 seconds of that.
+// A user's kernel that writes to no memory. The run must end within 5 seconds of that, and leave
+// the GPU able to draw.
+//
+// Not on inline: there a fault hangs Vulkan's queue, as an endless kernel would, and an H100 misses
+// the 5 seconds (docs/command-line.md). Hangs are tried on the stand-in alone.
 #include "core/clock.h"
 #include "gpu/gpu_test.h"
 
@@ -9,8 +13,7 @@ static double seconds_for(int status, const char *path, int frames)
     const double started_at = clock_us();
     const struct outcome *outcome = assert_exits(status, RUN, path, frames);
     print_message("%s", outcome->err);
-    assert_true(status == 0 || strstr(outcome->err, " failed: ") ||
-                strstr(outcome->err, "faulted"));
+    assert_true(status == 0 || strstr(outcome->err, " failed: CUDA_ERROR_ILLEGAL_ADDRESS"));
     return (clock_us() - started_at) / 1e6;
 }
 
@@ -22,8 +25,7 @@ TEST(a_faulting_kernel_ends_the_run_and_the_timings_are_kept)
         "        *(volatile int *)8 = 1;\n"
         "    return input.sample(position);\n"
         "}\n";
-    static const char *const paths[] = {"vulkan", "gl", "inline", "copy"};
-    double slowest = 0;
+    static const char *const paths[] = {"vulkan", "vulkan --graph", "gl", "copy"};
     write_file("fault.cu", kernel, strlen(kernel));
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const double healthy = seconds_for(0, paths[i], 30);
@@ -31,10 +33,10 @@ TEST(a_faulting_kernel_ends_the_run_and_the_timings_are_kept)
         const double faulty = seconds_for(1, paths[i], 60);
         print_message("%s: %.1f s with the fault, and %.1f s to stop just short of it\n", paths[i],
                       faulty, healthy);
-        slowest = fmax(slowest, faulty - healthy);
+        assert_true(faulty - healthy < 5);
         assert_in_range(strtol(assert_runs("tail -n +2 t.csv | wc -l")->out, NULL, 10), 27, 30);
+        assert_runs("baton render --size 64x64");
     }
-    assert_true(slowest < 5);
 }
 
 int main(void)
