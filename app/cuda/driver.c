@@ -1,6 +1,7 @@
 #include "cuda/driver.h"
 
 #include "core/text.h"
+#include "core/watchdog.h"
 
 struct cuda_driver cuda;
 
@@ -30,6 +31,16 @@ enum status cuda_check(const char *call, CUresult result)
         name = "an unknown CUresult";
     return FAIL(STATUS_FAILED, "%s failed: %s (%d)%s", call, name, (int)result,
                 cuda_take_log_clause().text);
+}
+
+enum status cuda_poll_stream(CUstream stream)
+{
+    CUresult state = CUDA_SUCCESS;
+    while ((state = cuda.cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY)
+        continue;
+    if (state != CUDA_SUCCESS)
+        TRY(watchdog_probe());
+    return cuda_check("cuStreamQuery", state);
 }
 
 void cuda_destroy_event(CUevent event)

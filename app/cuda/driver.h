@@ -115,6 +115,9 @@ struct log_clause {
 
 struct log_clause cuda_take_log_clause(void);
 
+// Waits for a stream. It reports a kernel's fault, where cuStreamSynchronize might never return.
+enum status cuda_poll_stream(CUstream stream);
+
 // NULL is fine.
 void cuda_destroy_event(CUevent event);
 void cuda_destroy_stream(CUstream stream);

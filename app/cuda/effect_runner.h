@@ -21,7 +21,7 @@ enum status effect_runner_create(struct effect_runner *runner);
 void effect_runner_destroy(struct effect_runner *runner);
 
 // The exposure starts from *exposure. Releasing waits for `stream`, and puts the exposure back
-// there.
+// there. Its status is the wait's.
 enum status effect_runner_prepare(struct effect_runner *runner, const struct plan *plan,
                                   struct exposure *exposure, CUstream stream);
 enum status effect_runner_release(struct effect_runner *runner, CUstream stream);

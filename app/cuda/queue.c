@@ -99,27 +99,15 @@ enum status cuda_queue_prepare(struct cuda_queue *queue, const struct path_shape
     return cuda_timer_restart(&queue->effects.timer);
 }
 
-enum status cuda_queue_release(struct cuda_queue *queue)
+void cuda_queue_release(struct cuda_queue *queue)
 {
     watchdog_set_probe(NULL, NULL);
-    if (!queue->lanes.stream)
-        return STATUS_OK;
-    TRY(make_current(queue));
-    if (queue->is_in_effects_lane)
-        CU(cuStreamSynchronize, queue->lanes.effects_stream);
-    const enum status status = effect_runner_release(&queue->effects, queue->lanes.stream);
-    frame_graphs_destroy(&queue->graphs);
-    return status;
-}
-
-// A user's kernel may well fault. With graphics waiting for it, a present could block for good, and
-// nothing ends OpenGL's wait. So the host sees it finish first.
-static enum status await_user_kernel(struct cuda_queue *queue)
-{
-    const CUresult result = cuda.cuStreamSynchronize(queue->lanes.stream);
-    if (result != CUDA_SUCCESS)
-        TRY(check_kernels(queue));
-    return cuda_check("cuStreamSynchronize", result);
+    if (queue->lanes.stream && make_current(queue) == STATUS_OK) {
+        if (queue->is_in_effects_lane)
+            CU(cuStreamSynchronize, queue->lanes.effects_stream);
+        queue->is_dead = effect_runner_release(&queue->effects, queue->lanes.stream) != STATUS_OK;
+        frame_graphs_destroy(&queue->graphs);
+    }
 }
 
 enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
@@ -132,8 +120,12 @@ enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
             : effect_runner_run(&queue->effects, frame, images, queue->lanes.effects_stream));
     TRY(lanes_leave(&queue->lanes));
     queue->is_in_effects_lane = false;
+
+    // A user's kernel may well fault. With graphics waiting for it, a present could block for good,
+    // and nothing ends OpenGL's wait. So the host sees it finish first.
     const bool has_user_kernel = queue->effects.modules[PLAN_MODULE_USER] != NULL;
-    return has_user_kernel && queue->is_awaited_on_gpu ? await_user_kernel(queue) : STATUS_OK;
+    return has_user_kernel && queue->is_awaited_on_gpu ? cuda_poll_stream(queue->lanes.stream)
+                                                       : STATUS_OK;
 }
 
 enum status cuda_queue_finish(struct cuda_queue *queue, const struct frame *frame,

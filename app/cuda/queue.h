@@ -16,6 +16,7 @@ struct cuda_queue {
     struct sharing sharing; // What the lanes are for.
     struct lanes lanes;
     bool is_in_effects_lane; // A frame failed there, so waiting for lanes.stream is not enough.
+    bool is_dead;            // The latest release's wait failed, as it does after a fault.
     struct effect_runner effects;
     struct frame_graphs graphs;
 };
@@ -25,10 +26,10 @@ enum status cuda_queue_create(struct cuda_queue *queue, const baton_context_para
 void cuda_queue_destroy(struct cuda_queue *queue);
 
 // For a path's prepare and release. Each makes the context current, since another path's may be.
-// Releasing first waits for the stream, and says how that went. It frees everything either way.
+// Releasing first waits for the stream.
 enum status cuda_queue_prepare(struct cuda_queue *queue, const struct path_shape *shape,
                                struct exposure *exposure);
-enum status cuda_queue_release(struct cuda_queue *queue);
+void cuda_queue_release(struct cuda_queue *queue);
 
 // The effects, in order with what is on lanes.stream. How they get there is up to the policy.
 // With is_awaited_on_gpu, it waits for effects that include a user's kernel.

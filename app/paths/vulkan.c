@@ -139,7 +139,8 @@ static enum status signal_in_cudas_place(const struct vulkan_path *path)
 static void release(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    if (cuda_queue_release(&path->cuda) != STATUS_OK && path->awaited > 0)
+    cuda_queue_release(&path->cuda);
+    if (path->cuda.is_dead && path->awaited > 0)
         signal_in_cudas_place(path);
     gpu_drain(base->setup.gpu);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {

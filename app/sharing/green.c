@@ -105,13 +105,9 @@ static void close_green(struct lanes *lanes)
     free(green);
 }
 
-// By polling, which reports a kernel's fault where cuStreamSynchronize might never return.
 static enum status enter_green(const struct lanes *lanes)
 {
-    CUresult state = CUDA_SUCCESS;
-    while ((state = cuda.cuStreamQuery(lanes->stream)) == CUDA_ERROR_NOT_READY)
-        continue;
-    TRY(cuda_check("cuStreamQuery", state));
+    TRY(cuda_poll_stream(lanes->stream));
     return CU(cuCtxSetCurrent, lanes->effects_context);
 }
 

@@ -25,7 +25,7 @@ TEST(a_faulting_kernel_ends_the_run_and_the_timings_are_kept)
         "        *(volatile int *)8 = 1;\n"
         "    return input.sample(position);\n"
         "}\n";
-    static const char *const paths[] = {"vulkan", "vulkan --graph", "gl", "copy"};
+    static const char *const paths[] = {"vulkan", "vulkan --graph", "copy", "gl"};
     write_file("fault.cu", kernel, strlen(kernel));
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const double healthy = seconds_for(0, paths[i], 30);
@@ -35,7 +35,8 @@ TEST(a_faulting_kernel_ends_the_run_and_the_timings_are_kept)
                       faulty, healthy);
         assert_true(faulty - healthy < 5);
         assert_in_range(strtol(assert_runs("tail -n +2 t.csv | wc -l")->out, NULL, 10), 27, 30);
-        assert_runs("baton render --size 64x64");
+        assert_runs(
+            "baton render --size 64x64 --path vulkan && baton render --size 64x64 --path gl");
     }
 }
 

@@ -37,8 +37,9 @@
 //
 // Let both APIs finish (cuStreamSynchronize, vkDeviceWaitIdle). Destroy your own views, textures
 // and graphs that refer to what is shared, then the library's objects, then the VkDevice.
-// After a kernel faults, those two calls may never return, even if you signal from the host. Wait
-// for frames with a timeout, and end the process if one does not come.
+// After a kernel faults, those two calls may never return. So wait for frames with a short timeout,
+// and ask cuStreamQuery meanwhile. If it fails, at once signal what Vulkan waits for with
+// vkSignalSemaphore. Give the teardown a deadline even then.
 //
 // RULES FOR EVERY CALL
 //
