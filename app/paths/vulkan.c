@@ -120,8 +120,7 @@ static enum status prepare(struct path *base)
     return cuda_queue_prepare(&path->cuda, &base->shape, base->setup.exposure);
 }
 
-// After a fault CUDA never signals again. Left waiting, Vulkan's queue would hold up the exit, and
-// can hang the GPU for the next program.
+// After a fault CUDA never signals again, and a queue that is left waiting holds up the exit.
 static enum status signal_in_cudas_place(const struct vulkan_path *path)
 {
     VkDevice device = path->base.setup.gpu->device;
