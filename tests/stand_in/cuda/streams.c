@@ -39,27 +39,31 @@ static CUresult set_stream_attribute(CUstream stream)
     return CUDA_SUCCESS;
 }
 
-static CUresult query_stream(CUstream handle)
-{
-    const struct history *history = &OBJECT(stream, handle)->agent.history;
-    if (history->is_stuck)
-        return kernel_has_faulted() ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_ERROR_NOT_READY;
-    host_follow(history);
-    return CUDA_SUCCESS;
-}
+static bool has_reported_fault;
 
 // A fault ends all of CUDA's work, so the host has then seen the last of it.
 static CUresult await(struct history history)
 {
     const bool is_dead = history.is_stuck && kernel_has_faulted();
     history.is_stuck &= !is_dead;
+    has_reported_fault |= is_dead;
     host_follow(&history);
     return is_dead ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
 }
 
-static CUresult await_stream(CUstream stream)
+static CUresult query_stream(CUstream handle)
 {
-    return await(OBJECT(stream, stream)->agent.history);
+    const struct history *history = &OBJECT(stream, handle)->agent.history;
+    return history->is_stuck && !kernel_has_faulted() ? CUDA_ERROR_NOT_READY : await(*history);
+}
+
+// It is not to be trusted to find a fault, only to repeat one that another call has reported.
+static CUresult await_stream(CUstream handle)
+{
+    const struct history *history = &OBJECT(stream, handle)->agent.history;
+    if (history->is_stuck && !has_reported_fault)
+        hang();
+    return await(*history);
 }
 
 static CUresult create_event(CUevent *out)
