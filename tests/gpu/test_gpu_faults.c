@@ -1,18 +1,25 @@
 // A user's kernel that writes to no memory. The run must end within 5 seconds of that.
 //
-// It is skipped unless $BATON_MAY_FAULT is set, since a fault can leave a GPU unable to draw. It
-// leaves out inline, where a fault is a hang and misses the 5 seconds. See docs/command-line.md.
+// It is skipped unless $BATON_MAY_FAULT is set, since a fault can leave a GPU unable to draw. On
+// an H100, inline misses the 5 seconds, so it comes last. See docs/command-line.md.
 #include "core/clock.h"
 #include "gpu/gpu_test.h"
 
 #define RUN "baton render scene.hdr --kernel fault.cu --timings t.csv --path %s --frames %d"
+
+static bool names_the_fault(const char *message, const char *path)
+{
+    if (strcmp(path, "inline") == 0) // It has no CUDA context to ask.
+        return strstr(message, " failed: ") || strstr(message, "faulted");
+    return strstr(message, " failed: CUDA_ERROR_ILLEGAL_ADDRESS");
+}
 
 static double seconds_for(int status, const char *path, int frames)
 {
     const double started_at = clock_us();
     const struct outcome *outcome = assert_exits(status, RUN, path, frames);
     print_message("%s", outcome->err);
-    assert_true(status == 0 || strstr(outcome->err, " failed: CUDA_ERROR_ILLEGAL_ADDRESS"));
+    assert_true(status == 0 || names_the_fault(outcome->err, path));
     return (clock_us() - started_at) / 1e6;
 }
 
@@ -24,7 +31,7 @@ TEST(a_faulting_kernel_ends_the_run_and_the_timings_are_kept)
         "        *(volatile int *)8 = 1;\n"
         "    return input.sample(position);\n"
         "}\n";
-    static const char *const paths[] = {"vulkan", "vulkan --graph", "copy", "gl"};
+    static const char *const paths[] = {"vulkan", "vulkan --graph", "copy", "gl", "inline"};
     write_file("fault.cu", kernel, strlen(kernel));
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const double healthy = seconds_for(0, paths[i], 30);
