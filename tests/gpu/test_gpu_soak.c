@@ -5,6 +5,7 @@
 #include <malloc.h>
 
 #include "core/clock.h"
+#include "gl/context.h"
 #include "gpu/gpu_test.h"
 #include "run/changes.h"
 #include "run/frames.h"
@@ -12,11 +13,12 @@
 #define STEPS_A_LAP 500
 // The drivers' caches are in the same heap. A leak of 1 KiB a step passes this in the fifth lap.
 #define HEAP_ALLOWANCE_BYTES (2 << 20)
+#define LAST_GL_NAME (1 << 16) // OpenGL cannot list its objects, so each name is tried.
 
 struct holdings {
-    size_t free_gpu_bytes; // Of the whole GPU, so nothing else may be using it.
     size_t heap_bytes;
     int fds;
+    int gl_objects;
 };
 
 static struct session session;
@@ -94,6 +96,41 @@ static void take_step(void)
         assert_ok(frames_submit(&session, (struct frame_request){.step_seconds = 0.01f}));
 }
 
+static int count_gl_objects(void)
+{
+    int count = 0;
+    for (GLuint name = 1; name <= LAST_GL_NAME; name++)
+        count += glIsTexture(name) + glIsBuffer(name) + glIsFramebuffer(name) + glIsProgram(name) +
+                 glIsShader(name) + glIsVertexArray(name) + glIsQuery(name);
+    return count;
+}
+
+// Of the whole GPU, so nothing else may be using it.
+static size_t free_gpu_kib(void)
+{
+    const PFN_cuMemGetInfo_v3020 ask =
+        (PFN_cuMemGetInfo_v3020)find_cuda_function("cuMemGetInfo", 3020);
+    size_t bytes = 0;
+    assert_int_equal(ask(&bytes, &(size_t){0}), CUDA_SUCCESS);
+    return bytes >> 10;
+}
+
+// NVIDIA's OpenGL keeps textures in a pool, which it grows and trims by megabytes in its own time.
+// The pool ends with the context. So does a leaked object, which is why those are counted.
+static size_t free_gpu_kib_with_opengl_closed(void)
+{
+    struct switchboard *board = &session.board;
+    go_to(PATH_CPU);
+    path_close(&board->paths[PATH_GL]);
+    graphics_close(&board->graphics[API_OPENGL]);
+    board->has_scene[API_OPENGL] = false;
+    go_to(PATH_VULKAN);
+
+    const size_t kib = free_gpu_kib();
+    print_message("with OpenGL closed: %zu KiB free on the GPU\n", kib);
+    return kib;
+}
+
 // It also has every path make all that it keeps, at the largest size.
 static struct holdings put_back(void)
 {
@@ -106,14 +143,12 @@ static struct holdings put_back(void)
             take_screenshot();
     }
 
-    struct holdings now = {.heap_bytes = mallinfo2().uordblks + mallinfo2().hblkhd,
-                           .fds = count_open_fds()};
-    const PFN_cuMemGetInfo_v3020 ask =
-        (PFN_cuMemGetInfo_v3020)find_cuda_function("cuMemGetInfo", 3020);
-    assert_int_equal(ask(&now.free_gpu_bytes, &(size_t){0}), CUDA_SUCCESS);
-    print_message("%llu frames: %zu KiB free on the GPU, %zu KiB of heap, %d fds\n",
-                  (unsigned long long)session.finished, now.free_gpu_bytes >> 10,
-                  now.heap_bytes >> 10, now.fds);
+    const struct holdings now = {.heap_bytes = mallinfo2().uordblks + mallinfo2().hblkhd,
+                                 .fds = count_open_fds(),
+                                 .gl_objects = count_gl_objects()};
+    print_message("%llu frames: %zu KiB free on the GPU, %zu KiB of heap, %d fds, %d GL objects\n",
+                  (unsigned long long)session.finished, free_gpu_kib(), now.heap_bytes >> 10,
+                  now.fds, now.gl_objects);
     return now;
 }
 
@@ -136,11 +171,17 @@ TEST(no_frame_is_stale_and_nothing_grows)
 
     const double ends_at = clock_us() + seconds * 1e6;
     const struct holdings first = run_lap(); // It fills the drivers' caches.
+    const size_t first_free_kib = free_gpu_kib_with_opengl_closed();
     struct holdings last = first;
-    for (int lap = 0; lap < 2 || clock_us() < ends_at; lap++)
+    size_t least_heap_bytes = first.heap_bytes; // Closing OpenGL may have lowered it.
+    for (int lap = 0; lap < 2 || clock_us() < ends_at; lap++) {
         last = run_lap();
-    assert_true(last.free_gpu_bytes >= first.free_gpu_bytes);
-    assert_true(last.heap_bytes <= first.heap_bytes + HEAP_ALLOWANCE_BYTES);
+        if (last.heap_bytes < least_heap_bytes)
+            least_heap_bytes = last.heap_bytes;
+    }
+    assert_true(free_gpu_kib_with_opengl_closed() >= first_free_kib);
+    assert_int_equal(last.gl_objects, first.gl_objects);
+    assert_true(last.heap_bytes <= least_heap_bytes + HEAP_ALLOWANCE_BYTES);
     assert_int_equal(last.fds, first.fds);
     assert_ok(session_close(&session));
 }
