@@ -1,7 +1,7 @@
 // A seeded mix of all that a window's user can do, with --verify on. After each lap the run is put
 // back as it began, and must then hold no more than it did.
 //
-// usage: test_gpu_soak [SECONDS [SEED]]. With no time it makes three laps of small frames.
+// usage: test_gpu_soak [SECONDS [SEED]]. With no time it makes four laps of small frames.
 #include <malloc.h>
 
 #include "core/clock.h"
@@ -11,11 +11,12 @@
 #include "run/frames.h"
 
 #define STEPS_A_LAP 500
-// The drivers' caches are in the same heap. A leak of 1 KiB a step passes this in the fifth lap.
+// The drivers' caches are in the same heap. A leak of 1 KiB a step passes this in five laps.
 #define HEAP_ALLOWANCE_BYTES (2 << 20)
 #define LAST_GL_NAME (1 << 16) // OpenGL cannot list its objects, so each name is tried.
 
 struct holdings {
+    size_t free_gpu_kib;
     size_t heap_bytes;
     int fds;
     int gl_objects;
@@ -96,12 +97,14 @@ static void take_step(void)
         assert_ok(frames_submit(&session, (struct frame_request){.step_seconds = 0.01f}));
 }
 
+// Syncs have no names, so they are left to the heap's check.
 static int count_gl_objects(void)
 {
     int count = 0;
     for (GLuint name = 1; name <= LAST_GL_NAME; name++)
         count += glIsTexture(name) + glIsBuffer(name) + glIsFramebuffer(name) + glIsProgram(name) +
                  glIsShader(name) + glIsVertexArray(name) + glIsQuery(name);
+    assert_true(count > 0);
     return count;
 }
 
@@ -115,16 +118,16 @@ static size_t free_gpu_kib(void)
     return bytes >> 10;
 }
 
-// NVIDIA's OpenGL keeps textures in a pool, which it grows and trims by megabytes in its own time.
-// The pool ends with the context. So does a leaked object, which is why those are counted.
-static size_t free_gpu_kib_with_opengl_closed(void)
+// NVIDIA's OpenGL keeps textures in a pool that moves by megabytes, and could hide a small leak of
+// Vulkan's or CUDA's. The pool ends with the context. The gl path opens another when it next runs.
+static size_t close_opengl_and_ask_free_kib(void)
 {
     struct switchboard *board = &session.board;
     go_to(PATH_CPU);
     path_close(&board->paths[PATH_GL]);
     graphics_close(&board->graphics[API_OPENGL]);
     board->has_scene[API_OPENGL] = false;
-    go_to(PATH_VULKAN);
+    go_to(PATH_VULKAN); // It makes CUDA's context current again.
 
     const size_t kib = free_gpu_kib();
     print_message("with OpenGL closed: %zu KiB free on the GPU\n", kib);
@@ -143,11 +146,12 @@ static struct holdings put_back(void)
             take_screenshot();
     }
 
-    const struct holdings now = {.heap_bytes = mallinfo2().uordblks + mallinfo2().hblkhd,
+    const struct holdings now = {.free_gpu_kib = free_gpu_kib(),
+                                 .heap_bytes = mallinfo2().uordblks + mallinfo2().hblkhd,
                                  .fds = count_open_fds(),
                                  .gl_objects = count_gl_objects()};
     print_message("%llu frames: %zu KiB free on the GPU, %zu KiB of heap, %d fds, %d GL objects\n",
-                  (unsigned long long)session.finished, free_gpu_kib(), now.heap_bytes >> 10,
+                  (unsigned long long)session.finished, now.free_gpu_kib, now.heap_bytes >> 10,
                   now.fds, now.gl_objects);
     return now;
 }
@@ -170,19 +174,18 @@ TEST(no_frame_is_stale_and_nothing_grows)
     first_effects = session.options.effects;
 
     const double ends_at = clock_us() + seconds * 1e6;
-    const struct holdings first = run_lap(); // It fills the drivers' caches.
-    const size_t first_free_kib = free_gpu_kib_with_opengl_closed();
+    run_lap(); // It fills the drivers' caches.
+    const size_t free_kib_without_opengl = close_opengl_and_ask_free_kib();
+    const struct holdings first = run_lap();
     struct holdings last = first;
-    size_t least_heap_bytes = first.heap_bytes; // Closing OpenGL may have lowered it.
-    for (int lap = 0; lap < 2 || clock_us() < ends_at; lap++) {
+    for (int lap = 0; lap < 2 || clock_us() < ends_at; lap++)
         last = run_lap();
-        if (last.heap_bytes < least_heap_bytes)
-            least_heap_bytes = last.heap_bytes;
-    }
-    assert_true(free_gpu_kib_with_opengl_closed() >= first_free_kib);
+
+    assert_true(close_opengl_and_ask_free_kib() >= free_kib_without_opengl);
     assert_int_equal(last.gl_objects, first.gl_objects);
-    assert_true(last.heap_bytes <= least_heap_bytes + HEAP_ALLOWANCE_BYTES);
+    assert_true(last.heap_bytes <= first.heap_bytes + HEAP_ALLOWANCE_BYTES);
     assert_int_equal(last.fds, first.fds);
+    assert_true(last.free_gpu_kib >= first.free_gpu_kib); // Last, as the pool alone can fail it.
     assert_ok(session_close(&session));
 }
 
