@@ -13,6 +13,7 @@ add_library(app STATIC
     bench/test_picture.c
     cli/effect_options.c
     cli/options.c
+    cli/outputs.c
     cli/sharing_options.c
     cli/table.c
     cli/values.c
@@ -32,20 +33,33 @@ add_library(app STATIC
     doctor/print.c
     doctor/rules.c
     doctor/trial.c
+    files/colour.c
     files/cube.c
     files/cube_header.c
     files/cube_text.c
     files/exif.c
+    files/formats/read_bmp.c
+    files/formats/read_exr.c
+    files/formats/read_heif.c
+    files/formats/read_jpeg.c
+    files/formats/read_png.c
+    files/formats/read_pnm.c
+    files/formats/read_radiance.c
+    files/formats/read_tga.c
+    files/formats/read_tiff.c
+    files/formats/read_webp.c
+    files/formats/read_with_stb.c
+    files/formats/write_exr.c
+    files/formats/write_jpeg.c
+    files/formats/write_png.c
     files/json.c
+    files/mapped_file.c
+    files/name_pattern.c
     files/names.c
     files/output_file.c
-    files/picture_complete.c
-    files/picture_decode.c
-    files/picture_format.c
-    files/picture_header.c
     files/picture_load.c
     files/picture_save.c
-    files/segments.c
+    files/samples.c
     gl/context.c
     gl/egl.c
     gl/image.c
@@ -136,7 +150,7 @@ target_compile_definitions(app PUBLIC
     BATON_VERSION="${PROJECT_VERSION}"
     BATON_WITH_CUDA=$<BOOL:${BATON_WITH_CUDA}>
     BATON_WITH_NVTX=$<BOOL:${BATON_WITH_NVTX}>)
-target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson stb volk Threads::Threads)
+target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries stb volk Threads::Threads)
 
 configure_file(report/style.css style.css COPYONLY)
 baton_embed("${CMAKE_CURRENT_BINARY_DIR}/style.css")

@@ -2,8 +2,9 @@
 #include <string.h>
 
 #include "bench/bench.h"
+#include "cli/outputs.h"
 #include "doctor/doctor.h"
-#include "files/names.h"
+#include "files/name_pattern.h"
 #include "files/picture_load.h"
 #include "files/picture_save.h"
 #include "run/interrupt.h"
@@ -57,35 +58,33 @@ static void print_summary(const struct summary *summary, const struct options *o
     if (options->verify)
         printf(", none stale");
     if (options->output)
-        printf("; wrote %s", options->output);
+        printf("; wrote %s", pattern_name(options->output, 0).text);
+    if (options->output && pattern_is_numbered(options->output) && summary->frames > 1)
+        printf(" to %s", pattern_name(options->output, summary->frames - 1).text);
     printf("\n");
 }
 
 // With no display, a window's command becomes a render.
-static enum status settle_command(struct options *options)
+static void settle_command(struct options *options)
 {
     if (options->command == COMMAND_WINDOW) {
         if (window_system_start_for_cuda() == STATUS_OK)
-            return STATUS_OK;
+            return;
         notice("%s; rendering " DEFAULT_OUTPUT " instead", failure_take());
         options->command = COMMAND_RENDER;
     }
-    if (!options->output) {
-        if (options->image && is_same_file(options->image, DEFAULT_OUTPUT))
-            return FAIL(STATUS_BAD_INPUT, "%s would be overwritten: use baton render with -o",
-                        options->image);
+    if (!options->output)
         options->output = DEFAULT_OUTPUT;
-    }
     if (options->frames == 0)
         options->frames = 1;
-    return picture_check_name(options->output);
+    options->effects.keeps_light = picture_name_is_for_light(options->output);
 }
 
 static enum status run_session(const struct options *options, struct picture *picture,
                                struct neighbour *neighbour, struct summary *summary)
 {
     struct session session = {0};
-    interrupt_listen();
+    interrupt_listen(session_salvage, &session);
     enum status status = session_open(&session, options, picture);
     if (status == STATUS_OK)
         status = options_are_for_bench(options)       ? run_bench(&session, neighbour)
@@ -103,11 +102,13 @@ static enum status run_session(const struct options *options, struct picture *pi
             .green_sms = session.latest.green_sms,
         };
         memcpy(summary->has_used, session.has_used, sizeof summary->has_used);
-        return session_close(&session);
+        status = session_close(&session);
+    } else {
+        if (failure_is_pending())
+            notice("%s", failure_take());
+        session_abandon(&session, status);
     }
-    if (failure_is_pending())
-        notice("%s", failure_take());
-    session_abandon(&session, status);
+    interrupt_forget_rescue();
     return status;
 }
 
@@ -118,7 +119,8 @@ static enum status run_scene(struct options *options)
         TRY(picture_load(options->image, &picture));
 
     struct summary summary = {0};
-    enum status status = settle_command(options);
+    settle_command(options);
+    enum status status = outputs_prepare(options);
     if (status == STATUS_OK)
         status = run_session(options, &picture, NULL, &summary);
     if (status == STATUS_OK)
@@ -132,6 +134,7 @@ static enum status run_scene(struct options *options)
 // A process that has started a driver cannot fork one that uses it, so the neighbour comes first.
 static enum status run_benchmark(const struct options *options)
 {
+    TRY(outputs_prepare(options));
     struct neighbour neighbour = {0};
     enum status status = options->command == COMMAND_BENCH_ISOLATION
                              ? neighbour_create(&neighbour, &options->bench.sharing)

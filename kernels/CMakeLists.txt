@@ -1,11 +1,13 @@
 find_package(Threads REQUIRED)
 
 add_library(kernels STATIC
+    plan/alpha.c
     plan/bloom.c
     plan/blur.c
     plan/chain.c
     plan/develop.c
     plan/launches.c
+    reference/alpha.c
     reference/bloom.c
     reference/blur.c
     reference/encoding.c
@@ -20,7 +22,7 @@ target_link_libraries(kernels PUBLIC m PRIVATE cglm Threads::Threads)
 
 if(BATON_WITH_CUDA)
     target_sources(kernels PRIVATE modules.c)
-    foreach(module box gauss disc exposure bloom develop sharpen yardsticks)
+    foreach(module alpha box gauss disc exposure bloom develop sharpen yardsticks)
         baton_fatbin(kernels ${module})
     endforeach()
 

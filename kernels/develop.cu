@@ -8,8 +8,9 @@ constexpr int rows = DEVELOP_ROWS_PER_THREAD;
 constexpr int threads = DEVELOP_BLOCK_WIDTH * DEVELOP_BLOCK_HEIGHT;
 static_assert(rows % 2 == 0, "a thread's first row starts a row of the bloom");
 
-template <typename Sampler, typename Grade>
-__device__ static void develop_column(const develop_params &p, Grade grade)
+// finish(column) gets this thread's pixels, with the bloom mixed in.
+template <typename Sampler, typename Finish>
+__device__ static void with_own_column(const develop_params &p, Finish finish)
 {
     Column<rows> column;
     column.x = blockIdx.x * DEVELOP_BLOCK_WIDTH + threadIdx.x;
@@ -17,20 +18,38 @@ __device__ static void develop_column(const develop_params &p, Grade grade)
     if (!contains(p.output, column.x, column.top))
         return;
     read_with_bloom<Sampler, 0>(column, p);
-    develop_and_write(column, p, grade);
+    finish(column);
 }
 
 // Two kernels, so that a frame with no LUT does not hold the look-up's registers.
 
 template <typename Sampler> __device__ static void without_lut(const develop_params &p)
 {
-    develop_column<Sampler>(p, ungraded);
+    with_own_column<Sampler>(p,
+                             [&](Column<rows> &column) { develop_and_write(column, p, ungraded); });
 }
 
 template <typename Sampler> __device__ static void with_lut(const develop_params &p)
 {
-    develop_column<Sampler>(p, [&](float3 colour) { return looked_up(p, colour); });
+    with_own_column<Sampler>(p, [&](Column<rows> &column) {
+        develop_and_write(column, p, [&](float3 colour) { return looked_up(p, colour); });
+    });
+}
+
+// It stops before the tone mapper, and its output is RGBA16F.
+template <typename Sampler> __device__ static void as_light(const develop_params &p)
+{
+    with_own_column<Sampler>(p, [&](Column<rows> &column) {
+        expose(column, p);
+#pragma unroll
+        for (int row = 0; row < rows; row++) {
+            const int y = column.top + row;
+            const float alpha = p.weights.handle ? load(p.weights, column.x, y).w : 1;
+            store(p.output, column.x, y, packed_light(column.colours[row], alpha));
+        }
+    });
 }
 
 SAMPLING_KERNELS(develop, threads, develop_params, without_lut)
 SAMPLING_KERNELS(grade, threads, develop_params, with_lut)
+SAMPLING_KERNELS(keep_light, threads, develop_params, as_light)

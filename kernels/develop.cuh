@@ -66,12 +66,17 @@ __device__ void read_with_bloom(Column<Rows> &column, const develop_params &p)
 
 // Exposure comes before bloom in the chain, but both are linear, so it can follow the mix. Bloom
 // then does not depend on the meter, and no exposed copy of the frame is ever stored.
-template <int Rows>
-__device__ void expose_and_tone_map(Column<Rows> &column, const develop_params &p)
+template <int Rows> __device__ void expose(Column<Rows> &column, const develop_params &p)
 {
     const auto *metered = reinterpret_cast<const exposure *>(p.exposure);
     const float gain = exp2f(metered ? metered->stops : p.exposure_stops);
     column.apply([&](float3 colour) { return colour * gain; });
+}
+
+template <int Rows>
+__device__ void expose_and_tone_map(Column<Rows> &column, const develop_params &p)
+{
+    expose(column, p);
 
     // Every thread takes the same branch, and takes it once for all its pixels. A switch, or a
     // chain of tests for equality, becomes a jump table in constant memory, which the inline path

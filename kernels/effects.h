@@ -48,7 +48,19 @@ struct effects {
     enum tonemap tonemap;
     float sharpness;        // From 0, which is the gentlest, to 1.
     uint32_t ballast_steps; // For the benchmark's heavy frame: see yardsticks.cu. 0 is none.
+
+    // These follow from the scene and the output, so they are no part of a comparison.
+    bool has_transparency;
+    bool keeps_light; // The input image ends as the frame is before tone mapping.
 };
+
+// Whether alpha has to be weighed. Where each pixel depends only on itself, it has no need to be.
+static inline bool effects_weigh_alpha(const struct effects *effects)
+{
+    return effects->has_transparency &&
+           (effects->kernel.version > 0 || effects->blur != BLUR_NONE || effects->auto_exposure ||
+            effects->bloom > 0 || effects->sharpens || effects->keeps_light);
+}
 
 static inline bool effects_equal(const struct effects *a, const struct effects *b)
 {
@@ -75,6 +87,10 @@ struct exposure {
 
 #define HALF_MAX 65504.0f
 
+// --verify puts a stamp in the place of some pixels' alpha. Where alpha is weighed, such a pixel
+// must keep its weight, so its half float is this bit, 7 bits of stamp and 8 of weight.
+#define STAMPED_ALPHA_BIT 0x8000
+
 #define BLOOM_LEVELS 6
 
 #define SHARPEN_DARKEST 1e-5f // Contrast is measured against this much green, at the least.
@@ -84,11 +100,12 @@ struct exposure {
 
 // Exposure is metered on a grid of at most this many pixels a side, whatever the frame's size.
 #define METER_GRID 256
-#define METER_BINS 64
-#define METER_LOWEST_STOP (-8.0f) // The first bin's log2 luminance,
-#define METER_HIGHEST_STOP 8.0f   // and the last's.
-#define METER_SAMPLE_WEIGHT 256   // Shared between a sample's two nearest bins.
+#define METER_BINS 192             // They span every luminance that half floats can give.
+#define METER_LOWEST_STOP (-30.0f) // The first bin's log2 luminance.
+#define METER_STOPS_PER_BIN 0.25f
+#define METER_SAMPLE_WEIGHT 256   // An opaque sample's, shared between its two nearest bins.
 #define METER_TRIM 0.1f           // The part of the histogram left out at each end.
+#define METER_DEPTH_STOPS 10      // Nothing counts as darker than this below the highlights.
 #define METER_MIDDLE_GREY 0.18f   // What the mean luminance is exposed to.
 #define METER_RATE_TO_BRIGHT 3.0f // Per second, when the scene has brightened,
 #define METER_RATE_TO_DARK 1.0f   // and when it has darkened.

@@ -1,12 +1,13 @@
 // Auto exposure: a histogram of log luminance with its tails trimmed, whose mean is exposed to
-// middle grey. The method is Alex Tardif's and Bruno Opsenica's; the constants are Bevy's defaults.
+// middle grey. The method is Alex Tardif's and Bruno Opsenica's; the trim and rates are Bevy's.
 //
 // It is one launch. Each block bins a row of the grid in shared memory and adds that to the global
 // histogram; whichever block finishes last reads the histogram, clears it for the next frame, and
 // moves the exposure. The CPU never sees the value.
 #include "pixel.cuh"
 
-constexpr float stops_per_bin = (METER_HIGHEST_STOP - METER_LOWEST_STOP) / (METER_BINS - 1);
+constexpr int bins_per_lane = METER_BINS / 32;
+static_assert(METER_BINS % 32 == 0 && METER_BINS <= METER_GRID, "warps and blocks share them out");
 
 // The pixel in the middle of a cell, when `pixels` are divided among `cells`.
 __device__ static int cell_centre(int cell, int cells, int pixels)
@@ -16,16 +17,16 @@ __device__ static int cell_centre(int cell, int cells, int pixels)
 
 // Sharing a sample between two bins keeps a flat picture from jumping at a bin's edge. Whole
 // weights make the sum the same in whatever order the atomics land.
-__device__ static void add_sample(uint32_t *bins, float3 colour)
+__device__ static void add_sample(uint32_t *bins, float3 colour, float coverage)
 {
     const float luminance = dot(colour, {0.2126f, 0.7152f, 0.0722f});
     if (luminance == 0)
         return;
-    const float stop = fminf(fmaxf(log2f(luminance), METER_LOWEST_STOP), METER_HIGHEST_STOP);
-    const float position = (stop - METER_LOWEST_STOP) / stops_per_bin;
-    const int bin = min(int(position), METER_BINS - 2);
-    const uint32_t upper_weight = __float2uint_rn((position - bin) * METER_SAMPLE_WEIGHT);
-    atomicAdd(&bins[bin], METER_SAMPLE_WEIGHT - upper_weight);
+    const float position = (log2f(luminance) - METER_LOWEST_STOP) / METER_STOPS_PER_BIN;
+    const int bin = min(max(int(position), 0), METER_BINS - 2);
+    const uint32_t weight = __float2uint_rn(coverage * METER_SAMPLE_WEIGHT);
+    const uint32_t upper_weight = __float2uint_rn(__saturatef(position - bin) * weight);
+    atomicAdd(&bins[bin], weight - upper_weight);
     atomicAdd(&bins[bin + 1], upper_weight);
 }
 
@@ -45,27 +46,37 @@ __device__ static float warp_sum(float value)
     return __shfl_sync(whole_warp, warp_running_sum(value), 31);
 }
 
-// One warp runs this, with two bins a lane. The counts stay within 2^24, so floats hold them.
+// One warp runs this. The counts stay within 2^24, so floats hold them.
 __device__ static float take_target_stops(meter_histogram *histogram)
 {
-    static_assert(METER_BINS == 2 * 32, "each lane takes two bins");
-    const int bin = 2 * threadIdx.x;
-    const float first = atomicExch(&histogram->bins[bin], 0);
-    const float second = atomicExch(&histogram->bins[bin + 1], 0);
-    const float end = warp_running_sum(first + second);
+    const int first_bin = bins_per_lane * threadIdx.x;
+    float counts[bins_per_lane];
+    float own = 0;
+#pragma unroll
+    for (int i = 0; i < bins_per_lane; i++) {
+        counts[i] = atomicExch(&histogram->bins[first_bin + i], 0);
+        own += counts[i];
+    }
+    const float end = warp_running_sum(own);
     const float total = __shfl_sync(whole_warp, end, 31);
     if (total == 0)
         return 0;
 
-    const float low = METER_TRIM * total;
-    const float high = total - low;
-    const auto kept = [&](float from, float to) {
-        return fmaxf(fminf(to, high) - fmaxf(from, low), 0.0f);
+    // With the samples laid out from dark to bright, over the stretch between two shares of them.
+    const auto mean_between = [&](float low, float high, float lowest_bin) {
+        float start = end - own;
+        float moment = 0;
+#pragma unroll
+        for (int i = 0; i < bins_per_lane; start += counts[i++]) {
+            const float kept = fminf(start + counts[i], high * total) - fmaxf(start, low * total);
+            moment += fmaxf(kept, 0.0f) * fmaxf(first_bin + i, lowest_bin);
+        }
+        return warp_sum(moment) / ((high - low) * total);
     };
-    const float middle = end - second;
-    const float moment = kept(middle - first, middle) * bin + kept(middle, end) * (bin + 1);
-    const float mean_bin = warp_sum(moment) / (high - low);
-    return log2f(METER_MIDDLE_GREY) - (METER_LOWEST_STOP + mean_bin * stops_per_bin);
+    const float highlights = mean_between(1 - 2 * METER_TRIM, 1 - METER_TRIM, 0);
+    const float mean_bin = mean_between(METER_TRIM, 1 - METER_TRIM,
+                                        highlights - METER_DEPTH_STOPS / METER_STOPS_PER_BIN);
+    return log2f(METER_MIDDLE_GREY) - (METER_LOWEST_STOP + mean_bin * METER_STOPS_PER_BIN);
 }
 
 __device__ static exposure adapted(exposure now, float target, float step_seconds)
@@ -96,7 +107,7 @@ extern "C" __global__ void __launch_bounds__(METER_GRID) meter(const meter_param
     if (thread < columns) {
         const int x = cell_centre(thread, columns, p.input.size.width);
         const int y = cell_centre(blockIdx.x, gridDim.x, p.input.size.height);
-        add_sample(bins, sanitised(rgb(load(p.input, x, y))));
+        add_sample(bins, sanitised(rgb(load(p.input, x, y))), weight_at(p.weights, x, y));
     }
     __syncthreads();
 

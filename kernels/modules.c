@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "alpha.fatbin.h"
 #include "bloom.fatbin.h"
 #include "box.fatbin.h"
 #include "develop.fatbin.h"
@@ -15,6 +16,7 @@
 struct fatbin module_fatbin(enum plan_module module)
 {
     static const struct fatbin fatbins[PLAN_BUILT_IN_MODULES] = {
+        [PLAN_MODULE_ALPHA] = {alpha_fatbin, sizeof alpha_fatbin},
         [PLAN_MODULE_BOX] = {box_fatbin, sizeof box_fatbin},
         [PLAN_MODULE_GAUSS] = {gauss_fatbin, sizeof gauss_fatbin},
         [PLAN_MODULE_DISC] = {disc_fatbin, sizeof disc_fatbin},

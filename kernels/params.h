@@ -29,6 +29,17 @@ struct user_params {
     float seconds;
 };
 
+// alpha.cu
+
+enum {
+    ALPHA_BLOCK_WIDTH = 32,
+    ALPHA_BLOCK_HEIGHT = 8,
+};
+
+struct alpha_params {
+    struct kernel_image image, weights, target; // Surfaces. Only premultiply has a target.
+};
+
 // exposure.cu
 
 struct meter_histogram {
@@ -37,9 +48,10 @@ struct meter_histogram {
 };
 
 struct meter_params {
-    struct kernel_image input; // Surface.
-    kernel_handle histogram;   // struct meter_histogram: zeros, and left so.
-    kernel_handle exposure;    // struct exposure.
+    struct kernel_image input;   // Surface.
+    struct kernel_image weights; // Surface, or none if the frame is opaque.
+    kernel_handle histogram;     // struct meter_histogram: zeros, and left so.
+    kernel_handle exposure;      // struct exposure.
     float step_seconds;
     bool is_independent; // Of the launch before it.
 };
@@ -104,6 +116,7 @@ struct develop_params {
     struct kernel_image original; // Surface: before them, for the left of the split.
     struct kernel_image output;   // Surface.
     struct kernel_image bloom;    // Texture, or none.
+    struct kernel_image weights;  // Surface, or none if the frame is opaque.
     kernel_handle exposure;       // struct exposure, or none for `exposure_stops`.
     float exposure_stops;
     float bloom_strength;
@@ -166,6 +179,7 @@ struct wave_params {
 
 union kernel_params {
     struct user_params user;
+    struct alpha_params alpha;
     struct blur_params blur;
     struct meter_params meter;
     struct bloom_step_params bloom_step;

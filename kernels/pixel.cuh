@@ -95,6 +95,12 @@ __device__ inline float4 load(const kernel_image &surface, int x, int y)
     return unpacked(load_packed(surface, x, y));
 }
 
+// From alpha.cu's weights. A frame that has none is opaque.
+__device__ inline float weight_at(const kernel_image &weights, int x, int y)
+{
+    return weights.handle ? load(weights, x, y).x : 1;
+}
+
 // Rounding may have taken a mean of finite light just past what half precision holds.
 __device__ inline Packed packed_light(float3 colour, float alpha = 0)
 {

@@ -11,6 +11,7 @@
 
 // Each is compiled from the .cu file of its name.
 enum plan_module {
+    PLAN_MODULE_ALPHA,
     PLAN_MODULE_BOX,
     PLAN_MODULE_GAUSS,
     PLAN_MODULE_DISC,
@@ -38,9 +39,9 @@ enum {
 };
 
 enum {
-    PLAN_MAX_RESOURCES = 20,
-    PLAN_MAX_LAUNCHES = 12,
-    PLAN_MAX_BINDINGS = 8,
+    PLAN_MAX_RESOURCES = 29,
+    PLAN_MAX_LAUNCHES = 27,
+    PLAN_MAX_BINDINGS = 9,
 };
 
 // An RGBA16F image if it has a size, else a buffer.

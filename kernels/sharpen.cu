@@ -13,14 +13,21 @@ constexpr int tile_height = SHARPEN_TILE_HEIGHT + 2;
 static_assert(SHARPEN_TILE_HEIGHT % 2 == 0 && rows % 2 == 0, "a thread's first row is an odd one");
 
 // Green stands for brightness, so that one weight serves all three channels.
-__device__ static float3 sharpened(float3 centre, float3 up, float3 down, float3 left, float3 right,
-                                   float sharpness)
+__device__ static float3 sharpened(float3 centre, const float3 (&around)[4], float sharpness)
 {
+    const auto &[up, down, left, right] = around;
     const float low = fminf(fminf(fminf(up.y, down.y), fminf(left.y, right.y)), centre.y);
     const float high = fmaxf(fmaxf(fmaxf(up.y, down.y), fmaxf(left.y, right.y)), centre.y);
     const float room = fminf(low, 1 - high) / fmaxf(high, SHARPEN_DARKEST);
     const float weight = -sqrtf(room) / (8 - 3 * sharpness);
     return (centre + (up + down + left + right) * weight) * (1 / (1 + 4 * weight));
+}
+
+// A neighbour that is more transparent than the centre differs from it by that much less.
+__device__ static float3 weighed(float3 neighbour, float weight, float3 centre, float centre_weight)
+{
+    const float share = weight < centre_weight ? weight / centre_weight : 1;
+    return neighbour * share + centre * (1 - share);
 }
 
 // To linear light, from 0 to 1.
@@ -67,9 +74,17 @@ template <typename Sampler> __device__ static void sharpen_tile(const develop_pa
         const int up = y > 0 ? j - 1 : j;
         const int down = y + 1 < p.output.size.height ? j + 1 : j;
         float3 colour = column.colours[row];
+        float3 around[] = {tile[up][i], tile[down][i], tile[j][left], tile[j][right]};
+        if (p.weights.handle) {
+            const int2 steps[] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
+#pragma unroll
+            for (int n = 0; n < 4; n++)
+                around[n] =
+                    weighed(around[n], weight_at(p.weights, column.x + steps[n].x, y + steps[n].y),
+                            colour, weight_at(p.weights, column.x, y));
+        }
         if (column.x >= p.split)
-            colour = sharpened(colour, tile[up][i], tile[down][i], tile[j][left], tile[j][right],
-                               p.sharpness);
+            colour = sharpened(colour, around, p.sharpness);
         write_pixel(p.output, column.x, y, srgb_encoded(colour), column.alphas[row]);
     }
 }

@@ -7,11 +7,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
     build_packages=(build-essential cmake glslang-tools libvulkan-dev libvulkan-volk-dev
                     libglfw3-dev libstb-dev libcglm-dev libepoxy-dev libjansson-dev libnuma-dev
+                    pkgconf liblcms2-dev libjpeg-dev libpng-dev libwebp-dev libtiff-dev libheif-dev
+                    libopenexr-dev
                     mesa-vulkan-drivers libegl1 libopengl0 fonts-dejavu-core)
     test_packages=(libcmocka-dev libx11-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0
                    libegl-mesa0 xvfb xauth xdotool x11-apps x11-utils openbox python3 locales
-                   libegl-dev libopengl-dev gcovr)
-    packaging_packages=(git file pkgconf gcc-mingw-w64-x86-64-win32)
+                   libegl-dev libopengl-dev gcovr imagemagick libheif-examples
+                   libjpeg-turbo-progs openexr webp)
+    packaging_packages=(git file gcc-mingw-w64-x86-64-win32)
     # One version everywhere, since each formats and warns a little differently.
     lint_packages=(clang-format-14 clang-tidy-14 shellcheck mypy)
 }

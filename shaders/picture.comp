@@ -13,7 +13,26 @@ layout(binding = 1) uniform sampler2D picture;
 CONSTANTS Fit {
     ivec2 origin, size; // The picture's place in the frame.
     ivec2 taps;         // Bilinear samples across one pixel; 0 at the picture's own size.
+    bool has_transparency;
 } fit;
+
+vec4 premultiplied(ivec2 texel)
+{
+    vec4 colour = texelFetch(picture, clamp(texel, ivec2(0), textureSize(picture, 0) - 1), 0);
+    return vec4(colour.rgb * colour.a, colour.a);
+}
+
+// The sampler would mix in the colours of what is transparent, so that is filtered by hand.
+vec4 tap(vec2 place)
+{
+    if (!fit.has_transparency)
+        return textureLod(picture, place, 0);
+    vec2 position = place * vec2(textureSize(picture, 0)) - 0.5;
+    ivec2 first = ivec2(floor(position));
+    vec2 share = fract(position);
+    return mix(mix(premultiplied(first), premultiplied(first + ivec2(1, 0)), share.x),
+               mix(premultiplied(first + ivec2(0, 1)), premultiplied(first + 1), share.x), share.y);
+}
 
 vec4 resampled(ivec2 position)
 {
@@ -22,9 +41,12 @@ vec4 resampled(ivec2 position)
     vec4 sum = vec4(0);
     for (int y = 0; y < fit.taps.y; y++) {
         for (int x = 0; x < fit.taps.x; x++)
-            sum += textureLod(picture, first + vec2(x, y) * spacing, 0);
+            sum += tap(first + vec2(x, y) * spacing);
     }
-    return min(sum / float(fit.taps.x * fit.taps.y), 65504.0);
+    vec4 mean = sum / float(fit.taps.x * fit.taps.y);
+    if (fit.has_transparency && mean.a > 0.0)
+        mean.rgb /= mean.a;
+    return min(mean, 65504.0);
 }
 
 void main()

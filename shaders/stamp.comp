@@ -9,14 +9,27 @@ layout(binding = 0, rgba16f) uniform image2D frame;
 
 CONSTANTS Stamp {
     ivec2 pixels[5];
-    float alpha;
+    uint value;
+    bool keeps_weight;
 } stamp;
+
+// kernels/effects.h describes the second form, at STAMPED_ALPHA_BIT.
+float stamped(float alpha)
+{
+    if (!stamp.keeps_weight)
+        return float(stamp.value) / 255.0;
+    if (alpha < 0.0) // It has been done.
+        return alpha;
+    uint weight = alpha > 0.0 ? uint(clamp(roundEven(alpha * 255.0), 1.0, 255.0)) : 0u;
+    return unpackHalf2x16(0x8000u | stamp.value << 8 | weight).x;
+}
 
 void main()
 {
     // One invocation does them all, since in a tiny frame they can be the same pixel.
     for (int i = 0; i < stamp.pixels.length(); i++) {
         ivec2 pixel = stamp.pixels[i];
-        imageStore(frame, pixel, vec4(imageLoad(frame, pixel).rgb, stamp.alpha));
+        vec4 colour = imageLoad(frame, pixel);
+        imageStore(frame, pixel, vec4(colour.rgb, stamped(colour.a)));
     }
 }

@@ -2,7 +2,7 @@ add_library(test_support STATIC
     support/bench.c support/captures.c support/desktop.c support/drop.c support/images.c
     support/picture_files.c support/shell.c)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC app cmocka x11)
+target_link_libraries(test_support PUBLIC app cmocka picture_libraries stb_write x11)
 
 # Tests without the label "gpu" run on Mesa's software drivers, whatever GPU the machine has. They
 # may be slow, so they get more patience.
@@ -61,6 +61,9 @@ endfunction()
 baton_test(test_reference.c)
 baton_test(test_plan.c)
 baton_test(test_pictures.c)
+baton_test(test_formats.c)
+baton_test(test_colour.c)
+baton_test(test_transparency.c)
 baton_test(test_exif.c)
 baton_test(test_cube.c)
 baton_test(test_render.c)
@@ -69,6 +72,7 @@ baton_test(test_hud.c)
 baton_test(test_results.c)
 baton_test(test_bench.c)
 baton_test(test_captures.c WINDOW)
+baton_test(test_outputs.c WINDOW)
 baton_test(test_window.c WINDOW)
 baton_test(test_keys.c WINDOW)
 

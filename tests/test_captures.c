@@ -39,7 +39,7 @@ TEST(the_report_agrees_with_the_timings)
     static const char *const columns[] = {"frame_us",   "cpu_us",     "render_us", "post_us",
                                           "handoff_us", "present_us", "latency_us"};
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        assert_near(number_at(cpu, columns[i]), csv_mean("t.csv", columns[i], 0), 0.02);
+        assert_near(number_at(cpu, columns[i]), csv_mean("t.csv", columns[i], 1), 0.02);
 
     static const struct {
         const char *key;

@@ -180,9 +180,9 @@ TEST(a_png_chunk_counts_only_with_the_right_checksum)
     uint32_t seed = 5;
     const struct tiff tiff = random_tiff(6, true, &seed);
     struct blob file = with_exif("plain.png", &tiff.blob);
-    assert_true(exif_orientation((struct bytes){file.data, file.size}).swaps_axes);
     file.data[file.size - PNG_END_BYTES - 1] ^= 1;
-    assert_false(exif_orientation((struct bytes){file.data, file.size}).swaps_axes);
+    write_file("damaged.png", file.data, file.size);
+    assert_reads_as("damaged.png", "plain.png", 0);
 }
 
 int main(void)

@@ -92,7 +92,7 @@ static struct image screenshot_after(const char *keys, int number)
 // Frees the screenshot.
 static void assert_same_as_render(struct image screenshot, const char *arguments)
 {
-    assert_runs("baton render scene.hdr --verify %s -o expected.png", arguments);
+    assert_runs("baton render --verify %s -o expected.png", arguments);
     const struct image expected = image_load("expected.png");
     const double stamps = 5.0 / (expected.width * expected.height);
     assert_near(share_within(screenshot, expected, 0), 1, stamps * 1.01);
@@ -105,10 +105,10 @@ TEST(effect_keys_match_their_options_and_screenshots_have_no_hud)
     assert_runs("rm -f baton-*; echo kept > baton-001.png");
     write_scene_hdr("scene.hdr", 520, 300);
     window_launch("scene.hdr");
-    assert_same_as_render(screenshot_after("v", 2), "");
-    assert_same_as_render(screenshot_after("b", 3), "--bloom 0");
-    assert_same_as_render(screenshot_after("e b t t", 4), "--exposure 0 --tonemap agx");
-    assert_same_as_render(screenshot_after("e t t t", 5), "");
+    assert_same_as_render(screenshot_after("v", 2), "scene.hdr");
+    assert_same_as_render(screenshot_after("b", 3), "scene.hdr --bloom 0");
+    assert_same_as_render(screenshot_after("e b t t", 4), "scene.hdr --exposure 0 --tonemap agx");
+    assert_same_as_render(screenshot_after("e t t t", 5), "scene.hdr");
 
     const struct image split = screenshot_after("s Right Right Left", 6);
     assert_runs(
@@ -129,11 +129,12 @@ TEST(blur_lut_and_sharpening_keys_match_their_options)
     write_scene_hdr("scene.hdr", 260, 150);
     window_launch("scene.hdr --plain --lut $BATON_ASSETS/dusk.cube");
     assert_same_as_render(screenshot_after("g", 1),
-                          "--plain --lut $BATON_ASSETS/dusk.cube --blur box:8");
-    assert_same_as_render(screenshot_after("l g Up", 2), "--plain --blur gauss:9");
+                          "scene.hdr --plain --lut $BATON_ASSETS/dusk.cube --blur box:8");
+    assert_same_as_render(screenshot_after("l g Up", 2), "scene.hdr --plain --blur gauss:9");
     assert_same_as_render(screenshot_after("g Down Down a", 3),
-                          "--plain --blur disc:7 --sharpen 0.5");
-    assert_same_as_render(screenshot_after("g a l k", 4), "--plain --lut $BATON_ASSETS/dusk.cube");
+                          "scene.hdr --plain --blur disc:7 --sharpen 0.5");
+    assert_same_as_render(screenshot_after("g a l k", 4),
+                          "scene.hdr --plain --lut $BATON_ASSETS/dusk.cube");
     window_await_message("there is no kernel");
     free(window_quit());
 }
@@ -200,6 +201,22 @@ TEST(a_dropped_picture_opens_and_a_bad_one_leaves_the_scene)
     free(window_quit());
 }
 
+TEST(a_dropped_picture_decides_the_effects_that_the_user_has_not_set)
+{
+    assert_runs("rm -f baton-*");
+    write_scene_hdr("scene.hdr", 260, 150);
+    write_smooth_png("photo.png", 260, 150);
+    window_launch("photo.png --bloom 0.5");
+    window_drop("scene.hdr");
+    assert_same_as_render(screenshot_after("v", 1), "scene.hdr --bloom 0.5");
+    window_drop("photo.png");
+    assert_same_as_render(screenshot_after("v", 2), "photo.png --bloom 0.5");
+    assert_same_as_render(screenshot_after("t t", 3), "photo.png --bloom 0.5 --tonemap aces");
+    window_drop("scene.hdr");
+    assert_same_as_render(screenshot_after("v", 4), "scene.hdr --bloom 0.5 --tonemap aces");
+    free(window_quit());
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +230,8 @@ int main(void)
         cmocka_unit_test_teardown(a_capture_starts_and_stops, window_kill),
         cmocka_unit_test_teardown(a_file_that_cannot_be_written_is_a_message, window_kill),
         cmocka_unit_test_teardown(a_dropped_picture_opens_and_a_bad_one_leaves_the_scene,
+                                  window_kill),
+        cmocka_unit_test_teardown(a_dropped_picture_decides_the_effects_that_the_user_has_not_set,
                                   window_kill),
         cmocka_unit_test_teardown(blur_lut_and_sharpening_keys_match_their_options, window_kill),
     };

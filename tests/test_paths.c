@@ -12,6 +12,7 @@ static int write_pictures(void **state)
         return -1;
     write_scene_hdr("scene.hdr", 160, 90);
     write_quarters_png("quarters.png", 400, 400);
+    write_cutout_png("cutout.png", 90, 50, 0x00ff00);
     return 0;
 }
 
@@ -25,6 +26,14 @@ TEST(paths_give_the_same_pixels_at_any_size)
     check_paths_agree("copy cpu gl", "scene.hdr --plain --blur gauss:5", 1);
     check_paths_agree("copy cpu gl", "scene.hdr --blur box:2 --lut $BATON_ASSETS/dusk.cube", 1);
     check_paths_agree("copy cpu gl", "scene.hdr --blur disc:3 --sharpen 1", 1);
+}
+
+TEST(paths_agree_on_transparency_and_on_an_exr)
+{
+    check_paths_agree("copy cpu gl", "cutout.png", 0);
+    check_paths_agree("copy cpu gl", "cutout.png --size 77x33 --blur box:2 --bloom 0.5", 1);
+    check_paths_keep_the_light("copy gl", "scene.hdr");
+    check_paths_keep_the_light("copy gl", "cutout.png --blur gauss:3");
 }
 
 TEST(auto_takes_copy_when_cuda_is_on_another_device)
@@ -190,6 +199,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_give_the_same_pixels_at_any_size),
+        cmocka_unit_test(paths_agree_on_transparency_and_on_an_exr),
         cmocka_unit_test(auto_takes_copy_when_cuda_is_on_another_device),
         cmocka_unit_test(no_frame_is_stale_or_lost_through_switches),
         cmocka_unit_test(switches_carry_time_and_exposure),

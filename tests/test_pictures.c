@@ -1,4 +1,4 @@
-// Reading picture files, whole and damaged.
+// Reading picture files that are built byte by byte, whole and damaged.
 #include <unistd.h>
 
 #include <stb_image_write.h>
@@ -40,16 +40,6 @@ static int write_samples(void **state)
     stbi_write_tga_with_rle = 0;
     is_written = is_written && stbi_write_tga("raw.tga", WIDTH, HEIGHT, 3, rgb);
     return is_written ? 0 : -1;
-}
-
-static void assert_refused(const char *path, const char *cause)
-{
-    struct picture picture;
-    assert_int_equal(picture_load(path, &picture), STATUS_BAD_INPUT);
-    assert_null(picture.pixels);
-    const char *message = failure_take();
-    assert_contains(message, path);
-    assert_contains(message, cause);
 }
 
 static struct picture load_sized(const char *path, uint32_t width, uint32_t height)
@@ -176,18 +166,24 @@ TEST(deep_pnm_has_its_high_byte_first)
     free(picture.pixels);
 }
 
+// A PNG's or a JPEG's end marker holds no pixels, so what lacks only that is the same picture.
 static void check_every_truncation(const char *path)
 {
-    struct picture picture;
-    assert_ok(picture_load(path, &picture));
-    free(picture.pixels);
+    struct picture whole_picture;
+    assert_ok(picture_load(path, &whole_picture));
+    const size_t end_bytes = strstr(path, ".png") ? 12 : strstr(path, ".jpg") ? 2 : 0;
 
     size_t size = 0;
     char *whole = read_file(path, &size);
-    for (size_t length = 0; length < size; length++) {
+    for (size_t length = 0; length < size - end_bytes; length++) {
         write_file("cut", whole, length);
         assert_refused("cut", length < 18 ? "" : "truncated");
     }
+    write_file("cut", whole, size - end_bytes);
+    struct picture picture = load_sized("cut", whole_picture.size.width, HEIGHT);
+    assert_memory_equal(picture.pixels, whole_picture.pixels, 8 * extent_pixels(picture.size));
+    picture_free(&picture);
+    picture_free(&whole_picture);
     free(whole);
 }
 
@@ -221,21 +217,21 @@ static void check_start(const char *start, size_t size, const char *cause)
 
 TEST(other_formats_are_refused_by_name)
 {
-    CHECK_START("RIFF\x10\0\0\0WEBPVP8L", "WebP files cannot be read; convert this one to PNG");
-    CHECK_START("v/1\x01\x02", "OpenEXR files cannot be read; convert this one to Radiance HDR");
-    CHECK_START("\0\0\0\030ftypheic", "HEIC");
-    CHECK_START("\0\0\0\034ftypavif", "AVIF");
-    CHECK_START("II*\0\x08", "TIFF");
-    CHECK_START("MM\0*", "TIFF");
-    CHECK_START("GIF89a", "GIF");
+    CHECK_START("GIF89a", "GIF files cannot be read; export this one as PNG or EXR");
     CHECK_START("\0\0\0\x0cJXL \r\n\x87\n", "JPEG XL");
 }
 
 TEST(a_side_beyond_the_limit_is_refused_from_the_header)
 {
-    CHECK_START("\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\x7f\xff\xff\xff\0\0\0\x02",
-                "2147483647x2 is beyond");
-    CHECK_START("\xff\xd8\xff\xc0\0\x0b\x08\xff\xff\x40\x01", "16385x65535 is beyond");
+    struct blob png = {"\x89PNG\r\n\x1a\n", .size = 8};
+    add_png_chunk(&png, "IHDR", &(struct blob){"\x7f\xff\xff\xff\0\0\0\x02\x08", .size = 13});
+    blob_add(&png, "\0\0\0\0IDAT", 8);
+    check_start((char *)png.data, png.size, "2147483647x2 is beyond");
+    CHECK_START("\xff\xd8\xff\xc0\0\x0b\x08\xff\xff\x40\x01\x01\x01\x11\0"
+                "\xff\xda\0\x08\x01\x01\0\0\x3f\0",
+                "16385x65535 is beyond");
+    CHECK_START("RIFF\x20\0\0\0WEBPVP8X\x0a\0\0\0\x02\0\0\0\xff\xff\0\x01\0\0",
+                "65536x2 is beyond");
     CHECK_START("BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\x01\0\0\0\0\0\0\x80",
                 "1x2147483648 is beyond");
     CHECK_START("\0\0\x02\0\0\0\0\0\0\0\0\0\x01\x40\x01\0\x18", "16385x1 is beyond");
@@ -252,12 +248,7 @@ TEST(a_side_at_the_limit_is_read)
 
 static void check_changed_byte(const char *path, size_t offset, char value, const char *cause)
 {
-    size_t size = 0;
-    char *file = read_file(path, &size);
-    assert_int_not_equal(file[offset], value);
-    file[offset] = value;
-    write_file("changed", file, size);
-    free(file);
+    write_changed(path, "", offset, &value, 1);
     assert_refused("changed", cause);
 }
 
@@ -265,24 +256,28 @@ TEST(what_would_be_misread_is_refused_by_name)
 {
     check_changed_byte("a.png", 60, 1, "damaged");
     check_changed_byte("a.bmp", 30, 1, "compressed BMP");
-    check_changed_byte("a.bmp", 14, 12, "OS/2");
-    check_changed_byte("raw.tga", 17, 0x10, "right-to-left");
-    check_changed_byte("a.jpg", 155, '\xc9', "arithmetic");
+    CHECK_START("BM\0\0\0\0\0\0\0\0\x1a\x03\0\0\x0c\0\0\0\x01\0\x01\0\x01\0\x08\0", "OS/2");
     check_changed_byte("a.jpg", 155, '\xc3', "lossless");
-    check_changed_byte("a.jpg", 158, 12, "12-bit");
-    check_changed_byte("a.jpg", 163, 4, "CMYK JPEG without");
-    CHECK_START("\x89PNG\r\n\x1a\n\0\0\0\004CgBI", "Apple");
+    check_changed_byte("a.jpg", 158, 12, "not 8-bit");
+    struct blob apple = {"\x89PNG\r\n\x1a\n", .size = 8};
+    add_png_chunk(&apple, "CgBI", &(struct blob){.size = 4});
+    check_start((char *)apple.data, apple.size, "Apple");
     CHECK_START("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 2 +X 2\n", "XYZE");
     CHECK_START("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n+Y 2 +X 2\n", "-Y +X order");
 }
 
 TEST(a_fitted_picture_keeps_its_proportions)
 {
-    const struct picture_fit wide = picture_fit((struct extent){200, 100}, (struct extent){50, 45});
-    assert_memory_equal(&wide, (&(struct picture_fit){{0, 10}, {50, 25}, {4, 4}}), sizeof wide);
-    const struct picture_fit same = picture_fit((struct extent){20, 10}, (struct extent){30, 10});
-    assert_memory_equal(&same, (&(struct picture_fit){{5, 0}, {20, 10}, {0, 0}}), sizeof same);
-    assert_int_equal(picture_fit((struct extent){9000, 1}, (struct extent){3, 3}).size[1], 1);
+    const struct picture_fit wide =
+        picture_fit((struct extent){200, 100}, false, (struct extent){50, 45});
+    assert_memory_equal(&wide, (&(struct picture_fit){{0, 10}, {50, 25}, {4, 4}, false}),
+                        sizeof wide);
+    const struct picture_fit same =
+        picture_fit((struct extent){20, 10}, true, (struct extent){30, 10});
+    assert_memory_equal(&same, (&(struct picture_fit){{5, 0}, {20, 10}, {0, 0}, true}),
+                        sizeof same);
+    assert_int_equal(picture_fit((struct extent){9000, 1}, false, (struct extent){3, 3}).size[1],
+                     1);
 }
 
 int main(void)

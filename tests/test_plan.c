@@ -17,6 +17,8 @@ static void check_order_and_limits(const struct effects *effects, struct kernel_
 {
     struct plan plan;
     plan_build(&plan, effects, size);
+    assert_in_range(plan.resource_count, 1, PLAN_MAX_RESOURCES);
+    assert_in_range(plan.launch_count, 1, PLAN_MAX_LAUNCHES);
     bool is_written[PLAN_MAX_RESOURCES] = {0};
     for (int i = PLAN_INPUT; i < plan.resource_count; i++)
         is_written[i] = i < (int)plan_image_count(effects) || plan.scratch[i].contents;
@@ -44,7 +46,7 @@ TEST(launches_fit_cuda_and_read_only_what_was_written)
     static float entries[8][4];
     const struct lut lut = {.curves = {2, .high = {1, 1, 1}, .entries = entries},
                             .cube = {2, .high = {1, 1, 1}, .entries = entries}};
-    for (int on = 0; on < 4 << 6; on++) { // Every set of effects.
+    for (int on = 0; on < 4 << 8; on++) { // Every set of effects.
         const struct effects effects = {
             .kernel.version = on & 1,
             .auto_exposure = on & 2,
@@ -52,7 +54,9 @@ TEST(launches_fit_cuda_and_read_only_what_was_written)
             .lut = on & 8 ? &lut : NULL,
             .sharpens = on & 16,
             .ballast_steps = on & 32,
-            .blur = (enum blur)(on >> 6),
+            .has_transparency = on & 64,
+            .keeps_light = on & 128,
+            .blur = (enum blur)(on >> 8),
             .blur_radius = BLUR_MAX_RADIUS,
         };
         check_order_and_limits(&effects, (struct kernel_size){1, 1});

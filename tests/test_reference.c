@@ -2,10 +2,12 @@
 #include "reference/encoding.h"
 #include "reference/reference.h"
 #include "reference/steps.h"
-#include "support/test.h"
+#include "support/images.h"
 
 #define HALF_INFINITY 0x7c00
 #define HALF_NAN 0x7e00
+
+static const struct light_image opaque; // As weights.
 
 static struct light_image flat_image(int width, int height, float value)
 {
@@ -71,7 +73,7 @@ TEST(tone_mappers_give_their_check_values)
 static float meter_flat(float value)
 {
     const struct light_image image = flat_image(300, 20, value);
-    const float stops = reference_meter(&image);
+    const float stops = reference_meter(&image, &opaque);
     free(image.pixels);
     return stops;
 }
@@ -94,7 +96,34 @@ TEST(meter_ignores_black_and_a_small_sun)
     const struct light_image image = flat_image(100, 100, 0.5f);
     for (int i = 0; i < 5000; i++)
         image.pixels[i] = i < 200 ? (struct rgb){9000, 9000, 9000} : (struct rgb){0};
-    assert_near(reference_meter(&image), log2(0.18 / 0.5), 0.03);
+    assert_near(reference_meter(&image, &opaque), log2(0.18 / 0.5), 0.03);
+    free(image.pixels);
+}
+
+TEST(the_meter_follows_any_scale_that_halves_hold)
+{
+    for (int stop = -24; stop <= 15; stop++)
+        assert_near(meter_flat(exp2f((float)stop)), log2(0.18) - stop, 0.03);
+
+    const struct light_image image = {100, 50, (struct rgb *)make_scene_light(100, 50, 1)};
+    const float stops = reference_meter(&image, &opaque);
+    static const float factors[] = {1e4f, 1e-7f}; // So 10^4 times the scene, and then 10^-3 times.
+    float scale = 1;
+    for (size_t i = 0; i < COUNT_OF(factors); i++) {
+        scale *= factors[i];
+        for (size_t pixel = 0; pixel < light_pixels(&image); pixel++)
+            image.pixels[pixel] = rgb_scaled(image.pixels[pixel], factors[i]);
+        assert_near(reference_meter(&image, &opaque), stops - log2f(scale), 0.02);
+    }
+    free(image.pixels);
+}
+
+TEST(deep_shadows_do_not_wash_out_the_rest)
+{
+    const struct light_image image = flat_image(100, 100, 1);
+    for (int i = 0; i < 5000; i++)
+        image.pixels[i] = (struct rgb){1e-7f, 1e-7f, 1e-7f};
+    assert_near(reference_meter(&image, &opaque), log2(0.18) + METER_DEPTH_STOPS / 2.0, 0.03);
     free(image.pixels);
 }
 
@@ -247,14 +276,14 @@ TEST(sharpening_gives_its_check_values)
 {
     const struct light_image image = flat_image(3, 3, 0.4f);
     image.pixels[4] = (struct rgb){0.5f, 0.5f, 0.5f};
-    assert_near(reference_sharpen(&image, 1, 1, 0).r, 0.58090, 1e-5);
-    assert_near(reference_sharpen(&image, 1, 1, 1).b, 0.75155, 1e-5);
-    assert_near(reference_sharpen(&image, 0, 0, 1).g, 0.4, 1e-6);
+    assert_near(reference_sharpen(&image, &opaque, 1, 1, 0).r, 0.58090, 1e-5);
+    assert_near(reference_sharpen(&image, &opaque, 1, 1, 1).b, 0.75155, 1e-5);
+    assert_near(reference_sharpen(&image, &opaque, 0, 0, 1).g, 0.4, 1e-6);
     free(image.pixels);
 
     const struct light_image black = flat_image(1, 1, 0);
     black.pixels->r = 0.3f;
-    assert_near(reference_sharpen(&black, 0, 0, 1).r, 0.3f, 0);
+    assert_near(reference_sharpen(&black, &opaque, 0, 0, 1).r, 0.3f, 0);
     free(black.pixels);
 }
 
@@ -267,6 +296,8 @@ int main(void)
         cmocka_unit_test(tone_mappers_give_their_check_values),
         cmocka_unit_test(flat_pictures_are_exposed_to_middle_grey_without_jumps),
         cmocka_unit_test(meter_ignores_black_and_a_small_sun),
+        cmocka_unit_test(the_meter_follows_any_scale_that_halves_hold),
+        cmocka_unit_test(deep_shadows_do_not_wash_out_the_rest),
         cmocka_unit_test(exposure_starts_at_its_target_then_adapts),
         cmocka_unit_test(bloom_keeps_a_constant),
         cmocka_unit_test(bloom_keeps_a_lights_energy_and_centre),

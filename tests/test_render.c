@@ -38,7 +38,32 @@ TEST(named_effects_survive_plain_in_any_order)
     assert_runs("printf 'LUT_1D_SIZE 2\\n1 1 1\\n0 0 0' > invert.cube");
     assert_int_equal(red_of_white("--exposure -2 --plain --lut invert.cube"), 255 - 137);
     assert_in_range(red_of_white("--plain --exposure auto"), 117, 118);
-    assert_in_range(red_of_white(""), 104, 105); // Middle grey, less neutral's 0.04.
+}
+
+TEST(a_finished_picture_gets_only_the_effects_that_are_named)
+{
+    assert_int_equal(red_of_white(""), 255);
+    assert_int_equal(red_of_white("--tonemap reinhard"), 188);
+    assert_in_range(red_of_white("--exposure auto"), 117, 118);
+    write_scene_jpeg("photo.jpg", 99, 50);
+    assert_runs(RENDER "photo.jpg -o out.png");
+    assert_int_equal(largest_difference_of_files("photo.jpg", "out.png"), 0);
+}
+
+TEST(scene_light_is_developed_and_an_exr_keeps_it)
+{
+    write_scene_hdr("scene.hdr", 99, 50);
+    assert_runs(RENDER "scene.hdr -o default.png && " RENDER "scene.hdr -o named.png "
+                       "--plain --exposure auto --bloom 0.04 --tonemap neutral");
+    assert_int_equal(largest_difference_of_files("default.png", "named.png"), 0);
+
+    assert_runs(RENDER "scene.hdr --plain -o same.exr && " RENDER "same.exr -o out.png");
+    assert_int_equal(largest_difference_of_files("default.png", "out.png"), 0);
+    assert_runs(RENDER "scene.hdr -o exposed.exr --validate && " RENDER
+                       "exposed.exr --plain --tonemap neutral -o out.png");
+    assert_in_range(largest_difference_of_files("default.png", "out.png"), 0, 1);
+    assert_contains(assert_runs(RENDER "scene.hdr --sharpen 1 -o out.exr")->err,
+                    "before --tonemap");
 }
 
 TEST(size_fits_the_picture_between_bars)
@@ -229,6 +254,7 @@ TEST(a_picture_can_go_down_a_named_pipe)
 TEST(help_and_version_go_to_stdout)
 {
     assert_contains(assert_runs("baton --help")->out, "--in-flight N");
+    assert_runs("baton help | cmp - <(baton --help) && baton help render | grep -q EXR");
     assert_string_equal(assert_runs("baton --version")->out, "baton " BATON_VERSION "\n");
 }
 
@@ -237,6 +263,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_keeps_every_grey_level_and_alpha),
         cmocka_unit_test(named_effects_survive_plain_in_any_order),
+        cmocka_unit_test(a_finished_picture_gets_only_the_effects_that_are_named),
+        cmocka_unit_test(scene_light_is_developed_and_an_exr_keeps_it),
         cmocka_unit_test(size_fits_the_picture_between_bars),
         cmocka_unit_test(built_in_scene_is_the_default_and_repeats_exactly),
         cmocka_unit_test(verify_passes_for_every_slot_count_and_lag),

@@ -1,5 +1,6 @@
 // The arithmetic behind the report and the trace, on known data.
 #include "bench/pixels.h"
+#include "report/charts.h"
 #include "results/finding.h"
 #include "support/test.h"
 #include "timing/clock_link.h"
@@ -139,7 +140,7 @@ TEST(the_finding_follows_the_data)
     add_frames(&results, frame_of(PATH_GL, 455), 10);
     assert_contains(results_finding(&results).headline, "vulkan and gl are level");
     assert_contains(results_finding(&results).notes, "no faster than OpenGL");
-    add_frames(&results, frame_of(PATH_GL, 745), 10);
+    add_frames(&results, frame_of(PATH_GL, 600), 11);
     assert_contains(results_finding(&results).headline, "33% above the frame rate of gl");
     assert_contains(results_finding(&results).notes, "is faster than OpenGL");
 
@@ -148,6 +149,53 @@ TEST(the_finding_follows_the_data)
     assert_contains(results_finding(&results).headline,
                     "inline is fastest, at 150 µs a frame: 3.0 times the frame rate of vulkan");
     assert_contains(results_finding(&results).notes, "experimental");
+    results_free(&results);
+}
+
+TEST(a_cold_first_frame_is_in_no_figure)
+{
+    static struct results results;
+    struct frame_record cold = frame_of(PATH_CPU, NAN);
+    cold.times.render = cold.times.render_to_present = 600e3;
+    add_frames(&results, cold, 1);
+    add_frames(&results, frame_of(PATH_CPU, 450), 2);
+    assert_near(series_mean(results.groups->series[PATH_CPU], MEASURE_RENDER), 20, 1e-9);
+    assert_contains(results_finding(&results).headline,
+                    "450 µs a frame, and its costliest stage is the hand-off, at 340 µs");
+    results_free(&results);
+}
+
+TEST(one_slow_frame_does_not_move_the_finding)
+{
+    static struct results results;
+    add_frames(&results, frame_of(PATH_VULKAN, 450), 10);
+    add_frames(&results, frame_of(PATH_VULKAN, 90e3), 1);
+    assert_contains(results_finding(&results).headline, "takes 450 µs a frame");
+    results_free(&results);
+}
+
+static struct interval axes[PATH_ID_COUNT];
+
+static void note_axis(FILE *html, const struct series *series, struct interval axis)
+{
+    (void)html;
+    axes[series->sample[0].path] = axis;
+}
+
+TEST(charts_of_several_paths_share_an_axis)
+{
+    static struct results results;
+    add_frames(&results, frame_of(PATH_VULKAN, 450), 10);
+    add_frames(&results, frame_of(PATH_GL, 900), 10);
+    FILE *html = tmpfile();
+    const struct path_chart charts[] = {distribution_chart, trend_chart};
+    for (size_t i = 0; i < COUNT_OF(charts); i++) {
+        chart_each_path(html, results.groups,
+                        &(struct path_chart){charts[i].range, note_axis, true});
+        assert_memory_equal(&axes[PATH_VULKAN], &axes[PATH_GL], sizeof *axes);
+        assert_true(axes[PATH_GL].start < 450 && axes[PATH_GL].end > 900);
+    }
+    fclose(html);
     results_free(&results);
 }
 
@@ -195,6 +243,9 @@ int main(void)
         cmocka_unit_test(spread_is_half_the_range_of_the_rounds),
         cmocka_unit_test(brief_groups_make_way_for_new_ones),
         cmocka_unit_test(the_finding_follows_the_data),
+        cmocka_unit_test(a_cold_first_frame_is_in_no_figure),
+        cmocka_unit_test(one_slow_frame_does_not_move_the_finding),
+        cmocka_unit_test(charts_of_several_paths_share_an_axis),
         cmocka_unit_test(a_linked_clock_never_jumps_and_stays_within_its_error),
         cmocka_unit_test(one_wrong_pixel_fails_the_check),
     };

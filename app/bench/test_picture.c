@@ -45,6 +45,7 @@ static void paint_row(void *argument, int row)
 enum status test_picture_create(struct extent size, struct picture *out)
 {
     TRY(picture_allocate(size, out));
+    out->is_scene_light = true;
     parallel_rows((int)size.width, (int)size.height, paint_row, out);
     return STATUS_OK;
 }

@@ -12,6 +12,20 @@ const struct effects default_effects = {
 };
 const struct effects plain_effects = {.tonemap = TONEMAP_NONE};
 
+void options_suit_scene(struct options *options, const struct picture *picture)
+{
+    const bool is_finished = picture->pixels && !picture->is_scene_light;
+    const struct effects *usual = is_finished ? &plain_effects : &default_effects;
+    struct effects *effects = &options->effects;
+    if (!options->chosen.exposure)
+        effects->auto_exposure = usual->auto_exposure;
+    if (!options->chosen.bloom)
+        effects->bloom = usual->bloom;
+    if (!options->chosen.tonemap)
+        effects->tonemap = usual->tonemap;
+    effects->has_transparency = picture->has_transparency;
+}
+
 struct value_text blur_text(const struct effects *effects)
 {
     const uint32_t radius = effects->blur == BLUR_NONE ? 0 : (uint32_t)effects->blur_radius;

@@ -242,7 +242,7 @@ static enum status sort_arguments(struct options *options, const char *given[OPT
             !options_have_ended && options->command == COMMAND_WINDOW && !options->image;
         if (!options_have_ended && !strcmp(argument, "--"))
             options_have_ended = true;
-        else if (!options_have_ended && argument[0] == '-')
+        else if (!options_have_ended && argument[0] == '-' && argument[1])
             TRY(take_option(options, &i, given));
         else if (can_be_command && !strcmp(argument, "render"))
             options->command = COMMAND_RENDER;
@@ -250,6 +250,10 @@ static enum status sort_arguments(struct options *options, const char *given[OPT
             options->command = COMMAND_BENCH;
         else if (can_be_command && !strcmp(argument, "doctor"))
             options->command = COMMAND_DOCTOR;
+        else if (can_be_command && !strcmp(argument, "help"))
+            options->command = COMMAND_HELP;
+        else if (options->command == COMMAND_HELP)
+            continue; // There is one page for every command.
         else if (options->command == COMMAND_DOCTOR)
             return FAIL(STATUS_BAD_INPUT, "baton doctor has no \"%s\"; see baton --help", argument);
         else if (options->command == COMMAND_BENCH && !strcmp(argument, "kernels"))
@@ -286,10 +290,10 @@ enum status options_parse(int argc, char **argv, struct options *out)
     };
     const char *given[OPTION_COUNT] = {0};
     TRY(sort_arguments(out, given));
-    if (given[OPTION_HELP] || given[OPTION_VERSION]) {
+    if (given[OPTION_HELP] || given[OPTION_VERSION])
         out->command = given[OPTION_HELP] ? COMMAND_HELP : COMMAND_VERSION;
+    if (out->command == COMMAND_HELP || out->command == COMMAND_VERSION)
         return STATUS_OK;
-    }
 
     if (out->command == COMMAND_BENCH_ISOLATION)
         add_isolation_defaults(given);
@@ -299,6 +303,11 @@ enum status options_parse(int argc, char **argv, struct options *out)
         if (given[id])
             TRY(apply_given((enum option_id)id, given[id], out));
     }
+    out->chosen = (struct chosen_effects){
+        .exposure = given[OPTION_PLAIN] || given[OPTION_EXPOSURE],
+        .bloom = given[OPTION_PLAIN] || given[OPTION_BLOOM],
+        .tonemap = given[OPTION_PLAIN] || given[OPTION_TONEMAP],
+    };
     fill_in_sets(&out->bench);
     if (options_are_for_bench(out)) { // It begins with none, for the picture that all must match.
         out->bench.sharing = out->sharing;

@@ -7,6 +7,7 @@
 #include "core/extent.h"
 #include "core/status.h"
 #include "effects.h"
+#include "scene/picture.h"
 #include "sharing/settings.h"
 
 #define DEFAULT_BLOOM 0.04f
@@ -61,7 +62,13 @@ extern const char *const blur_names[];
 extern const char *const tonemap_names[];
 extern const char *const workload_names[];
 
+// For scene light, and for a finished picture.
 extern const struct effects default_effects, plain_effects;
+
+// Of the effects in which those two differ, the ones that the user has set.
+struct chosen_effects {
+    bool exposure, bloom, tonemap;
+};
 
 struct bench_options {
     uint32_t paths, workloads, in_flight, lags, policies; // Sets, with a bit for each value.
@@ -96,6 +103,7 @@ struct options {
     uint32_t in_flight;
     uint32_t lag;
     struct effects effects;
+    struct chosen_effects chosen;
     struct sharing sharing;
     bool numa;
     bool prints_json; // For the doctor, whose --json takes no file.
@@ -115,6 +123,9 @@ static inline bool options_want_results(const struct options *options)
 {
     return options->report || options->json || options_are_for_bench(options);
 }
+
+// Sets the effects that the scene decides. `picture` is empty for the built-in one.
+void options_suit_scene(struct options *options, const struct picture *picture);
 
 // As --blur and --isolate take them.
 struct value_text blur_text(const struct effects *effects);

@@ -12,7 +12,8 @@
 #define DOCTOR (1u << COMMAND_DOCTOR)
 
 const struct option_row option_table[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"--output", "-o", "FILE", "a .png or .jpg file",
+    [OPTION_OUTPUT] = {"--output", "-o", "FILE",
+                       "a .png, .jpg or .exr file, or - for a PNG on stdout",
                        "render's last frame, or each if FILE has %d or %04d (baton.png)", RUNS},
     [OPTION_PATH] = {"--path", NULL, "NAME", "auto, vulkan, gl, inline, copy or cpu",
                      "how frames reach the effects (auto: vulkan, or else copy, or else cpu)",
@@ -38,11 +39,12 @@ const struct option_row option_table[OPTION_COUNT] = {
                      "box:R, gauss:R or disc:R, with R from 1 to 64, or none",
                      "a blur, and its radius in pixels (none)", FRAMES},
     [OPTION_EXPOSURE] = {"--exposure", NULL, "STOPS", "auto, or a number from -20 to 20",
-                         "brightness (auto)", FRAMES},
+                         "brightness (auto for scene light, else 0)", FRAMES},
     [OPTION_BLOOM] = {"--bloom", NULL, "STRENGTH", "a number from 0 to 1",
-                      "glow around bright things; 0 is off (0.04)", FRAMES},
+                      "glow around bright things; 0 is off (0.04 for scene light, else 0)", FRAMES},
     [OPTION_TONEMAP] = {"--tonemap", NULL, "NAME", "neutral, aces, agx, reinhard or none",
-                        "how bright light is fitted to the display (neutral)", FRAMES},
+                        "how light is fitted to the display (neutral for scene light, else none)",
+                        FRAMES},
     [OPTION_LUT] = {"--lut", NULL, "FILE", "a .cube file",
                     "a look, which takes and gives sRGB-encoded colours", FRAMES},
     [OPTION_SHARPEN] = {"--sharpen", NULL, "AMOUNT", "a number from 0 to 1, or none",
@@ -99,13 +101,16 @@ const struct usage_row usage_table[] = {
     {"baton bench kernels [options]", "time each effect against the memory floor"},
     {"baton bench isolation [options]", "compare the policies on a shared GPU"},
     {"baton doctor [--json]", "what this machine can do, and what to fix"},
+    {"baton help", "show this"},
     {0},
 };
 
 const char usage_notes[] =
-    "IMAGE is a PNG, JPEG, BMP, TGA, PPM, PGM or Radiance HDR file. Without one,\n"
-    "the scene is the built-in one. Defaults are in brackets. For bench, --path, --size,\n"
-    "--in-flight, --lag, --workload and --isolate take lists, such as --path vulkan,gl.\n"
+    "IMAGE is a PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, BMP, TGA, PPM or PGM\n"
+    "file, or - for stdin. Without one, the scene is the built-in one. That and HDR files\n"
+    "are scene light; any other picture gets only the effects that are named.\n"
+    "Defaults are in brackets. For bench, --path, --size, --in-flight, --lag, --workload\n"
+    "and --isolate take lists, such as --path vulkan,gl.\n"
     "bench isolation starts from --path vulkan,inline --size 1920x1080 --fps 240\n"
     "--frames 240 --background 250 --in-flight 1.\n";
 

@@ -33,10 +33,12 @@ struct frame {
     struct camera camera;
     struct effect_values values;
     uint32_t ballast_steps; // For the render of a heavy frame, which has guides. Otherwise 0.
+    bool weighs_alpha;      // So a stamp must leave its pixel's weight as it is.
     bool is_shown_late;     // Other frames may be made before it is shown.
     // At most one of these, so that a saved picture has no HUD.
     bool is_read_back;
     const struct overlay *overlay;
+    bool reads_light; // What is read back is the input image, as the effects leave it.
 };
 
 // What every timeline reaches for this frame. Timelines start at 0, so frame 0 cannot use that.
@@ -45,12 +47,18 @@ static inline uint64_t frame_value(const struct frame *frame)
     return frame->number + 1;
 }
 
+static inline size_t frame_read_back_bytes(const struct frame *frame)
+{
+    return extent_pixels(frame->size) *
+           (frame->reads_light ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES);
+}
+
 struct frame_result {
     struct stage_times times;
     struct timeline timeline;
     double overlay_cpu_us;       // The part of showing the frame that went on the HUD.
     uint8_t stamps[STAMP_COUNT]; // With --verify.
-    const uint8_t *pixels;       // RGBA8 if it is read back, until its slot is used again.
+    const void *pixels;          // If it is read back, until its slot is used again.
 };
 
 // `stamped` is the pixels that were read back, as RGBA8, or NULL without --verify.

@@ -5,10 +5,11 @@
 
 #define STAMP_COUNT 5
 
-// Never 0 or 255, which an untouched image would hold.
+// Never 0 or 255, which an untouched image would hold. As the high byte of a half float, it makes
+// an ordinary number, which passes through a shader unchanged.
 static inline uint8_t stamp_of(uint64_t frame_number)
 {
-    return (uint8_t)(1 + frame_number % 251);
+    return (uint8_t)(4 + frame_number % 113);
 }
 
 struct stamp_position {
@@ -30,12 +31,14 @@ struct stamp_constants {
     struct {
         _Alignas(16) struct stamp_position position;
     } pixels[STAMP_COUNT];
-    float alpha;
+    uint32_t value, keeps_weight;
 };
 
-static inline struct stamp_constants stamp_constants(uint64_t frame_number, struct extent size)
+static inline struct stamp_constants stamp_constants(uint64_t frame_number, struct extent size,
+                                                     bool keeps_weight)
 {
-    struct stamp_constants constants = {.alpha = (float)stamp_of(frame_number) / 255};
+    struct stamp_constants constants = {.value = stamp_of(frame_number),
+                                        .keeps_weight = keeps_weight};
     for (int i = 0; i < STAMP_COUNT; i++)
         constants.pixels[i].position = stamp_position(size, i);
     return constants;

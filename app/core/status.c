@@ -20,6 +20,18 @@ void failure_record(const char *format, ...)
     failure_is_recorded = true;
 }
 
+void failure_prefix(const char *format, ...)
+{
+    char place[LINE_BYTES];
+    char cause[LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    snprintf(cause, sizeof cause, "%s", failure_take());
+    failure_record("%s: %s", place, cause);
+}
+
 bool failure_is_pending(void)
 {
     return failure_is_recorded;

@@ -23,12 +23,15 @@ enum status {
     } while (0)
 
 #define FAIL(status, ...) (failure_record(__VA_ARGS__), (status))
+// Puts where it happened in front of the failure that is recorded.
+#define FAIL_WITHIN(status, ...) (failure_prefix(__VA_ARGS__), (status))
 #define FAIL_NO_MEMORY() FAIL(STATUS_FAILED, "out of memory in %s", __func__)
 #define FAIL_NO_TOOLKIT() \
     FAIL(STATUS_UNAVAILABLE, "this program was built without the CUDA toolkit")
 
 // The first failure is kept: later ones, from cleaning up, are its consequences.
 PRINTF_LIKE(1) void failure_record(const char *format, ...);
+PRINTF_LIKE(1) void failure_prefix(const char *format, ...);
 
 bool failure_is_pending(void);
 

@@ -19,6 +19,13 @@ static inline bool bytes_match(struct bytes bytes, size_t offset, const char *te
     return bytes.size >= offset + length && !memcmp(bytes.data + offset, text, length);
 }
 
+// What is left from `offset` on, which may be nothing.
+static inline struct bytes bytes_from(struct bytes bytes, uint64_t offset)
+{
+    return offset < bytes.size ? (struct bytes){bytes.data + offset, bytes.size - offset}
+                               : (struct bytes){0};
+}
+
 // Reading past the end gives zeros.
 static inline uint8_t byte_at(struct bytes bytes, uint64_t offset)
 {
@@ -47,9 +54,9 @@ struct cursor {
     uint64_t at;
 };
 
-static inline bool cursor_is_within(const struct cursor *cursor)
+static inline bool cursor_has(const struct cursor *cursor, uint64_t count)
 {
-    return cursor->at <= cursor->file.size;
+    return cursor->at + count <= cursor->file.size;
 }
 
 static inline uint8_t cursor_peek(const struct cursor *cursor)
@@ -66,4 +73,15 @@ static inline uint32_t cursor_take_big_endian(struct cursor *cursor, int length)
 {
     cursor->at += length;
     return big_endian_at(cursor->file, cursor->at - length, length);
+}
+
+// Moves past the next `end`, and gives what came before it.
+static inline struct bytes cursor_take_until(struct cursor *cursor, uint8_t end)
+{
+    struct bytes taken = bytes_from(cursor->file, cursor->at);
+    const uint8_t *found = taken.data ? memchr(taken.data, end, taken.size) : NULL;
+    if (found)
+        taken.size = (size_t)(found - taken.data);
+    cursor->at += taken.size + 1;
+    return taken;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "files/cube_header.h"
+#include "files/names.h"
 
 struct rows {
     struct cube_text *text;
@@ -83,7 +84,7 @@ enum status lut_read(FILE *stream, const char *path, struct lut *out)
 enum status lut_load(const char *path, struct lut *out)
 {
     *out = (struct lut){0};
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = open_input(path);
     if (!stream)
         return FAIL(STATUS_BAD_INPUT, "%s: %s", path, strerror(errno));
     const enum status status = lut_read(stream, path, out);

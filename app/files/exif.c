@@ -1,52 +1,22 @@
 #include "files/exif.h"
 
-#include "files/segments.h"
-
-#define PREFIX "Exif\0\0"
 #define ENTRY_BYTES 12
 #define ORIENTATION_TAG 0x0112
 #define TYPE_SHORT 3
 #define TYPE_LONG 4
 
-// By the tag's value.
-static const struct orientation orientations[9] = {
-    [2] = {.mirrors_x = true},
-    [3] = {.mirrors_x = true, .mirrors_y = true},
-    [4] = {.mirrors_y = true},
-    [5] = {.swaps_axes = true},
-    [6] = {.mirrors_y = true, .swaps_axes = true},
-    [7] = {.mirrors_x = true, .mirrors_y = true, .swaps_axes = true},
-    [8] = {.mirrors_x = true, .swaps_axes = true},
-};
-
-static struct bytes without_prefix(struct bytes data)
+struct orientation orientation_from_tag(uint32_t value)
 {
-    const size_t length = HAS_AT(data, 0, PREFIX) ? sizeof PREFIX - 1 : 0;
-    return (struct bytes){data.data + length, data.size - length};
-}
-
-// XMP goes in an APP1 segment too, so the prefix decides.
-static struct bytes find_in_jpeg(struct bytes file)
-{
-    struct cursor cursor = {file, 0};
-    struct jpeg_segment segment;
-    while (jpeg_next_segment(&cursor, &segment) && segment.marker != JPEG_SCAN) {
-        if (segment.marker == JPEG_APP1 && HAS_AT(segment.data, 0, PREFIX))
-            return without_prefix(segment.data);
-    }
-    return (struct bytes){0};
-}
-
-// The prefix does not belong in a PNG, but a converter may have brought it along.
-static struct bytes find_in_png(struct bytes file)
-{
-    struct cursor cursor = {file, 0};
-    struct png_chunk chunk;
-    while (png_next_chunk(&cursor, &chunk) && !HAS_AT(chunk.name, 0, "IEND")) {
-        if (HAS_AT(chunk.name, 0, "eXIf") && png_chunk_is_intact(&chunk))
-            return without_prefix(chunk.data);
-    }
-    return (struct bytes){0};
+    static const struct orientation orientations[9] = {
+        [2] = {.mirrors_x = true},
+        [3] = {.mirrors_x = true, .mirrors_y = true},
+        [4] = {.mirrors_y = true},
+        [5] = {.swaps_axes = true},
+        [6] = {.mirrors_y = true, .swaps_axes = true},
+        [7] = {.mirrors_x = true, .mirrors_y = true, .swaps_axes = true},
+        [8] = {.mirrors_x = true, .swaps_axes = true},
+    };
+    return orientations[value <= 8 ? value : 0];
 }
 
 // EXIF is laid out as a TIFF file, which begins with its byte order.
@@ -80,13 +50,8 @@ static uint32_t value_of_tag(struct bytes tiff, uint32_t tag)
     return 0;
 }
 
-struct orientation exif_orientation(struct bytes file)
+struct orientation exif_orientation(struct bytes exif)
 {
-    struct bytes tiff = {0};
-    if (HAS_AT(file, 0, JPEG_SIGNATURE))
-        tiff = find_in_jpeg(file);
-    else if (HAS_AT(file, 0, PNG_SIGNATURE))
-        tiff = find_in_png(file);
-    const uint32_t value = value_of_tag(tiff, ORIENTATION_TAG);
-    return orientations[value <= 8 ? value : 0];
+    const size_t prefix = HAS_AT(exif, 0, EXIF_PREFIX) ? sizeof EXIF_PREFIX - 1 : 0;
+    return orientation_from_tag(value_of_tag(bytes_from(exif, prefix), ORIENTATION_TAG));
 }

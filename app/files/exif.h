@@ -8,5 +8,10 @@ struct orientation {
     bool mirrors_x, mirrors_y, swaps_axes;
 };
 
-// From a whole file. One that is no JPEG or PNG, or whose EXIF is absent or damaged, is upright.
-struct orientation exif_orientation(struct bytes file);
+#define EXIF_PREFIX "Exif\0\0"
+
+// From the tag's value, which is TIFF's too. One that means nothing is upright.
+struct orientation orientation_from_tag(uint32_t value);
+
+// From a block of EXIF, with or without its prefix. If it is damaged, the picture is upright.
+struct orientation exif_orientation(struct bytes exif);

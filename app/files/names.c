@@ -1,9 +1,11 @@
 #include "files/names.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/text.h"
 
 #define NUMBERED_NAME "baton-%03u%s"
 
@@ -20,10 +22,43 @@ bool is_same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
-bool is_stream(const char *path)
+bool would_overwrite(const char *output, const char *input)
 {
     struct stat about;
-    return stat(path, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode));
+    input = strcmp(input, "-") != 0 ? input : "/dev/stdin";
+    return is_same_file(strcmp(output, "-") != 0 ? output : "/dev/stdout", input) &&
+           stat(input, &about) == 0 && S_ISREG(about.st_mode);
+}
+
+int descriptor_named(const char *name)
+{
+    if (!strcmp(name, "-") || !strcmp(name, "/dev/stdout"))
+        return STDOUT_FILENO;
+    if (!strcmp(name, "/dev/stderr"))
+        return STDERR_FILENO;
+    if (!starts_with(name, "/dev/fd/") && !starts_with(name, "/proc/self/fd/"))
+        return -1;
+    char *end = NULL;
+    const long fd = strtol(strstr(name, "/fd/") + strlen("/fd/"), &end, 10);
+    return *end || end[-1] == '/' ? -1 : (int)fd;
+}
+
+bool is_named_pipe(const char *name)
+{
+    struct stat about;
+    return stat(name, &about) == 0 && S_ISFIFO(about.st_mode);
+}
+
+bool is_stream(const char *name)
+{
+    struct stat about;
+    return descriptor_named(name) >= 0 ||
+           (stat(name, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode)));
+}
+
+FILE *open_input(const char *name)
+{
+    return strcmp(name, "-") != 0 ? fopen(name, "rb") : fdopen(dup(STDIN_FILENO), "rb");
 }
 
 static bool is_taken(unsigned number, const char *const *extensions)

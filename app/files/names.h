@@ -1,8 +1,14 @@
 // Questions about file names.
 #pragma once
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
+
+struct file_name {
+    char text[PATH_MAX + 1]; // If it is cut short, it is still too long to open.
+};
 
 // In any case. `extension` starts with its dot.
 bool has_extension(const char *path, const char *extension);
@@ -10,8 +16,18 @@ bool has_extension(const char *path, const char *extension);
 // False if either does not exist.
 bool is_same_file(const char *a, const char *b);
 
-// A pipe or a terminal, which could keep a reader waiting.
-bool is_stream(const char *path);
+// Whether the two names lead to one ordinary file. "-" is the standard output, or input.
+bool would_overwrite(const char *output, const char *input);
+
+// The open descriptor that "-", /dev/stdout, /dev/fd/3 and the like name as an output, or -1.
+int descriptor_named(const char *name);
+
+// One of those, a pipe or a terminal: what could keep a reader waiting, or be read only once.
+bool is_stream(const char *name);
+bool is_named_pipe(const char *name);
+
+// As fopen, with "-" for the standard input.
+FILE *open_input(const char *name);
 
 // The first of baton-001, baton-002 and so on that the current folder has with none of these
 // extensions, which end in NULL. It gets the first of them.

@@ -8,9 +8,28 @@
 
 #include "files/names.h"
 
+static int standard_output = STDOUT_FILENO;
+
 static enum status fail_to_write(enum status status, const char *path)
 {
     return FAIL(status, "cannot write %s: %s", path, strerror(errno));
+}
+
+// A pipe's reader that leaves has had all that it wants. SIGPIPE then ends the run in good order.
+static enum status abandon(struct output_file *file)
+{
+    const enum status status =
+        errno == EPIPE ? STATUS_OK : fail_to_write(STATUS_FAILED, file->name);
+    output_file_discard(file);
+    return status;
+}
+
+enum status output_file_reserve_stdout(void)
+{
+    standard_output = dup(STDOUT_FILENO);
+    return standard_output >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0
+               ? STATUS_OK
+               : fail_to_write(STATUS_BAD_INPUT, "to standard output");
 }
 
 static mode_t mode_for_new_files(void)
@@ -46,6 +65,14 @@ static FILE *open_temporary(struct output_file *file, mode_t mode)
 enum status output_file_open(struct output_file *file, const char *path)
 {
     *file = (struct output_file){0};
+    snprintf(file->name, sizeof file->name, "%s", path);
+    // Opened by its name, a file that the shell has redirected to would be emptied or replaced.
+    const int fd = descriptor_named(path);
+    if (fd >= 0) {
+        file->stream = fdopen(dup(fd == STDOUT_FILENO ? standard_output : fd), "wb");
+        return file->stream ? STATUS_OK : fail_to_write(STATUS_BAD_INPUT, path);
+    }
+
     struct stat existing;
     const bool exists = stat(path, &existing) == 0;
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
@@ -54,7 +81,6 @@ enum status output_file_open(struct output_file *file, const char *path)
     if (!exists && lstat(path, &existing) == 0)
         return FAIL(STATUS_BAD_INPUT, "cannot write %s: it is a link to nothing", path);
 
-    snprintf(file->name, sizeof file->name, "%s", path);
     if (!realpath(path, file->target))
         snprintf(file->target, sizeof file->target, "%s", path);
     if (exists && !S_ISREG(existing.st_mode))
@@ -90,11 +116,7 @@ bool output_files_collide(const struct output_file *a, const struct output_file 
 
 enum status output_file_check(struct output_file *file)
 {
-    if (!ferror(file->stream))
-        return STATUS_OK;
-    const enum status status = fail_to_write(STATUS_FAILED, file->name);
-    output_file_discard(file);
-    return status;
+    return ferror(file->stream) ? abandon(file) : STATUS_OK;
 }
 
 enum status output_file_commit(struct output_file *file)
@@ -102,11 +124,8 @@ enum status output_file_commit(struct output_file *file)
     const bool is_direct = !*file->temporary;
     const bool is_written = !ferror(file->stream) && fflush(file->stream) == 0 &&
                             (is_direct || fsync(fileno(file->stream)) == 0);
-    if (!is_written || (!is_direct && rename(file->temporary, file->target) != 0)) {
-        const enum status status = fail_to_write(STATUS_FAILED, file->name);
-        output_file_discard(file);
-        return status;
-    }
+    if (!is_written || (!is_direct && rename(file->temporary, file->target) != 0))
+        return abandon(file);
     const bool is_closed = fclose(file->stream) == 0;
     file->stream = NULL;
     return is_closed ? STATUS_OK : fail_to_write(STATUS_FAILED, file->name);

@@ -1,5 +1,6 @@
 // A file that appears whole or not at all. It is written under another name and then renamed, so an
-// existing file survives any failure. A device or pipe is written to directly.
+// existing file survives any failure. A device, a pipe or an open descriptor is written to
+// directly.
 #pragma once
 
 #include <limits.h>
@@ -13,6 +14,9 @@ struct output_file {
     char target[PATH_MAX];    // With links followed.
     char temporary[PATH_MAX]; // Empty when writing directly.
 };
+
+// Keeps the standard output for the one file that names it. What is printed then goes to stderr.
+enum status output_file_reserve_stdout(void);
 
 // A path that cannot be written is STATUS_BAD_INPUT.
 enum status output_file_open(struct output_file *file, const char *path);

@@ -1,102 +1,91 @@
 #include "files/picture_load.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "files/formats/formats.h"
+#include "files/mapped_file.h"
 
-#include "files/picture_complete.h"
-#include "files/picture_decode.h"
+#define SIGNATURE(offset, literal) offset, literal, sizeof(literal) - 1
 
-#define MAX_FILE_BYTES ((size_t)INT_MAX) // stb_image counts in int.
-#define FIRST_READ_BYTES 65536
-
-struct source {
-    const char *path;
-    uint8_t *buffer;
-    struct bytes file; // As much as has been read.
-    struct picture_header header;
+// The first match counts. Those with no reader are ones that people have, and are refused by name.
+static const struct format {
+    size_t offset;
+    const char *signature;
+    size_t length;
+    const char *name;
+    enum status (*read)(struct picture_file file, struct samples *out);
+} formats[] = {
+    {SIGNATURE(0, "\x89PNG"), "PNG", read_png},
+    {SIGNATURE(0, "\xff\xd8"), "JPEG", read_jpeg},
+    {SIGNATURE(8, "WEBP"), "WebP", read_webp},
+    {SIGNATURE(4, "ftypavi"), "AVIF", read_heif},
+    {SIGNATURE(4, "ftyphe"), "HEIC", read_heif},
+    {SIGNATURE(4, "ftypmif"), "HEIF", read_heif},
+    {SIGNATURE(4, "ftypmsf1"), "HEIF", read_heif},
+    {SIGNATURE(0, "II*\0"), "TIFF", read_tiff},
+    {SIGNATURE(0, "MM\0*"), "TIFF", read_tiff},
+    {SIGNATURE(0, "II+\0"), "TIFF", read_tiff},
+    {SIGNATURE(0, "MM\0+"), "TIFF", read_tiff},
+    {SIGNATURE(0, "v/1\x01"), "EXR", read_exr},
+    {SIGNATURE(0, "#?"), "Radiance", read_radiance},
+    {SIGNATURE(0, "BM"), "BMP", read_bmp},
+    {SIGNATURE(0, "P2"), "PGM", read_pnm},
+    {SIGNATURE(0, "P5"), "PGM", read_pnm},
+    {SIGNATURE(0, "P3"), "PPM", read_pnm},
+    {SIGNATURE(0, "P6"), "PPM", read_pnm},
+    {SIGNATURE(0, "PF\n"), "PFM", NULL},
+    {SIGNATURE(0, "Pf\n"), "PFM", NULL},
+    {SIGNATURE(0, "GIF8"), "GIF", NULL},
+    {SIGNATURE(0, "\xff\x0a"), "JPEG XL", NULL},
+    {SIGNATURE(4, "JXL \r\n"), "JPEG XL", NULL},
+    {SIGNATURE(4, "jP  \r\n"), "JPEG 2000", NULL},
+    {SIGNATURE(0, "8BPS"), "Photoshop", NULL},
+    {SIGNATURE(0, "DDS "), "DDS", NULL},
+    {SIGNATURE(0, "P1\n"), "PBM", NULL},
+    {SIGNATURE(0, "P4\n"), "PBM", NULL},
+    {SIGNATURE(0, "P7\n"), "PAM", NULL},
 };
 
-static enum status fail_as_unknown(const struct source *source)
+static const struct format *format_of(struct bytes file)
 {
-    const struct foreign_format *foreign = picture_foreign_format(source->file);
-    if (foreign)
-        return FAIL(STATUS_BAD_INPUT, "%s: %s files cannot be read; convert this one to %s",
-                    source->path, foreign->name, foreign->substitute);
-    return FAIL(STATUS_BAD_INPUT, "%s: not a PNG, JPEG, BMP, TGA, PPM, PGM or Radiance HDR picture",
-                source->path);
+    static const struct format tga = {.name = "TGA", .read = read_tga};
+    for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
+        if (bytes_match(file, format->offset, format->signature, format->length))
+            return format;
+    }
+    return looks_like_tga(file) ? &tga : NULL;
 }
 
-static enum status read_header(struct source *source)
+static enum status check_format(struct bytes start)
 {
-    const enum picture_format format = picture_format_of(source->file);
-    if (format == PICTURE_UNKNOWN)
-        return fail_as_unknown(source);
-    source->header = picture_read_header(source->file, format);
-
-    const struct extent size = source->header.size;
-    if (size.width > MAX_SIDE || size.height > MAX_SIDE)
-        return FAIL(STATUS_BAD_INPUT,
-                    "%s: %ux%u is beyond the limit of %d pixels a side; scale it down",
-                    source->path, size.width, size.height, MAX_SIDE);
-    if (source->header.unreadable_kind)
-        return FAIL(STATUS_BAD_INPUT, "%s: %s cannot be read; convert it to %s", source->path,
-                    source->header.unreadable_kind,
-                    format == PICTURE_HDR ? "RGBE, top row first" : "PNG");
+    const struct format *format = format_of(start);
+    if (!format)
+        return FAIL(STATUS_BAD_INPUT, "not a " PICTURE_FORMATS " picture");
+    if (!format->read)
+        return FAIL(STATUS_BAD_INPUT, "%s files cannot be read; export this one as PNG or EXR",
+                    format->name);
     return STATUS_OK;
 }
 
-// Reads on until the end, so that a pipe works too. Stops as soon as the header rules the file out.
-static enum status read_stream(FILE *stream, struct source *source)
+static enum status read_samples(const char *name, struct mapped_file *file, struct samples *out)
 {
-    for (size_t capacity = FIRST_READ_BYTES;; capacity *= 2) {
-        uint8_t *grown = realloc(source->buffer, capacity);
-        if (!grown)
-            return FAIL_NO_MEMORY();
-        source->file.data = source->buffer = grown;
-        source->file.size +=
-            fread(grown + source->file.size, 1, capacity - source->file.size, stream);
-        if (ferror(stream))
-            return FAIL(STATUS_BAD_INPUT, "%s: %s", source->path, strerror(errno));
-        if (source->file.size == 0)
-            return FAIL(STATUS_BAD_INPUT, "%s: the file is empty", source->path);
-        if (source->file.size > MAX_FILE_BYTES)
-            return FAIL(STATUS_BAD_INPUT, "%s: the file is over 2 GB", source->path);
-
-        TRY(read_header(source));
-        if (source->file.size < capacity)
-            return STATUS_OK;
-    }
+    TRY(mapped_file_open(file, name, check_format));
+    TRY(check_format(file->bytes));
+    const struct format *format = format_of(file->bytes);
+    const enum status status = format->read((struct picture_file){file->bytes, file->path}, out);
+    return status == STATUS_OK ? status
+                               : FAIL_WITHIN(status, "cannot read this %s file", format->name);
 }
 
-static enum status read_file(struct source *source)
-{
-    FILE *stream = fopen(source->path, "rb");
-    if (!stream)
-        return FAIL(STATUS_BAD_INPUT, "%s: %s", source->path, strerror(errno));
-    const enum status status = read_stream(stream, source);
-    fclose(stream);
-    return status;
-}
-
-static enum status load(struct source *source, struct picture *out)
-{
-    TRY(read_file(source));
-    if (!picture_is_complete(source->file, &source->header))
-        return FAIL(STATUS_BAD_INPUT,
-                    "%s: the %s file is truncated or damaged; copy or export it again",
-                    source->path, picture_format_name(source->header.format));
-    return picture_decode(source->path, source->file, &source->header, out);
-}
-
-enum status picture_load(const char *path, struct picture *out)
+enum status picture_load(const char *name, struct picture *out)
 {
     *out = (struct picture){0};
-    struct source source = {.path = path};
-    const enum status status = load(&source, out);
-    free(source.buffer);
-    if (status != STATUS_OK)
-        picture_free(out);
-    return status;
+    struct mapped_file file = {0};
+    struct samples samples = {0};
+    enum status status = read_samples(name, &file, &samples);
+    mapped_file_close(&file);
+    if (status == STATUS_OK)
+        status = samples_to_picture(&samples, out);
+    if (status == STATUS_OK && samples.colour.is_unreadable)
+        notice("%s: its colour profile cannot be used, so its colours are taken for sRGB", name);
+    samples_free(&samples);
+    return status == STATUS_OK ? status : FAIL_WITHIN(status, "%s", name);
 }

@@ -3,5 +3,7 @@
 #include "core/status.h"
 #include "scene/picture.h"
 
-// HDR files are linear and all others sRGB. The picture comes upright, as its EXIF asks.
-enum status picture_load(const char *path, struct picture *out);
+#define PICTURE_FORMATS "PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, BMP, TGA, PPM or PGM"
+
+// The picture comes upright, and in the working space. "-" is the standard input.
+enum status picture_load(const char *name, struct picture *out);

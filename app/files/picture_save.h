@@ -1,13 +1,12 @@
-// Saves frames under the name given to -o, in which %d or %04d stands for the frame's number.
+// Saves frames. The name's extension decides the format, and a device or a pipe needs none for PNG.
 #pragma once
 
-#include "core/extent.h"
-#include "core/status.h"
+#include "files/formats/formats.h"
 
-bool picture_name_is_numbered(const char *pattern);
+// Whether it is to hold linear light, and not what the display shows.
+bool picture_name_is_for_light(const char *name);
 
 // Finds a wrong extension or an unwritable place before the run, and changes nothing.
-enum status picture_check_name(const char *pattern);
+enum status picture_check_name(const char *name);
 
-enum status picture_save(const char *pattern, uint64_t frame_number, struct extent size,
-                         const uint8_t *rgba);
+enum status picture_save(const char *name, const struct saved_frame *frame);

@@ -37,6 +37,7 @@ enum status gl_queue_prepare(struct gl_queue *queue, struct extent size, bool vs
 enum status gl_queue_render(struct gl_queue *queue, const struct frame *frame,
                             const struct gl_image *inputs)
 {
+    queue->slots[frame->slot].input = inputs;
     gl_timer_mark(&queue->timer, frame->slot, MARK_RENDER_START);
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "render");
     gl_renderer_draw(queue->params.renderer, frame, inputs);
@@ -81,7 +82,8 @@ enum status gl_queue_present(struct gl_queue *queue, const struct frame *frame,
     if (queue->params.verify)
         TRY(gl_readback_stamps(&queue->readback, frame->slot, image));
     if (frame->is_read_back)
-        TRY(gl_readback_picture(&queue->readback, frame->slot, image));
+        TRY(frame->reads_light ? gl_readback_light(&queue->readback, frame->slot, slot->input)
+                               : gl_readback_picture(&queue->readback, frame->slot, image));
 
     slot->finished = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();

@@ -25,6 +25,7 @@ struct gl_queue {
     struct gl_image screen;
     struct gl_program copier;
     struct gl_queue_slot {
+        const struct gl_image *input;
         GLsync finished;
         double overlay_cpu_us;
     } slots[MAX_SLOTS];

@@ -70,6 +70,19 @@ enum status gl_readback_picture(struct gl_readback *readback, uint32_t slot,
     return STATUS_OK;
 }
 
+enum status gl_readback_light(struct gl_readback *readback, uint32_t slot,
+                              const struct gl_image *image)
+{
+    const size_t bytes = extent_pixels(image->size) * LINEAR_PIXEL_BYTES;
+    if (bytes > INT32_MAX)
+        return FAIL(STATUS_UNAVAILABLE, "OpenGL cannot read back 2 GB at once");
+    TRY(make_room(&readback->pictures[slot], bytes));
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, readback->pictures[slot].handle);
+    glGetTextureImage(image->texture, 0, GL_RGBA, GL_HALF_FLOAT, (GLsizei)bytes, NULL);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    return STATUS_OK;
+}
+
 void gl_readback_collect(const struct gl_readback *readback, uint32_t slot,
                          struct frame_result *result)
 {

@@ -25,6 +25,9 @@ enum status gl_readback_stamps(struct gl_readback *readback, uint32_t slot,
                                const struct gl_image *image);
 enum status gl_readback_picture(struct gl_readback *readback, uint32_t slot,
                                 const struct gl_image *image);
+// In its place, for a GL_RGBA16F image. This one may wait.
+enum status gl_readback_light(struct gl_readback *readback, uint32_t slot,
+                              const struct gl_image *image);
 
 // Once the frame has finished.
 void gl_readback_collect(const struct gl_readback *readback, uint32_t slot,

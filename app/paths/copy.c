@@ -31,6 +31,12 @@ struct copy_path {
 
 // The frame ---------------------------------------------------------------------------------------
 
+// The output comes back from CUDA, and with it the input if that is to be saved.
+static uint32_t last_to_return(const struct frame *frame)
+{
+    return frame->reads_light ? INPUT : OUTPUT;
+}
+
 // A wait holds to the event as it was when the wait was queued, so one event serves every step.
 static enum status hand_on(const struct slot *slot, CUstream from, CUstream to)
 {
@@ -62,23 +68,25 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     TRY(hand_on(slot, path->inbound, path->cuda.lanes.stream));
     TRY(cuda_queue_run(&path->cuda, frame, slot->handles));
     TRY(hand_on(slot, path->cuda.lanes.stream, path->outbound));
-    TRY(scratch_download(&slot->cuda[OUTPUT], slot->host[OUTPUT].cuda, path->outbound));
+    for (uint32_t i = OUTPUT; i <= last_to_return(frame); i++)
+        TRY(scratch_download(&slot->cuda[i], slot->host[i].cuda, path->outbound));
     return CU(cuEventRecord, slot->progress, path->outbound);
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)
 {
     const struct slot *slot = &((struct copy_path *)base)->slots[frame->slot];
-    const struct gpu_image *output = &slot->vulkan[OUTPUT];
     VkCommandBuffer commands;
 
     // The CPU waits for CUDA, and Vulkan uploads and presents.
     TRY(CU(cuEventSynchronize, slot->progress));
-    pinned_buffer_pass_to_vulkan(&slot->host[OUTPUT]);
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
-    record_upload(commands, slot->host[OUTPUT].vulkan.handle, output->handle, frame->size);
-    record_transition(commands, output->handle, USE_COPY_TARGET, USE_STORAGE);
-    return frame_queue_submit_present(base->setup.queue, frame, output, NULL);
+    for (uint32_t i = OUTPUT; i <= last_to_return(frame); i++) {
+        pinned_buffer_pass_to_vulkan(&slot->host[i]);
+        record_upload(commands, slot->host[i].vulkan.handle, slot->vulkan[i].handle, frame->size,
+                      USE_STORAGE);
+    }
+    return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], NULL);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,

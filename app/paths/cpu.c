@@ -6,7 +6,7 @@
 #include "vulkan/frame_queue.h"
 
 struct slot {
-    struct gpu_buffer processed;
+    struct gpu_buffer processed, light;
     struct gpu_image output;
     struct interval post;
 };
@@ -41,6 +41,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
         .output = slot->processed.mapped,
         .exposure = base->setup.exposure,
         .values = frame->values,
+        .light = slot->light.mapped,
     };
     slot->post.start = clock_us();
     reference_run(path->reference, &work);
@@ -50,12 +51,14 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 
 static enum status show_frame(struct path *base, const struct frame *frame)
 {
-    const struct slot *slot = &((struct cpu_path *)base)->slots[frame->slot];
+    const struct cpu_path *path = (struct cpu_path *)base;
+    const struct slot *slot = &path->slots[frame->slot];
     VkCommandBuffer commands;
 
     TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
-    record_upload(commands, slot->processed.handle, slot->output.handle, frame->size);
-    record_transition(commands, slot->output.handle, USE_COPY_TARGET, USE_STORAGE);
+    record_upload(commands, slot->processed.handle, slot->output.handle, frame->size, USE_STORAGE);
+    if (frame->reads_light)
+        record_upload(commands, slot->light.handle, path->input.handle, frame->size, USE_STORAGE);
     return frame_queue_submit_present(base->setup.queue, frame, &slot->output, NULL);
 }
 
@@ -82,6 +85,9 @@ static enum status prepare(struct path *base)
         TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * DISPLAY_PIXEL_BYTES,
                                    &slot->processed));
         TRY(gpu_frame_image_create(gpu, size, OUTPUT, &slot->output));
+        if (base->shape.effects.keeps_light)
+            TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * LINEAR_PIXEL_BYTES,
+                                       &slot->light));
     }
     path->reference = reference_create(&base->shape.effects, (int)size.width, (int)size.height);
     return path->reference ? STATUS_OK : FAIL_NO_MEMORY();
@@ -94,6 +100,7 @@ static void release(struct path *base)
     gpu_drain(gpu);
     for (int i = 0; i < MAX_SLOTS; i++) {
         gpu_buffer_destroy(gpu, &path->slots[i].processed);
+        gpu_buffer_destroy(gpu, &path->slots[i].light);
         gpu_image_destroy(gpu, &path->slots[i].output);
     }
     gpu_buffer_destroy(gpu, &path->downloaded);

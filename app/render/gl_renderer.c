@@ -8,6 +8,7 @@
 
 static enum status load_picture(struct gl_renderer *renderer, const struct picture *picture)
 {
+    renderer->has_transparency = picture->has_transparency;
     TRY(gl_image_create(&renderer->picture, picture->size, GL_RGBA16F));
     glTextureSubImage2D(renderer->picture.texture, 0, 0, 0, (GLsizei)picture->size.width,
                         (GLsizei)picture->size.height, GL_RGBA, GL_HALF_FLOAT, picture->pixels);
@@ -49,7 +50,8 @@ enum status gl_renderer_resize(struct gl_renderer *renderer, struct extent size)
 
 static void draw_picture(const struct gl_renderer *renderer, const struct gl_image *target)
 {
-    const struct picture_fit fit = picture_fit(renderer->picture.size, target->size);
+    const struct picture_fit fit =
+        picture_fit(renderer->picture.size, renderer->has_transparency, target->size);
     gl_image_bind(target, 0, GL_WRITE_ONLY);
     glBindTextureUnit(1, renderer->picture.texture);
     gl_program_bind(&renderer->fit, &fit);
@@ -59,7 +61,8 @@ static void draw_picture(const struct gl_renderer *renderer, const struct gl_ima
 static void draw_stamp(const struct gl_renderer *renderer, const struct frame *frame,
                        const struct gl_image *target)
 {
-    const struct stamp_constants constants = stamp_constants(frame->number, frame->size);
+    const struct stamp_constants constants =
+        stamp_constants(frame->number, frame->size, frame->weighs_alpha);
     gl_image_bind(target, 0, GL_READ_WRITE);
     gl_program_bind(&renderer->stamp, &constants);
     gl_dispatch_pixels((struct extent){1, 1});

@@ -8,6 +8,7 @@
 struct gl_renderer {
     struct gl_showcase_pass *showcase; // NULL with a picture.
     struct gl_image picture;
+    bool has_transparency;
     struct gl_program fit;
     struct gl_program stamp, ballast;
 };

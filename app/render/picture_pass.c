@@ -6,6 +6,7 @@ enum status picture_pass_create(struct picture_pass *pass, const struct gpu *gpu
                                 const struct picture *picture)
 {
     pass->size = picture->size;
+    pass->has_transparency = picture->has_transparency;
     const struct gpu_image_params image = {
         .name = "picture",
         .size = picture->size,
@@ -35,7 +36,7 @@ void picture_pass_destroy(struct picture_pass *pass, const struct gpu *gpu)
 void picture_pass_draw(const struct picture_pass *pass, VkCommandBuffer commands,
                        const struct frame *frame, VkImageView target)
 {
-    const struct picture_fit fit = picture_fit(pass->size, frame->size);
+    const struct picture_fit fit = picture_fit(pass->size, pass->has_transparency, frame->size);
     const struct binding bindings[] = {
         {.view = target},
         {.view = pass->image.view, .sampler = pass->sampler},

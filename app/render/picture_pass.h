@@ -7,6 +7,7 @@
 
 struct picture_pass {
     struct extent size;
+    bool has_transparency;
     struct gpu_image image;
     VkSampler sampler;
     struct pipeline pipeline;

@@ -58,7 +58,8 @@ enum status renderer_resize(struct renderer *renderer, struct extent size)
 static void draw_stamp(const struct renderer *renderer, VkCommandBuffer commands,
                        const struct frame *frame, VkImageView target)
 {
-    const struct stamp_constants constants = stamp_constants(frame->number, frame->size);
+    const struct stamp_constants constants =
+        stamp_constants(frame->number, frame->size, frame->weighs_alpha);
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
     pipeline_bind(&renderer->stamp, commands, &(struct binding){.view = target}, &constants);
     vkCmdDispatch(commands, 1, 1, 1);

@@ -5,9 +5,9 @@
 #include "core/text.h"
 #include "timing/spans.h"
 
-#define HISTOGRAM_BARS 60
+#define HISTOGRAM_BARS 120
 
-// A cpu path this much slower than the rest would flatten their bars, so it is off their scale.
+// A cpu path this much slower than the rest would flatten their charts, so it is off their scale.
 #define OFF_SCALE_RATIO 2
 
 static const char *const stage_labels[MEASURE_COUNT] = {
@@ -50,22 +50,33 @@ static double bar_length(const struct series *series)
 {
     double stages = 0;
     for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
-        stages += fmax(series_mean(series, stage), 0);
-    return fmax(stages, series_mean(series, MEASURE_FRAME));
+        stages += fmax(series_typical(series, stage), 0);
+    return fmax(stages, series_typical(series, MEASURE_FRAME));
+}
+
+static bool is_off_scale(const struct group *group, enum path_id id)
+{
+    double others = 0;
+    for (enum path_id other = 0; other < PATH_ID_COUNT; other++) {
+        if (other != PATH_CPU && group->series[other])
+            others = fmax(others, bar_length(group->series[other]));
+    }
+    return id == PATH_CPU && group_ranking(group).timed_count > 1 &&
+           bar_length(group->series[id]) >= OFF_SCALE_RATIO * others;
 }
 
 static void draw_bar(FILE *html, enum path_id id, const struct series *series, double scale)
 {
-    const bool is_off_scale = bar_length(series) > scale;
+    const bool is_too_long = bar_length(series) > scale;
     const struct interval axis = {0, fmax(scale, bar_length(series))};
-    const double frame_us = series_mean(series, MEASURE_FRAME);
-    fprintf(html, "<b>%s</b><div class=\"lane%s\">", path_names[id], is_off_scale ? " faded" : "");
+    const double frame_us = series_typical(series, MEASURE_FRAME);
+    fprintf(html, "<b>%s</b><div class=\"lane%s\">", path_names[id], is_too_long ? " faded" : "");
     struct interval block = {0};
     for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++) {
-        block = (struct interval){block.end, block.end + fmax(series_mean(series, stage), 0)};
+        block = (struct interval){block.end, block.end + fmax(series_typical(series, stage), 0)};
         draw_block(html, measure_names[stage], stage_labels[stage], block, axis);
     }
-    if (is_off_scale)
+    if (is_too_long)
         fputs("<em>off the scale</em>", html);
     else if (!isnan(frame_us))
         fprintf(html, "<i class=pin style=\"left:%.2f%%\"></i>", percent_along(frame_us, axis));
@@ -76,13 +87,10 @@ void chart_stages(FILE *html, const struct group *group)
 {
     const struct ranking ranking = group_ranking(group);
     double scale = 0;
-    double cpu = 0;
     for (int i = 0; i < ranking.count; i++) {
-        double *longest = ranking.paths[i] == PATH_CPU ? &cpu : &scale;
-        *longest = fmax(*longest, bar_length(group->series[ranking.paths[i]]));
+        if (!is_off_scale(group, ranking.paths[i]))
+            scale = fmax(scale, bar_length(group->series[ranking.paths[i]]));
     }
-    if (ranking.timed_count <= 1 || cpu < OFF_SCALE_RATIO * scale)
-        scale = fmax(scale, cpu);
 
     fputs("<div class=bars>\n", html);
     for (int i = 0; i < ranking.count; i++)
@@ -117,15 +125,14 @@ static void draw_shared_run(FILE *html, const struct shared_run *run, struct int
                             struct interval wave_axis)
 {
     const struct series *series = run->series;
-    const double p99 = distribution_percentile(&series->latencies, 99);
+    const double p99 = series_percentile(series, MEASURE_LATENCY, 99);
     const double missed = steadiness_missed_percent(&series->steadiness);
     const double waves = steadiness_waves_per_s(&series->steadiness);
     fprintf(html, "<b>%s</b><div class=lane>", run->name);
     if (!isnan(p99)) {
         draw_block(html, "tail", "P99", (struct interval){0, p99}, time_axis);
         draw_block(html, "median", "P50",
-                   (struct interval){0, distribution_percentile(&series->latencies, 50)},
-                   time_axis);
+                   (struct interval){0, series_percentile(series, MEASURE_LATENCY, 50)}, time_axis);
     }
     if (run->sharing->fps > 0)
         fprintf(html, "<i class=pin style=\"left:%.2f%%\"></i>",
@@ -149,7 +156,7 @@ void chart_sharing(FILE *html, const struct shared_runs *runs)
     struct interval time_axis = {0};
     struct interval wave_axis = {0};
     for (const struct shared_run *run = runs->all; run < end; run++) {
-        time_axis.end = fmax(time_axis.end, distribution_percentile(&run->series->latencies, 99));
+        time_axis.end = fmax(time_axis.end, series_percentile(run->series, MEASURE_LATENCY, 99));
         time_axis.end = fmax(time_axis.end, run->sharing->fps > 0 ? 1e6 / run->sharing->fps : 0);
         wave_axis.end = fmax(wave_axis.end, steadiness_waves_per_s(&run->series->steadiness));
     }
@@ -198,15 +205,18 @@ static void draw_histogram(FILE *html, const struct distribution *times, struct 
     fputs("V100\"/>", html);
 }
 
-void chart_distribution(FILE *html, const struct series *series)
+static struct interval distribution_range(const struct series *series)
+{
+    const double low = series_percentile(series, MEASURE_FRAME, 1);
+    const double high = series_percentile(series, MEASURE_FRAME, 99);
+    const double margin = fmax(0.1 * (high - low), 0.02 * high);
+    return (struct interval){fmax(low - margin, 0), high + margin};
+}
+
+static void draw_distribution(FILE *html, const struct series *series, struct interval axis)
 {
     static const unsigned marked[] = {50, 95, 99};
-    const struct distribution *times = &series->frame_times;
-    const double low = distribution_percentile(times, 1);
-    const double high = distribution_percentile(times, 99);
-    const double margin = fmax(0.1 * (high - low), 0.02 * high);
-    const struct interval axis = {fmax(low - margin, 0), high + margin};
-
+    const struct distribution *times = &series->times[MEASURE_FRAME];
     begin_plot(html, "A histogram of frame times");
     draw_histogram(html, times, axis);
     for (size_t i = 0; i < COUNT_OF(marked); i++)
@@ -227,13 +237,17 @@ static double height_of(double value, struct interval axis)
     return 100 - fmin(percent_along(value, axis), 100);
 }
 
-// A line through the means, in a band from the shortest frame to the longest.
-void chart_trend(FILE *html, const struct series *series)
+static struct interval trend_range(const struct series *series)
 {
-    const struct distribution *times = &series->frame_times;
+    return (struct interval){0, 1.1 * fmin(series_percentile(series, MEASURE_FRAME, 100),
+                                           2 * series_percentile(series, MEASURE_FRAME, 99))};
+}
+
+// A line through the means, in a band from the shortest frame to the longest.
+static void draw_trend(FILE *html, const struct series *series, struct interval axis)
+{
+    const struct distribution *times = &series->times[MEASURE_FRAME];
     const struct tally *trend = series->trend;
-    const struct interval axis = {0,
-                                  1.1 * fmin(times->most, 2 * distribution_percentile(times, 99))};
     int count = 0;
     while (count < TREND_POINTS && trend[count].count > 0)
         count++;
@@ -270,10 +284,17 @@ static void draw_lane(FILE *html, const struct spans *spans, bool is_cpu, struct
     fputs("</div>", html);
 }
 
-void chart_timeline(FILE *html, const struct series *series)
+static struct interval timeline_range(const struct series *series)
+{
+    return (struct interval){0, series->sample[series->sample_count - 1].wait.end -
+                                    series->sample[0].make.start};
+}
+
+static void draw_timeline(FILE *html, const struct series *series, struct interval length)
 {
     const struct frame_record *last = &series->sample[series->sample_count - 1];
-    const struct interval axis = {series->sample[0].make.start, last->wait.end};
+    const struct interval axis = {series->sample[0].make.start,
+                                  series->sample[0].make.start + length.end};
     fputs("<div class=timeline>\n", html);
     for (const struct frame_record *record = series->sample; record <= last; record++) {
         const struct spans spans = spans_of(record);
@@ -283,6 +304,36 @@ void chart_timeline(FILE *html, const struct series *series)
         fputs("</div>\n", html);
     }
     fputs("<span></span>", html);
-    draw_axis(html, "0", duration_text(axis.end - axis.start).text);
+    draw_axis(html, "0", duration_text(length.end).text);
+    fputs("</div>\n", html);
+}
+
+// A chart for each path ---------------------------------------------------------------------------
+
+const struct path_chart distribution_chart = {distribution_range, draw_distribution, true};
+const struct path_chart trend_chart = {trend_range, draw_trend, true};
+const struct path_chart timeline_chart = {timeline_range, draw_timeline, false};
+
+void chart_each_path(FILE *html, const struct group *group, const struct path_chart *chart)
+{
+    const struct ranking ranking = group_ranking(group);
+    struct interval shared = {INFINITY, 0};
+    for (const enum path_id *id = ranking.paths; id < ranking.paths + ranking.count; id++) {
+        const struct interval own = chart->range(group->series[*id]);
+        if (!is_off_scale(group, *id) && !isnan(own.end))
+            shared = (struct interval){fmin(shared.start, own.start), fmax(shared.end, own.end)};
+    }
+
+    fprintf(html, "<div%s>\n", chart->needs_frame_time ? " class=cards" : "");
+    for (const enum path_id *id = ranking.paths; id < ranking.paths + ranking.count; id++) {
+        const struct series *series = group->series[*id];
+        if (chart->needs_frame_time && series->times[MEASURE_FRAME].count == 0)
+            continue;
+        const bool is_apart = is_off_scale(group, *id);
+        fprintf(html, "<figure><figcaption>%s%s</figcaption>\n", path_names[*id],
+                is_apart ? ", off the others' scale" : "");
+        chart->draw(html, series, is_apart ? chart->range(series) : shared);
+        fputs("</figure>\n", html);
+    }
     fputs("</div>\n", html);
 }

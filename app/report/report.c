@@ -21,22 +21,12 @@ static void write_head(FILE *html)
 }
 
 static void write_chart_for_each(FILE *html, const struct group *group, const char *heading,
-                                 void (*chart)(FILE *, const struct series *))
+                                 const struct path_chart *chart)
 {
-    const struct ranking ranking = group_ranking(group);
-    const bool needs_frame_time = chart != chart_timeline;
-    if (needs_frame_time && ranking.timed_count == 0)
+    if (chart->needs_frame_time && group_ranking(group).timed_count == 0)
         return;
-    fprintf(html, "<h3>%s</h3>\n<div%s>\n", heading, needs_frame_time ? " class=cards" : "");
-    for (int i = 0; i < ranking.count; i++) {
-        const struct series *series = group->series[ranking.paths[i]];
-        if (needs_frame_time && series->frame_times.count == 0)
-            continue;
-        fprintf(html, "<figure><figcaption>%s</figcaption>\n", path_names[ranking.paths[i]]);
-        chart(html, series);
-        fputs("</figure>\n", html);
-    }
-    fputs("</div>\n", html);
+    html_element(html, "h3", heading);
+    chart_each_path(html, group, chart);
 }
 
 static void write_group(FILE *html, const struct group *group, bool is_lead)
@@ -71,9 +61,9 @@ static void write_group(FILE *html, const struct group *group, bool is_lead)
 
     fputs(is_lead ? "<div>\n" : "<details><summary>Distribution, trend and timeline</summary>\n",
           html);
-    write_chart_for_each(html, group, "How frame times are distributed", chart_distribution);
-    write_chart_for_each(html, group, "Frame time over the run", chart_trend);
-    write_chart_for_each(html, group, "Three frames on one clock", chart_timeline);
+    write_chart_for_each(html, group, "How frame times are distributed", &distribution_chart);
+    write_chart_for_each(html, group, "Frame time over the run", &trend_chart);
+    write_chart_for_each(html, group, "Three frames on one clock", &timeline_chart);
     chart_legend(html, "<span><i class=cpu></i>CPU in calls</span>"
                        "<span><i class=wait></i>CPU waits for the frame</span>");
     fputs(is_lead ? "</div></section>\n" : "</details></section>\n", html);

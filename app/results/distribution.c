@@ -24,6 +24,15 @@ void distribution_add(struct distribution *distribution, double microseconds)
     distribution->bins[(size_t)position_of(microseconds)]++;
 }
 
+// Only the bins in use, so that the rest stay pages that were never touched.
+void distribution_clear(struct distribution *distribution)
+{
+    for (size_t bin = (size_t)position_of(distribution->least);
+         bin <= (size_t)position_of(distribution->most); bin++)
+        distribution->bins[bin] = 0;
+    distribution->count = 0;
+}
+
 double distribution_percentile(const struct distribution *distribution, unsigned percent)
 {
     if (distribution->count == 0)

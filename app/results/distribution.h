@@ -17,6 +17,8 @@ struct distribution {
 // Passes over a NAN.
 void distribution_add(struct distribution *distribution, double microseconds);
 
+void distribution_clear(struct distribution *distribution);
+
 // By nearest rank. NAN if it is empty.
 double distribution_percentile(const struct distribution *distribution, unsigned percent);
 

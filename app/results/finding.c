@@ -7,7 +7,7 @@
 
 static double frame_us(const struct group *group, enum path_id id)
 {
-    return series_mean(group->series[id], MEASURE_FRAME);
+    return series_typical(group->series[id], MEASURE_FRAME);
 }
 
 static bool are_level(const struct group *group, enum path_id a, enum path_id b)
@@ -44,7 +44,7 @@ static void tell_of_one(struct finding *finding, const struct group *group, enum
     const struct series *series = group->series[id];
     double costs[MEASURE_COUNT];
     for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
-        costs[stage] = series_mean(series, stage);
+        costs[stage] = series_typical(series, stage);
     // Where frames overlap, the rest of a hand-off is spent queueing behind the others' stages.
     costs[MEASURE_HANDOFF] =
         fmin(costs[MEASURE_HANDOFF], frame_us(group, id) - costs[MEASURE_RENDER] -
@@ -52,9 +52,12 @@ static void tell_of_one(struct finding *finding, const struct group *group, enum
     enum measure dearest = MEASURE_RENDER;
     for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
         dearest = costs[stage] > costs[dearest] ? stage : dearest;
-    APPEND(finding->headline, "the %s path takes %s a frame, and its costliest stage is %s, at %s.",
-           path_names[id], duration_text(frame_us(group, id)).text, stages[dearest],
-           duration_text(costs[dearest]).text);
+    APPEND(finding->headline, "the %s path takes %s a frame, and its costliest stage is %s",
+           path_names[id], duration_text(frame_us(group, id)).text, stages[dearest]);
+    // Over a few frames, most of one may have been made while the one before it was waited for.
+    if (costs[dearest] <= frame_us(group, id))
+        APPEND(finding->headline, ", at %s", duration_text(costs[dearest]).text);
+    APPEND(finding->headline, ".");
 }
 
 static void tell_of_several(struct finding *finding, const struct group *group, enum path_id first,
@@ -85,8 +88,8 @@ static void compare_apis(struct finding *finding, const struct group *group)
                                                   : "slower than",
            duration_text(vulkan).text, duration_text(gl).text);
     APPEND(finding->notes, ", with the CPU blocked for %s against %s.",
-           duration_text(series_mean(group->series[PATH_VULKAN], MEASURE_CPU)).text,
-           duration_text(series_mean(group->series[PATH_GL], MEASURE_CPU)).text);
+           duration_text(series_typical(group->series[PATH_VULKAN], MEASURE_CPU)).text,
+           duration_text(series_typical(group->series[PATH_GL], MEASURE_CPU)).text);
 }
 
 static void add_note(struct finding *finding, const char *note)

@@ -100,7 +100,7 @@ const struct group *results_lead(const struct results *results)
 
 static double rank_of(const struct group *group, enum path_id id)
 {
-    const double frame_us = series_mean(group->series[id], MEASURE_FRAME);
+    const double frame_us = series_typical(group->series[id], MEASURE_FRAME);
     return id == PATH_SHADER || isnan(frame_us) ? INFINITY : frame_us;
 }
 

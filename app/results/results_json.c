@@ -16,7 +16,7 @@ static json_t *describe_pixels(const struct pixel_check *check)
 
 static json_t *describe_series(enum path_id id, const struct series *series)
 {
-    const struct distribution *times = &series->frame_times;
+    const struct distribution *times = &series->times[MEASURE_FRAME];
     json_t *out = json_object();
     json_put(&out, "path", json_text(path_names[id]));
     json_put(&out, "lag", json_integer(series->sample[0].lag));
@@ -25,14 +25,16 @@ static json_t *describe_series(enum path_id id, const struct series *series)
         char key[32] = "";
         APPEND(key, "%s_us", measure_names[measure]);
         json_put(&out, key, json_figure(series_mean(series, measure)));
+        *key = '\0';
+        APPEND(key, "%s%sp50_us", measure == MEASURE_FRAME ? "" : measure_names[measure],
+               measure == MEASURE_FRAME ? "" : "_");
+        json_put(&out, key, json_figure(series_percentile(series, measure, 50)));
     }
-    json_put(&out, "p50_us", json_figure(distribution_percentile(times, 50)));
     json_put(&out, "p95_us", json_figure(distribution_percentile(times, 95)));
     json_put(&out, "p99_us", json_figure(distribution_percentile(times, 99)));
     json_put(&out, "worst_us", json_figure(distribution_percentile(times, 100)));
-    json_put(&out, "latency_p50_us", json_figure(distribution_percentile(&series->latencies, 50)));
-    json_put(&out, "latency_p99_us", json_figure(distribution_percentile(&series->latencies, 99)));
-    json_put(&out, "post_p99_us", json_figure(distribution_percentile(&series->post_times, 99)));
+    json_put(&out, "latency_p99_us", json_figure(series_percentile(series, MEASURE_LATENCY, 99)));
+    json_put(&out, "post_p99_us", json_figure(series_percentile(series, MEASURE_POST, 99)));
     describe_steadiness(&out, &series->steadiness);
     json_put(&out, "green_sms", json_count(series->sample[0].green_sms));
     json_put(&out, "rounds", json_integer((json_int_t)series_rounds(series).count));

@@ -4,7 +4,7 @@
 
 static void add_to_trend(struct series *series, double frame_us)
 {
-    const uint64_t index = series->frame_times.count;
+    const uint64_t index = series->times[MEASURE_FRAME].count;
     if (index >> series->trend_merges == TREND_POINTS) {
         for (size_t i = 0; i < TREND_POINTS; i++)
             series->trend[i] = i < TREND_POINTS / 2
@@ -57,17 +57,28 @@ void series_add(struct series *series, const struct frame_record *record)
     frame_record_measure(record, measures);
     if (record->is_off_pace)
         measures[MEASURE_FRAME] = NAN;
-
     series->frame_count++;
-    for (int i = 0; i < MEASURE_COUNT; i++)
-        tally_add(&series->measures[i], measures[i]);
-    distribution_add(&series->latencies, measures[MEASURE_LATENCY]);
-    distribution_add(&series->post_times, measures[MEASURE_POST]);
     frame_record_count(record, &series->steadiness);
     keep_sample(series, record);
-    if (isnan(measures[MEASURE_FRAME]))
-        return;
-    add_to_round(series, record->round, measures[MEASURE_FRAME]);
-    add_to_trend(series, measures[MEASURE_FRAME]);
-    distribution_add(&series->frame_times, measures[MEASURE_FRAME]);
+
+    const bool is_paced = !isnan(measures[MEASURE_FRAME]);
+    const bool has_paced = series->times[MEASURE_FRAME].count > 0;
+    if (is_paced) {
+        add_to_round(series, record->round, measures[MEASURE_FRAME]);
+        add_to_trend(series, measures[MEASURE_FRAME]);
+    }
+    for (int i = 0; i < MEASURE_COUNT && (is_paced || !has_paced); i++) {
+        if (is_paced && !has_paced) {
+            series->measures[i] = (struct tally){0};
+            distribution_clear(&series->times[i]);
+        }
+        tally_add(&series->measures[i], measures[i]);
+        distribution_add(&series->times[i], measures[i]);
+    }
+}
+
+double series_typical(const struct series *series, enum measure measure)
+{
+    return series_comes_in_bursts(series) ? series_mean(series, measure)
+                                          : series_percentile(series, measure, 50);
 }

@@ -15,11 +15,12 @@ struct pixel_check {
     double share_close;
 };
 
-// Zeroed, it is empty. Frame times leave out frames that are off pace.
+// Zeroed, it is empty. Every measure is of the same frames: those that have a frame time and are
+// not off pace, or if there is none such, the rest.
 struct series {
     uint64_t frame_count;
     struct tally measures[MEASURE_COUNT];
-    struct distribution frame_times, latencies, post_times;
+    struct distribution times[MEASURE_COUNT];
     struct steadiness steadiness;
 
     // Frame times in order. When the points run out, neighbours are merged.
@@ -43,6 +44,21 @@ static inline double series_mean(const struct series *series, enum measure measu
 {
     return tally_mean(series->measures[measure]);
 }
+
+static inline double series_percentile(const struct series *series, enum measure measure,
+                                       unsigned percent)
+{
+    return distribution_percentile(&series->times[measure], percent);
+}
+
+// With a lag, several frames end at once and then none, so their median says little of the pace.
+static inline bool series_comes_in_bursts(const struct series *series)
+{
+    return series->sample[0].conditions.lag > 0;
+}
+
+// What the finding, the table and the bars give: the median, or for frames in bursts the mean.
+double series_typical(const struct series *series, enum measure measure);
 
 // Of the mean frame time of each of the benchmark's rounds.
 struct tally series_rounds(const struct series *series);

@@ -24,7 +24,7 @@ struct shared_runs shared_runs_of(const struct results *results)
 
 static double p99_of(const struct shared_run *run)
 {
-    return distribution_percentile(&run->series->latencies, 99);
+    return series_percentile(run->series, MEASURE_LATENCY, 99);
 }
 
 static double waves_of(const struct shared_run *run)

@@ -20,7 +20,8 @@ const char shared_legend[] = "P50 and P99 are of the latency, from when a frame 
                              "that ends after the next is due has missed.";
 
 const char series_legend[] =
-    "Times are means. CPU blocked is the time inside the calls that record and submit a frame, "
+    "Times are medians over the same frames, or with --lag, where frames end in bursts, means. CPU "
+    "blocked is the time inside the calls that record and submit a frame, "
     "without the wait for a free slot.";
 
 const char *series_footnote(const struct group *group, enum path_id id)
@@ -70,13 +71,13 @@ struct table_row series_row(enum path_id id, const struct series *series)
 {
     struct table_row row = {0};
     add_cell(&row, "%s", path_names[id]);
-    add_duration(&row, series_mean(series, MEASURE_FRAME));
+    add_duration(&row, series_typical(series, MEASURE_FRAME));
     add_spread(&row, series_rounds(series));
-    add_duration(&row, distribution_percentile(&series->frame_times, 99));
+    add_duration(&row, series_percentile(series, MEASURE_FRAME, 99));
     for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
-        add_duration(&row, series_mean(series, stage));
-    add_duration(&row, series_mean(series, MEASURE_CPU));
-    add_duration(&row, series_mean(series, MEASURE_LATENCY));
+        add_duration(&row, series_typical(series, stage));
+    add_duration(&row, series_typical(series, MEASURE_CPU));
+    add_duration(&row, series_typical(series, MEASURE_LATENCY));
     add_verdict(&row, series->pixels);
     return row;
 }
@@ -101,11 +102,11 @@ struct table_row shared_row(const struct shared_run *run)
     struct table_row row = {0};
     add_cell(&row, "%s", run->name);
     add_cell(&row, "%s", competitor_words(run->sharing));
-    add_duration(&row, distribution_percentile(&series->latencies, 50));
-    add_duration(&row, distribution_percentile(&series->latencies, 99));
+    add_duration(&row, series_percentile(series, MEASURE_LATENCY, 50));
+    add_duration(&row, series_percentile(series, MEASURE_LATENCY, 99));
     add_figure(&row, steadiness_missed_percent(&series->steadiness), 1, "%");
-    add_duration(&row, distribution_percentile(&series->post_times, 99));
-    add_duration(&row, series_mean(series, MEASURE_CPU));
+    add_duration(&row, series_percentile(series, MEASURE_POST, 99));
+    add_duration(&row, series_typical(series, MEASURE_CPU));
     add_figure(&row, steadiness_waves_per_s(&series->steadiness), 0, "");
     add_verdict(&row, series->pixels);
     return row;

@@ -154,6 +154,7 @@ enum status change_picture(struct session *session, const char *file)
     }
     snprintf(session->dropped_file, sizeof session->dropped_file, "%s", file);
     session->options.image = session->dropped_file;
+    options_suit_scene(&session->options, &session->board.picture);
     session->drop_count++;
     return change_size(session, session->board.size);
 }

@@ -44,6 +44,10 @@ static enum status pick_path(struct controls *controls, int key)
 static enum status change_effect(struct controls *controls, int key)
 {
     struct effects effects = controls->session->options.effects;
+    struct chosen_effects *chosen = &controls->session->options.chosen;
+    chosen->exposure |= key == 'e';
+    chosen->bloom |= key == 'b';
+    chosen->tonemap |= key == 't';
     if (key == 'g')
         effects.blur = blur_names[effects.blur + 1] ? effects.blur + 1 : 0;
     else if (key == 'e')

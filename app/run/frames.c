@@ -6,6 +6,7 @@
 
 #include "core/clock.h"
 #include "core/watchdog.h"
+#include "files/name_pattern.h"
 #include "files/picture_save.h"
 #include "sharing/paced.h"
 #include "timing/nvtx.h"
@@ -79,9 +80,10 @@ static enum status note_times(struct session *session, struct frame_in_flight *s
 
 // A window outlives a screenshot that cannot be written.
 static enum status save(struct session *session, const char *name, const struct frame *frame,
-                        const uint8_t *pixels)
+                        const void *pixels)
 {
-    const enum status status = picture_save(name, frame->number, frame->size, pixels);
+    const struct saved_frame saved = {frame->size, pixels, session->board.picture.has_transparency};
+    const enum status status = picture_save(pattern_name(name, frame->number).text, &saved);
     if (!session->has_window)
         return status;
     if (status == STATUS_OK)
@@ -156,9 +158,11 @@ enum status frames_submit(struct session *session, struct frame_request request)
         .camera = session->camera,
         .values = {request.step_seconds, frames_split_column(session), (float)request.seconds},
         .ballast_steps = session->ballast_steps,
+        .weighs_alpha = effects_weigh_alpha(&path->shape.effects),
         .is_shown_late = lag > 0,
         .overlay = request.overlay,
         .is_read_back = request.save_as || request.copy_to,
+        .reads_light = request.save_as && path->shape.effects.keeps_light,
     };
     slot->request = request;
     slot->record = (struct frame_record){

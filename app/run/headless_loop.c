@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
-#include "files/picture_save.h"
+#include "files/name_pattern.h"
 #include "run/changes.h"
 #include "run/frames.h"
 #include "run/interrupt.h"
@@ -32,7 +32,7 @@ static void show_progress(struct countdown *progress, const struct session *sess
 enum status run_headless(struct session *session)
 {
     const struct options *options = &session->options;
-    const bool saves_each = picture_name_is_numbered(options->output);
+    const bool saves_each = pattern_is_numbered(options->output);
     struct countdown progress = {
         .is_wanted = isatty(STDERR_FILENO),
         .next_at = clock_us() + PROGRESS_INTERVAL_US,

@@ -27,7 +27,7 @@ static enum status read_text(FILE *stream, const char *file, char *text)
 // *out is to be freed, even if this fails.
 static enum status read_source(const char *file, char **out)
 {
-    FILE *stream = fopen(file, "rb");
+    FILE *stream = open_input(file);
     if (!stream)
         return FAIL(STATUS_BAD_INPUT, "%s: %s", file, strerror(errno));
     *out = malloc(MAX_SOURCE_BYTES + 1);

@@ -1,10 +1,16 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for a recursive mutex's initialiser.
 #include "run/recorder.h"
+
+#include <pthread.h>
 
 #include "report/report.h"
 #include "results/results_json.h"
 
 // Dragging a window's edge makes a new group with every frame.
 #define MOST_GROUPS_IN_A_RUN 12
+
+// A crash on any thread closes the recorder. If that thread holds the lock already, it goes on.
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 static enum status refuse_collisions(const struct recorder *recorder)
 {
@@ -53,9 +59,14 @@ enum status recorder_describe(struct recorder *recorder, json_t *run)
 enum status recorder_add(struct recorder *recorder, const struct frame_record *record,
                          double run_started_at)
 {
-    TRY(timings_add(&recorder->timings, record, run_started_at));
-    TRY(trace_add(&recorder->trace, record, run_started_at));
-    return recorder->keeps_results ? results_add(&recorder->results, record) : STATUS_OK;
+    pthread_mutex_lock(&lock);
+    enum status status = timings_add(&recorder->timings, record, run_started_at);
+    if (status == STATUS_OK)
+        status = trace_add(&recorder->trace, record, run_started_at);
+    if (status == STATUS_OK && recorder->keeps_results)
+        status = results_add(&recorder->results, record);
+    pthread_mutex_unlock(&lock);
+    return status;
 }
 
 typedef enum status (*results_writer)(FILE *stream, const struct results *results, json_t *run);
@@ -80,14 +91,17 @@ static bool is_saved(enum status status)
     return status == STATUS_OK;
 }
 
+// The two that stream come last, as a pipe that nobody reads would hold up the rest.
 enum status recorder_close(struct recorder *recorder)
 {
-    bool are_saved = is_saved(timings_close(&recorder->timings));
-    are_saved &= is_saved(trace_close(&recorder->trace, recorder->run));
-    are_saved &= is_saved(save_results(recorder, &recorder->report, report_write));
+    pthread_mutex_lock(&lock);
+    bool are_saved = is_saved(save_results(recorder, &recorder->report, report_write));
     are_saved &= is_saved(save_results(recorder, &recorder->json, results_write_json));
+    are_saved &= is_saved(timings_close(&recorder->timings));
+    are_saved &= is_saved(trace_close(&recorder->trace, recorder->run));
     results_free(&recorder->results);
     json_decref(recorder->run);
     recorder->run = NULL;
+    pthread_mutex_unlock(&lock);
     return are_saved ? STATUS_OK : STATUS_FAILED;
 }

@@ -42,17 +42,27 @@ static void mention_idle_options(const struct session *session)
         notice("--background-memory does nothing without --background");
     if (sharing->sync_domains && sharing->background_us == 0)
         notice("--sync-domains does nothing without --background");
+    const struct effects *effects = &session->options.effects;
+    if (effects->keeps_light &&
+        (effects->lut || effects->sharpens ||
+         (session->options.chosen.tonemap && effects->tonemap != TONEMAP_NONE)))
+        notice("an EXR holds the frame before --tonemap, --lut and --sharpen");
     if (session->options.numa && session->board.current == PATH_CPU)
         notice("--numa does nothing on the cpu path");
 }
 
-// Nothing is torn down: that would only be held up too.
-static void give_up(void *context)
+void session_salvage(void *context)
 {
     struct session *session = context;
-    notice("%s", failure_take());
     session->recorder.results.is_cut_short = options_are_for_bench(&session->options);
     recorder_close(&session->recorder);
+}
+
+// Nothing is torn down: that would only be held up too.
+static void give_up(void *session)
+{
+    notice("%s", failure_take());
+    session_salvage(session);
     interrupt_pass_on();
     _exit(STATUS_FAILED);
 }
@@ -63,6 +73,7 @@ enum status session_open(struct session *session, const struct options *options,
     const struct extent size = first_size(options, picture);
     const bool has_given_size = options->size.width > 0;
     session->options = *options;
+    options_suit_scene(&session->options, picture);
     session->camera = CAMERA_START;
     session->has_window = options->command == COMMAND_WINDOW;
     session->display.input.camera = &session->camera;

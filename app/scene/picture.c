@@ -8,7 +8,7 @@
 
 enum status picture_allocate(struct extent size, struct picture *out)
 {
-    *out = (struct picture){size, calloc(extent_pixels(size), 4 * sizeof *out->pixels)};
+    *out = (struct picture){size, .pixels = calloc(extent_pixels(size), 4 * sizeof *out->pixels)};
     return out->pixels ? STATUS_OK : FAIL_NO_MEMORY();
 }
 
@@ -18,13 +18,13 @@ void picture_free(struct picture *picture)
     *picture = (struct picture){0};
 }
 
-struct picture_fit picture_fit(struct extent picture, struct extent frame)
+struct picture_fit picture_fit(struct extent picture, bool has_transparency, struct extent frame)
 {
     const double source[2] = {picture.width, picture.height};
     const double room[2] = {frame.width, frame.height};
     const double scale = fmin(room[0] / source[0], room[1] / source[1]);
 
-    struct picture_fit fit;
+    struct picture_fit fit = {.has_transparency = has_transparency};
     for (int axis = 0; axis < 2; axis++) {
         const double size = fmax(round(source[axis] * scale), 1);
         fit.size[axis] = (int32_t)size;

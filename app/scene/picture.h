@@ -6,7 +6,9 @@
 
 struct picture {
     struct extent size;
-    uint16_t *pixels; // RGBA16F, linear, finite; alpha is not premultiplied.
+    uint16_t *pixels;    // RGBA16F, linear, finite; alpha is not premultiplied.
+    bool is_scene_light; // Unlike a finished picture, it is not yet exposed or tone-mapped.
+    bool has_transparency;
 };
 
 // Transparent black.
@@ -17,7 +19,8 @@ void picture_free(struct picture *picture);
 struct picture_fit {
     int32_t origin[2], size[2];
     int32_t taps[2];
+    uint32_t has_transparency;
 };
 
 // As large as fits, centred, with its proportions kept.
-struct picture_fit picture_fit(struct extent picture, struct extent frame);
+struct picture_fit picture_fit(struct extent picture, bool has_transparency, struct extent frame);

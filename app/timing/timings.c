@@ -1,20 +1,24 @@
 #include "timing/timings.h"
 
 #include <inttypes.h>
-#include <string.h>
 
+#include "core/text.h"
 #include "timing/run_description.h"
+
+struct file_name timings_description_name(const char *csv_path)
+{
+    struct file_name name = {0};
+    if (has_extension(csv_path, ".csv"))
+        APPEND(name.text, "%.*s.run.json", (int)(strlen(csv_path) - strlen(".csv")), csv_path);
+    return name;
+}
 
 enum status timings_open(struct timings *timings, const char *csv_path)
 {
     TRY(output_file_open_as(&timings->csv, csv_path, "--timings", ".csv"));
-    if (!*timings->csv.temporary)
-        return STATUS_OK;
-
-    const size_t stem = strlen(csv_path) - strlen(".csv");
-    char path[PATH_MAX + 1];
-    snprintf(path, sizeof path, "%.*s.run.json", (int)stem, csv_path);
-    return output_file_open(&timings->description, path);
+    return *timings->csv.temporary
+               ? output_file_open(&timings->description, timings_description_name(csv_path).text)
+               : STATUS_OK;
 }
 
 void timings_describe(struct timings *timings, json_t *run)

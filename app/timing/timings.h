@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/json.h"
+#include "files/names.h"
 #include "files/output_file.h"
 #include "timing/frame_record.h"
 
@@ -13,6 +14,9 @@ struct timings {
     uint64_t row_count;
     struct steadiness steadiness;
 };
+
+// Empty unless the path ends in .csv.
+struct file_name timings_description_name(const char *csv_path);
 
 enum status timings_open(struct timings *timings, const char *csv_path);
 void timings_describe(struct timings *timings, json_t *run);

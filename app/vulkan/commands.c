@@ -103,11 +103,13 @@ static VkBufferImageCopy packed_rows(struct extent size)
     };
 }
 
-void record_upload(VkCommandBuffer commands, VkBuffer source, VkImage target, struct extent size)
+void record_upload(VkCommandBuffer commands, VkBuffer source, VkImage target, struct extent size,
+                   enum use after)
 {
     const VkBufferImageCopy region = packed_rows(size);
     record_transition(commands, target, USE_DISCARD, USE_COPY_TARGET);
     vkCmdCopyBufferToImage(commands, source, target, uses[USE_COPY_TARGET].layout, 1, &region);
+    record_transition(commands, target, USE_COPY_TARGET, after);
 }
 
 void record_download(VkCommandBuffer commands, VkImage source, VkBuffer target, struct extent size)

@@ -29,7 +29,8 @@ void record_release(VkCommandBuffer commands, VkImage image, enum use before, ui
 
 #define COLOUR_LAYER ((VkImageSubresourceLayers){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1})
 
-// A source image must be in USE_COPY_SOURCE. A target is overwritten and left in USE_COPY_TARGET.
-void record_upload(VkCommandBuffer commands, VkBuffer source, VkImage target, struct extent size);
+// A source image must be in USE_COPY_SOURCE. A target is overwritten and left in `after`.
+void record_upload(VkCommandBuffer commands, VkBuffer source, VkImage target, struct extent size,
+                   enum use after);
 // Includes the barrier that lets the host read the buffer.
 void record_download(VkCommandBuffer commands, VkImage source, VkBuffer target, struct extent size);

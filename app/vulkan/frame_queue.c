@@ -60,6 +60,7 @@ enum status frame_queue_render(struct frame_queue *queue, const struct frame *fr
                                const struct gpu_image *inputs, VkCommandBuffer *commands)
 {
     struct frame_queue_slot *slot = &queue->slots[frame->slot];
+    slot->input = inputs->handle;
     *commands = slot->open = slot->render;
     TRY(gpu_begin(slot->open));
     mark(queue, frame, MARK_RENDER_START);
@@ -122,8 +123,11 @@ static enum status record_readbacks(struct frame_queue *queue, const struct fram
         record_transition(slot->open, image, use, USE_COPY_SOURCE);
     if (queue->params.verify)
         TRY(readback_record_stamps(gpu, &slot->readback, slot->open, image, frame->size));
+    if (frame->reads_light)
+        record_transition(slot->open, slot->input, USE_ANY, USE_COPY_SOURCE);
     if (frame->is_read_back)
-        TRY(readback_record_picture(gpu, &slot->readback, slot->open, image, frame->size));
+        TRY(readback_record_picture(gpu, &slot->readback, slot->open,
+                                    frame->reads_light ? slot->input : image, frame));
     return STATUS_OK;
 }
 

@@ -25,6 +25,7 @@ struct frame_queue {
     struct frame_queue_slot {
         VkCommandBuffer wake, render, present, to_window;
         VkCommandBuffer open; // Whichever is being recorded.
+        VkImage input;
         struct readback readback;
         double overlay_cpu_us;
     } slots[MAX_SLOTS];
@@ -48,8 +49,8 @@ enum status frame_queue_end_effects(struct frame_queue *queue, const struct fram
 
 enum status frame_queue_begin_present(struct frame_queue *queue, const struct frame *frame,
                                       VkCommandBuffer *commands);
-// Shows `image`, which is FORMAT_DISPLAY and in USE_STORAGE, and leaves it in no set layout. `wait`
-// may be NULL.
+// Shows `image`, which is FORMAT_DISPLAY and in USE_STORAGE, and leaves it in no set layout. The
+// same goes for the input, if the frame reads its light. `wait` may be NULL.
 enum status frame_queue_submit_present(struct frame_queue *queue, const struct frame *frame,
                                        const struct gpu_image *image,
                                        const VkSemaphoreSubmitInfo *wait);

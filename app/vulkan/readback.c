@@ -33,15 +33,16 @@ enum status readback_record_stamps(const struct gpu *gpu, struct readback *readb
 }
 
 enum status readback_record_picture(const struct gpu *gpu, struct readback *readback,
-                                    VkCommandBuffer commands, VkImage image, struct extent size)
+                                    VkCommandBuffer commands, VkImage image,
+                                    const struct frame *frame)
 {
-    const size_t bytes = extent_pixels(size) * DISPLAY_PIXEL_BYTES;
+    const size_t bytes = frame_read_back_bytes(frame);
     if (readback->picture_bytes < bytes) {
         gpu_buffer_destroy(gpu, &readback->picture);
         TRY(gpu_host_buffer_create(gpu, bytes, &readback->picture));
         readback->picture_bytes = bytes;
     }
-    record_download(commands, image, readback->picture.handle, size);
+    record_download(commands, image, readback->picture.handle, frame->size);
     return STATUS_OK;
 }
 

@@ -16,7 +16,8 @@ void readback_destroy(const struct gpu *gpu, struct readback *readback);
 enum status readback_record_stamps(const struct gpu *gpu, struct readback *readback,
                                    VkCommandBuffer commands, VkImage image, struct extent size);
 enum status readback_record_picture(const struct gpu *gpu, struct readback *readback,
-                                    VkCommandBuffer commands, VkImage image, struct extent size);
+                                    VkCommandBuffer commands, VkImage image,
+                                    const struct frame *frame);
 
 // Once the frame has finished.
 void readback_collect(const struct readback *readback, struct frame_result *result);

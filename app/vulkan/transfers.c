@@ -21,8 +21,7 @@ enum status gpu_fill_image(const struct gpu *gpu, VkImage image, struct extent s
     struct gpu_buffer staging = {0};
     enum status status = begin_transfer(gpu, pixels, bytes, &staging);
     if (status == STATUS_OK) {
-        record_upload(gpu->setup_commands, staging.handle, image, size);
-        record_transition(gpu->setup_commands, image, USE_COPY_TARGET, USE_SHADER_READ);
+        record_upload(gpu->setup_commands, staging.handle, image, size, USE_SHADER_READ);
         status = gpu_run_setup(gpu);
     }
     gpu_buffer_destroy(gpu, &staging);

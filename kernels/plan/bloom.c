@@ -76,3 +76,12 @@ void add_bloom_ascent(struct plan *plan, const struct image levels[1 + BLOOM_LEV
     add_gather(plan, &levels[2]);
     add_up(plan, levels[2], levels[1]);
 }
+
+struct image add_bloom(struct plan *plan, const struct effects *effects, struct image source)
+{
+    (void)effects;
+    struct image levels[1 + BLOOM_LEVELS] = {source};
+    add_bloom_descent(plan, levels);
+    add_bloom_ascent(plan, levels);
+    return levels[1];
+}

@@ -18,7 +18,8 @@ static struct image add_user_kernel(struct plan *plan, struct image source)
     return target;
 }
 
-static void add_meter(struct plan *plan, struct image input, bool is_independent)
+static void add_meter(struct plan *plan, struct image input, struct image weights,
+                      bool is_independent)
 {
     const int histogram =
         add_scratch(plan, (struct plan_scratch){.bytes = sizeof(struct meter_histogram)});
@@ -36,6 +37,7 @@ static void add_meter(struct plan *plan, struct image input, bool is_independent
     struct plan_launch *launch = add_launch(plan, shape);
     struct meter_params *params = &launch->params.meter;
     bind_image(launch, &params->input, PLAN_READ_SURFACE, input);
+    bind_image(launch, &params->weights, PLAN_READ_SURFACE, weights);
     bind_field(launch, &params->histogram, PLAN_WRITE_BUFFER, histogram);
     bind_field(launch, &params->exposure, PLAN_WRITE_BUFFER, PLAN_EXPOSURE);
     bind_field(launch, &params->step_seconds, PLAN_STEP_SECONDS, 0);
@@ -63,32 +65,51 @@ static void add_ballast(struct plan *plan, struct image input, uint32_t steps)
 // Every effect that plan_build adds after the blur, bar a fixed exposure and the tone mapper.
 bool needs_blurred_frame(const struct effects *effects)
 {
-    return effects->bloom > 0 || effects->auto_exposure || effects->lut || effects->sharpens;
+    return effects->bloom > 0 || effects->auto_exposure || effects->lut || effects->sharpens ||
+           effects->has_transparency || effects->keeps_light;
+}
+
+// Returns the bloom, if there is any.
+static struct image add_meter_and_bloom(struct plan *plan, const struct effects *effects,
+                                        struct image frame, struct image weights)
+{
+    if (effects->auto_exposure && effects->bloom > 0 && !image_exists(weights)) {
+        // The meter runs beside the bloom's smallest levels, which leave most of the GPU idle.
+        struct image levels[1 + BLOOM_LEVELS] = {frame};
+        add_bloom_descent(plan, levels);
+        add_meter(plan, frame, weights, true);
+        add_bloom_ascent(plan, levels);
+        return levels[1];
+    }
+    if (effects->auto_exposure)
+        add_meter(plan, frame, weights, false);
+    return effects->bloom > 0 ? add_weighed(plan, effects, frame, weights, add_bloom)
+                              : (struct image){0};
 }
 
 void plan_build(struct plan *plan, const struct effects *effects, struct kernel_size size)
 {
     *plan = (struct plan){.resource_count = PLAN_FIRST_SCRATCH, .user_kernel = effects->kernel};
     struct image frame = {PLAN_INPUT, size};
+    struct image weights = {0};
 
     if (effects->ballast_steps > 0)
         add_ballast(plan, frame, effects->ballast_steps);
+    if (effects_weigh_alpha(effects))
+        weights = add_weights(plan, frame);
     if (effects->kernel.version > 0)
         frame = add_user_kernel(plan, frame);
     if (effects->blur != BLUR_NONE)
-        frame = add_blur(plan, effects, frame);
+        frame = add_weighed(plan, effects, frame, weights, add_blur);
 
-    // The meter runs beside the bloom's smallest levels, which leave most of the GPU idle.
-    struct image levels[1 + BLOOM_LEVELS] = {frame};
-    if (effects->bloom > 0)
-        add_bloom_descent(plan, levels);
-    if (effects->auto_exposure)
-        add_meter(plan, frame, effects->bloom > 0);
-    if (effects->bloom > 0)
-        add_bloom_ascent(plan, levels);
-
+    const struct develop_sources sources = {
+        frame, add_meter_and_bloom(plan, effects, frame, weights), weights};
     if (frame.resource != PLAN_OUTPUT) // A blur may have gone all the way.
-        add_develop(plan, effects, frame, levels[1]);
+        add_develop(plan, effects, sources);
+    if (image_exists(weights))
+        add_clear_hidden(plan, weights);
+    if (effects->keeps_light)
+        add_keep_light(plan, effects, sources);
     place_barriers(plan);
 }
 

@@ -51,19 +51,37 @@ static struct plan_launch shape_for(const struct effects *effects, struct kernel
     };
 }
 
-void add_develop(struct plan *plan, const struct effects *effects, struct image source,
-                 struct image bloom)
+static void bind_sources(struct plan_launch *launch, const struct effects *effects,
+                         struct develop_sources sources)
 {
-    struct plan_launch *launch = add_launch(plan, shape_for(effects, source.size));
     struct develop_params *params = &launch->params.develop;
     params->bloom_strength = effects->bloom;
-    params->sharpness = effects->sharpness;
-    bind_develop(launch, params, effects, source.size);
-    bind_image(launch, &params->source, PLAN_READ_SURFACE, source);
-    if (effects->bloom > 0)
-        bind_image(launch, &params->bloom, PLAN_READ_TEXTURE, bloom);
+    bind_image(launch, &params->source, PLAN_READ_SURFACE, sources.frame);
+    bind_image(launch, &params->bloom, PLAN_READ_TEXTURE, sources.bloom);
+    bind_image(launch, &params->weights, PLAN_READ_SURFACE, sources.weights);
     if (effects->auto_exposure)
         bind_field(launch, &params->exposure, PLAN_READ_BUFFER, PLAN_EXPOSURE);
+}
+
+void add_keep_light(struct plan *plan, const struct effects *effects,
+                    struct develop_sources sources)
+{
+    const struct image input = {PLAN_INPUT, sources.frame.size};
+    struct plan_launch *launch = add_launch(plan, shape_for(&(struct effects){0}, input.size));
+    launch->kernel = "keep_light";
+    launch->kernel_on_surfaces = "keep_light_on_surfaces";
+    launch->params.develop.exposure_stops = effects->exposure_stops;
+    bind_sources(launch, effects, sources);
+    bind_image(launch, &launch->params.develop.output, PLAN_WRITE_SURFACE, input);
+}
+
+void add_develop(struct plan *plan, const struct effects *effects, struct develop_sources sources)
+{
+    struct plan_launch *launch = add_launch(plan, shape_for(effects, sources.frame.size));
+    struct develop_params *params = &launch->params.develop;
+    params->sharpness = effects->sharpness;
+    bind_develop(launch, params, effects, sources.frame.size);
+    bind_sources(launch, effects, sources);
     if (effects->lut) {
         const struct lut *lut = effects->lut;
         const size_t side = lut->cube.size;

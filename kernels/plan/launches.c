@@ -38,6 +38,8 @@ void bind_field(struct plan_launch *launch, const void *field, enum plan_use use
 void bind_image(struct plan_launch *launch, struct kernel_image *field, enum plan_use use,
                 struct image image)
 {
+    if (!image_exists(image))
+        return;
     field->size = image.size;
     launch->bytes_moved += bytes_of(image);
     bind_field(launch, &field->handle, use, image.resource);

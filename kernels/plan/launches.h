@@ -3,10 +3,16 @@
 
 #include "plan.h"
 
+// Zeroed, there is none.
 struct image {
     int resource;
     struct kernel_size size;
 };
+
+static inline bool image_exists(struct image image)
+{
+    return image.size.width > 0;
+}
 
 static inline struct kernel_size tiles(struct kernel_size size, int tile_width, int tile_height)
 {
@@ -27,7 +33,7 @@ struct image add_image(struct plan *plan, struct kernel_size size);
 // A kernel that samples no texture is its own twin, so it need not name one.
 struct plan_launch *add_launch(struct plan *plan, struct plan_launch launch);
 
-// `field` is in the launch's own params.
+// `field` is in the launch's own params. With no image, it stays as none.
 void bind_field(struct plan_launch *launch, const void *field, enum plan_use use, int resource);
 void bind_image(struct plan_launch *launch, struct kernel_image *field, enum plan_use use,
                 struct image image);
@@ -38,16 +44,34 @@ void place_barriers(struct plan *plan);
 // If not, the blur's last pass develops the frame too, which saves a write and a read of it.
 bool needs_blurred_frame(const struct effects *effects);
 
-// Returns the image that holds its result.
+// Adds a linear filter's launches, and returns the image that holds its result.
+typedef struct image (*image_filter)(struct plan *plan, const struct effects *effects,
+                                     struct image source);
 struct image add_blur(struct plan *plan, const struct effects *effects, struct image source);
+struct image add_bloom(struct plan *plan, const struct effects *effects, struct image source);
 
-// Level 0 is the frame. The descent makes the others, and the ascent leaves the result in level 1.
+// The bloom in two steps, for another launch to go between. Level 0 is the frame. The descent makes
+// the others, and the ascent leaves the result in level 1.
 void add_bloom_descent(struct plan *plan, struct image levels[1 + BLOOM_LEVELS]);
 void add_bloom_ascent(struct plan *plan, const struct image levels[1 + BLOOM_LEVELS]);
 
-void add_develop(struct plan *plan, const struct effects *effects, struct image source,
-                 struct image bloom);
+// For a frame with transparency: its weights, a filter that heeds them if there are any, and the
+// last touch to the output.
+struct image add_weights(struct plan *plan, struct image input);
+struct image add_weighed(struct plan *plan, const struct effects *effects, struct image source,
+                         struct image weights, image_filter add_filter);
+void add_clear_hidden(struct plan *plan, struct image weights);
 
-// The part of that which needs nothing but a pixel, for another kernel to do as its last step.
+// What the last pass over the frame reads. There may be no bloom, and no weights.
+struct develop_sources {
+    struct image frame, bloom, weights;
+};
+void add_develop(struct plan *plan, const struct effects *effects, struct develop_sources sources);
+
+// The same as far as the tone mapper, into the input image. Nothing may read that afterwards.
+void add_keep_light(struct plan *plan, const struct effects *effects,
+                    struct develop_sources sources);
+
+// The part of developing that needs nothing but a pixel, for another kernel to do as its last step.
 void bind_develop(struct plan_launch *launch, struct develop_params *params,
                   const struct effects *effects, struct kernel_size size);

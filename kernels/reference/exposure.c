@@ -1,31 +1,45 @@
 #include "steps.h"
 
-static const double stops_per_bin = (METER_HIGHEST_STOP - METER_LOWEST_STOP) / (METER_BINS - 1.0);
-
-static void count_pixel(long bins[METER_BINS], struct rgb pixel)
+static void count_pixel(long bins[METER_BINS], struct rgb pixel, float coverage)
 {
     pixel = rgb_map(pixel, sanitised);
     const float luminance = 0.2126f * pixel.r + 0.7152f * pixel.g + 0.0722f * pixel.b;
-    if (luminance == 0)
+    if (luminance < exp2f(METER_LOWEST_STOP))
         return;
 
-    const float stop = clamped(log2f(luminance), METER_LOWEST_STOP, METER_HIGHEST_STOP);
-    const double position = (stop - METER_LOWEST_STOP) / stops_per_bin;
-    const int lower = (int)fmin(position, METER_BINS - 2);
-    const long upper_weight = lround((position - lower) * METER_SAMPLE_WEIGHT);
-    bins[lower] += METER_SAMPLE_WEIGHT - upper_weight;
+    const double position = (log2f(luminance) - METER_LOWEST_STOP) / METER_STOPS_PER_BIN;
+    const int lower = (int)position;
+    const long weight = lrintf(coverage * METER_SAMPLE_WEIGHT);
+    const long upper_weight = lround((position - lower) * (double)weight);
+    bins[lower] += weight - upper_weight;
     bins[lower + 1] += upper_weight;
 }
 
-float reference_meter(const struct light_image *image)
+// With the samples laid out from dark to bright, over the stretch from `low` to `high`.
+static double mean_stop(const long bins[METER_BINS], double low, double high, double lowest_stop)
+{
+    double start = 0;
+    double sum = 0;
+    for (int bin = 0; bin < METER_BINS; bin++) {
+        const double end = start + (double)bins[bin];
+        const double kept = fmax(fmin(end, high) - fmax(start, low), 0);
+        sum += kept * fmax(METER_LOWEST_STOP + (double)bin * METER_STOPS_PER_BIN, lowest_stop);
+        start = end;
+    }
+    return sum / (high - low);
+}
+
+float reference_meter(const struct light_image *image, const struct light_image *weights)
 {
     const int columns = image->width < METER_GRID ? image->width : METER_GRID;
     const int rows = image->height < METER_GRID ? image->height : METER_GRID;
     long bins[METER_BINS] = {0};
     for (int j = 0; j < rows; j++) {
-        const struct rgb *row = light_row(image, (2 * j + 1) * image->height / (2 * rows));
-        for (int i = 0; i < columns; i++)
-            count_pixel(bins, row[(2 * i + 1) * image->width / (2 * columns)]);
+        const int y = (2 * j + 1) * image->height / (2 * rows);
+        for (int i = 0; i < columns; i++) {
+            const int x = (2 * i + 1) * image->width / (2 * columns);
+            count_pixel(bins, light_at(image, x, y), weight_at(weights, x, y));
+        }
     }
 
     double total = 0;
@@ -34,18 +48,10 @@ float reference_meter(const struct light_image *image)
     if (total == 0)
         return 0;
 
-    // With the samples laid out from dark to bright, keep the stretch from `low` to `high`.
-    const double low = METER_TRIM * total;
-    const double high = total - low;
-    double start = 0;
-    double stop_sum = 0;
-    for (int bin = 0; bin < METER_BINS; bin++) {
-        const double end = start + (double)bins[bin];
-        const double kept = fmax(fmin(end, high) - fmax(start, low), 0);
-        stop_sum += kept * (METER_LOWEST_STOP + bin * stops_per_bin);
-        start = end;
-    }
-    return log2f(METER_MIDDLE_GREY) - (float)(stop_sum / (high - low));
+    const double trim = METER_TRIM * total;
+    const double highlights = mean_stop(bins, total - 2 * trim, total - trim, METER_LOWEST_STOP);
+    return log2f(METER_MIDDLE_GREY) -
+           (float)mean_stop(bins, trim, total - trim, highlights - METER_DEPTH_STOPS);
 }
 
 void reference_adapt(struct exposure *exposure, float target_stops, float step_seconds)

@@ -48,6 +48,11 @@ static inline float sanitised(float value)
     return clamped(value, 0, HALF_MAX);
 }
 
+static inline size_t light_pixels(const struct light_image *image)
+{
+    return (size_t)image->width * (size_t)image->height;
+}
+
 static inline struct rgb *light_row(const struct light_image *image, int y)
 {
     return &image->pixels[(size_t)y * (size_t)image->width];
@@ -59,6 +64,12 @@ static inline struct rgb light_at(const struct light_image *image, int x, int y)
     x = x < 0 ? 0 : x < image->width ? x : image->width - 1;
     y = y < 0 ? 0 : y < image->height ? y : image->height - 1;
     return light_row(image, y)[x];
+}
+
+// Weights are greys. A frame that has none is opaque.
+static inline float weight_at(const struct light_image *weights, int x, int y)
+{
+    return weights->pixels ? light_at(weights, x, y).r : 1;
 }
 
 // Bilinear and clamped, at a position in pixels: edges are at whole numbers.

@@ -1,6 +1,7 @@
 #include "reference.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "encoding.h"
 #include "parallel.h"
@@ -11,6 +12,10 @@ struct reference {
     struct light_image image;
     struct light_image spare; // For a blur.
     struct light_image bloom[BLOOM_LEVELS];
+
+    // Where alpha is weighed.
+    struct light_image weights, work;
+    struct light_image bloom_of_weights[BLOOM_LEVELS];
 };
 
 struct job {
@@ -39,10 +44,15 @@ struct reference *reference_create(const struct effects *effects, int width, int
     bool allocated = allocate(&reference->image, width, height);
     if (allocated && effects->blur != BLUR_NONE)
         allocated = allocate(&reference->spare, width, height);
+    const bool weighs = effects_weigh_alpha(effects);
+    if (allocated && weighs)
+        allocated = allocate(&reference->weights, width, height) &&
+                    allocate(&reference->work, width, height);
     for (int i = 0; allocated && effects->bloom > 0 && i < BLOOM_LEVELS; i++) {
         width = (width + 1) / 2;
         height = (height + 1) / 2;
-        allocated = allocate(&reference->bloom[i], width, height);
+        allocated = allocate(&reference->bloom[i], width, height) &&
+                    (!weighs || allocate(&reference->bloom_of_weights[i], width, height));
     }
     if (!allocated)
         reference_destroy(&reference);
@@ -56,8 +66,12 @@ void reference_destroy(struct reference **handle)
         return;
     free(reference->image.pixels);
     free(reference->spare.pixels);
-    for (int i = 0; i < BLOOM_LEVELS; i++)
+    free(reference->weights.pixels);
+    free(reference->work.pixels);
+    for (int i = 0; i < BLOOM_LEVELS; i++) {
         free(reference->bloom[i].pixels);
+        free(reference->bloom_of_weights[i].pixels);
+    }
     free(reference);
     *handle = NULL;
 }
@@ -67,10 +81,30 @@ static size_t channel_index(const struct light_image *image, int x, int y)
     return 4 * ((size_t)y * (size_t)image->width + (size_t)x);
 }
 
+static struct coverage coverage_at(const struct job *job, int x, int y)
+{
+    const uint16_t stored = job->frame->input[channel_index(&job->reference->image, x, y) + 3];
+    return job->reference->weights.pixels ? reference_coverage(stored)
+                                          : (struct coverage){1, 1, half_to_float(stored)};
+}
+
 static struct rgb input_at(const struct job *job, int x, int y)
 {
     const uint16_t *in = &job->frame->input[channel_index(&job->reference->image, x, y)];
     return (struct rgb){half_to_float(in[0]), half_to_float(in[1]), half_to_float(in[2])};
+}
+
+// The colours that are out of sight go.
+static void weigh_row(void *argument, int y)
+{
+    const struct job *job = argument;
+    const struct reference *reference = job->reference;
+    for (int x = 0; x < reference->image.width; x++) {
+        const float weight = coverage_at(job, x, y).weight;
+        light_row(&reference->weights, y)[x] = (struct rgb){weight, weight, weight};
+        if (weight == 0)
+            light_row(&reference->image, y)[x] = (struct rgb){0};
+    }
 }
 
 // Bloom has its own rule for what is not finite, so only a blur needs this sanitised.
@@ -90,6 +124,15 @@ static uint8_t to_byte(float value)
     return (uint8_t)lrintf(saturated(value) * 255);
 }
 
+static void keep_light(const struct job *job, struct rgb colour, int x, int y)
+{
+    uint16_t *out = &job->frame->light[channel_index(&job->reference->image, x, y)];
+    out[0] = half_from_float(colour.r);
+    out[1] = half_from_float(colour.g);
+    out[2] = half_from_float(colour.b);
+    out[3] = half_from_float(coverage_at(job, x, y).alpha);
+}
+
 static struct rgb with_effects(const struct job *job, struct rgb colour, int x, int y)
 {
     const struct effects *effects = &job->reference->effects;
@@ -99,7 +142,10 @@ static struct rgb with_effects(const struct job *job, struct rgb colour, int x, 
         colour =
             rgb_add(rgb_scaled(colour, 1 - effects->bloom), sum, effects->bloom / BLOOM_LEVELS);
     }
-    colour = reference_tonemap(effects->tonemap, rgb_scaled(colour, job->gain));
+    colour = rgb_scaled(colour, job->gain);
+    if (effects->keeps_light)
+        keep_light(job, colour, x, y);
+    colour = reference_tonemap(effects->tonemap, colour);
     if (effects->lut)
         colour =
             rgb_map(reference_look_up(effects->lut, rgb_map(colour, srgb_encode)), srgb_decode);
@@ -124,18 +170,47 @@ static void output_row(void *argument, int y)
     const struct light_image *image = &job->reference->image;
 
     for (int x = 0; x < image->width; x++) {
-        const struct rgb light = effects->sharpens && x >= job->frame->values.split
-                                     ? reference_sharpen(image, x, y, effects->sharpness)
-                                     : light_row(image, y)[x];
-        const struct rgb colour = rgb_map(light, srgb_encode);
+        const struct rgb light =
+            effects->sharpens && x >= job->frame->values.split
+                ? reference_sharpen(image, &job->reference->weights, x, y, effects->sharpness)
+                : light_row(image, y)[x];
+        const struct coverage coverage = coverage_at(job, x, y);
+        const struct rgb colour =
+            coverage.weight > 0 ? rgb_map(light, srgb_encode) : (struct rgb){0};
 
-        const size_t index = channel_index(image, x, y);
-        uint8_t *out = &job->frame->output[index];
+        uint8_t *out = &job->frame->output[channel_index(image, x, y)];
         out[0] = to_byte(colour.r);
         out[1] = to_byte(colour.g);
         out[2] = to_byte(colour.b);
-        out[3] = to_byte(half_to_float(job->frame->input[index + 3]));
+        out[3] = to_byte(coverage.shown);
     }
+}
+
+static void blur(struct reference *reference)
+{
+    const struct effects *effects = &reference->effects;
+    const struct light_image *weights = &reference->weights;
+    if (weights->pixels)
+        reference_premultiply(&reference->image, weights, &reference->image);
+    reference_blur(effects->blur, effects->blur_radius, &reference->image, &reference->spare);
+    if (weights->pixels) {
+        memcpy(reference->work.pixels, weights->pixels, light_pixels(weights) * sizeof(struct rgb));
+        reference_blur(effects->blur, effects->blur_radius, &reference->work, &reference->spare);
+        reference_unpremultiply(&reference->image, &reference->work, 1);
+    }
+}
+
+static void bloom(const struct reference *reference)
+{
+    const struct light_image *weights = &reference->weights;
+    if (!weights->pixels) {
+        reference_bloom(&reference->image, reference->bloom);
+        return;
+    }
+    reference_premultiply(&reference->image, weights, &reference->work);
+    reference_bloom(&reference->work, reference->bloom);
+    reference_bloom(weights, reference->bloom_of_weights);
+    reference_unpremultiply(reference->bloom, reference->bloom_of_weights, BLOOM_LEVELS);
 }
 
 void reference_run(struct reference *reference, const struct reference_frame *frame)
@@ -145,14 +220,17 @@ void reference_run(struct reference *reference, const struct reference_frame *fr
     struct job job = {reference, frame, exp2f(effects->exposure_stops)};
 
     parallel_rows(image->width, image->height, decode_row, &job);
+    if (reference->weights.pixels)
+        parallel_rows(image->width, image->height, weigh_row, &job);
     if (effects->blur != BLUR_NONE)
-        reference_blur(effects->blur, effects->blur_radius, &reference->image, &reference->spare);
+        blur(reference);
     if (effects->auto_exposure) {
-        reference_adapt(frame->exposure, reference_meter(image), frame->values.step_seconds);
+        reference_adapt(frame->exposure, reference_meter(image, &reference->weights),
+                        frame->values.step_seconds);
         job.gain = exp2f(frame->exposure->stops);
     }
     if (effects->bloom > 0)
-        reference_bloom(image, reference->bloom);
+        bloom(reference);
     parallel_rows(image->width, image->height, develop_row, &job);
     parallel_rows(image->width, image->height, output_row, &job);
 }

@@ -1,17 +1,23 @@
 #include "steps.h"
 
-struct rgb reference_sharpen(const struct light_image *image, int x, int y, float sharpness)
+struct rgb reference_sharpen(const struct light_image *image, const struct light_image *weights,
+                             int x, int y, float sharpness)
 {
+    static const int steps[4][2] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
     const struct rgb centre = light_at(image, x, y);
-    const struct rgb neighbours[4] = {light_at(image, x, y - 1), light_at(image, x, y + 1),
-                                      light_at(image, x - 1, y), light_at(image, x + 1, y)};
+    const float centre_weight = weight_at(weights, x, y);
     struct rgb sum = {0};
     float low = centre.g;
     float high = centre.g;
     for (int i = 0; i < 4; i++) {
-        sum = rgb_add(sum, neighbours[i], 1);
-        low = fminf(low, neighbours[i].g);
-        high = fmaxf(high, neighbours[i].g);
+        const float weight = weight_at(weights, x + steps[i][0], y + steps[i][1]);
+        const float share = weight < centre_weight ? weight / centre_weight : 1;
+        const struct rgb neighbour =
+            rgb_add(rgb_scaled(centre, 1 - share),
+                    light_at(image, x + steps[i][0], y + steps[i][1]), share);
+        sum = rgb_add(sum, neighbour, 1);
+        low = fminf(low, neighbour.g);
+        high = fmaxf(high, neighbour.g);
     }
     const float amount = sqrtf(saturated(fminf(low, 1 - high) / fmaxf(high, SHARPEN_DARKEST)));
     const float weight = -amount / (8 - 3 * sharpness);

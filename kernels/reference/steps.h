@@ -5,12 +5,25 @@
 #include "light.h"
 #include "lut.h"
 
+// What a pixel's stored alpha means, where alpha is weighed.
+struct coverage {
+    float alpha, weight;
+    float shown; // In the output: the alpha, or the stamp if it has one.
+};
+struct coverage reference_coverage(uint16_t stored);
+
+// Around a linear filter, these make it weigh by alpha. The second also multiplies by `scale`.
+void reference_premultiply(const struct light_image *image, const struct light_image *weights,
+                           const struct light_image *product);
+void reference_unpremultiply(const struct light_image *image, const struct light_image *weights,
+                             float scale);
+
 // In place. `spare` is as large as the image.
 void reference_blur(enum blur blur, int radius, struct light_image *image,
                     struct light_image *spare);
 
 // The exposure, in stops, that this image asks for.
-float reference_meter(const struct light_image *image);
+float reference_meter(const struct light_image *image, const struct light_image *weights);
 
 void reference_adapt(struct exposure *exposure, float target_stops, float step_seconds);
 
@@ -25,4 +38,5 @@ struct rgb reference_tonemap(enum tonemap tonemap, struct rgb colour);
 struct rgb reference_look_up(const struct lut *lut, struct rgb colour);
 
 // One pixel of an image that is linear and from 0 to 1.
-struct rgb reference_sharpen(const struct light_image *image, int x, int y, float sharpness);
+struct rgb reference_sharpen(const struct light_image *image, const struct light_image *weights,
+                             int x, int y, float sharpness);

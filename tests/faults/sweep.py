@@ -9,6 +9,7 @@ run of its own. It needs the stand-in driver, and an X display.
 import os
 import re
 import shlex
+import struct
 import subprocess
 import sys
 import tempfile
@@ -45,16 +46,27 @@ SCENARIOS = {
     "hdr": "baton render small.hdr --path cpu",
     "png": f"baton render {SOURCE}/docs/stages.png --size 128x64 --path cpu",
     "jpeg": f"baton render {SOURCE}/docs/screenshot.jpg --size 9x7 --path cpu",
+    "tiff to exr": "baton render small.tif --path cpu --blur box:1 --bloom 0.5 -o o.exr",
     "bench": f"{BENCH} --frames 1 --path vulkan --workload plain",
     "bench kernels": f"{BENCH} kernels",
     "doctor": f"{NO_GRAPHICS} baton doctor --json",
 }
+
+
+def tiff_of_one_pixel():
+    """Grey, half transparent, with a profile that is of no use."""
+    short = {256: 1, 257: 1, 258: 8, 262: 1, 273: 8, 277: 2, 279: 2, 338: 2}
+    entries = [struct.pack("<HHII", tag, 3, 1, value) for tag, value in short.items()]
+    entries.append(struct.pack("<HHII", 34675, 7, 4, 0))
+    return b"II*\0\x0a\0\0\0\x80\x80" + struct.pack("<H", len(entries)) + b"".join(entries) + bytes(4)
+
 
 # Every run finds these in its folder.
 INPUTS = {
     "kernel.cu": b"float3 shade(float2 at, Image input, float) { return input.sample(at); }",
     "small.cube": b"LUT_1D_SIZE 2\n0 0 0\n1 1 1\n",
     "small.hdr": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x80",
+    "small.tif": tiff_of_one_pixel(),
     "small.ppm": b"P3 2 1 255 10 20 30 200 150 100\n",
 }
 

@@ -1,4 +1,4 @@
-// Any bytes, taken for a whole JPEG or PNG file, are read within their bounds.
+// Any bytes, taken for a block of EXIF, are read within their bounds.
 #include "files/exif.h"
 #include "fuzz.h"
 
@@ -10,7 +10,7 @@ static int as_bits(struct orientation orientation)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const int whole = as_bits(exif_orientation((struct bytes){data, size}));
-    // Cutting a file short may lose its orientation, but cannot make another of it.
+    // Cutting a block short may lose its orientation, but cannot make another of it.
     const int half = as_bits(exif_orientation((struct bytes){data, size / 2}));
     ensure(half == whole || half == 0);
     return 0;

@@ -18,13 +18,14 @@ static inline void skip_all_without_gpu(void)
     baton_context_destroy(&context);
 }
 
-// A cmocka group's set-up: a scratch folder that holds scene.hdr and scene.jpg.
+// A cmocka group's set-up: a scratch folder that holds scene.hdr, scene.jpg and cutout.png.
 static inline int write_pictures(void **state)
 {
     if (enter_scratch_folder(state) != 0)
         return -1;
     write_scene_hdr("scene.hdr", 640, 360);
     write_scene_jpeg("scene.jpg", 333, 500);
+    write_cutout_png("cutout.png", 301, 177, 0x00ff00);
     return 0;
 }
 

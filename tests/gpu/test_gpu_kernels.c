@@ -103,8 +103,8 @@ static void compare_frame(struct comparison *run, const struct effects *effects,
     run_kernels(run, &frame, input, actual);
 
     struct reference *reference = reference_create(effects, actual.width, actual.height);
-    reference_run(reference,
-                  &(struct reference_frame){input, expected.rgba, &run->exposure, frame.values});
+    reference_run(reference, &(struct reference_frame){input, expected.rgba, &run->exposure,
+                                                       frame.values, NULL});
     reference_destroy(&reference);
 
     const int difference = largest_difference(actual, expected);
@@ -273,6 +273,41 @@ TEST(exposure_adapts_alike_through_resizes)
     effect_runner_destroy(&run.runner);
 }
 
+TEST(exposure_matches_at_any_scale)
+{
+    static const float scales[] = {1e-5f, 1e-3f, 1e4f};
+    const struct extent size = {301, 177};
+    const struct effects metered = {.auto_exposure = true};
+    for (size_t i = 0; i < COUNT_OF(scales); i++)
+        compare(&metered, size, make_input(size, scales[i]));
+}
+
+// Blocks of it are out of sight, and the rest has any alpha.
+static void compare_transparent(struct effects effects, struct extent size)
+{
+    uint16_t *input = make_input(size, 1);
+    for (size_t i = 0; i < extent_pixels(size); i++) {
+        if ((i % size.width / 17 + i / size.width / 11) % 3 == 1)
+            input[4 * i + 3] = 0;
+    }
+    effects.has_transparency = true;
+    compare(&effects, size, input);
+}
+
+TEST(transparent_frames_match_with_every_effect)
+{
+    static const struct extent sizes[] = {{1, 1}, {2, 3}, {61, 33}, {515, 201}};
+    const struct effects pure_bloom = {.bloom = 1, .tonemap = TONEMAP_REINHARD};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        compare_transparent(default_effects, sizes[i]);
+        compare_transparent(pure_bloom, sizes[i]);
+        for (enum blur blur = BLUR_NONE; blur <= BLUR_DISC; blur++) {
+            compare_transparent(blurred(plain_effects, blur, 4), sizes[i]);
+            compare_transparent(blurred(graded(default_effects), blur, 14), sizes[i]);
+        }
+    }
+}
+
 TEST(the_split_matches_inside_a_warp)
 {
     const struct extent size = {200, 50};
@@ -318,6 +353,7 @@ TEST(every_kernel_matches_at_a_small_size)
             compare(&all, size, make_input(size, 1));
         }
     }
+    compare_transparent(blurred(graded(default_effects), BLUR_BOX, 2), (struct extent){70, 21});
     compare(&default_effects, (struct extent){515, 401}, make_input((struct extent){515, 401}, 1));
 }
 
@@ -336,6 +372,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(luts_of_every_kind_match),
         cmocka_unit_test(sharpening_matches_alone_and_after_the_rest),
         cmocka_unit_test(exposure_adapts_alike_through_resizes),
+        cmocka_unit_test(exposure_matches_at_any_scale),
+        cmocka_unit_test(transparent_frames_match_with_every_effect),
         cmocka_unit_test(the_split_matches_inside_a_warp),
         cmocka_unit_test(extreme_values_match_and_do_not_spread),
         cmocka_unit_test(every_kernel_matches_at_a_small_size),

@@ -59,6 +59,15 @@ TEST(every_effect_matches_on_every_path)
         "scene.hdr --size 515x201 --blur disc:5 --lut $BATON_ASSETS/dusk.cube --sharpen 0.5", 2);
 }
 
+TEST(transparency_and_an_exr_match_on_every_path)
+{
+    check_paths_agree(GPU_PATHS, "cutout.png", 0);
+    check_paths_agree(GPU_PATHS, "cutout.png --size 515x201 --exposure auto --bloom 0.5", 1);
+    check_paths_agree(GPU_PATHS, "cutout.png --blur disc:5 --sharpen 0.5", 2);
+    check_paths_keep_the_light(GPU_PATHS, "scene.hdr");
+    check_paths_keep_the_light(GPU_PATHS, "cutout.png --blur box:3 --bloom 0.5");
+}
+
 // It moves the picture a pixel a frame, swaps red and blue, and goes before the exposure.
 TEST(a_users_kernel_runs_first_on_every_path)
 {
@@ -98,6 +107,7 @@ int main(void)
         cmocka_unit_test(switches_carry_time_and_exposure),
         cmocka_unit_test(textures_are_mapped_in_turn),
         cmocka_unit_test(every_effect_matches_on_every_path),
+        cmocka_unit_test(transparency_and_an_exr_match_on_every_path),
         cmocka_unit_test(a_users_kernel_runs_first_on_every_path),
     };
     return cmocka_run_group_tests(tests, write_pictures, leave_scratch_folder);

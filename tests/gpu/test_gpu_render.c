@@ -15,8 +15,10 @@ static void assert_paths_agree(const char *arguments, int tolerance)
 
 TEST(pictures_and_the_scene_match_the_cpu_path)
 {
-    assert_paths_agree("scene.jpg --plain", 0);
-    assert_paths_agree("scene.jpg", 2);
+    assert_paths_agree("scene.jpg", 0);
+    assert_int_equal(largest_difference_of_files("scene.jpg", "vulkan.png"), 0);
+    assert_paths_agree("scene.jpg --exposure auto --bloom 0.04 --tonemap neutral", 2);
+    assert_paths_agree("cutout.png --exposure auto --bloom 0.5 --blur gauss:5 --verify", 2);
     assert_paths_agree("scene.hdr --size 1x1", 2);
     assert_paths_agree("scene.hdr --size 128x4 --tonemap aces", 2);
     assert_paths_agree("scene.hdr --size 515x201 --tonemap agx", 2);

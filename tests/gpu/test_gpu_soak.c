@@ -70,6 +70,7 @@ static void take_screenshot(void)
 static struct effects random_effects(void)
 {
     struct effects effects = first_effects;
+    effects.has_transparency = session.board.picture.has_transparency;
     effects.blur = below(BLUR_DISC + 1);
     effects.blur_radius = 1 + (int)below(8);
     effects.auto_exposure = below(2);
@@ -92,7 +93,7 @@ static void take_step(void)
     else if (choice < 9)
         take_screenshot();
     else
-        open_picture(below(2) ? "scene.hdr" : "scene.jpg");
+        open_picture((const char *[]){"scene.hdr", "scene.jpg", "cutout.png"}[below(3)]);
     for (uint32_t frames = below(4); frames > 0; frames--)
         assert_ok(frames_submit(&session, (struct frame_request){.step_seconds = 0.01f}));
 }
@@ -137,8 +138,8 @@ static size_t close_opengl_and_ask_free_kib(void)
 // It also has every path make all that it keeps, at the largest size.
 static struct holdings put_back(void)
 {
-    set_effects(first_effects);
     open_picture("scene.hdr");
+    set_effects(first_effects);
     resize(largest);
     for (int id = PATH_COUNT - 1; id >= 0; id--) {
         go_to(id);

@@ -12,6 +12,7 @@
 
 static struct effects effects;
 static float step_seconds;
+static uint16_t *light; // The last frame's, in case keep_light follows.
 static bool has_faulted;
 
 static bool is(const struct launch *launch, const char *kernel)
@@ -104,11 +105,16 @@ static void develop(const struct develop_params *params, struct effects all, str
     all.tonemap = params->tonemap;
     all.lut = lut.curves.size > 0 || lut.cube.size > 0 ? &lut : NULL;
     all.sharpness = params->sharpness;
+    all.keeps_light = true;
 
     const struct array *output = array_under(params->output, 4, stream);
-    void *input = pixels_of(array_under(params->original, 8, stream));
+    const struct array *original = array_under(params->original, 8, stream);
+    void *input = pixels_of(original);
+    free(light);
+    light = pixels_of(original);
     struct reference_frame frame = {
         .input = input,
+        .light = light,
         .output = pixels_of(output),
         .values = {.step_seconds = step_seconds, .split = params->split},
     };
@@ -154,6 +160,10 @@ void launch_run(const struct launch *launch, struct agent *stream)
         wave(&launch->params.wave, stream);
     if (is(launch, "ballast"))
         check_guides(&params->ballast, stream);
+    if (is(launch, "take_weights"))
+        effects.has_transparency = true;
+    if (is(launch, "keep_light"))
+        array_write(array_under(params->develop.output, 8, stream), 1, light);
     if (is(launch, "meter"))
         step_seconds = params->meter.step_seconds;
     if (is_blur(launch)) {

@@ -1,8 +1,11 @@
 #include "support/images.h"
 
-#include <stb_image.h>
+#include <jpeglib.h>
+#include <png.h>
 #include <stb_image_write.h>
 
+#include "files/names.h"
+#include "files/picture_load.h"
 #include "reference/encoding.h"
 
 static const uint8_t quarters[4][4] = {
@@ -15,12 +18,72 @@ struct image image_blank(int width, int height)
     return image;
 }
 
+static struct image load_jpeg(FILE *file)
+{
+    struct jpeg_error_mgr errors;
+    struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors)};
+    jpeg_create_decompress(&jpeg);
+    jpeg_stdio_src(&jpeg, file);
+    jpeg_read_header(&jpeg, TRUE);
+    jpeg.out_color_space = JCS_EXT_RGBA;
+    jpeg_start_decompress(&jpeg);
+    const struct image image = image_blank((int)jpeg.output_width, (int)jpeg.output_height);
+    for (int y = 0; y < image.height; y++)
+        jpeg_read_scanlines(&jpeg, &(JSAMPROW){image_pixel(image, 0, y)}, 1);
+    jpeg_destroy_decompress(&jpeg);
+    return image;
+}
+
+static struct image load_png(FILE *file)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    require(png_image_begin_read_from_stdio(&png, file), "%s", png.message);
+    png.format = PNG_FORMAT_RGBA;
+    const struct image image = image_blank((int)png.width, (int)png.height);
+    require(png_image_finish_read(&png, NULL, image.rgba, 0, NULL), "%s", png.message);
+    return image;
+}
+
 struct image image_load(const char *path)
 {
-    struct image image = {0};
-    image.rgba = stbi_load(path, &image.width, &image.height, NULL, 4);
-    require(image.rgba, "cannot load %s: %s", path, stbi_failure_reason());
+    FILE *file = fopen(path, "rb");
+    require(file, "there is no %s", path);
+    const struct image image = has_extension(path, ".jpg") ? load_jpeg(file) : load_png(file);
+    fclose(file);
     return image;
+}
+
+struct image image_as_read(const char *path)
+{
+    struct picture picture;
+    assert_ok(picture_load(path, &picture));
+    const struct image image = image_blank((int)picture.size.width, (int)picture.size.height);
+    for (size_t i = 0; i < 4 * extent_pixels(picture.size); i++) {
+        const float value = fminf(fmaxf(half_to_float(picture.pixels[i]), 0), 1);
+        image.rgba[i] = (uint8_t)lrintf(255 * (i % 4 == 3 ? value : srgb_encode(value)));
+    }
+    picture_free(&picture);
+    return image;
+}
+
+void assert_reads_as(const char *path, const char *expected_path, int tolerance)
+{
+    const struct image image = image_as_read(path);
+    const struct image expected = image_load(expected_path);
+    const int difference = largest_difference(image, expected);
+    free(image.rgba);
+    free(expected.rgba);
+    require(difference <= tolerance, "%s is %d from %s", path, difference, expected_path);
+}
+
+void assert_refused(const char *path, const char *cause)
+{
+    struct picture picture;
+    require(picture_load(path, &picture) == STATUS_BAD_INPUT, "%s is not refused", path);
+    assert_null(picture.pixels);
+    const char *message = failure_take();
+    assert_contains(message, path);
+    assert_contains(message, cause);
 }
 
 void image_save(struct image image, const char *path)
@@ -97,6 +160,36 @@ void write_scene_jpeg(const char *path, int width, int height)
     assert_true(stbi_write_jpg(path, width, height, 3, image.rgba, 90));
     free(image.rgba);
     free(light);
+}
+
+void write_smooth_png(const char *path, int width, int height)
+{
+    const struct image image = image_blank(width, height);
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            const uint8_t colour[] = {40 + 200 * x / width, 220 - 180 * y / height,
+                                      60 + 70 * x / width + 70 * y / height, 255};
+            memcpy(image_pixel(image, x, y), colour, 4);
+        }
+    }
+    image_save(image, path);
+}
+
+void write_cutout_png(const char *path, int width, int height, uint32_t hidden_rgb)
+{
+    const struct image image = image_blank(width, height);
+    uint32_t seed = 4;
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            uint8_t *pixel = image_pixel(image, x, y);
+            const int inside = height / 2 - (int)hypot(x - width / 3.0, y - height / 2.0);
+            pixel[3] = (uint8_t)(inside <= 0 ? 0 : inside < 6 ? 50 * inside : 255);
+            for (int i = 0; i < 3; i++)
+                pixel[i] = (uint8_t)(pixel[3] ? 150 - 60 * i + next_random(&seed) % 30
+                                              : hidden_rgb >> (16 - 8 * i));
+        }
+    }
+    image_save(image, path);
 }
 
 void write_quarters_png(const char *path, int width, int height)

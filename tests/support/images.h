@@ -9,7 +9,12 @@ struct image {
 };
 
 struct image image_blank(int width, int height);
+// A PNG or a JPEG, by its library alone.
 struct image image_load(const char *path);
+// Any picture as the program reads it, in sRGB.
+struct image image_as_read(const char *path);
+void assert_reads_as(const char *path, const char *expected_path, int tolerance);
+void assert_refused(const char *path, const char *cause);
 // As PNG. Frees the pixels.
 void image_save(struct image image, const char *path);
 
@@ -32,6 +37,12 @@ float *make_scene_light(int width, int height, uint32_t seed);
 // The same, as a Radiance file or a JPEG.
 void write_scene_hdr(const char *path, int width, int height);
 void write_scene_jpeg(const char *path, int width, int height);
+
+// Gradients, which a lossy format keeps.
+void write_smooth_png(const char *path, int width, int height);
+
+// An orange disc with a soft rim. Around it, alpha is 0 and the colour is `hidden_rgb`.
+void write_cutout_png(const char *path, int width, int height, uint32_t hidden_rgb);
 
 // Red, green, blue and white quarters, in reading order, which show a flip or swapped channels.
 void write_quarters_png(const char *path, int width, int height);

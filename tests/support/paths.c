@@ -5,8 +5,10 @@
 #include <baton/gl.h>
 
 #include "cuda/description.h"
+#include "files/picture_load.h"
 #include "gl/egl.h"
 #include "gl/image.h"
+#include "reference/encoding.h"
 #include "support/images.h"
 #include "support/shell.h"
 
@@ -25,6 +27,31 @@ void check_paths_agree(const char *paths, const char *arguments, int tolerance)
         require(difference <= tolerance, "%s: path %d of \"%s\" is off by %d", arguments, i, paths,
                 difference);
     }
+}
+
+void check_paths_keep_the_light(const char *paths, const char *arguments)
+{
+    assert_runs(
+        "for path in cpu %s; do baton render %s --path $path --verify --validate --frames 3 "
+        "-o $path.exr || exit; done",
+        paths, arguments);
+    struct picture expected;
+    assert_ok(picture_load("cpu.exr", &expected));
+    for (const char *path = paths; *path; path += strspn(path, " ")) {
+        char name[32];
+        const size_t length = strcspn(path, " ");
+        snprintf(name, sizeof name, "%.*s.exr", (int)length, path);
+        path += length;
+        struct picture actual;
+        assert_ok(picture_load(name, &actual));
+        assert_true(extent_equal(actual.size, expected.size));
+        for (size_t i = 0; i < 4 * extent_pixels(actual.size); i++) {
+            const float light = half_to_float(expected.pixels[i]);
+            assert_near(half_to_float(actual.pixels[i]), light, 1e-4 + light / 100);
+        }
+        picture_free(&actual);
+    }
+    picture_free(&expected);
 }
 
 void check_switches_carry_the_exposure(const char *first_path, int tolerance)

@@ -1,5 +1,7 @@
 #include "support/picture_files.h"
 
+#include "support/shell.h"
+
 void blob_add(struct blob *blob, const void *data, size_t size)
 {
     require(size <= sizeof blob->data - blob->size, "the blob is full");
@@ -191,4 +193,18 @@ struct blob make_flat_jpeg(const struct jpeg_recipe *jpeg)
     }
     blob_add(&file, "\xff\xd9", 2);
     return file;
+}
+
+void write_changed(const char *path, const char *mark, size_t distance, const char *bytes,
+                   size_t count)
+{
+    size_t size = 0;
+    char *file = read_file(path, &size);
+    size_t at = 0;
+    while (at + distance + count < size && memcmp(file + at, mark, strlen(mark)) != 0)
+        at++;
+    require(at + distance + count < size, "%s lacks the mark", path);
+    memcpy(file + at + distance, bytes, count);
+    write_file("changed", file, size);
+    free(file);
 }

@@ -50,3 +50,7 @@ struct jpeg_recipe {
 };
 
 struct blob make_flat_jpeg(const struct jpeg_recipe *jpeg);
+
+// Copies a file to "changed", with `bytes` at a distance from the start of the first `mark` in it.
+void write_changed(const char *path, const char *mark, size_t distance, const char *bytes,
+                   size_t count);

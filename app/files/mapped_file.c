@@ -1,0 +1,76 @@
+#include "files/mapped_file.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "files/names.h"
+
+#define MOST_PIPED_BYTES ((size_t)INT_MAX)
+
+enum status mapped_file_create(struct mapped_file *file)
+{
+    file->stream = tmpfile();
+    if (!file->stream)
+        return FAIL(STATUS_FAILED, "cannot make a temporary file: %s", strerror(errno));
+    snprintf(file->path, sizeof file->path, "/proc/self/fd/%d", fileno(file->stream));
+    return STATUS_OK;
+}
+
+enum status mapped_file_map(struct mapped_file *file)
+{
+    struct stat about;
+    if (fstat(fileno(file->stream), &about) != 0)
+        return FAIL(STATUS_FAILED, "%s", strerror(errno));
+    if (about.st_size == 0)
+        return FAIL(STATUS_BAD_INPUT, "the file is empty");
+    void *data = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, fileno(file->stream), 0);
+    if (data == MAP_FAILED)
+        return FAIL(STATUS_FAILED, "cannot map it into memory: %s", strerror(errno));
+    file->bytes = (struct bytes){data, (size_t)about.st_size};
+    return STATUS_OK;
+}
+
+static enum status spool(FILE *from, struct mapped_file *to,
+                         enum status (*check_start)(struct bytes))
+{
+    uint8_t block[65536];
+    TRY(mapped_file_create(to));
+    for (size_t total = 0, count; (count = fread(block, 1, sizeof block, from)) > 0;
+         total += count) {
+        if (total == 0)
+            TRY(check_start((struct bytes){block, count}));
+        if (total > MOST_PIPED_BYTES)
+            return FAIL(STATUS_BAD_INPUT, "a pipe may bring at most 2 GB");
+        if (fwrite(block, 1, count, to->stream) != count || fflush(to->stream) != 0)
+            return FAIL(STATUS_FAILED, "cannot copy it to a temporary file: %s", strerror(errno));
+    }
+    return ferror(from) ? FAIL(STATUS_BAD_INPUT, "%s", strerror(errno)) : STATUS_OK;
+}
+
+enum status mapped_file_open(struct mapped_file *file, const char *name,
+                             enum status (*check_start)(struct bytes start))
+{
+    struct stat about;
+    FILE *stream = open_input(name);
+    if (!stream)
+        return FAIL(STATUS_BAD_INPUT, "%s", strerror(errno));
+    if (!is_stream(name) && fstat(fileno(stream), &about) == 0 && S_ISREG(about.st_mode)) {
+        file->stream = stream;
+        snprintf(file->path, sizeof file->path, "%s", name);
+    } else {
+        const enum status status = spool(stream, file, check_start);
+        fclose(stream);
+        TRY(status);
+    }
+    return mapped_file_map(file);
+}
+
+void mapped_file_close(struct mapped_file *file)
+{
+    if (file->bytes.data)
+        munmap((void *)file->bytes.data, file->bytes.size);
+    if (file->stream)
+        fclose(file->stream);
+    *file = (struct mapped_file){0};
+}

@@ -1,0 +1,57 @@
+// A picture as its file has it. Each format's reader fills one of these in.
+#pragma once
+
+#include "files/colour.h"
+#include "files/exif.h"
+#include "scene/picture.h"
+
+enum sample_type {
+    SAMPLE_8,
+    SAMPLE_16,
+    SAMPLE_HALF,
+    SAMPLE_FLOAT,
+};
+
+enum alpha {
+    ALPHA_NONE,
+    ALPHA_STRAIGHT,
+    ALPHA_PREMULTIPLIED,
+};
+
+// It starts as zeros.
+struct samples {
+    struct extent size; // As stored, before any turn.
+    enum sample_type type;
+    uint32_t channels; // The model's, then alpha, then any that are passed over.
+    enum colour_model model;
+    enum alpha alpha;
+    uint32_t max_value; // Of whole numbers; 0 if it is the type's.
+    bool is_inverted;   // The largest value is no light, or no ink.
+    bool is_scene_light;
+    struct orientation orientation;
+    struct colour_tag colour;
+
+    void *data; // Packed rows. It is malloc's, as is the colour's profile.
+};
+
+// For a header's claim, before anything is made of that size.
+enum status samples_check_size(uint64_t width, uint64_t height);
+
+// Grey or RGB, by the number of channels, with straight alpha if that is even.
+void samples_set_channels(struct samples *samples, uint32_t channels);
+
+// Once the type and the channels are set. It checks the size.
+enum status samples_allocate(struct samples *samples, uint64_t width, uint64_t height);
+size_t samples_pixel_bytes(const struct samples *samples);
+void *samples_row(const struct samples *samples, size_t y);
+
+// Copies it, or with NULL only makes room for it.
+enum status samples_keep_profile(struct samples *samples, const void *profile, size_t bytes);
+
+void samples_free(struct samples *samples);
+
+// Whether any value is above 1, by more than the overshoot of a resize.
+bool samples_exceed_white(const struct samples *samples);
+
+// Upright, and in the working space. It sets colour.is_unreadable if that is so.
+enum status samples_to_picture(struct samples *samples, struct picture *out);
