@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(baton VERSION 0.4.1 LANGUAGES C
+project(baton VERSION 0.5.0 LANGUAGES C
     DESCRIPTION "Shares images and buffers between Vulkan or OpenGL and CUDA")
 
 option(BATON_PROGRAM "Build the program, and not only the library" ${PROJECT_IS_TOP_LEVEL})
