@@ -58,7 +58,9 @@ def tiff_of_one_pixel():
     short = {256: 1, 257: 1, 258: 8, 262: 1, 273: 8, 277: 2, 279: 2, 338: 2}
     entries = [struct.pack("<HHII", tag, 3, 1, value) for tag, value in short.items()]
     entries.append(struct.pack("<HHII", 34675, 7, 4, 0))
-    return b"II*\0\x0a\0\0\0\x80\x80" + struct.pack("<H", len(entries)) + b"".join(entries) + bytes(4)
+    return (
+        b"II*\0\x0a\0\0\0\x80\x80" + struct.pack("<H", len(entries)) + b"".join(entries) + bytes(4)
+    )
 
 
 # Every run finds these in its folder.
