@@ -21,6 +21,7 @@ add_compile_definitions(_XOPEN_SOURCE=700)
 include(GNUInstallDirs)
 
 if(BATON_PROGRAM)
+    set(BATON_LACKS "" CACHE INTERNAL "What scripts/run should fetch")
     include(cmake/embed.cmake)
     include(cmake/cuda.cmake)
     add_subdirectory(third_party) # Before the warnings, which are for our own code.

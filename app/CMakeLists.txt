@@ -75,7 +75,6 @@ add_library(app STATIC
     hud/history.c
     hud/hud.c
     hud/panel.c
-    hud/typeface.c
     paths/cpu.c
     paths/path.c
     paths/shader.c
@@ -136,6 +135,7 @@ add_library(app STATIC
     vulkan/gpu.c
     vulkan/images.c
     vulkan/instance.c
+    vulkan/loader.c
     vulkan/memory.c
     vulkan/names.c
     vulkan/pipeline.c
@@ -144,17 +144,23 @@ add_library(app STATIC
     window/display.c
     window/input.c
     window/prime.c
-    window/window.c)
+    window/wayland.c
+    window/window.c
+    window/x11.c)
 target_include_directories(app PUBLIC .)
 target_compile_definitions(app PUBLIC
     BATON_VERSION="${PROJECT_VERSION}"
     BATON_WITH_CUDA=$<BOOL:${BATON_WITH_CUDA}>
     BATON_WITH_NVTX=$<BOOL:${BATON_WITH_NVTX}>)
-target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries stb volk Threads::Threads)
+target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries stb
+                                 vulkan_headers window_systems Threads::Threads ${CMAKE_DL_LIBS})
 
 configure_file(report/style.css style.css COPYONLY)
-baton_embed("${CMAKE_CURRENT_BINARY_DIR}/style.css")
-target_sources(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/style.css.h")
+configure_file("${BATON_HUD_FONT}" font.ttf COPYONLY)
+foreach(file style.css font.ttf)
+    baton_embed("${CMAKE_CURRENT_BINARY_DIR}/${file}")
+    target_sources(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${file}.h")
+endforeach()
 target_include_directories(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 if(BATON_WITH_CUDA)

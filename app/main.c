@@ -9,7 +9,6 @@
 #include "files/picture_save.h"
 #include "run/interrupt.h"
 #include "run/loops.h"
-#include "window/prime.h"
 
 #define DEFAULT_OUTPUT "baton.png"
 
@@ -68,7 +67,7 @@ static void print_summary(const struct summary *summary, const struct options *o
 static void settle_command(struct options *options)
 {
     if (options->command == COMMAND_WINDOW) {
-        if (window_system_start_for_cuda() == STATUS_OK)
+        if (window_system_start() == STATUS_OK)
             return;
         notice("%s; rendering " DEFAULT_OUTPUT " instead", failure_take());
         options->command = COMMAND_RENDER;

@@ -1,5 +1,4 @@
-# Finds nvcc and the driver API's headers, sets BATON_WITH_CUDA and BATON_WITH_NVTX, and defines
-# baton_fatbin().
+# Sets BATON_WITH_CUDA and BATON_WITH_NVTX, and defines baton_fatbin().
 #
 # CMake's own CUDA language is not enabled: it would link a test program against the runtime
 # library, and this project needs only fatbins.
@@ -10,39 +9,11 @@ if(NOT BATON_CUDA)
     return()
 endif()
 
-find_program(CMAKE_CUDA_COMPILER nvcc
-    HINTS "${CUDAToolkit_ROOT}" ENV CUDAToolkit_ROOT
-    PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda "${PROJECT_SOURCE_DIR}/.cuda"
-    PATH_SUFFIXES bin)
+include("${CMAKE_CURRENT_LIST_DIR}/find_nvcc.cmake")
 if(NOT CMAKE_CUDA_COMPILER)
-    message(NOTICE "No CUDA toolkit, so only the cpu path is built. For the others, install "
-                   "CUDA 12 or later, or install micromamba and use scripts/run.")
     return()
 endif()
 
-execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --version OUTPUT_VARIABLE nvcc_banner)
-string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" _ "${nvcc_banner}")
-set(nvcc_version "${CMAKE_MATCH_1}")
-if(nvcc_version VERSION_LESS 12)
-    message(NOTICE "${CMAKE_CUDA_COMPILER} is not from CUDA 12 or later, so only the cpu path is "
-                   "built. Name a newer one with -DCMAKE_CUDA_COMPILER.")
-    return()
-endif()
-
-if(CMAKE_CUDA_HOST_COMPILER)
-    set(host_compiler -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
-endif()
-
-# nvcc may be a script that runs the real one elsewhere, so it is asked where its headers are.
-set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/find_cuda_headers.cu")
-file(WRITE "${probe}" "#include <cudaTypedefs.h>\n")
-execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" ${host_compiler} -E "${probe}"
-                OUTPUT_VARIABLE preprocessed ERROR_VARIABLE complaint)
-if(NOT preprocessed MATCHES "# 1 \"([^\"\n]+)/cudaTypedefs\\.h\"")
-    message(FATAL_ERROR "${CMAKE_CUDA_COMPILER} cannot read the CUDA headers. Mend what it names "
-                        "below, or configure with -DBATON_CUDA=OFF.\n${complaint}")
-endif()
-file(REAL_PATH "${CMAKE_MATCH_1}" BATON_CUDA_INCLUDE_DIR)
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE "${BATON_CUDA_INCLUDE_DIR}")
 set(BATON_WITH_CUDA ON)
@@ -69,9 +40,9 @@ if(NOT architectures)
     endforeach()
     list(APPEND architectures "${newest}")
 endif()
-message(STATUS "CUDA ${nvcc_version}, for ${architectures}")
+message(STATUS "CUDA ${BATON_CUDA_VERSION} at ${CMAKE_CUDA_COMPILER}, for ${architectures}")
 
-set(BATON_NVCC_FLAGS -std=c++17 --use_fast_math --threads 0 ${host_compiler})
+set(BATON_NVCC_FLAGS -std=c++17 --use_fast_math --threads 0 ${nvcc_host_flags})
 foreach(entry IN LISTS architectures)
     if(entry MATCHES "^(all|all-major|native)$")
         list(APPEND BATON_NVCC_FLAGS "-arch=${entry}")

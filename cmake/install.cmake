@@ -48,7 +48,7 @@ the C library under it.")
     # These are opened at run time, so no tool can find them.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-        "libegl1, libopengl0, fonts-dejavu-core, mesa-vulkan-drivers | vulkan-icd")
+        "libegl1, libopengl0, mesa-vulkan-drivers | vulkan-icd")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS libvulkan-dev)
     include(CPack)
 endif()

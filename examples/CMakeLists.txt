@@ -4,6 +4,8 @@ cmake_minimum_required(VERSION 3.22)
 if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90) # With PTX for later GPUs.
 endif()
+# glibc from 2.41 on clashes with CUDA's headers under _GNU_SOURCE, and gcc may be newer than nvcc.
+set(CMAKE_CUDA_FLAGS "${CMAKE_CUDA_FLAGS} $ENV{CUDAFLAGS} -U_GNU_SOURCE -D_DEFAULT_SOURCE -allow-unsupported-compiler")
 project(baton_examples LANGUAGES C CUDA)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

@@ -15,8 +15,7 @@
 constexpr int rows = DISC_ROWS_PER_THREAD;
 
 // A sum for each of a thread's rows. Aligned, it crosses shared memory in three wide accesses.
-struct __align__(16) Sums
-{
+struct __align__(16) Sums {
     float3 of_row[rows];
 };
 

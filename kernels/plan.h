@@ -34,7 +34,11 @@ enum {
     PLAN_FIRST_GUIDE,
     PLAN_MAX_IMAGES = PLAN_FIRST_GUIDE + GUIDE_COUNT,
 
-    PLAN_EXPOSURE = PLAN_MAX_IMAGES, // A struct exposure, which outlives the plan.
+    // These outlive the plan.
+    PLAN_EXPOSURE = PLAN_MAX_IMAGES, // A struct exposure.
+    PLAN_FIRST_TABLE, // The LUT's. A plan that reads one describes it as it does scratch.
+    PLAN_CURVES = PLAN_FIRST_TABLE,
+    PLAN_CUBE,
     PLAN_FIRST_SCRATCH,
 };
 

@@ -2,21 +2,21 @@
 # What the scripts share. Everything here prints to stderr, leaving stdout to the program.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+PATH=$PATH:$root/.micromamba/bin # See explain_how_to_get_conda.
 
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
-    build_packages=(build-essential cmake glslang-tools libvulkan-dev libvulkan-volk-dev
-                    libglfw3-dev libstb-dev libcglm-dev libepoxy-dev libjansson-dev libnuma-dev
-                    pkgconf liblcms2-dev libjpeg-dev libpng-dev libwebp-dev libtiff-dev libheif-dev
-                    libopenexr-dev
-                    mesa-vulkan-drivers libegl1 libopengl0 fonts-dejavu-core)
-    test_packages=(libcmocka-dev libx11-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0
-                   libegl-mesa0 xvfb xauth xdotool x11-apps x11-utils openbox python3 locales
-                   libegl-dev libopengl-dev gcovr imagemagick libheif-examples
-                   libjpeg-turbo-progs openexr webp)
+    build_packages=(build-essential cmake pkgconf glslang-tools libvulkan-dev libglfw3-dev libx11-dev
+                    libwayland-dev libstb-dev libcglm-dev libepoxy-dev libjansson-dev libnuma-dev
+                    liblcms2-dev libjpeg-dev libpng-dev libwebp-dev libtiff-dev libheif-dev
+                    libopenexr-dev mesa-vulkan-drivers libegl1 libopengl0 fonts-dejavu-core)
+    test_packages=(libcmocka-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0 libegl-mesa0
+                   xvfb xauth xdotool x11-apps x11-utils openbox weston python3 locales libegl-dev
+                   libopengl-dev gcovr imagemagick libheif-examples libjpeg-turbo-progs openexr
+                   webp)
     packaging_packages=(git file gcc-mingw-w64-x86-64-win32)
     # One version everywhere, since each formats and warns a little differently.
-    lint_packages=(clang-format-14 clang-tidy-14 shellcheck mypy)
+    lint_packages=(clang-format-19 clang-tidy-19 shellcheck mypy)
 }
 
 say() {
@@ -46,14 +46,13 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Looks where cmake/cuda.cmake does.
-has_nvcc() {
-    local folder
-    for folder in "${CUDAToolkit_ROOT:-}" "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda \
-                  /opt/cuda "$root/.cuda"; do
-        [[ -n $folder && -x $folder/bin/nvcc ]] && return
-    done
-    command -v nvcc > /dev/null
+# unpack_package PACKAGE FOLDER: its libraries go there, and nothing is installed.
+unpack_package() {
+    local work
+    work=$(mktemp -d)
+    (cd "$work" && quietly apt-get download "$1" && dpkg-deb --extract ./*.deb .)
+    mv "$work"/usr/lib/*-linux-gnu "$2"
+    rm -r "$work"
 }
 
 # fetch_from_conda FOLDER PACKAGES...: fails if there is no conda of any kind, or none succeeds.
@@ -70,10 +69,18 @@ fetch_from_conda() {
     return 1
 }
 
-# CUDA 12.9 knows Turing to Blackwell, and its kernels load on older drivers than CUDA 13's do.
-fetch_nvcc_if_missing() {
-    has_nvcc || fetch_from_conda "$root/.cuda" cuda-version=12.9 \
-        cuda-nvcc-impl cuda-nvrtc cuda-nvtx-dev || true
+has_conda() {
+    command -v micromamba mamba conda > /dev/null
+}
+
+# The last thing that a run says, so that it is not lost.
+explain_how_to_get_conda() {
+    say "$1 can come from conda-forge, with micromamba. This fetches that, and builds again:"
+    local platform
+    platform=linux-$(uname -m)
+    printf '\n    mkdir -p %q && curl -fL %s | tar -xjC %q bin/micromamba && %q\n\n' \
+        "$root/.micromamba" "https://micro.mamba.pm/api/micromamba/${platform/x86_64/64}/latest" \
+        "$root/.micromamba" "$root/scripts/run" >&2
 }
 
 # Debian 12 has no ruff, so it comes from conda-forge, or else from its makers' own Python package.
@@ -92,12 +99,34 @@ quietly() {
     output=$("$@" 2>&1) || { echo "$output" >&2; return 1; }
 }
 
+# lacks FOLDER PACKAGE: whether configuring there found none that will do.
+lacks() {
+    grep -qs "^BATON_LACKS:.*$2" "$1/CMakeCache.txt"
+}
+
+# CUDA 12.9 knows Turing to Blackwell, and its kernels load on older drivers than CUDA 13's do.
+fetch_what_is_lacking() {
+    local status=1
+    if lacks "$1" nvcc && [[ ! -x $root/.cuda/bin/nvcc ]]; then
+        fetch_from_conda "$root/.cuda" cuda-version=12.9 cuda-nvcc-impl cuda-nvrtc cuda-nvtx-dev &&
+            status=0
+    fi
+    if lacks "$1" vulkan-headers && [[ ! -d $root/.vulkan ]]; then
+        fetch_from_conda "$root/.vulkan" --no-deps vulkan-headers=1.3.231 && status=0
+    fi
+    return $status
+}
+
 # build FOLDER [CMAKE OPTIONS]
 build() {
-    local folder=$1
+    local folder=$1 said status
     shift
-    fetch_nvcc_if_missing
     [[ -x $folder/baton ]] || say "building in $folder"
-    cmake -S "$root" -B "$folder" "$@" > /dev/null # What it has to tell the user is on stderr.
-    quietly cmake --build "$folder" --parallel "$(nproc)"
+    while :; do
+        status=0
+        said=$(cmake -S "$root" -B "$folder" "$@" 2>&1 > /dev/null) || status=$?
+        fetch_what_is_lacking "$folder" || break
+    done
+    [[ -z $said ]] || echo "$said" >&2
+    ((status == 0)) && quietly cmake --build "$folder" --parallel "$(nproc)"
 }

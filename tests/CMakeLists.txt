@@ -2,7 +2,7 @@ add_library(test_support STATIC
     support/bench.c support/captures.c support/desktop.c support/drop.c support/images.c
     support/picture_files.c support/shell.c)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC app cmocka picture_libraries stb_write x11)
+target_link_libraries(test_support PUBLIC app cmocka picture_libraries stb_write)
 
 # Tests without the label "gpu" run on Mesa's software drivers, whatever GPU the machine has. They
 # may be slow, so they get more patience.
@@ -75,6 +75,8 @@ baton_test(test_captures.c WINDOW)
 baton_test(test_outputs.c WINDOW)
 baton_test(test_window.c WINDOW)
 baton_test(test_keys.c WINDOW)
+baton_test(test_wayland.c)
+target_compile_definitions(test_wayland PRIVATE WAYLAND_GLFW="'${PROJECT_SOURCE_DIR}/.glfw-wayland'")
 
 add_executable(doctor_under doctor/doctor_under.c)
 target_link_libraries(doctor_under PRIVATE app)
@@ -111,6 +113,7 @@ if(BATON_WITH_CUDA)
     baton_test(test_user_kernel.c STAND_IN_CUDA WINDOW)
     baton_test(test_isolation.c STAND_IN_CUDA WINDOW)
     baton_test(test_endings.c STAND_IN WINDOW)
+    baton_test(test_desktop_driver.c STAND_IN WINDOW)
     baton_test(test_field_faults.c STAND_IN WINDOW)
     target_link_options(test_field_faults PRIVATE LINKER:--wrap=baton_platform_cuda_import_memory)
     baton_test(test_library.c STAND_IN CHECKED)
@@ -155,6 +158,9 @@ if(BATON_WITH_CUDA)
     baton_test(gpu/test_gpu_soak.c GPU)
     baton_test(gpu/test_gpu_faults.c GPU)
 
+    baton_run(soak_sees_a_leak STAND_IN COMMAND env SOAK_LEAKS=1 "$<TARGET_FILE:test_gpu_soak>")
+    set_tests_properties(soak_sees_a_leak PROPERTIES
+        PASS_REGULAR_EXPRESSION "OpenGL's objects: GROWN.*1 FAILED TEST")
     baton_run(matrix_on_stand_in STAND_IN COMMAND "$<TARGET_FILE:test_gpu_matrix>")
     baton_run(soak_on_stand_in STAND_IN COMMAND "$<TARGET_FILE:test_gpu_soak>")
 endif()

@@ -178,18 +178,9 @@ static void write_tagged_png(const float rgb[3], const char *name, struct blob d
 }
 
 // The columns of the usual matrices from Display P3 and from Rec. 2020 to Rec. 709.
-#define P3_RED                      \
-    {                               \
-        1.2249f, -0.0421f, -0.0196f \
-    }
-#define REC2020_GREEN               \
-    {                               \
-        -0.5876f, 1.1329f, -0.1006f \
-    }
-#define GREY(value)         \
-    {                       \
-        value, value, value \
-    }
+#define P3_RED {1.2249f, -0.0421f, -0.0196f}
+#define REC2020_GREEN {-0.5876f, 1.1329f, -0.1006f}
+#define GREY(value) {value, value, value}
 
 // ITU-R BT.2408 puts 203 nits at 58% of PQ's range and 75% of HLG's.
 static const struct {

@@ -78,21 +78,15 @@ static int count_ink(struct font *font, uint32_t codepoint)
     return ink;
 }
 
-TEST(both_fonts_draw_every_printable_character)
+TEST(the_font_draws_every_printable_character)
 {
-    for (int is_built_in = 0; is_built_in < 2; is_built_in++) {
-        struct font font = {0};
-        setenv("BATON_FONT", is_built_in ? "built-in" : "", 1);
-        struct typeface *typeface = typeface_find();
-        assert_int_equal(typeface == NULL, is_built_in);
-        assert_ok(font_open(&font, typeface, 8));
-        assert_int_equal(count_ink(&font, ' ') + count_ink(&font, '\n'), 0);
-        for (uint32_t codepoint = '!'; codepoint <= '~'; codepoint++)
-            require(count_ink(&font, codepoint) > 0, "%c is blank", (char)codepoint);
-        assert_true(count_ink(&font, 0x100 + ' ') > 0); // It shares the space's place in the cache.
-        font_close(&font);
-        free(typeface);
-    }
+    struct font font = {0};
+    assert_ok(font_open(&font, 8));
+    assert_int_equal(count_ink(&font, ' ') + count_ink(&font, '\n'), 0);
+    for (uint32_t codepoint = '!'; codepoint <= '~'; codepoint++)
+        require(count_ink(&font, codepoint) > 0, "%c is blank", (char)codepoint);
+    assert_true(count_ink(&font, 0x100 + ' ') > 0); // It shares the space's place in the cache.
+    font_close(&font);
 }
 
 int main(void)
@@ -101,7 +95,7 @@ int main(void)
         cmocka_unit_test(figures_leave_out_a_switch_and_outlast_it),
         cmocka_unit_test(the_overlay_is_in_no_stage),
         cmocka_unit_test(text_is_counted_and_wrapped_in_characters),
-        cmocka_unit_test(both_fonts_draw_every_printable_character),
+        cmocka_unit_test(the_font_draws_every_printable_character),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

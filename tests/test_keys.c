@@ -53,19 +53,6 @@ TEST(hud_and_help_come_and_go)
     free(window_quit());
 }
 
-TEST(hud_works_with_no_font)
-{
-    setenv("BATON_FONT", "quarters.png", 1);
-    launch_on_quarters("");
-    window_await_message("cannot be read as a TrueType font");
-    free(window_quit());
-    setenv("BATON_FONT", "built-in", 1);
-    launch_on_quarters("");
-    unsetenv("BATON_FONT");
-    check_window_shows("cpu", WIDTH, HEIGHT);
-    free(window_quit());
-}
-
 TEST(a_path_that_is_not_available_says_why_and_the_current_one_runs_on)
 {
     launch_on_quarters("");
@@ -221,7 +208,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(hud_and_help_come_and_go, window_kill),
-        cmocka_unit_test_teardown(hud_works_with_no_font, window_kill),
         cmocka_unit_test_teardown(a_path_that_is_not_available_says_why_and_the_current_one_runs_on,
                                   window_kill),
         cmocka_unit_test_teardown(effect_keys_match_their_options_and_screenshots_have_no_hud,

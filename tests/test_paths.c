@@ -48,7 +48,8 @@ TEST(no_frame_is_stale_or_lost_through_switches)
 {
     static const int runs[][2] = {{1, 0}, {2, 0}, {3, 2}, {8, 4}};
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
-        assert_contains(assert_runs("baton render scene.hdr --size 9x7 --cycle 11 --frames 100 "
+        assert_contains(assert_runs("STAND_IN_WANTS_PINNED=1 "
+                                    "baton render scene.hdr --size 9x7 --cycle 11 --frames 100 "
                                     "--verify --validate --timings t.csv --in-flight %d --lag %d",
                                     runs[i][0], runs[i][1])
                             ->out,
@@ -110,7 +111,7 @@ TEST(the_trace_has_each_kernel_through_switches)
     assert_runs("grep -q '\"map, to CUDA\"' t.json && grep -q '\"bloom_tail\"' t.json");
 }
 
-#define BENCH "STAND_IN_COPIES_PAGEABLE=1 baton bench --size 48x27 --rounds 2 --json b.json "
+#define BENCH "baton bench --size 48x27 --rounds 2 --json b.json "
 
 // The stand-in also checks that a heavy frame's guides arrive.
 TEST(bench_runs_every_workload_on_every_path)

@@ -40,6 +40,16 @@ TEST(minimised_window_comes_back)
     free(window_quit());
 }
 
+// The key comes while the second frame is awaited, so that frame must never be made.
+TEST(at_a_set_rate_input_is_read_after_the_wait)
+{
+    write_quarters_png("quarters.png", 200, 200);
+    window_launch("quarters.png --hud off --fps 1 --timings t.csv");
+    window_await(200, 200, shows_quarters);
+    free(window_quit());
+    assert_string_equal(shell("tail -n +2 t.csv | wc -l")->out, "1\n");
+}
+
 // From straight above there is no sky in view, only water.
 static bool has_no_sunset(struct image image)
 {
@@ -102,6 +112,7 @@ int main(void)
         cmocka_unit_test(a_presenter_asked_for_by_name_does_not_fall_back),
         cmocka_unit_test(frames_option_closes_the_window),
         cmocka_unit_test_teardown(minimised_window_comes_back, window_kill),
+        cmocka_unit_test_teardown(at_a_set_rate_input_is_read_after_the_wait, window_kill),
         cmocka_unit_test_teardown(wheel_and_drag_move_the_camera, window_kill),
         cmocka_unit_test(default_window_grows_with_the_screens_scale),
         cmocka_unit_test(a_picture_larger_than_the_screen_is_fitted),

@@ -1,7 +1,7 @@
 // The CUDA driver functions that the program calls itself. libbaton finds them.
 #pragma once
 
-#include <volk.h>
+#include "vulkan/loader.h"
 
 #include <baton/baton.h>
 #include <cudaTypedefs.h>
@@ -90,7 +90,7 @@ struct cuda_driver {
 #undef X
 };
 
-// Like volk's pointers, one table serves the process. It is empty until cuda_load succeeds.
+// As with Vulkan's functions, one table serves the process. It is empty until cuda_load succeeds.
 extern struct cuda_driver cuda;
 
 enum status cuda_load(void);

@@ -22,12 +22,29 @@ static enum status load_module(enum plan_module module, CUmodule *out)
     return cuda_check("cuModuleLoadData", result);
 }
 
-static enum status load_user_module(const struct user_kernel *kernel, CUmodule *out)
+// In place of the last. With no kernel, it only unloads that.
+static enum status load_user_module(struct effect_runner *runner, const struct user_kernel *kernel)
 {
-    CUresult result = CUDA_ERROR_NO_BINARY_FOR_GPU;
+    CUmodule *module = &runner->modules[PLAN_MODULE_USER];
+    if (*module)
+        CU(cuModuleUnload, *module);
+    *module = NULL;
+    CUresult result = kernel->version > 0 ? CUDA_ERROR_NO_BINARY_FOR_GPU : CUDA_SUCCESS;
     for (int i = 0; i < kernel->build_count && result == CUDA_ERROR_NO_BINARY_FOR_GPU; i++)
-        result = cuda.cuModuleLoadData(out, kernel->builds[i].code);
+        result = cuda.cuModuleLoadData(module, kernel->builds[i].code);
+    runner->user_version = result == CUDA_SUCCESS ? kernel->version : 0;
     return cuda_check("cuModuleLoadData", result);
+}
+
+static enum status load_table(struct effect_runner *runner, int resource, CUstream stream)
+{
+    const struct plan_scratch *request = &runner->plan.scratch[resource];
+    if (!request->contents || request->contents == runner->tables[resource])
+        return STATUS_OK;
+    scratch_destroy(&runner->resources[resource]);
+    const enum status status = scratch_create(&runner->resources[resource], request, stream);
+    runner->tables[resource] = status == STATUS_OK ? request->contents : NULL;
+    return status;
 }
 
 // This also loads the kernel now, where lazy loading would stall the first frame.
@@ -54,7 +71,9 @@ enum status effect_runner_create(struct effect_runner *runner)
 
 void effect_runner_destroy(struct effect_runner *runner)
 {
-    for (int i = 0; i < PLAN_BUILT_IN_MODULES; i++) {
+    for (int i = PLAN_FIRST_TABLE; i < PLAN_FIRST_SCRATCH; i++)
+        scratch_destroy(&runner->resources[i]);
+    for (int i = 0; i < PLAN_MODULE_COUNT; i++) {
         if (runner->modules[i])
             CU(cuModuleUnload, runner->modules[i]);
     }
@@ -70,12 +89,14 @@ enum status effect_runner_prepare(struct effect_runner *runner, const struct pla
         carried, &(struct plan_scratch){.bytes = sizeof *exposure, .contents = exposure}, stream));
     runner->exposure = exposure;
 
+    for (int i = PLAN_FIRST_TABLE; i < PLAN_FIRST_SCRATCH; i++)
+        TRY(load_table(runner, i, stream));
     for (int i = PLAN_FIRST_SCRATCH; i < plan->resource_count; i++)
         TRY(scratch_create(&runner->resources[i], &plan->scratch[i], stream));
     for (int i = 0; i < plan->resource_count; i++)
         runner->handles[i] = runner->resources[i].handles;
-    if (plan->user_kernel.version > 0)
-        TRY(load_user_module(&plan->user_kernel, &runner->modules[PLAN_MODULE_USER]));
+    if (plan->user_kernel.version != runner->user_version)
+        TRY(load_user_module(runner, &plan->user_kernel));
     for (int i = 0; i < plan->launch_count; i++)
         TRY(find_kernel(runner, i));
     return STATUS_OK;
@@ -88,11 +109,9 @@ enum status effect_runner_release(struct effect_runner *runner, CUstream stream)
            sizeof *runner->exposure, stream);
     runner->exposure = NULL;
     const enum status status = CU(cuStreamSynchronize, stream);
-    for (int i = 0; i < PLAN_MAX_RESOURCES; i++)
+    scratch_destroy(&runner->resources[PLAN_EXPOSURE]);
+    for (int i = PLAN_FIRST_SCRATCH; i < PLAN_MAX_RESOURCES; i++)
         scratch_destroy(&runner->resources[i]);
-    if (runner->modules[PLAN_MODULE_USER])
-        CU(cuModuleUnload, runner->modules[PLAN_MODULE_USER]);
-    runner->modules[PLAN_MODULE_USER] = NULL;
     return status;
 }
 

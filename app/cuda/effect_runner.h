@@ -13,6 +13,9 @@ struct effect_runner {
     struct scratch resources[PLAN_MAX_RESOURCES];
     struct plan_handles handles[PLAN_MAX_RESOURCES];
     struct exposure *exposure; // On the host.
+    // What is loaded, and is kept from one plan to the next.
+    const void *tables[PLAN_FIRST_SCRATCH];
+    uint32_t user_version;
     // Its owner may create it, in the context of the stream that it runs on.
     struct cuda_timer timer;
 };

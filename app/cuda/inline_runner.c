@@ -13,15 +13,17 @@ static enum status load_module(struct inline_runner *runner, enum plan_module mo
     return BATON(baton_inline_module_create(runner->context, &params, &runner->modules[module]));
 }
 
-// Only trying tells which of its builds is for this GPU.
+// Only trying tells which of its builds is for this GPU. The first comes last, for its message.
 static enum status load_user_module(struct inline_runner *runner, const struct user_kernel *kernel)
 {
-    for (int i = 1; i < kernel->build_count; i++) {
-        if (load_module(runner, PLAN_MODULE_USER, kernel->builds[i]) == STATUS_OK)
-            return STATUS_OK;
+    baton_inline_module_destroy(&runner->modules[PLAN_MODULE_USER]);
+    enum status status = kernel->version > 0 ? STATUS_FAILED : STATUS_OK;
+    for (int i = 1; i <= kernel->build_count && status != STATUS_OK; i++) {
         failure_forget();
+        status = load_module(runner, PLAN_MODULE_USER, kernel->builds[i % kernel->build_count]);
     }
-    return load_module(runner, PLAN_MODULE_USER, kernel->builds[0]);
+    runner->user_version = status == STATUS_OK ? kernel->version : 0;
+    return status;
 }
 
 enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu,
@@ -45,6 +47,8 @@ enum status inline_runner_create(struct inline_runner *runner, const struct gpu 
 
 void inline_runner_destroy(struct inline_runner *runner)
 {
+    for (int i = PLAN_FIRST_TABLE; runner->gpu && i < PLAN_FIRST_SCRATCH; i++)
+        gpu_buffer_destroy(runner->gpu, &runner->buffers[i]);
     for (int i = 0; i < PLAN_MODULE_COUNT; i++)
         baton_inline_module_destroy(&runner->modules[i]);
     baton_context_destroy(&runner->context);
@@ -88,6 +92,17 @@ static enum status create_buffer(struct inline_runner *runner, int resource, con
     return gpu_fill_buffer(gpu, buffer->handle, contents, bytes);
 }
 
+static enum status load_table(struct inline_runner *runner, int resource)
+{
+    const struct plan_scratch *request = &runner->plan.scratch[resource];
+    if (!request->contents || request->contents == runner->tables[resource])
+        return STATUS_OK;
+    gpu_buffer_destroy(runner->gpu, &runner->buffers[resource]);
+    const enum status status = create_buffer(runner, resource, request->contents, request->bytes);
+    runner->tables[resource] = status == STATUS_OK ? request->contents : NULL;
+    return status;
+}
+
 static enum status create_scratch(struct inline_runner *runner)
 {
     const struct gpu *gpu = runner->gpu;
@@ -114,7 +129,9 @@ enum status inline_runner_prepare(struct inline_runner *runner, const struct pla
     TRY(create_buffer(runner, PLAN_EXPOSURE, exposure, sizeof *exposure));
     runner->exposure = exposure;
 
-    if (plan->user_kernel.version > 0)
+    for (int i = PLAN_FIRST_TABLE; i < PLAN_FIRST_SCRATCH; i++)
+        TRY(load_table(runner, i));
+    if (plan->user_kernel.version != runner->user_version)
         TRY(load_user_module(runner, &plan->user_kernel));
     for (int i = 0; i < plan->launch_count; i++)
         TRY(BATON(baton_inline_module_kernel(runner->modules[plan->launches[i].module],
@@ -129,11 +146,11 @@ void inline_runner_release(struct inline_runner *runner)
         gpu_read_buffer(runner->gpu, runner->buffers[PLAN_EXPOSURE].handle, runner->exposure,
                         sizeof *runner->exposure);
     runner->exposure = NULL;
-    for (int i = 0; i < PLAN_MAX_RESOURCES; i++) {
+    gpu_buffer_destroy(runner->gpu, &runner->buffers[PLAN_EXPOSURE]);
+    for (int i = PLAN_FIRST_SCRATCH; i < PLAN_MAX_RESOURCES; i++) {
         gpu_image_destroy(runner->gpu, &runner->images[i]);
         gpu_buffer_destroy(runner->gpu, &runner->buffers[i]);
     }
-    baton_inline_module_destroy(&runner->modules[PLAN_MODULE_USER]);
 }
 
 enum status inline_runner_record(struct inline_runner *runner, const struct frame *frame,

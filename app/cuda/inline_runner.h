@@ -22,6 +22,9 @@ struct inline_runner {
     struct gpu_buffer buffers[PLAN_MAX_RESOURCES];
     struct plan_handles handles[PLAN_MAX_RESOURCES];
     struct exposure *exposure; // On the host.
+    // What is loaded, and is kept from one plan to the next.
+    const void *tables[PLAN_FIRST_SCRATCH];
+    uint32_t user_version;
 };
 
 enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu,

@@ -123,7 +123,7 @@ enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
 
     // A user's kernel may well fault. With graphics waiting for it, a present could block for good,
     // and nothing ends OpenGL's wait. So the host sees it finish first.
-    const bool has_user_kernel = queue->effects.modules[PLAN_MODULE_USER] != NULL;
+    const bool has_user_kernel = queue->effects.plan.user_kernel.version > 0;
     return has_user_kernel && queue->is_awaited_on_gpu ? cuda_poll_stream(queue->lanes.stream)
                                                        : STATUS_OK;
 }

@@ -8,7 +8,6 @@
 #include "doctor/facts.h"
 #include "run/frames.h"
 #include "run/loops.h"
-#include "window/prime.h"
 
 #define SIDE 64
 #define FRAMES (2 * DEFAULT_IN_FLIGHT) // So that every slot is used again.
@@ -74,7 +73,7 @@ enum status trial_run(const void *argument, json_t **answer)
     const struct trial *trial = argument;
     struct session session = {0};
     if (trial->has_window)
-        TRY(window_system_start_for_cuda());
+        TRY(window_system_start());
     TRY(open_session(&session, trial, answer));
     TRY(trial->has_window ? run_window(&session) : check_round_trip(&session));
     TRY(session_close(&session));

@@ -26,8 +26,6 @@ static void close_fonts(struct fonts *fonts)
 void hud_destroy(struct hud *hud)
 {
     close_fonts(&hud->fonts);
-    free(hud->typeface);
-    hud->typeface = NULL;
     free(hud->overlay.pixels);
     hud->overlay = (struct overlay){0};
 }
@@ -45,6 +43,11 @@ void hud_hurry(struct hud *hud)
     hud->due_at = 0;
 }
 
+bool hud_is_hurried(const struct hud *hud)
+{
+    return hud->due_at == 0;
+}
+
 bool hud_is_due(const struct hud *hud)
 {
     return clock_us() >= hud->due_at;
@@ -58,16 +61,13 @@ const struct overlay *hud_overlay(const struct hud *hud)
 static enum status fit_fonts(struct hud *hud, const struct hud_view *view)
 {
     struct fonts *fonts = &hud->fonts;
-    if (fonts->body.cell_width == 0)
-        hud->typeface = typeface_find();
-
     const double scale = fmin(fmax(view->scale, 1), 8);
     const int cell = (int)lround((view->size.width < SMALL_FRAME_WIDTH * scale ? 7 : 8) * scale);
     if (cell == fonts->body.cell_width)
         return STATUS_OK;
     close_fonts(fonts);
-    TRY(font_open(&fonts->body, hud->typeface, cell));
-    return font_open(&fonts->heading, hud->typeface, cell * 7 / 4);
+    TRY(font_open(&fonts->body, cell));
+    return font_open(&fonts->heading, cell * 7 / 4);
 }
 
 static enum status paint_split(struct hud *hud, const struct hud_view *view)

@@ -11,7 +11,6 @@
 // Zeroed, it is ready.
 struct hud {
     struct history history;
-    struct typeface *typeface;
     struct fonts fonts;
     struct overlay overlay;
     double due_at; // On clock_us(), as is the next.
@@ -26,6 +25,7 @@ void hud_say(struct hud *hud, const char *message);
 
 // For a change that should show in the next frame.
 void hud_hurry(struct hud *hud);
+bool hud_is_hurried(const struct hud *hud);
 
 bool hud_is_due(const struct hud *hud);
 enum status hud_paint(struct hud *hud, const struct hud_view *view);

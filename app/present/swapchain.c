@@ -1,10 +1,14 @@
 // Presents through a Vulkan swapchain. Its images are never shared with CUDA: a blit fills them,
 // which also puts red and blue where the surface wants them.
+#include "core/clock.h"
 #include "present/presenter.h"
+#include "window/x11.h"
 
 #define MAX_IMAGES 16
 #define MAX_CHOICES 256
 #define ACQUIRE_TIMEOUT_NS 1000000000 // A compositor may starve a window that is out of sight.
+#define MOST_TRIES 20
+#define RETRY_PAUSE_US 25e3
 #define NO_IMAGE UINT32_MAX
 
 struct swapchain {
@@ -16,7 +20,7 @@ struct swapchain {
 
     VkSwapchainKHR handle;
     VkExtent2D extent;
-    bool is_stale;
+    bool is_stale, is_unused, has_worked;
     VkImage images[MAX_IMAGES];
     uint32_t current;
 
@@ -50,18 +54,21 @@ static enum status choose_format(struct swapchain *chain)
 static enum status choose_mode(struct swapchain *chain)
 {
     chain->mode = VK_PRESENT_MODE_FIFO_KHR;
-    if (chain->base.vsync)
+    if (window_driver_waits(chain->base.vsync))
         return STATUS_OK;
 
     VkPresentModeKHR modes[MAX_CHOICES];
     uint32_t count = MAX_CHOICES;
     TRY(VK(vkGetPhysicalDeviceSurfacePresentModesKHR, chain->base.gpu->adapter.handle,
            chain->surface, &count, modes));
-    for (uint32_t i = 0; i < count && chain->mode != VK_PRESENT_MODE_IMMEDIATE_KHR; i++) {
-        if (modes[i] == VK_PRESENT_MODE_IMMEDIATE_KHR || modes[i] == VK_PRESENT_MODE_MAILBOX_KHR)
+    const VkPresentModeKHR best =
+        chain->base.vsync ? VK_PRESENT_MODE_MAILBOX_KHR : VK_PRESENT_MODE_IMMEDIATE_KHR;
+    for (uint32_t i = 0; i < count && chain->mode != best; i++) {
+        if (modes[i] == best || modes[i] == VK_PRESENT_MODE_MAILBOX_KHR)
             chain->mode = modes[i];
     }
-    if (chain->mode == VK_PRESENT_MODE_FIFO_KHR && !chain->has_told_of_vsync) {
+    if (chain->mode == VK_PRESENT_MODE_FIFO_KHR && !chain->base.vsync &&
+        !chain->has_told_of_vsync) {
         notice("this display cannot turn vsync off");
         chain->has_told_of_vsync = true;
     }
@@ -84,21 +91,21 @@ static VkExtent2D choose_extent(const VkSurfaceCapabilitiesKHR *can, struct exte
     };
 }
 
-// Leaves the swapchain stale while the window has no area.
-static enum status rebuild(struct swapchain *chain, struct extent size)
+// Leaves the swapchain stale while the window has no area. `created` is the driver's answer.
+static enum status create(struct swapchain *chain, VkResult *created)
 {
     const struct gpu *gpu = chain->base.gpu;
-    TRY(VK(vkQueueWaitIdle, gpu->queue));
+    *created = VK_SUCCESS;
     VkSurfaceCapabilitiesKHR can;
     TRY(VK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, gpu->adapter.handle, chain->surface, &can));
     if (!(can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
         return FAIL(STATUS_UNAVAILABLE, "the window's surface cannot be copied to");
-    chain->extent = choose_extent(&can, size);
+    chain->extent = choose_extent(&can, chain->base.window->framebuffer_size);
     chain->is_stale = chain->extent.width == 0 || chain->extent.height == 0;
     if (chain->is_stale)
         return STATUS_OK;
 
-    const VkSwapchainCreateInfoKHR create = {
+    const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = chain->surface,
         .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
@@ -115,10 +122,33 @@ static enum status rebuild(struct swapchain *chain, struct extent size)
         .clipped = VK_TRUE,
         .oldSwapchain = chain->handle,
     };
-    const enum status created =
-        VK_CREATE(vkCreateSwapchainKHR, gpu->device, &create, &chain->handle);
-    vkDestroySwapchainKHR(gpu->device, create.oldSwapchain, NULL); // It is retired either way.
-    TRY(created);
+    VkSwapchainKHR handle = VK_NULL_HANDLE;
+    *created = vkCreateSwapchainKHR(gpu->device, &info, NULL, &handle);
+    vkDestroySwapchainKHR(gpu->device, chain->handle, NULL); // It is retired either way.
+    chain->handle = *created == VK_SUCCESS ? handle : VK_NULL_HANDLE;
+    return STATUS_OK;
+}
+
+// NVIDIA's X11 driver can fail to make one while the window is changing size. If it has never made
+// one, it is this display that it cannot serve.
+static enum status rebuild(struct swapchain *chain)
+{
+    const struct gpu *gpu = chain->base.gpu;
+    TRY(VK(vkQueueWaitIdle, gpu->queue));
+    VkResult created = VK_SUCCESS;
+    TRY(create(chain, &created));
+    for (int tries = 1;
+         tries < MOST_TRIES && chain->has_worked &&
+         (created == VK_ERROR_INITIALIZATION_FAILED || created == VK_ERROR_OUT_OF_DATE_KHR);
+         tries++) {
+        clock_wait_until(clock_us() + RETRY_PAUSE_US);
+        TRY(create(chain, &created));
+    }
+    chain->is_stale |= created != VK_SUCCESS;
+    TRY(vk_check("vkCreateSwapchainKHR", created));
+    if (chain->is_stale)
+        return STATUS_OK;
+    chain->has_worked = chain->is_unused = true;
 
     uint32_t count = 0;
     TRY(VK(vkGetSwapchainImagesKHR, gpu->device, chain->handle, &count, NULL));
@@ -132,11 +162,12 @@ static enum status acquire(struct swapchain *chain, const struct frame *frame)
 {
     chain->current = NO_IMAGE;
     if (chain->is_stale)
-        TRY(rebuild(chain, frame->size));
+        TRY(rebuild(chain));
     if (chain->is_stale)
         return STATUS_OK;
 
     uint32_t index = 0;
+    chain->is_unused = false;
     const VkResult result =
         vkAcquireNextImageKHR(chain->base.gpu->device, chain->handle, ACQUIRE_TIMEOUT_NS,
                               chain->acquired[frame->slot], VK_NULL_HANDLE, &index);
@@ -190,6 +221,7 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
         .pSwapchains = &chain->handle,
         .pImageIndices = &chain->current,
     };
+    window_will_present(base->window, base->vsync);
     const VkResult result = vkQueuePresentKHR(base->gpu->queue, &present);
     if (result != VK_ERROR_OUT_OF_DATE_KHR && result != VK_SUBOPTIMAL_KHR)
         return vk_check("vkQueuePresentKHR", result);
@@ -201,8 +233,13 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
 static enum status resize(struct presenter *base, struct extent size)
 {
     struct swapchain *chain = (struct swapchain *)base;
+    (void)size; // The window's counts. A blit makes up any difference.
+    const VkPresentModeKHR mode = chain->mode;
     TRY(choose_mode(chain));
-    return rebuild(chain, size);
+    const bool is_right = chain->is_unused && !chain->is_stale && mode == chain->mode &&
+                          extent_equal(base->window->framebuffer_size,
+                                       (struct extent){chain->extent.width, chain->extent.height});
+    return is_right ? STATUS_OK : rebuild(chain);
 }
 
 static enum status start(struct presenter *base)
@@ -214,6 +251,7 @@ static enum status start(struct presenter *base)
         TRY(window_create_surface(base->window, gpu->instance.handle, &chain->surface));
         TRY(VK(vkGetPhysicalDeviceSurfaceSupportKHR, gpu->adapter.handle, gpu->adapter.queue_family,
                chain->surface, &can_present));
+        TRY(x11_take_error());
     }
     if (!can_present)
         return FAIL(STATUS_UNAVAILABLE, "%s cannot present to this display",
@@ -224,7 +262,8 @@ static enum status start(struct presenter *base)
     for (int i = 0; i < MAX_IMAGES; i++)
         TRY(gpu_create_semaphore(gpu, VK_SEMAPHORE_TYPE_BINARY, &chain->filled[i]));
     TRY(choose_format(chain));
-    return resize(base, base->window->framebuffer_size);
+    TRY(resize(base, base->window->framebuffer_size));
+    return x11_take_error();
 }
 
 static void stop(struct presenter *base)

@@ -48,9 +48,7 @@ static enum status show_next(struct session *session)
 {
     struct frame_in_flight *slot = slot_of(session, session->shown++);
     struct path *path = switchboard_path(&session->board);
-    const bool may_be_hidden = session->has_window && window_system_may_block();
-    begin_call(&slot->record.show, "show frame", &slot->frame,
-               path->type->has_kernels && !may_be_hidden);
+    begin_call(&slot->record.show, "show frame", &slot->frame, path->type->has_kernels);
     return end_call(&slot->record.show, path->type->show_frame(path, &slot->frame));
 }
 
@@ -123,9 +121,15 @@ int32_t frames_split_column(const struct session *session)
     return (int32_t)lroundf(session->split * (float)session->board.size.width);
 }
 
-static enum status await_turn(struct session *session, struct beat *beat)
+enum status frames_await_turn(struct session *session)
 {
+    if (session->has_turn)
+        return STATUS_OK;
+    if (session->made - session->finished == session->options.in_flight)
+        TRY(finish_next(session));
+
     const struct sharing *sharing = &session->options.sharing;
+    struct beat *beat = &session->turn;
     TRY(schedule_next_beat(&session->schedule, sharing, &switchboard_path(&session->board)->cuda,
                            beat));
     if (sharing->policy == POLICY_PACED && sharing->background_us > 0) {
@@ -135,18 +139,16 @@ static enum status await_turn(struct session *session, struct beat *beat)
         TRY(WATCHED(graphics->type->wake(graphics, slot)));
     }
     clock_wait_until(beat->due_at);
+    session->has_turn = true;
     return STATUS_OK;
 }
 
 enum status frames_submit(struct session *session, struct frame_request request)
 {
-    if (session->made - session->finished == session->options.in_flight)
-        TRY(finish_next(session));
+    TRY(frames_await_turn(session));
+    session->has_turn = false;
 
     struct path *path = switchboard_path(&session->board);
-    struct beat beat;
-    TRY(await_turn(session, &beat));
-
     const uint32_t lag = lag_of(&session->options, path);
     const uint64_t number = session->made++;
     struct frame_in_flight *slot = slot_of(session, number);
@@ -174,7 +176,7 @@ enum status frames_submit(struct session *session, struct frame_request request)
         .path = session->board.current,
         .conditions = session_conditions(session),
         .is_off_pace = session->has_paused,
-        .beat = beat,
+        .beat = session->turn,
         .green_sms = path->cuda.green_sms,
     };
     if (session->has_paused)
@@ -204,5 +206,8 @@ enum status frames_drain(struct session *session)
     while (session->finished < session->made)
         TRY(finish_next(session));
     session->has_paused = true;
+    if (session->has_turn) // It is given back, so that a change does not cost a period.
+        session->schedule.next_due_at = session->turn.due_at;
+    session->has_turn = false;
     return schedule_pause(&session->schedule);
 }

@@ -3,7 +3,10 @@
 
 #include "run/session.h"
 
-// Waits for a free slot and for --fps, makes a frame in it, and shows the frame whose turn it is.
+// Waits for a free slot and for --fps. The next frame then need not.
+enum status frames_await_turn(struct session *session);
+
+// Awaits the turn, makes a frame, and shows the frame whose turn it is.
 enum status frames_submit(struct session *session, struct frame_request request);
 
 // Shows and finishes every frame in flight, and pauses any background work.

@@ -48,7 +48,9 @@ struct session {
     uint64_t made, shown, finished; // Counts of frames; each trails the one before.
     double started_at;              // When the first was begun, on clock_us().
     bool has_paused;                // Since the last frame was made.
-    struct frame_record latest;     // Of the frame that finished last.
+    bool has_turn;                  // The next frame has waited for it already.
+    struct beat turn;
+    struct frame_record latest; // Of the frame that finished last.
 };
 
 // Takes a zeroed struct, to be abandoned if this fails, and takes over `picture`, which is empty

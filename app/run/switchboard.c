@@ -44,7 +44,7 @@ static enum status open_graphics(struct switchboard *board, enum graphics_api ap
     if (options->path != PATH_CPU || options->cycle > 0 || board->display)
         setup.cuda_index = cuda_index_of;
 #endif
-    // Looking an index up takes a Vulkan instance, and volk has room for one.
+    // Looking an index up takes a Vulkan instance, and there is room for one.
     if (options->device && board->graphics[API_VULKAN])
         setup.device = board->graphics[API_VULKAN]->gpu.uuid;
     return graphics_open(api == API_OPENGL ? &gl_graphics : &vulkan_graphics, &setup,

@@ -52,7 +52,7 @@ static enum status submit(struct session *session, struct controls *controls,
         controls->wants_screenshot = false;
         return submit_screenshot(session, request);
     }
-    if (hud_is_due(&session->hud))
+    if (hud_is_hurried(&session->hud))
         TRY(paint_hud(session, controls));
     request.overlay = hud_overlay(&session->hud);
     return frames_submit(session, request);
@@ -81,7 +81,13 @@ enum status run_window(struct session *session)
     double previous = clock_us();
 
     for (;;) {
-        window_poll(session->display.shown);
+        // What can be done before the wait is, and the input is read after it, so that it is fresh.
+        if (!is_done(session) && !window_is_minimised(session->display.shown)) {
+            if (hud_is_due(&session->hud) && !hud_is_hurried(&session->hud))
+                TRY(paint_hud(session, &controls));
+            TRY(frames_await_turn(session));
+        }
+        TRY(window_poll(session->display.shown));
         TRY(controls_apply(&controls));
         if (is_done(session))
             return frames_drain(session);

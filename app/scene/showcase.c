@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include <cglm/cglm.h>
-#include <cglm/clipspace/persp_rh_zo.h>
 
 #define TURN (2 * GLM_PIf)
 
@@ -141,9 +140,12 @@ static void aim_camera(struct showcase_view *view, const struct frame *frame)
 
     mat4 look, projection;
     glm_lookat(eye, target, (vec3){0, 1, 0}, look);
-    glm_perspective_rh_zo(glm_rad(38), (float)frame->size.width / (float)frame->size.height, 1, 100,
-                          projection);
+    glm_perspective(glm_rad(38), (float)frame->size.width / (float)frame->size.height, 1, 100,
+                    projection);
+    // From OpenGL's clip space to Vulkan's: y runs down, and depth from 0.
     projection[1][1] *= -1;
+    projection[2][2] = (projection[2][2] - 1) / 2;
+    projection[3][2] /= 2;
     glm_mat4_mul(projection, look, view->to_clip);
     glm_mat4_inv(view->to_clip, view->from_clip);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include <volk.h>
+#include "vulkan/loader.h"
 
 #include "core/status.h"
 #include "core/watchdog.h"

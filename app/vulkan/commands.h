@@ -1,7 +1,7 @@
 // Barriers and whole-image copies.
 #pragma once
 
-#include <volk.h>
+#include "vulkan/loader.h"
 
 #include "core/extent.h"
 

@@ -56,7 +56,7 @@ static enum status create_device(struct gpu *gpu)
         .pEnabledFeatures = &features,
     };
     TRY(VK_CREATE(vkCreateDevice, adapter->handle, &create, &gpu->device));
-    volkLoadDevice(gpu->device);
+    vulkan_load_device(gpu->device);
     vkGetDeviceQueue(gpu->device, adapter->queue_family, 0, &gpu->queue);
     return STATUS_OK;
 }

@@ -70,8 +70,7 @@ static bool offers(const char *extension)
 
 enum status instance_create(struct instance *instance, const struct instance_params *params)
 {
-    if (volkInitialize() != VK_SUCCESS)
-        return FAIL(STATUS_UNAVAILABLE, "no Vulkan loader: install libvulkan1");
+    TRY(vulkan_load());
 
     const char *extensions[MAX_EXTENSIONS];
     const char *layer = "VK_LAYER_KHRONOS_validation";
@@ -108,7 +107,7 @@ enum status instance_create(struct instance *instance, const struct instance_par
                     "no Vulkan driver: install your GPU's, or mesa-vulkan-drivers to run without");
     TRY(vk_check("vkCreateInstance", result));
     instance->handle = handle;
-    volkLoadInstanceOnly(handle);
+    vulkan_load_instance(handle);
 
     if (params->validate)
         TRY(VK_CREATE(vkCreateDebugUtilsMessengerEXT, handle, &messenger_settings,

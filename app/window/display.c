@@ -109,7 +109,6 @@ void display_show(struct display *display, struct window *window)
         display->windowed = placement_of(previous->handle);
     show_at(window, display->windowed); // First, so that the focus never leaves the program.
     glfwHideWindow(previous->handle);
-    previous->has_swapped = false;
     display->shown = window;
     if (is_full_screen)
         enter_full_screen(display);

@@ -1,7 +1,10 @@
+// On a hybrid laptop, OpenGL goes to the integrated GPU, where CUDA cannot reach its textures.
+// PRIME offload puts it on NVIDIA's. Vulkan has no need of that, and on some laptops its variables
+// make Vulkan's presenting fail. So they are set only while an OpenGL context is made.
 #pragma once
 
-#include "core/status.h"
+#include <stdbool.h>
 
-// On a hybrid laptop, OpenGL goes to the integrated GPU, where CUDA cannot reach its textures. This
-// asks for NVIDIA's instead, unless the user has made a choice. Call it before OpenGL loads.
-enum status window_system_start_for_cuda(void);
+// Gives whether it has set them. It leaves a user's own choice alone.
+bool prime_begin_offload(void);
+void prime_end_offload(void);

@@ -6,9 +6,14 @@
 
 #include "vulkan/check.h"
 #include "window/glfw.h"
+#include "window/prime.h"
+#include "window/wayland.h"
+#include "window/x11.h"
 
 #define SCREEN_SHARE 0.9 // Leaves room for the title bar.
 #define MINIMISED_SLEEP_SECONDS 0.1
+#define MOST_X_ERRORS \
+    50 // A race with a resize gives one. A window that is gone gives no end of them.
 
 static const char *glfw_error(void)
 {
@@ -39,10 +44,10 @@ const char *window_system_name(void)
     return is_x11 == is_wayland ? NULL : is_x11 ? "x11" : "wayland";
 }
 
-bool window_system_may_block(void)
+bool window_system_is_wayland(void)
 {
     const char *name = window_system_name();
-    return !name || strcmp(name, "x11") != 0;
+    return name && !strcmp(name, "wayland");
 }
 
 const char *const *window_system_extensions(uint32_t *count)
@@ -98,7 +103,8 @@ static struct extent fitted_to_screen(struct extent size, bool follows_dpi)
     float growth = 1;
     if (monitor)
         glfwGetMonitorWorkarea(monitor, NULL, NULL, &width, &height);
-    if (monitor && follows_dpi)
+    // On Wayland the work area is in pixels, and a window's size in the desktop's units.
+    if (monitor && (follows_dpi || window_system_is_wayland()))
         glfwGetMonitorContentScale(monitor, &growth, NULL);
     if (width <= 0 || height <= 0 || growth <= 0)
         return size;
@@ -126,23 +132,28 @@ enum status window_open(struct window *window, enum window_api api,
     }
     const struct extent size =
         params->fits_screen ? fitted_to_screen(params->size, params->follows_dpi) : params->size;
+    const bool offloads = is_opengl && prime_begin_offload();
+    x11_catch_errors();
     window->handle = glfwCreateWindow((int)size.width, (int)size.height, "Baton", NULL, NULL);
+    x11_catch_errors();
+    if (window->handle && is_opengl)
+        glfwMakeContextCurrent(window->handle);
+    if (offloads)
+        prime_end_offload();
+
     if (!window->handle)
         return FAIL(STATUS_UNAVAILABLE, "cannot open %s window: %s",
                     is_opengl ? "an OpenGL 4.5" : "a", glfw_error());
-
+    if (is_opengl && !glfwGetCurrentContext())
+        return FAIL(STATUS_FAILED, "cannot use the OpenGL context: %s", glfw_error());
     window->input = input;
     listen(window);
-    if (is_opengl) {
-        glfwMakeContextCurrent(window->handle);
-        if (!glfwGetCurrentContext())
-            return FAIL(STATUS_FAILED, "cannot use the OpenGL context: %s", glfw_error());
-    }
     return STATUS_OK;
 }
 
 void window_close(struct window *window)
 {
+    wayland_forget_turn(window);
     if (window->handle)
         glfwDestroyWindow(window->handle);
     *window = (struct window){0};
@@ -154,17 +165,28 @@ enum status window_create_surface(const struct window *window, VkInstance instan
     return VK(glfwCreateWindowSurface, instance, window->handle, NULL, out);
 }
 
+void window_will_present(struct window *window, bool vsync)
+{
+    if (vsync && window_system_is_wayland())
+        wayland_ask_for_turn(window);
+}
+
+bool window_driver_waits(bool vsync)
+{
+    return vsync && !window_system_is_wayland();
+}
+
 enum status window_swap_buffers(struct window *window, bool vsync)
 {
     const char *description = NULL;
     glfwGetError(NULL);
-    // On Wayland it is a swap that shows a window, and one with vsync waits for it to be showing.
-    const bool waits = vsync && window->has_swapped;
+    const bool waits = window_driver_waits(vsync);
     if (!window->has_swapped || waits != window->swaps_with_vsync)
         glfwSwapInterval(waits);
     window->has_swapped = true;
     window->swaps_with_vsync = waits;
 
+    window_will_present(window, vsync);
     glfwSwapBuffers(window->handle);
     if (glfwGetError(&description) != GLFW_NO_ERROR)
         return FAIL(STATUS_FAILED, "glfwSwapBuffers failed: %s", description);
@@ -179,12 +201,22 @@ void window_set_title(struct window *window, const char *title)
     glfwSetWindowTitle(window->handle, title);
 }
 
-void window_poll(const struct window *window)
+enum status window_poll(struct window *window)
 {
+    wayland_await_turn(window);
     if (window_is_minimised(window))
         glfwWaitEventsTimeout(MINIMISED_SLEEP_SECONDS);
     else
         glfwPollEvents();
+
+    if (x11_take_error() == STATUS_OK)
+        return STATUS_OK;
+    if (++window->x_error_count == MOST_X_ERRORS)
+        return STATUS_FAILED;
+    if (window->x_error_count == 1)
+        notice("%s", failure_take());
+    failure_forget();
+    return STATUS_OK;
 }
 
 bool window_is_minimised(const struct window *window)

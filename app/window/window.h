@@ -1,7 +1,7 @@
 // One GLFW window. Only the main thread may call these.
 #pragma once
 
-#include <volk.h>
+#include "vulkan/loader.h"
 
 #include "core/extent.h"
 #include "core/status.h"
@@ -21,8 +21,9 @@ struct window {
     struct extent framebuffer_size; // In pixels: on a HiDPI screen, more than the window's size.
     float scale;                    // How large the desktop draws text.
     bool is_iconified;
-    bool has_swapped; // Since it was last shown.
-    bool swaps_with_vsync;
+    bool has_swapped, swaps_with_vsync;
+    struct wl_callback *turn; // See wayland.h.
+    int x_error_count;
     char title[64];
 };
 
@@ -33,8 +34,7 @@ void window_system_stop(void);
 // Once it has started: "x11" or "wayland", or NULL if GLFW does not tell.
 const char *window_system_name(void);
 
-// Whether showing a frame may wait for as long as the window is out of sight, as on Wayland.
-bool window_system_may_block(void);
+bool window_system_is_wayland(void);
 
 // What a VkInstance needs for a surface. There are none if Vulkan cannot reach this window system.
 const char *const *window_system_extensions(uint32_t *count);
@@ -56,10 +56,16 @@ void window_read_size(struct window *window);
 
 enum status window_create_surface(const struct window *window, VkInstance instance,
                                   VkSurfaceKHR *out);
+
+// Just before a Vulkan present. Swapping buffers does it too.
+void window_will_present(struct window *window, bool vsync);
+// Whether it is for the driver to wait for the display.
+bool window_driver_waits(bool vsync);
 enum status window_swap_buffers(struct window *window, bool vsync);
 
 void window_set_title(struct window *window, const char *title);
 
-// Gathers input. While the window is minimised, it also sleeps a little.
-void window_poll(const struct window *window);
+// Gathers input. While the window is minimised, it also sleeps a little, and on Wayland it waits
+// for the display. It fails if the X server keeps refusing requests.
+enum status window_poll(struct window *window);
 bool window_is_minimised(const struct window *window);

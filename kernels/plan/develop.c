@@ -2,7 +2,7 @@
 #include "lut.h"
 
 static void bind_table(struct plan *plan, struct plan_launch *launch, struct kernel_table *field,
-                       const struct lut_table *table, size_t entry_count)
+                       int resource, const struct lut_table *table, size_t entry_count)
 {
     if (table->size == 0)
         return;
@@ -11,12 +11,12 @@ static void bind_table(struct plan *plan, struct plan_launch *launch, struct ker
         field->low[i] = table->low[i];
         field->scale[i] = 1 / (table->high[i] - table->low[i]);
     }
-    const struct plan_scratch buffer = {
+    plan->scratch[resource] = (struct plan_scratch){
         .bytes = entry_count * sizeof *table->entries,
         .contents = table->entries,
     };
-    bind_field(launch, &field->entries, PLAN_READ_BUFFER, add_scratch(plan, buffer));
-    launch->bytes_moved += buffer.bytes;
+    bind_field(launch, &field->entries, PLAN_READ_BUFFER, resource);
+    launch->bytes_moved += plan->scratch[resource].bytes;
 }
 
 void bind_develop(struct plan_launch *launch, struct develop_params *params,
@@ -85,7 +85,7 @@ void add_develop(struct plan *plan, const struct effects *effects, struct develo
     if (effects->lut) {
         const struct lut *lut = effects->lut;
         const size_t side = lut->cube.size;
-        bind_table(plan, launch, &params->curves, &lut->curves, lut->curves.size);
-        bind_table(plan, launch, &params->cube, &lut->cube, side * side * side);
+        bind_table(plan, launch, &params->curves, PLAN_CURVES, &lut->curves, lut->curves.size);
+        bind_table(plan, launch, &params->cube, PLAN_CUBE, &lut->cube, side * side * side);
     }
 }

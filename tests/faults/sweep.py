@@ -21,7 +21,7 @@ from pathlib import Path
 SOURCE, BUILD = (Path(argument).resolve() for argument in sys.argv[1:3])
 PICTURE = "small.ppm"
 RENDER = f"baton render {PICTURE} --size 9x7 --verify"
-BENCH = "STAND_IN_COPIES_PAGEABLE=1 baton bench --size 9x7 --rounds 1"
+BENCH = "baton bench --size 9x7 --rounds 1"
 NO_GRAPHICS = "VK_DRIVER_FILES=/none __EGL_VENDOR_LIBRARY_FILENAMES=/none DISPLAY="
 
 # $SCRIPT is as in script.c.
@@ -92,7 +92,6 @@ DISPENSABLE = [
     "cuda_index_of|cuda_has_device|newest_major",  # Probes. What needs CUDA says so if it fails.
     "offers",  # Names for debuggers.
     "gpu_host_buffer_import",  # The copy path copies once more.
-    "typeface_find",  # The HUD takes another font.
     "parallel_rows|compile_if_changed",  # A thread: there is one fewer, or it is tried again.
     "add_device|start_driver|adapter_can_export_image",  # The doctor reports a fact as unknown.
 ]

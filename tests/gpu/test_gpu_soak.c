@@ -2,10 +2,11 @@
 // back as it began, and must then hold no more than it did.
 //
 // usage: test_gpu_soak [SECONDS [SEED]]. With no time it makes four laps of small frames.
+// With $SOAK_LEAKS it leaks one texture a lap, and must fail.
 #include <malloc.h>
 
 #include "core/clock.h"
-#include "gl/context.h"
+#include "gl/image.h"
 #include "gpu/gpu_test.h"
 #include "run/changes.h"
 #include "run/frames.h"
@@ -13,6 +14,8 @@
 #define STEPS_A_LAP 500
 // The drivers' caches are in the same heap. A leak of 1 KiB a step passes this in five laps.
 #define HEAP_ALLOWANCE_BYTES (2 << 20)
+#define LEAST_LAPS_FOR_A_TREND 15
+#define MOST_LAPS 4096
 #define LAST_GL_NAME (1 << 16) // OpenGL cannot list its objects, so each name is tried.
 
 struct holdings {
@@ -161,7 +164,34 @@ static struct holdings run_lap(void)
 {
     for (int step = 0; step < STEPS_A_LAP; step++)
         take_step();
+    if (getenv("SOAK_LEAKS")) {
+        struct gl_image leaked = {0};
+        go_to(PATH_GL);
+        assert_ok(gl_image_create(&leaked, largest, GL_RGBA16F));
+        glClearTexImage(leaked.texture, 0, GL_RGBA, GL_FLOAT, NULL);
+    }
     return put_back();
+}
+
+// NVIDIA's OpenGL keeps textures in a pool, whose blocks come and go in their own time. So one lap
+// says nothing, but after a leak every late lap has less memory free than every early one.
+static bool has_free_memory_fallen(const struct holdings *laps, int count)
+{
+    size_t least_early = SIZE_MAX;
+    size_t most_late = 0;
+    for (int i = 0; i < count / 3; i++) {
+        const size_t early = laps[i].free_gpu_kib;
+        const size_t late = laps[count - 1 - i].free_gpu_kib;
+        least_early = early < least_early ? early : least_early;
+        most_late = late > most_late ? late : most_late;
+    }
+    return most_late < least_early;
+}
+
+static bool tell(const char *what, bool has_grown)
+{
+    print_message("%s: %s\n", what, has_grown ? "GROWN" : "steady");
+    return has_grown;
 }
 
 TEST(no_frame_is_stale_and_nothing_grows)
@@ -177,17 +207,22 @@ TEST(no_frame_is_stale_and_nothing_grows)
     const double ends_at = clock_us() + seconds * 1e6;
     run_lap(); // It fills the drivers' caches.
     const size_t free_kib_without_opengl = close_opengl_and_ask_free_kib();
-    const struct holdings first = run_lap();
-    struct holdings last = first;
-    for (int lap = 0; lap < 2 || clock_us() < ends_at; lap++)
-        last = run_lap();
+    static struct holdings laps[MOST_LAPS];
+    const int least = seconds > 0 ? LEAST_LAPS_FOR_A_TREND : 3;
+    int count = 0;
+    while (count < least || (clock_us() < ends_at && count < MOST_LAPS))
+        laps[count++] = run_lap();
 
-    assert_true(close_opengl_and_ask_free_kib() >= free_kib_without_opengl);
-    assert_int_equal(last.gl_objects, first.gl_objects);
-    assert_true(last.heap_bytes <= first.heap_bytes + HEAP_ALLOWANCE_BYTES);
-    assert_int_equal(last.fds, first.fds);
-    assert_true(last.free_gpu_kib >= first.free_gpu_kib); // Last, as the pool alone can fail it.
+    const struct holdings *last = &laps[count - 1];
+    bool has_grown = tell("GPU memory, with OpenGL closed",
+                          close_opengl_and_ask_free_kib() < free_kib_without_opengl);
+    if (count >= LEAST_LAPS_FOR_A_TREND)
+        has_grown |= tell("GPU memory, with OpenGL open", has_free_memory_fallen(laps, count));
+    has_grown |= tell("OpenGL's objects", last->gl_objects != laps->gl_objects);
+    has_grown |= tell("the heap", last->heap_bytes > laps->heap_bytes + HEAP_ALLOWANCE_BYTES);
+    has_grown |= tell("fds", last->fds != laps->fds);
     assert_ok(session_close(&session));
+    assert_false(has_grown);
 }
 
 int main(int argc, char **argv)

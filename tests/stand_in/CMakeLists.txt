@@ -3,9 +3,11 @@ add_library(stand_in SHARED
     arrays.c gate.c handles.c kernels.c objects.c order.c stand_in.c timeline.c
     cuda/contexts.c cuda/copies.c cuda/driver.c cuda/gl.c cuda/imports.c cuda/launches.c
     cuda/memory.c cuda/streams.c cuda/vmm.c
-    vulkan/driver.c vulkan/inline.c vulkan/queue.c vulkan/resources.c vulkan/semaphores.c)
+    vulkan/display.c vulkan/driver.c vulkan/inline.c vulkan/queue.c vulkan/resources.c
+    vulkan/semaphores.c)
 target_include_directories(stand_in PRIVATE .. "${PROJECT_SOURCE_DIR}/app")
-target_link_libraries(stand_in PRIVATE kernels cuda_headers vulkan_headers epoxy ${CMAKE_DL_LIBS})
+target_link_libraries(stand_in PRIVATE kernels cuda_headers vulkan_headers epoxy window_systems
+                                       ${CMAKE_DL_LIBS})
 target_link_options(stand_in PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 set_target_properties(kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_target_properties(stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET hidden)

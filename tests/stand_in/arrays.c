@@ -15,13 +15,19 @@ char *array_touch(struct array *array, struct agent *stream)
     return array->bytes;
 }
 
+struct range *range_around(uintptr_t address, size_t bytes)
+{
+    struct range *range = OBJECT_AFTER(range, NULL);
+    while (range && (address < range->object.handle ||
+                     address + bytes > range->object.handle + range->bytes))
+        range = OBJECT_AFTER(range, range);
+    return range;
+}
+
 void *range_touch(uintptr_t address, size_t bytes, struct agent *stream)
 {
     if (stream) {
-        struct range *range = OBJECT_AFTER(range, NULL);
-        while (range && (address < range->object.handle ||
-                         address + bytes > range->object.handle + range->bytes))
-            range = OBJECT_AFTER(range, range);
+        struct range *range = range_around(address, bytes);
         DEMAND(range && range->is_accessible, "the address is in no allocation");
         touch(range->usage, stream);
     }

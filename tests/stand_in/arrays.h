@@ -37,3 +37,6 @@ void *range_touch(uintptr_t address, size_t bytes, struct agent *stream);
 // Between an array's first layers and packed rows.
 void array_read(const struct array *array, size_t layers, void *packed);
 void array_write(const struct array *array, size_t layers, const void *packed);
+
+// NULL if those bytes are in no allocation.
+struct range *range_around(uintptr_t address, size_t bytes);

@@ -52,5 +52,5 @@ any_function gate_for(const char *name, any_function function, gate_handler hand
 uintptr_t gate_call(const struct gate *gate, const uintptr_t *arguments)
 {
     const uintptr_t *w = arguments;
-    return ((uintptr_t(*)(WORDS))gate->function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
+    return ((uintptr_t (*)(WORDS))gate->function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
 }

@@ -74,6 +74,8 @@ void hang(void)
 static uintptr_t call_alone(const struct gate *gate, const uintptr_t *arguments)
 {
     shut_others_out();
+    if (setting("LISTS_CALLS"))
+        fprintf(stderr, "called %s\n", gate->name);
     const uintptr_t result = gate_call(gate, arguments);
     let_others_in();
     return result;

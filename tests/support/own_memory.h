@@ -2,7 +2,7 @@
 // an allocation.
 #pragma once
 
-#include <volk.h>
+#include "vulkan/loader.h"
 
 #include <baton/external.h>
 

@@ -59,8 +59,10 @@ static enum status decode(struct reader *reader, struct bytes file, struct sampl
     out->type = is_deep ? SAMPLE_16 : SAMPLE_8;
     out->max_value = (1u << heif_image_get_bits_per_pixel_range(image, all)) - 1;
     samples_set_channels(out, 3 + has_alpha);
+#if LIBHEIF_NUMERIC_VERSION >= 0x010c0000
     if (has_alpha && heif_image_handle_is_premultiplied_alpha(reader->handle))
         out->alpha = ALPHA_PREMULTIPLIED;
+#endif
     TRY(samples_allocate(out, (uint32_t)heif_image_get_width(image, all),
                          (uint32_t)heif_image_get_height(image, all)));
     int stride = 0;

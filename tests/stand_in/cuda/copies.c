@@ -44,11 +44,11 @@ static CUresult copy_3d(const CUDA_MEMCPY3D *copy, CUstream stream)
     return CUDA_SUCCESS;
 }
 
-// With pageable memory it would work, but make the host wait.
+// Pageable memory is allowed. It makes the host wait, though, so a frame's copies must not use it.
 static CUresult copy_2d(const CUDA_MEMCPY2D *copy, CUstream stream)
 {
     const void *host = copy->dstMemoryType == CU_MEMORYTYPE_ARRAY ? copy->srcHost : copy->dstHost;
-    if (!setting("COPIES_PAGEABLE"))
+    if (range_around((uintptr_t)host, 1) || setting("WANTS_PINNED"))
         buffer_on(stream, (uintptr_t)host, copy->WidthInBytes * copy->Height);
     const CUDA_MEMCPY3D same = {
         .srcHost = copy->srcHost,

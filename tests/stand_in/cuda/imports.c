@@ -89,11 +89,9 @@ static bool is_same_format(VkFormat vulkan, const CUDA_ARRAY3D_DESCRIPTOR *cuda)
         {VK_FORMAT_R32G32B32A32_UINT, 4, 32},
     };
     // UNORM, SNORM, the two SCALED, UINT, SINT, and SRGB or SFLOAT; or UINT, SINT and SFLOAT.
-#define KINDS(u, s, last)                                                             \
-    {                                                                                 \
-        CU_AD_FORMAT_##u, CU_AD_FORMAT_##s, 0, 0, CU_AD_FORMAT_##u, CU_AD_FORMAT_##s, \
-            CU_AD_FORMAT_##last                                                       \
-    }
+#define KINDS(u, s, last)                                          \
+    {CU_AD_FORMAT_##u, CU_AD_FORMAT_##s,   0, 0, CU_AD_FORMAT_##u, \
+     CU_AD_FORMAT_##s, CU_AD_FORMAT_##last}
     static const CUarray_format kinds[][7] = {
         KINDS(UNSIGNED_INT8, SIGNED_INT8, UNSIGNED_INT8),
         KINDS(UNSIGNED_INT16, SIGNED_INT16, HALF),

@@ -188,7 +188,9 @@ static const struct entry device_entries[] = {
 };
 
 static const struct entry *const tables[] = {
-    device_entries, resource_entries, semaphore_entries, queue_entries, kernel_entries, NULL,
+    device_entries, resource_entries, semaphore_entries,
+    queue_entries,  kernel_entries,   display_entries,
+    NULL,
 };
 
 // As on any driver, an extension's functions are there only if it is enabled.

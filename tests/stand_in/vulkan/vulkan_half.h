@@ -1,5 +1,5 @@
-// What the files of the Vulkan half share. Each object here has lavapipe's handle. As with volk,
-// there is one device at a time.
+// What the files of the Vulkan half share. Each object here has lavapipe's handle. As in the
+// program, there is one device at a time.
 #pragma once
 
 #include "stand_in/arrays.h"
@@ -64,4 +64,4 @@ void forget_commands(void);
 void forget_timelines(void);
 
 extern const struct entry resource_entries[], semaphore_entries[], queue_entries[],
-    kernel_entries[];
+    kernel_entries[], display_entries[];
