@@ -188,6 +188,7 @@ TEST(charts_of_several_paths_share_an_axis)
     add_frames(&results, frame_of(PATH_VULKAN, 450), 10);
     add_frames(&results, frame_of(PATH_GL, 900), 10);
     FILE *html = tmpfile();
+    require(html, "no temporary file");
     const struct path_chart charts[] = {distribution_chart, trend_chart};
     for (size_t i = 0; i < COUNT_OF(charts); i++) {
         chart_each_path(html, results.groups,

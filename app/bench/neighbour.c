@@ -51,9 +51,7 @@ static _Noreturn void serve(int socket, const struct sharing *sharing, atomic_ul
 static enum status fail_to_reach(void)
 {
     return FAIL(STATUS_FAILED, "the second process: %s",
-                errno == 0        ? "it has ended"
-                : errno == EAGAIN ? "it does not answer"
-                                  : strerror(errno));
+                errno == EAGAIN ? "it does not answer" : strerror(errno));
 }
 
 enum status neighbour_create(struct neighbour *neighbour, const struct sharing *sharing)
@@ -95,16 +93,17 @@ void neighbour_destroy(struct neighbour *neighbour)
 static enum status ask(const struct neighbour *neighbour, int request)
 {
     struct reply reply;
-    if (send(neighbour->socket, &request, sizeof request, MSG_NOSIGNAL) != sizeof request)
+    if (send(neighbour->socket, &request, sizeof request, MSG_NOSIGNAL) < 0)
         return fail_to_reach();
-    do {
-        errno = 0;
-        if (recv(neighbour->socket, &reply, sizeof reply, 0) == sizeof reply)
-            return reply.status == STATUS_OK
-                       ? STATUS_OK
-                       : FAIL(reply.status, "the second process: %s", reply.failure);
-    } while (errno == EINTR);
-    return fail_to_reach();
+    ssize_t count = 0;
+    do
+        count = recv(neighbour->socket, &reply, sizeof reply, 0);
+    while (count < 0 && errno == EINTR);
+    if (count != sizeof reply)
+        return count < 0 ? fail_to_reach()
+                         : FAIL(STATUS_FAILED, "the second process: it has ended");
+    return reply.status == STATUS_OK ? STATUS_OK
+                                     : FAIL(reply.status, "the second process: %s", reply.failure);
 }
 
 enum status neighbour_start(const struct neighbour *neighbour, int device)

@@ -222,8 +222,8 @@ static enum status take_option(const struct options *options, int *index,
         if (!option->value && value)
             return FAIL(STATUS_BAD_INPUT, "%s takes no value", name);
         if (option->value && !value) {
-            if (++*index == options->argument_count ||
-                !strncmp(options->arguments[*index], "--", 2))
+            ++*index;
+            if (*index == options->argument_count || !strncmp(options->arguments[*index], "--", 2))
                 return FAIL(STATUS_BAD_INPUT, "%s needs %s", name, option->accepts);
             value = options->arguments[*index];
         }

@@ -56,9 +56,18 @@ bool is_stream(const char *name)
            (stat(name, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode)));
 }
 
+FILE *open_duplicate(int fd, const char *mode)
+{
+    const int copy = dup(fd);
+    FILE *stream = copy >= 0 ? fdopen(copy, mode) : NULL;
+    if (copy >= 0 && !stream)
+        close(copy);
+    return stream;
+}
+
 FILE *open_input(const char *name)
 {
-    return strcmp(name, "-") != 0 ? fopen(name, "rb") : fdopen(dup(STDIN_FILENO), "rb");
+    return strcmp(name, "-") != 0 ? fopen(name, "rb") : open_duplicate(STDIN_FILENO, "rb");
 }
 
 static bool is_taken(unsigned number, const char *const *extensions)

@@ -29,6 +29,9 @@ bool is_named_pipe(const char *name);
 // As fopen, with "-" for the standard input.
 FILE *open_input(const char *name);
 
+// Closing the stream leaves `fd` open. NULL, with errno set, if it fails.
+FILE *open_duplicate(int fd, const char *mode);
+
 // The first of baton-001, baton-002 and so on that the current folder has with none of these
 // extensions, which end in NULL. It gets the first of them.
 void unused_name(char *out, size_t room, const char *const *extensions);

@@ -69,7 +69,7 @@ enum status output_file_open(struct output_file *file, const char *path)
     // Opened by its name, a file that the shell has redirected to would be emptied or replaced.
     const int fd = descriptor_named(path);
     if (fd >= 0) {
-        file->stream = fdopen(dup(fd == STDOUT_FILENO ? standard_output : fd), "wb");
+        file->stream = open_duplicate(fd == STDOUT_FILENO ? standard_output : fd, "wb");
         return file->stream ? STATUS_OK : fail_to_write(STATUS_BAD_INPUT, path);
     }
 

@@ -136,7 +136,7 @@ static void convert_row(void *argument, int y)
     bool has_transparency = false;
     for (uint32_t left = 0; left < width; left += RUN) {
         const uint32_t count = width - left < RUN ? width - left : RUN;
-        float colours[RUN][4];
+        float colours[RUN][4] = {0};
         float alphas[RUN];
         for (uint32_t i = 0; i < count; i++)
             alphas[i] = unpack(job->samples, (size_t)y * width + left + i, colours[i]);

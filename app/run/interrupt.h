@@ -2,12 +2,12 @@
 //
 // A signal that asks it to end, such as Ctrl-C, makes the next frame the last. There is no next
 // frame after a crash, after a library's call of exit, as Xlib's when its server goes, or after a
-// second signal some seconds later. Those call `rescue`, on the thread that they come to.
+// second signal some seconds later. Those call `save`, on the thread that they come to.
 #pragma once
 
 #include "core/status.h"
 
-void interrupt_listen(void (*rescue)(void *context), void *context);
+void interrupt_listen(void (*save)(void *context), void *context);
 void interrupt_forget_rescue(void);
 
 bool interrupt_has_come(void);

@@ -64,7 +64,7 @@ enum status session_close(struct session *session);
 void session_abandon(struct session *session, enum status status);
 
 // Saves the captures of a session whose process is about to end. Any thread may call it.
-void session_salvage(void *session);
+void session_salvage(void *context);
 
 // Describes the run as it is now, for captures that have just been opened.
 enum status session_describe(struct session *session);

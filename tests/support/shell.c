@@ -21,7 +21,7 @@ int leave_scratch_folder(void **state)
 
 static void take_text(FILE *file, char *text, size_t capacity)
 {
-    rewind(file);
+    require(!fseek(file, 0, SEEK_SET), "cannot read a command's output");
     text[fread(text, 1, capacity - 1, file)] = '\0';
     fclose(file);
 }
@@ -90,8 +90,9 @@ char *read_file(const char *path, size_t *size)
 {
     FILE *file = fopen(path, "rb");
     require(file && !fseek(file, 0, SEEK_END), "cannot read %s", path);
-    const size_t length = (size_t)ftell(file);
-    rewind(file);
+    const long end = ftell(file);
+    require(end >= 0 && !fseek(file, 0, SEEK_SET), "cannot read %s", path);
+    const size_t length = (size_t)end;
     char *data = calloc(length + 1, 1);
     require(data && fread(data, 1, length, file) == length, "cannot read %s", path);
     fclose(file);

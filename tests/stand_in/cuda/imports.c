@@ -92,7 +92,7 @@ static bool is_same_format(VkFormat vulkan, const CUDA_ARRAY3D_DESCRIPTOR *cuda)
 #define KINDS(u, s, last)                                          \
     {CU_AD_FORMAT_##u, CU_AD_FORMAT_##s,   0, 0, CU_AD_FORMAT_##u, \
      CU_AD_FORMAT_##s, CU_AD_FORMAT_##last}
-    static const CUarray_format kinds[][7] = {
+    static const unsigned kinds[][7] = {
         KINDS(UNSIGNED_INT8, SIGNED_INT8, UNSIGNED_INT8),
         KINDS(UNSIGNED_INT16, SIGNED_INT16, HALF),
         {CU_AD_FORMAT_UNSIGNED_INT32, CU_AD_FORMAT_SIGNED_INT32, CU_AD_FORMAT_FLOAT},
