@@ -194,7 +194,7 @@ if(BATON_WITH_CUDA)
         sharing/waves.c
         timing/cuda_timer.c
         timing/stopwatch.c)
-    target_link_libraries(app PUBLIC baton::baton numa)
+    target_link_libraries(app PUBLIC baton::baton "${BATON_NUMA_LIBRARY}")
     get_filename_component(toolkit_root "${BATON_CUDA_INCLUDE_DIR}" DIRECTORY)
     target_compile_definitions(app PRIVATE "BATON_TOOLKIT_ROOT=\"${toolkit_root}\"")
 endif()
