@@ -106,8 +106,8 @@ static void add_baton(struct showcase *showcase, int lamp, float loop)
     lamp_position(lamp, loop, -0.01f, heading);
     glm_vec3_sub(heading, position, heading);
     glm_vec3_normalize(heading);
-    versor aim;
-    glm_quat_from_vecs((vec3){0, 1, 0}, heading, aim);
+    versor aim = {heading[2], 0, -heading[0], 1 + heading[1]}; // The turn from straight up.
+    glm_quat_normalize(aim);
 
     struct showcase_instance *baton = add(showcase, MESH_BATON, position, 0.1f);
     glm_quat_rotate(baton->transform, aim, baton->transform);
