@@ -23,8 +23,12 @@ static enum status check(struct heif_error error)
 static enum status read_colour(const struct reader *reader, struct samples *out)
 {
     struct heif_color_profile_nclx *codes = NULL;
+    // libheif 1.11 crashes if it is asked for a stream's codes that are not there.
+    const bool stream_has_codes =
+        heif_image_get_color_profile_type(reader->image) == heif_color_profile_type_nclx;
     if (heif_image_handle_get_nclx_color_profile(reader->handle, &codes).code == heif_error_Ok ||
-        heif_image_get_nclx_color_profile(reader->image, &codes).code == heif_error_Ok) {
+        (stream_has_codes &&
+         heif_image_get_nclx_color_profile(reader->image, &codes).code == heif_error_Ok)) {
         out->colour =
             colour_tag_from_codes(codes->color_primaries, codes->transfer_characteristics);
         heif_nclx_color_profile_free(codes);
