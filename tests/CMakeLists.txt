@@ -124,6 +124,8 @@ if(BATON_WITH_CUDA)
     target_compile_definitions(test_doctor PRIVATE
         FAKE_CUDA="'$<TARGET_FILE:fake_cuda>'" STAND_IN="'${stand_in}'")
 
+    add_test(NAME configure COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-configure"
+             "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}")
     foreach(step program find_package pkg_config fetch_content examples archives windows)
         add_test(NAME package_${step} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" ${step}
                  "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
