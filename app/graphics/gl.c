@@ -111,9 +111,9 @@ static enum status prepare(struct graphics *base, struct extent size, bool vsync
     return gl_renderer_resize(&graphics->renderer, size);
 }
 
-static enum status wake(struct graphics *base, uint32_t slot)
+static enum status wake(struct graphics *base)
 {
-    (void)base, (void)slot;
+    (void)base;
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
     glFlush();
     return gl_check("waking the GPU");

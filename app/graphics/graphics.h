@@ -52,9 +52,8 @@ struct graphics_type {
     // has had the screen.
     enum status (*prepare)(struct graphics *graphics, struct extent size, bool vsync);
 
-    // Just ahead of the frame in this slot: a trifle of work, for which the GPU switches to this
-    // API.
-    enum status (*wake)(struct graphics *graphics, uint32_t slot);
+    // Just ahead of a frame: a trifle of work, for which the GPU switches to this API.
+    enum status (*wake)(struct graphics *graphics);
 };
 
 extern const struct graphics_type vulkan_graphics;

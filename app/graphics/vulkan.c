@@ -79,9 +79,9 @@ static enum status prepare(struct graphics *base, struct extent size, bool vsync
     return renderer_resize(&graphics->renderer, size);
 }
 
-static enum status wake(struct graphics *base, uint32_t slot)
+static enum status wake(struct graphics *base)
 {
-    return frame_queue_wake(base->queue, slot);
+    return frame_queue_wake(base->queue);
 }
 
 const struct graphics_type vulkan_graphics = {

@@ -135,8 +135,7 @@ enum status frames_await_turn(struct session *session)
     if (sharing->policy == POLICY_PACED && sharing->background_us > 0) {
         struct graphics *graphics = switchboard_graphics(&session->board);
         clock_wait_until(beat->due_at - PACED_LEAD_US);
-        const uint32_t slot = (uint32_t)(session->made % session->options.in_flight);
-        TRY(WATCHED(graphics->type->wake(graphics, slot)));
+        TRY(WATCHED(graphics->type->wake(graphics)));
     }
     clock_wait_until(beat->due_at);
     session->has_turn = true;

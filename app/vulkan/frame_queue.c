@@ -3,11 +3,24 @@
 #include "core/clock.h"
 #include "vulkan/names.h"
 
+// Nothing waits for it, so it may be submitted again while it is still pending.
+static enum status record_wake(struct frame_queue *queue)
+{
+    const VkCommandBufferBeginInfo begin = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT,
+    };
+    TRY(gpu_allocate_commands(queue->params.gpu, &queue->wake));
+    TRY(VK(vkBeginCommandBuffer, queue->wake, &begin));
+    record_barrier(queue->wake, USE_ANY, USE_ANY);
+    return VK(vkEndCommandBuffer, queue->wake);
+}
+
 enum status frame_queue_create(struct frame_queue *queue, const struct frame_queue_params *params)
 {
     queue->params = *params;
+    TRY(record_wake(queue));
     for (int i = 0; i < MAX_SLOTS; i++) {
-        TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].wake));
         TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].render));
         TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].present));
         TRY(gpu_allocate_commands(params->gpu, &queue->slots[i].to_window));
@@ -25,10 +38,11 @@ void frame_queue_destroy(struct frame_queue *queue)
         return;
     for (int i = 0; i < MAX_SLOTS; i++) {
         const struct frame_queue_slot *slot = &queue->slots[i];
-        const VkCommandBuffer all[] = {slot->wake, slot->render, slot->present, slot->to_window};
+        const VkCommandBuffer all[] = {slot->render, slot->present, slot->to_window};
         vkFreeCommandBuffers(gpu->device, gpu->command_pool, COUNT_OF(all), all);
         readback_destroy(gpu, &queue->slots[i].readback);
     }
+    vkFreeCommandBuffers(gpu->device, gpu->command_pool, 1, &queue->wake);
     overlay_pass_destroy(&queue->overlay, gpu);
     vulkan_timer_destroy(&queue->timer);
     vkDestroySemaphore(gpu->device, queue->finished, NULL);
@@ -48,12 +62,9 @@ static enum status submit_open(struct frame_queue *queue, const struct frame *fr
     return gpu_submit(queue->params.gpu, commands, submit);
 }
 
-enum status frame_queue_wake(struct frame_queue *queue, uint32_t slot)
+enum status frame_queue_wake(struct frame_queue *queue)
 {
-    VkCommandBuffer commands = queue->slots[slot].wake;
-    TRY(gpu_begin(commands));
-    record_barrier(commands, USE_ANY, USE_ANY);
-    return gpu_submit(queue->params.gpu, commands, &(struct submit){0});
+    return gpu_submit_ended(queue->params.gpu, queue->wake, &(struct submit){0});
 }
 
 enum status frame_queue_render(struct frame_queue *queue, const struct frame *frame,

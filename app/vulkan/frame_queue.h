@@ -22,8 +22,9 @@ struct frame_queue {
     struct vulkan_timer timer;
     struct overlay_pass overlay;
     VkSemaphore finished; // A timeline of whole frames.
+    VkCommandBuffer wake;
     struct frame_queue_slot {
-        VkCommandBuffer wake, render, present, to_window;
+        VkCommandBuffer render, present, to_window;
         VkCommandBuffer open; // Whichever is being recorded.
         VkImage input;
         struct readback readback;
@@ -34,8 +35,8 @@ struct frame_queue {
 enum status frame_queue_create(struct frame_queue *queue, const struct frame_queue_params *params);
 void frame_queue_destroy(struct frame_queue *queue);
 
-// Submits a barrier and nothing else. A frame in the same slot must follow.
-enum status frame_queue_wake(struct frame_queue *queue, uint32_t slot);
+// Submits a barrier and nothing else.
+enum status frame_queue_wake(struct frame_queue *queue);
 
 // Draws the scene into a slot's input, and any guides that follow it. They are left in
 // USE_STORAGE, and the path may add to *commands.

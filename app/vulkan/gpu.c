@@ -153,6 +153,12 @@ enum status gpu_begin(VkCommandBuffer commands)
 enum status gpu_submit(const struct gpu *gpu, VkCommandBuffer commands, const struct submit *submit)
 {
     TRY(VK(vkEndCommandBuffer, commands));
+    return gpu_submit_ended(gpu, commands, submit);
+}
+
+enum status gpu_submit_ended(const struct gpu *gpu, VkCommandBuffer commands,
+                             const struct submit *submit)
+{
     const VkCommandBufferSubmitInfo buffer = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
         .commandBuffer = commands,

@@ -39,6 +39,8 @@ struct submit {
     uint32_t wait_count, signal_count;
 };
 
+enum status gpu_submit_ended(const struct gpu *gpu, VkCommandBuffer commands,
+                             const struct submit *submit);
 // Ends the command buffer and submits it.
 enum status gpu_submit(const struct gpu *gpu, VkCommandBuffer commands,
                        const struct submit *submit);
