@@ -8,7 +8,7 @@
 #include "core/status.h"
 
 // Each yields its call's status. They nest, and the innermost decides. What may rightly take long
-// is not watched: work on the CPU, or a wait for a hidden window.
+// is not watched: work on the CPU, or a wait for the display.
 #define WATCHED(call) WATCHED_IF(true, call)
 #define WATCHED_IF(is_watched, call) (watchdog_enter(is_watched), watchdog_leave(call))
 

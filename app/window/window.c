@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/clock.h"
 #include "vulkan/check.h"
 #include "window/glfw.h"
 #include "window/prime.h"
@@ -12,8 +13,9 @@
 
 #define SCREEN_SHARE 0.9 // Leaves room for the title bar.
 #define MINIMISED_SLEEP_SECONDS 0.1
-#define MOST_X_ERRORS \
-    50 // A race with a resize gives one. A window that is gone gives no end of them.
+// A race with a resize gives one X error. A window that is gone gives no end of them.
+#define MOST_X_ERRORS_IN_A_ROW 50
+#define QUIET_US_THAT_END_A_ROW 5e6
 
 static const char *glfw_error(void)
 {
@@ -211,7 +213,10 @@ enum status window_poll(struct window *window)
 
     if (x11_take_error() == STATUS_OK)
         return STATUS_OK;
-    if (++window->x_error_count == MOST_X_ERRORS)
+    if (clock_us() - window->last_x_error_at > QUIET_US_THAT_END_A_ROW)
+        window->x_error_count = 0;
+    window->last_x_error_at = clock_us();
+    if (++window->x_error_count == MOST_X_ERRORS_IN_A_ROW)
         return STATUS_FAILED;
     if (window->x_error_count == 1)
         notice("%s", failure_take());

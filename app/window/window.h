@@ -24,6 +24,7 @@ struct window {
     bool has_swapped, swaps_with_vsync;
     struct wl_callback *turn; // See wayland.h.
     int x_error_count;
+    double last_x_error_at;
     char title[64];
 };
 
