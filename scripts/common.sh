@@ -69,10 +69,6 @@ fetch_from_conda() {
     return 1
 }
 
-has_conda() {
-    command -v micromamba mamba conda > /dev/null
-}
-
 # The last thing that a run says, so that it is not lost.
 explain_how_to_get_conda() {
     say "$1 can come from conda-forge, with micromamba. This fetches that, and builds again:"
