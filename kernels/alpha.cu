@@ -24,7 +24,7 @@ extern "C" __global__ void __launch_bounds__(threads) take_weights(const alpha_p
         const uint32_t bits = stored.y >> 16;
         const bool is_stamped = bits & STAMPED_ALPHA_BIT;
         const float alpha = is_stamped ? (bits & 0xff) / 255.f : __saturatef(pixel.w);
-        const float weight = alpha > 0 ? fmaxf(rintf(alpha * 255), 1) / 255 : 0;
+        const float weight = rintf(alpha * 255) / 255;
         store(p.weights, x, y, packed(with_alpha(grey(weight), alpha)));
         store(p.image, x, y,
               packed(with_alpha(weight > 0 ? rgb(pixel) : grey(0),

@@ -20,7 +20,7 @@ float stamped(float alpha)
         return float(stamp.value) / 255.0;
     if (alpha < 0.0) // It has been done.
         return alpha;
-    uint weight = alpha > 0.0 ? uint(clamp(roundEven(alpha * 255.0), 1.0, 255.0)) : 0u;
+    uint weight = uint(roundEven(clamp(alpha, 0.0, 1.0) * 255.0));
     return unpackHalf2x16(0x8000u | stamp.value << 8 | weight).x;
 }
 

@@ -1,6 +1,7 @@
 // What is transparent has no say in what is seen.
 #include "core/stamp.h"
 #include "support/images.h"
+#include "support/picture_files.h"
 #include "support/shell.h"
 
 #define RENDER "baton render --path cpu "
@@ -63,6 +64,20 @@ TEST(a_flat_shape_keeps_its_colour_and_alpha_up_to_its_rim)
     free(flat.rgba);
 }
 
+// Made straight, the faint light at a premultiplied rim is thousands of times white.
+TEST(light_that_is_all_but_transparent_has_no_say)
+{
+    assert_runs("convert -size 8x8 xc:'#606060' -alpha on -fill '#ffffffffffff0006' "
+                "-draw 'color 4,4 point' -depth 32 -compress Zip "
+                "-define quantum:format=floating-point faint.tif");
+    write_changed("faint.tif", "\x52\x01\x03", 8, "\1", 1); // Its alpha is now premultiplied.
+    assert_runs(RENDER "changed --plain --blur box:1 -o out.png");
+    const struct image out = image_load("out.png");
+    assert_int_equal(image_pixel(out, 4, 4)[3], 0);
+    assert_memory_equal(image_pixel(out, 3, 4), image_pixel(out, 0, 0), 4);
+    free(out.rgba);
+}
+
 TEST(the_meter_sees_only_the_shape)
 {
     assert_runs("convert flat.png -alpha off opaque.png && " RENDER
@@ -107,6 +122,7 @@ int main(void)
         cmocka_unit_test(with_no_effect_even_hidden_colours_come_out_exactly),
         cmocka_unit_test(hidden_colours_change_nothing),
         cmocka_unit_test(a_flat_shape_keeps_its_colour_and_alpha_up_to_its_rim),
+        cmocka_unit_test(light_that_is_all_but_transparent_has_no_say),
         cmocka_unit_test(the_meter_sees_only_the_shape),
         cmocka_unit_test(verify_changes_no_colour),
         cmocka_unit_test(premultiplied_files_come_back_straight),

@@ -8,7 +8,7 @@ struct coverage reference_coverage(uint16_t stored)
         is_stamped ? (float)(stored & 0xff) / 255 : saturated(half_to_float(stored));
     return (struct coverage){
         .alpha = alpha,
-        .weight = alpha > 0 ? fmaxf(rintf(alpha * 255), 1) / 255 : 0,
+        .weight = rintf(alpha * 255) / 255,
         .shown = is_stamped ? (float)(stored >> 8 & 0x7f) / 255 : alpha,
     };
 }
