@@ -113,6 +113,11 @@ TEST(profiles_give_what_lcms_does)
         save_converted(cases[i].name, cases[i].profile, cases[i].layout, cases[i].type);
         assert_reads_as(cases[i].name, "expected.png", 1);
     }
+    // WebP has no grey pixels.
+    assert_runs("cwebp -quiet -lossless grey.png -o a.webp && "
+                "webpmux -set icc grey.icc a.webp -o grey.webp");
+    save_converted("grey.png", "grey.icc", "gray", TYPE_GRAY_8);
+    assert_reads_as("grey.webp", "expected.png", 1);
 }
 
 TEST(what_means_srgb_comes_out_exactly)

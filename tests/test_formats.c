@@ -90,6 +90,28 @@ TEST(a_huge_size_is_refused_from_the_header)
     assert_refused("changed", "20480x64 is beyond");
 }
 
+// OpenEXR reads 16 bytes of a window, whatever its length says, and so finds the attribute within.
+TEST(an_exr_that_hides_a_second_window_is_refused)
+{
+    assert_runs("python3 -c \"import struct; d = open('a.exr', 'rb').read(); "
+                "start = d.find(b'dataWindow'); length = start + 17; end = length + 20; "
+                "e = d[:length] + struct.pack('<5i', 16 + end - start, 0, 0, 0, 49) + d[start:]; "
+                "open('two.exr', 'wb').write(e)\"");
+    assert_refused("two.exr", "contradicts itself");
+}
+
+TEST(a_tiff_keeps_its_alpha_or_is_refused)
+{
+    assert_runs("convert cutout.png +dither -colors 200 -depth 8 -type PaletteAlpha few.tif && "
+                "convert few.tif PNG32:few.png && "
+                "convert cutout.png alpha.tif && convert smooth.png opaque.tif");
+    assert_reads_as("few.tif", "few.png", 0);
+    write_changed("alpha.tif", "\x52\x01\x03", 1, "\xfd", 1); // No ExtraSamples tag.
+    assert_reads_as("changed", "cutout.png", 0);
+    write_changed("opaque.tif", "\x06\x01\x03", 1, "\xfd", 1); // No Photometric tag.
+    assert_refused("changed", "what its samples are");
+}
+
 TEST(jpegs_as_cameras_write_them_are_the_same_picture)
 {
     static const char *const edits[] = {
@@ -127,6 +149,8 @@ int main(void)
         cmocka_unit_test(each_gives_the_picture_that_was_saved),
         cmocka_unit_test(each_is_refused_when_cut_short),
         cmocka_unit_test(a_huge_size_is_refused_from_the_header),
+        cmocka_unit_test(an_exr_that_hides_a_second_window_is_refused),
+        cmocka_unit_test(a_tiff_keeps_its_alpha_or_is_refused),
         cmocka_unit_test(jpegs_as_cameras_write_them_are_the_same_picture),
         cmocka_unit_test(a_turn_is_made_once),
     };

@@ -29,11 +29,12 @@ TEST(an_input_is_never_overwritten)
         "- -o in3.png < in3.png",
         "in3.png -o - >> in3.png",
         "--lut look.json --json look.json",
+        "-o look.png --json look.json",
     };
     write_smooth_png("in3.png", 20, 10);
     assert_runs("cp in3.png copy && ln in3.png hard.png && ln -s in3.png soft.png && "
                 "ln -s in3.png link00.png && ln -s in3.png soft.csv && "
-                "cp $BATON_ASSETS/dusk.cube look.json");
+                "cp $BATON_ASSETS/dusk.cube look.json && ln -s look.json look.png");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refusal(shell(RENDER "%s", cases[i]), 2, "would be overwritten");
     assert_runs(RENDER "in3.png -o in%%d.png --frames 3 && cmp in3.png copy");
@@ -66,10 +67,28 @@ TEST(the_standard_streams_carry_files)
     assert_contains(outcome->err, "1 frame of 16x9");
     assert_int_equal(largest_difference_of_files("in.png", "out.png"), 0);
 
+    assert_runs("ln -s /dev/stdout link.png && " RENDER "in.png -o link.png | cmp - out.png");
+
     assert_runs("echo kept > log; " RENDER "--frames 3 -o /dev/null --timings /dev/stdout >> log");
     assert_string_equal(shell("cut -d, -f1 log | xargs")->out, "kept frame 0 1 2\n");
     assert_runs("test -c /dev/null && " RENDER "--json - | python3 -m json.tool > /dev/null");
     assert_refusal(shell(RENDER "-o - --timings -"), 2, "only one");
+}
+
+TEST(a_picture_that_cannot_be_written_whole_leaves_the_old_one)
+{
+    write_smooth_png("in.png", 16, 9);
+    static const char *const names[] = {"old.png", "old.jpg", "old.exr"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_runs("name=%s; " RENDER "in.png -o $name && cp $name copy", names[i]);
+        const struct outcome *outcome =
+            shell("name=%s; set -o pipefail; prlimit --fsize=$(($(stat -c %%s copy) - 1)) " RENDER
+                  "in.png -o $name 2>&1 | cat",
+                  names[i]);
+        assert_int_equal(outcome->status, 1);
+        assert_contains(outcome->out, "cannot write");
+        assert_runs("cmp %s copy", names[i]);
+    }
 }
 
 TEST(a_reader_that_leaves_ends_the_run_with_its_other_files)
@@ -110,6 +129,7 @@ int main(void)
         cmocka_unit_test(an_input_is_never_overwritten),
         cmocka_unit_test(only_a_frame_number_is_a_pattern_and_the_summary_names_what_was_written),
         cmocka_unit_test(the_standard_streams_carry_files),
+        cmocka_unit_test(a_picture_that_cannot_be_written_whole_leaves_the_old_one),
         cmocka_unit_test(a_reader_that_leaves_ends_the_run_with_its_other_files),
         cmocka_unit_test(every_signal_that_can_be_caught_leaves_the_captures),
         cmocka_unit_test(a_window_whose_connection_is_killed_leaves_the_captures),

@@ -15,10 +15,16 @@ static enum status refuse_to_overwrite(const char *input, const char *output)
                 strcmp(input, "-") != 0 ? input : "the input", output);
 }
 
+static enum status spare_from_pictures(const char *file, const struct options *options)
+{
+    return options->output && pattern_reaches(options->output, options->frames, file)
+               ? refuse_to_overwrite(file, options->output)
+               : STATUS_OK;
+}
+
 static enum status spare_input(const char *input, const struct options *options)
 {
-    if (options->output && pattern_reaches(options->output, options->frames, input))
-        return refuse_to_overwrite(input, options->output);
+    TRY(spare_from_pictures(input, options));
     const struct file_name description =
         timings_description_name(options->timings ? options->timings : "");
     const char *const captures[] = {options->timings, description.text, options->trace,
@@ -50,5 +56,11 @@ enum status outputs_prepare(const struct options *options)
             TRY(spare_input(inputs[i], options));
     }
     TRY(share_out_stdout(options));
+    const char *const captures[] = {options->timings, options->trace, options->report,
+                                    options->json};
+    for (size_t i = 0; i < COUNT_OF(captures); i++) {
+        if (captures[i] && !is_stream(captures[i]))
+            TRY(spare_from_pictures(captures[i], options));
+    }
     return options->output ? picture_check_name(pattern_name(options->output, 0).text) : STATUS_OK;
 }

@@ -66,16 +66,33 @@ struct colour_tag colour_tag_from_codes(int primaries, int transfer)
 
 // Profiles ----------------------------------------------------------------------------------------
 
-static cmsHPROFILE linear_profile(struct primaries primaries)
+static cmsHPROFILE rgb_profile(struct primaries primaries, cmsToneCurve *curve)
 {
     const float *xy = primaries.xy;
     const cmsCIExyYTRIPLE corners = {{xy[0], xy[1], 1}, {xy[2], xy[3], 1}, {xy[4], xy[5], 1}};
+    return curve ? cmsCreateRGBProfile(&(cmsCIExyY){xy[6], xy[7], 1}, &corners,
+                                       (cmsToneCurve *[]){curve, curve, curve})
+                 : NULL;
+}
+
+static cmsHPROFILE linear_profile(struct primaries primaries)
+{
     cmsToneCurve *line = cmsBuildGamma(NULL, 1);
-    cmsHPROFILE profile = line ? cmsCreateRGBProfile(&(cmsCIExyY){xy[6], xy[7], 1}, &corners,
-                                                     (cmsToneCurve *[]){line, line, line})
-                               : NULL;
+    cmsHPROFILE profile = rgb_profile(primaries, line);
     cmsFreeToneCurve(line);
     return profile;
+}
+
+// Several libraries give a grey picture as RGB. Its profile's curve then serves each channel.
+static cmsHPROFILE stored_profile(struct bytes stored, enum colour_model model)
+{
+    cmsHPROFILE profile = cmsOpenProfileFromMem(stored.data, (cmsUInt32Number)stored.size);
+    if (!profile || model != MODEL_RGB || cmsGetColorSpace(profile) != cmsSigGrayData ||
+        cmsGetPCS(profile) != cmsSigXYZData)
+        return profile;
+    cmsHPROFILE rgb = rgb_profile(rec709_primaries, cmsReadTag(profile, cmsSigGrayTRCTag));
+    cmsCloseProfile(profile);
+    return rgb;
 }
 
 // It closes the profile. An RGB one serves grey pixels too.
@@ -146,8 +163,7 @@ struct colour_conversion colour_conversion_open(enum colour_model model, struct 
         restate_xyz(&tag);
     struct colour_conversion conversion = {model, tag, NULL};
     if (has_profile)
-        conversion.transform = transform_from(
-            cmsOpenProfileFromMem(tag.profile.data, (cmsUInt32Number)tag.profile.size), model);
+        conversion.transform = transform_from(stored_profile(tag.profile, model), model);
     else if (model == MODEL_RGB && !primaries_are_usual(tag.primaries))
         conversion.transform = transform_from(linear_profile(tag.primaries), model);
     else

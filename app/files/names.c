@@ -32,6 +32,9 @@ bool would_overwrite(const char *output, const char *input)
 
 int descriptor_named(const char *name)
 {
+    char target[32] = ""; // Containers often link a file's name to the standard output.
+    if (readlink(name, target, sizeof target - 1) > 0 && !strcmp(target, "/dev/stdout"))
+        return STDOUT_FILENO;
     if (!strcmp(name, "-") || !strcmp(name, "/dev/stdout"))
         return STDOUT_FILENO;
     if (!strcmp(name, "/dev/stderr"))

@@ -12,7 +12,7 @@ struct picture_file {
 };
 
 // Each checks the header's size before it reads on. Freeing the samples is due even if it fails.
-enum status read_bmp(struct picture_file file, struct samples *out);
+enum status read_bmp(struct picture_file source, struct samples *out);
 enum status read_exr(struct picture_file file, struct samples *out);
 enum status read_heif(struct picture_file file, struct samples *out);
 enum status read_jpeg(struct picture_file file, struct samples *out);

@@ -15,8 +15,9 @@ static enum status keep_profile(struct bytes file, struct samples *out)
     return bytes > rest.size ? STATUS_OK : samples_keep_profile(out, rest.data, bytes);
 }
 
-static enum status decode(struct bytes file, struct samples *out)
+enum status read_bmp(struct picture_file source, struct samples *out)
 {
+    const struct bytes file = source.bytes;
     const uint32_t header_bytes = little_endian_at(file, FILE_HEADER_BYTES, 4);
     const int side_bytes = header_bytes == OS2_HEADER_BYTES ? 2 : 4;
     const uint32_t width = little_endian_at(file, 18, side_bytes);
@@ -41,9 +42,4 @@ static enum status decode(struct bytes file, struct samples *out)
     if (header_bytes == V5_HEADER_BYTES && HAS_AT(file, 70, "DEBM"))
         TRY(keep_profile(file, out));
     return read_with_stb((struct bytes){0}, file, out);
-}
-
-enum status read_bmp(struct picture_file file, struct samples *out)
-{
-    return decode(file.bytes, out);
 }

@@ -68,15 +68,27 @@ static enum status read_header(struct bytes file, struct header *header)
     return STATUS_OK;
 }
 
+static enum status decode(ImfInputFile *file, struct window data, ImfRgba *pixels)
+{
+    // The library ignores some lengths, so in a damaged header it may have found another window.
+    int left, top, right, bottom;
+    ImfHeaderDataWindow(ImfInputHeader(file), &left, &top, &right, &bottom);
+    if (left != data.left || top != data.top || right != left + data.width - 1 ||
+        bottom != top + data.height - 1)
+        return FAIL_DAMAGED("its header contradicts itself");
+    const bool is_read =
+        ImfInputSetFrameBuffer(file, pixels - left - top * data.width, 1, (size_t)data.width) &&
+        ImfInputReadPixels(file, top, bottom);
+    return is_read ? STATUS_OK : FAIL_DAMAGED(ImfErrorMessage());
+}
+
 static enum status read_pixels(const char *path, struct window data, ImfRgba *pixels)
 {
     ImfInputFile *file = ImfOpenInputFile(path);
-    ImfRgba *origin = pixels - data.left - data.top * data.width;
-    const bool is_read = file && ImfInputSetFrameBuffer(file, origin, 1, (size_t)data.width) &&
-                         ImfInputReadPixels(file, (int)data.top, (int)(data.top + data.height - 1));
-    const enum status status = is_read ? STATUS_OK : FAIL_DAMAGED(ImfErrorMessage());
-    if (file)
-        ImfCloseInputFile(file);
+    if (!file)
+        return FAIL_DAMAGED(ImfErrorMessage());
+    const enum status status = decode(file, data, pixels);
+    ImfCloseInputFile(file);
     return status;
 }
 

@@ -7,7 +7,7 @@
 #include "files/formats/formats.h"
 
 static _Thread_local char first_error[256];
-static _Thread_local bool is_cut_short;
+static _Thread_local bool is_cut_short, has_unnamed_sample;
 
 static void on_error(const char *module, const char *format, va_list arguments)
 {
@@ -16,13 +16,14 @@ static void on_error(const char *module, const char *format, va_list arguments)
         vsnprintf(first_error, sizeof first_error, format, arguments);
 }
 
-// libtiff only warns of a tag or a JPEG that is cut short.
+// libtiff only warns of a tag or a JPEG that is cut short, and of a missing ExtraSamples tag.
 static void on_warning(const char *module, const char *format, va_list arguments)
 {
     char message[256];
     (void)module;
     vsnprintf(message, sizeof message, format, arguments);
     is_cut_short |= strstr(message, "IO error") || strstr(message, "remature end");
+    has_unnamed_sample |= strstr(message, "ExtraSamples doesn't match") != NULL;
 }
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag)
@@ -57,7 +58,10 @@ static bool describe(TIFF *tiff, struct samples *out)
                  : kind == PHOTOMETRIC_SEPARATED ? MODEL_CMYK
                                                  : MODEL_GREY;
     out->is_inverted = kind == PHOTOMETRIC_MINISWHITE;
-    if (extra_count > 0 && out->channels > out->model && extras[0] != EXTRASAMPLE_UNSPECIFIED)
+    // A sample that is called unspecified is a saved selection. One that is called nothing is
+    // alpha.
+    if (extra_count > 0 && out->channels > out->model &&
+        (extras[0] != EXTRASAMPLE_UNSPECIFIED || has_unnamed_sample))
         out->alpha = extras[0] == EXTRASAMPLE_ASSOCALPHA ? ALPHA_PREMULTIPLIED : ALPHA_STRAIGHT;
     return (kind <= PHOTOMETRIC_RGB || kind == PHOTOMETRIC_SEPARATED) &&
            out->channels >= out->model &&
@@ -105,6 +109,28 @@ static enum status read_as_stored(TIFF *tiff, struct samples *out)
     return status;
 }
 
+// libtiff makes 8-bit RGBA of palettes, YCbCr, Lab, and fewer bits than 8, but drops their alpha.
+static enum status read_as_rgba(TIFF *tiff, struct samples *stored, struct samples *out)
+{
+    char obstacle[1024];
+    if (!TIFFRGBAImageOK(tiff, obstacle))
+        return FAIL(STATUS_BAD_INPUT, "libtiff cannot decode it (%s)", obstacle);
+    if (!TIFFReadRGBAImageOriented(tiff, out->size.width, out->size.height, out->data,
+                                   short_tag(tiff, TIFFTAG_ORIENTATION), true))
+        return FAIL_DAMAGED(first_error);
+    if (stored->alpha == ALPHA_NONE)
+        return STATUS_OK;
+    if (short_tag(tiff, TIFFTAG_BITSPERSAMPLE) != 8 || stored->type != SAMPLE_8)
+        return FAIL_UNSUPPORTED("a TIFF with alpha of this depth");
+    TRY(samples_allocate(stored, out->size.width, out->size.height));
+    TRY(read_as_stored(tiff, stored));
+    for (size_t i = 0; i < extent_pixels(out->size); i++)
+        ((uint8_t *)out->data)[4 * i + 3] =
+            ((uint8_t *)stored->data)[i * stored->channels + stored->model];
+    out->alpha = stored->alpha;
+    return STATUS_OK;
+}
+
 static enum status decode(TIFF *tiff, struct bytes file, struct samples *out)
 {
     // A camera's raw file is a TIFF whose first page is a preview.
@@ -113,23 +139,21 @@ static enum status decode(TIFF *tiff, struct bytes file, struct samples *out)
         return FAIL_UNSUPPORTED("a camera's raw file");
     if (short_tag(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT)
         return FAIL_UNSUPPORTED("a TIFF of signed numbers");
+    if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &(uint16_t){0}))
+        return FAIL_DAMAGED("it does not say what its samples are");
 
-    // libtiff makes 8-bit RGBA of the rest: palettes, YCbCr, Lab, and fewer bits than 8.
-    char obstacle[1024];
-    const bool is_plain = describe(tiff, out);
-    if (!is_plain && !TIFFRGBAImageOK(tiff, obstacle))
-        return FAIL(STATUS_BAD_INPUT, "libtiff cannot decode it (%s)", obstacle);
-    if (!is_plain)
-        *out = (struct samples){.channels = 4, .model = MODEL_RGB, .alpha = ALPHA_PREMULTIPLIED};
+    struct samples stored = {0};
+    const bool is_plain = describe(tiff, &stored);
+    *out = is_plain
+               ? stored
+               : (struct samples){.channels = 4, .model = MODEL_RGB, .alpha = ALPHA_PREMULTIPLIED};
     TRY(samples_allocate(out, long_tag(tiff, TIFFTAG_IMAGEWIDTH),
                          long_tag(tiff, TIFFTAG_IMAGELENGTH)));
-    const uint16_t orientation = short_tag(tiff, TIFFTAG_ORIENTATION);
-    out->orientation = orientation_from_tag(orientation);
-    if (is_plain)
-        TRY(read_as_stored(tiff, out));
-    else if (!TIFFReadRGBAImageOriented(tiff, out->size.width, out->size.height, out->data,
-                                        orientation, true))
-        return FAIL_DAMAGED(first_error);
+    out->orientation = orientation_from_tag(short_tag(tiff, TIFFTAG_ORIENTATION));
+    const enum status status =
+        is_plain ? read_as_stored(tiff, out) : read_as_rgba(tiff, &stored, out);
+    samples_free(&stored);
+    TRY(status);
     if (is_cut_short)
         return FAIL_DAMAGED("a part of it ends early");
 
@@ -142,7 +166,7 @@ static enum status decode(TIFF *tiff, struct bytes file, struct samples *out)
 enum status read_tiff(struct picture_file file, struct samples *out)
 {
     *first_error = '\0';
-    is_cut_short = false;
+    is_cut_short = has_unnamed_sample = false;
     TIFFSetErrorHandler(on_error);
     TIFFSetWarningHandler(on_warning);
     TIFF *tiff = TIFFOpen(file.path, "r");

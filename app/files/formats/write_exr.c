@@ -29,6 +29,18 @@ static bool write_rows(ImfOutputFile *file, const struct saved_frame *frame)
     return is_written;
 }
 
+// Closing a file does not tell if its last block could not be written.
+static bool has_row(const char *path, int y)
+{
+    ImfRgba row[MAX_SIDE];
+    ImfInputFile *file = ImfOpenInputFile(path);
+    const bool is_read =
+        file && ImfInputSetFrameBuffer(file, row, 1, 0) && ImfInputReadPixels(file, y, y);
+    if (file)
+        ImfCloseInputFile(file);
+    return is_read;
+}
+
 static enum status encode(const char *path, const struct saved_frame *frame)
 {
     ImfHeader *header = ImfNewHeader();
@@ -47,7 +59,10 @@ static enum status encode(const char *path, const struct saved_frame *frame)
     bool is_written = file && write_rows(file, frame);
     is_written &= file && ImfCloseOutputFile(file);
     ImfDeleteHeader(header);
-    return is_written ? STATUS_OK : FAIL(STATUS_FAILED, "%s", ImfErrorMessage());
+    if (!is_written)
+        return FAIL(STATUS_FAILED, "%s", ImfErrorMessage());
+    return has_row(path, bottom) ? STATUS_OK
+                                 : FAIL(STATUS_FAILED, "there was no room for a temporary copy");
 }
 
 static void copy_with_chromaticities(FILE *stream, struct bytes file)
