@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/clock.h"
@@ -26,6 +27,11 @@ static const char *glfw_error(void)
 
 enum status window_system_start(void)
 {
+#ifdef GLFW_PLATFORM
+    // Unasked, GLFW would try a Wayland desktop first, even under ssh -X or Xvfb.
+    if (!getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     return glfwInit() ? STATUS_OK : FAIL(STATUS_UNAVAILABLE, "no display (%s)", glfw_error());
 }
 
