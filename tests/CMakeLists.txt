@@ -4,6 +4,10 @@ add_library(test_support STATIC
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC app cmocka picture_libraries stb_write)
 
+add_library(small_disk MODULE small_disk.c)
+add_dependencies(test_support small_disk)
+target_compile_definitions(test_support PUBLIC SMALL_DISK_LIBRARY="'$<TARGET_FILE:small_disk>'")
+
 # Tests without the label "gpu" run on Mesa's software drivers, whatever GPU the machine has. They
 # may be slow, so they get more patience.
 file(GLOB lavapipe /usr/share/vulkan/icd.d/lvp_icd*.json)
@@ -75,7 +79,7 @@ baton_test(test_captures.c WINDOW)
 baton_test(test_outputs.c WINDOW)
 baton_test(test_window.c WINDOW)
 baton_test(test_keys.c WINDOW)
-baton_test(test_wayland.c)
+baton_test(test_wayland.c WINDOW)
 target_compile_definitions(test_wayland PRIVATE WAYLAND_GLFW="'${PROJECT_SOURCE_DIR}/.glfw-wayland'")
 
 add_executable(doctor_under doctor/doctor_under.c)

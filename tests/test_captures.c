@@ -149,8 +149,7 @@ TEST(a_full_disk_names_the_file_and_spares_the_rest)
             "cannot write /dev/full: No space left");
         assert_runs("test -s t.csv");
     }
-    assert_refusal(shell("echo before > trace.json; rm r.*; ulimit -f 200; "
-                         "MESA_SHADER_CACHE_DISABLE=true " RENDER
+    assert_refusal(shell("echo before > trace.json; rm r.*; " ON_SMALL_DISK("204800") RENDER
                          "--frames 100000000" EVERY_CAPTURE),
                    1, "cannot write trace.json");
     assert_runs("grep -qx before trace.json && test -s r.html && ! ls -A | grep baton-");

@@ -127,10 +127,9 @@ TEST(what_means_srgb_comes_out_exactly)
     for (size_t i = 0; i < (size_t)4 * 256 * 256; i++)
         image.rgba[i] = i % 4 == 3 ? 255 : (uint8_t)(next_random(&seed) >> 8);
     image_save(image, "noise.png");
-    assert_runs(
-        "convert noise.png gamma.png && grep -q gAMA gamma.png && grep -q cHRM gamma.png && "
-        "convert noise.png -profile srgb.icc srgb.tif && "
-        "convert noise.png -profile rounded-srgb.icc rounded.tif");
+    assert_runs("convert noise.png gamma.png && grep -q cHRM gamma.png && "
+                "convert noise.png -profile srgb.icc srgb.tif && "
+                "convert noise.png -profile rounded-srgb.icc rounded.tif");
     assert_reads_as("gamma.png", "noise.png", 0);
     assert_reads_as("srgb.tif", "noise.png", 0);
     assert_reads_as("rounded.tif", "noise.png", 0);
@@ -239,6 +238,9 @@ TEST(a_png_may_give_its_gamma_or_its_primaries)
     assert_first_pixel("tagged.png", (struct expected_light){GREY(0.5f), false, 0.001f});
     write_tagged_png((float[])GREY(0.5f), "gAMA", png_numbers((uint32_t[]){55556}, 1));
     assert_first_pixel("tagged.png", (struct expected_light){GREY(0.2872f), false, 0.001f});
+    // ImageMagick 6 writes this, and means sRGB.
+    write_tagged_png((float[])GREY(0.1f), "gAMA", png_numbers((uint32_t[]){45455}, 1));
+    assert_first_pixel("tagged.png", (struct expected_light){GREY(0.01002f), false, 0.002f});
     static const uint32_t p3[] = {31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000};
     write_tagged_png((float[]){1, 0, 0}, "cHRM", png_numbers(p3, COUNT_OF(p3)));
     assert_first_pixel("tagged.png", (struct expected_light){P3_RED, false, 0.002f});

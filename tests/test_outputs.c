@@ -82,7 +82,7 @@ TEST(a_picture_that_cannot_be_written_whole_leaves_the_old_one)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_runs("name=%s; " RENDER "in.png -o $name && cp $name copy", names[i]);
         const struct outcome *outcome =
-            shell("name=%s; set -o pipefail; prlimit --fsize=$(($(stat -c %%s copy) - 1)) " RENDER
+            shell("name=%s; set -o pipefail; " ON_SMALL_DISK("$(($(stat -c %%s copy) - 1))") RENDER
                   "in.png -o $name 2>&1 | cat",
                   names[i]);
         assert_int_equal(outcome->status, 1);

@@ -222,7 +222,7 @@ TEST(bad_input_gets_one_line_and_leaves_the_output_alone)
         {"--timings no/t.csv", "no/t.csv"},
         {"-o no/out.png", "no/out.png"},
         {"-o a.gif", ".jpg"},
-        {"--timings kept.png", ".csv"},
+        {"--timings picture.png", ".csv"},
         {"-o dangling.png", "link"},
     };
     assert_runs("echo before | tee kept.png > kept.csv; ln -s nothing.png dangling.png");
@@ -237,9 +237,9 @@ TEST(bad_input_gets_one_line_and_leaves_the_output_alone)
 
 TEST(a_failed_write_exits_1_and_leaves_the_output_alone)
 {
-    assert_refusal(shell("echo before > kept.png; trap '' XFSZ; ulimit -f 8; "
-                         "MESA_SHADER_CACHE_DISABLE=true " RENDER "--size 320x180 -o kept.png"),
-                   1, "cannot write kept.png");
+    assert_refusal(
+        shell("echo before > kept.png; " ON_SMALL_DISK("8192") RENDER "--size 320x180 -o kept.png"),
+        1, "cannot write kept.png");
     assert_string_equal(shell("cat kept.png; ls -A | grep baton-")->out, "before\n");
     assert_refusal(shell(RENDER "--size 8x8 --timings /dev/full"), 1, "No space left");
 }

@@ -111,9 +111,10 @@ TEST(verify_changes_no_colour)
 TEST(premultiplied_files_come_back_straight)
 {
     assert_runs(RENDER "black.png -o black.exr && "
-                       "convert black.png -depth 16 -define tiff:alpha=associated black.tif");
+                       "convert black.png -depth 16 -channel RGB -fx 'u * u.a' +channel black.tif");
+    write_changed("black.tif", "\x52\x01\x03", 8, "\1", 1); // Its alpha is now premultiplied.
     assert_reads_as("black.exr", "black.png", 0);
-    assert_reads_as("black.tif", "black.png", 0);
+    assert_reads_as("changed", "black.png", 0);
 }
 
 int main(void)

@@ -1,22 +1,24 @@
-// The real window on a headless Weston, with lavapipe and llvmpipe.
+// The real window on Weston, with lavapipe and llvmpipe.
 #include "support/images.h"
 #include "support/shell.h"
 
-// Its desktop is 960x540, at a scale of 2. Once it has been idle for that long, it shows no window.
-#define ON_WESTON(idle_seconds)                                                                 \
-    "unset DISPLAY; export XDG_RUNTIME_DIR=$PWD WAYLAND_DISPLAY=own XDG_SESSION_TYPE=wayland; " \
-    "weston --backend=headless-backend.so --socket=own --no-config --width=960 --height=540 "   \
-    "--scale=2 --idle-time=" #idle_seconds " &> weston.log & trap \"kill $!; wait\" EXIT; "     \
-    "until [ -S own ]; do sleep 0.1; done; export LD_LIBRARY_PATH=" WAYLAND_GLFW "; "
+// Its desktop is 480x270, at a scale of 2. Once it has been idle for that long, it shows no window.
+// It runs on X because a headless Weston has no seat, without which GLFW 3.4 crashes.
+#define ON_WESTON(idle_seconds)                                                               \
+    "export XDG_RUNTIME_DIR=$PWD; weston --backend=x11-backend.so --use-pixman --socket=own " \
+    "--no-config --width=480 --height=270 --scale=2 --idle-time=" #idle_seconds               \
+    " &> weston.log & "                                                                       \
+    "trap \"kill $!; wait\" EXIT; until [ -S own ]; do sleep 0.1; done; unset DISPLAY; "      \
+    "export WAYLAND_DISPLAY=own XDG_SESSION_TYPE=wayland LD_LIBRARY_PATH=" WAYLAND_GLFW "; "
 
 static const char *const presenters[] = {"swapchain", "readback"};
 
 TEST(a_large_picture_fits_a_scaled_desktop)
 {
-    write_quarters_png("wide.png", 1800, 1000);
+    write_quarters_png("wide.png", 900, 500);
     // Nine tenths of the desktop's width, in pixels.
     assert_runs(ON_WESTON(0) "baton wide.png --frames 10 --timings t.csv");
-    assert_string_equal(shell("tail -1 t.csv | cut -d, -f3,4")->out, "1728,960\n");
+    assert_string_equal(shell("tail -1 t.csv | cut -d, -f3,4")->out, "864,480\n");
 }
 
 TEST(vsync_holds_frames_to_the_display)

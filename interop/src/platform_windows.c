@@ -30,7 +30,7 @@ baton_result baton_platform_open_cuda(const baton_context *context,
         return BATON_FAIL(context, BATON_ERROR_NO_DRIVER,
                           "no NVIDIA driver (nvcuda.dll: Windows error %lu)", GetLastError());
 
-    const FARPROC address = GetProcAddress(driver, "cuGetProcAddress_v2");
+    FARPROC address = GetProcAddress(driver, "cuGetProcAddress_v2");
     if (!address)
         return BATON_FAIL(context, BATON_ERROR_NO_DRIVER,
                           "the NVIDIA driver is too old: 525 or later is needed");
@@ -69,7 +69,7 @@ void baton_platform_put_handle(baton_handle *handle)
 baton_result baton_platform_export_memory(const baton_context *context, VkDeviceMemory memory,
                                           baton_handle *out)
 {
-    const PFN_vkGetMemoryWin32HandleKHR get_handle =
+    PFN_vkGetMemoryWin32HandleKHR get_handle =
         (PFN_vkGetMemoryWin32HandleKHR)context->vk.export_memory;
     const VkMemoryGetWin32HandleInfoKHR export = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_GET_WIN32_HANDLE_INFO_KHR,
@@ -86,7 +86,7 @@ baton_result baton_platform_export_memory(const baton_context *context, VkDevice
 baton_result baton_platform_export_semaphore(const baton_context *context, VkSemaphore semaphore,
                                              baton_handle *out)
 {
-    const PFN_vkGetSemaphoreWin32HandleKHR get_handle =
+    PFN_vkGetSemaphoreWin32HandleKHR get_handle =
         (PFN_vkGetSemaphoreWin32HandleKHR)context->vk.export_semaphore;
     const VkSemaphoreGetWin32HandleInfoKHR export = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_WIN32_HANDLE_INFO_KHR,
@@ -116,7 +116,7 @@ baton_result baton_platform_import_memory(const baton_context *context, baton_ha
 baton_result baton_platform_import_semaphore(const baton_context *context, baton_handle handle,
                                              VkSemaphore semaphore)
 {
-    const PFN_vkImportSemaphoreWin32HandleKHR import_handle =
+    PFN_vkImportSemaphoreWin32HandleKHR import_handle =
         (PFN_vkImportSemaphoreWin32HandleKHR)context->vk.import_semaphore;
     const VkImportSemaphoreWin32HandleInfoKHR import = {
         .sType = VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_WIN32_HANDLE_INFO_KHR,

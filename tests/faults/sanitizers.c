@@ -20,6 +20,7 @@ const char *__lsan_default_options(void)
 const char *__lsan_default_suppressions(void)
 {
     return "leak:libVkLayer_khronos_validation.so\n"
+           "leak:libGLX_mesa.so\n"
            "leak:libvulkan_lvp.so\n";
 }
 
@@ -28,6 +29,7 @@ const char *__tsan_default_suppressions(void)
 {
     return "called_from_lib:libcuda.so\n"
            "called_from_lib:libvulkan_lvp.so\n"
+           "deadlock:libLLVM\n"
            "race:libLLVM\n"
            "race:swrast_dri.so\n"
            "race:libgallium\n";

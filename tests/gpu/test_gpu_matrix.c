@@ -106,7 +106,8 @@ static void record_copy(VkCommandBuffer commands, const struct subject *subject,
         vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                                staging.handle, subject->shape.mip_levels, subject->levels);
     }
-    record_barrier(commands, USE_COPY_TARGET, USE_HOST_READ);
+    // Validation cannot see that the trip through CUDA comes between the buffer's two uses.
+    record_barrier(commands, USE_COPY_TARGET, is_upload ? USE_COPY_TARGET : USE_HOST_READ);
 }
 
 static void copy_in_cuda(const struct subject *subject, uint8_t *host, bool is_upload)

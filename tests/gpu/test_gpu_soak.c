@@ -208,7 +208,7 @@ TEST(no_frame_is_stale_and_nothing_grows)
     run_lap(); // It fills the drivers' caches.
     const size_t free_kib_without_opengl = close_opengl_and_ask_free_kib();
     static struct holdings laps[MOST_LAPS];
-    const int least = seconds > 0 ? LEAST_LAPS_FOR_A_TREND : 3;
+    const int least = seconds > 0 ? LEAST_LAPS_FOR_A_TREND : 4;
     int count = 0;
     while (count < least || (clock_us() < ends_at && count < MOST_LAPS))
         laps[count++] = run_lap();
@@ -219,7 +219,8 @@ TEST(no_frame_is_stale_and_nothing_grows)
     if (count >= LEAST_LAPS_FOR_A_TREND)
         has_grown |= tell("GPU memory, with OpenGL open", has_free_memory_fallen(laps, count));
     has_grown |= tell("OpenGL's objects", last->gl_objects != laps->gl_objects);
-    has_grown |= tell("the heap", last->heap_bytes > laps->heap_bytes + HEAP_ALLOWANCE_BYTES);
+    // Mesa 25 takes 3 MiB more in the third lap, once.
+    has_grown |= tell("the heap", last->heap_bytes > laps[1].heap_bytes + HEAP_ALLOWANCE_BYTES);
     has_grown |= tell("fds", last->fds != laps->fds);
     assert_ok(session_close(&session));
     assert_false(has_grown);

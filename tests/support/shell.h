@@ -27,3 +27,7 @@ int count_open_fds(void);
 void write_file(const char *path, const void *data, size_t size);
 // Adds a zero byte after the contents. Free the result.
 char *read_file(const char *path, size_t *size);
+
+// Goes before a command, none of whose files can then be longer.
+#define ON_SMALL_DISK(bytes) \
+    "LD_PRELOAD=" SMALL_DISK_LIBRARY " SMALL_DISK_BYTES=" bytes " MESA_SHADER_CACHE_DISABLE=true "
