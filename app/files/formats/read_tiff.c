@@ -69,29 +69,43 @@ static bool describe(TIFF *tiff, struct samples *out)
 }
 
 // A strip is taken for a tile as wide as the picture. Each has all the channels, or only one.
-static enum status read_tiles(TIFF *tiff, uint8_t *tile, struct samples *out)
+struct tile {
+    uint8_t *data;
+    uint64_t left, top, width, height;
+    size_t plane, plane_count;
+};
+
+static void place_tile(const struct tile *tile, const struct samples *out)
 {
-    const struct extent size = out->size;
-    const bool is_tiled = TIFFIsTiled(tiff);
-    const uint64_t width = is_tiled ? long_tag(tiff, TIFFTAG_TILEWIDTH) : size.width;
-    const uint64_t height = long_tag(tiff, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
-    const size_t planes =
-        short_tag(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? out->channels : 1;
     const size_t pixel_bytes = samples_pixel_bytes(out);
-    const size_t part_bytes = pixel_bytes / planes;
+    const size_t part_bytes = pixel_bytes / tile->plane_count;
+    for (uint64_t y = 0; y < tile->height && tile->top + y < out->size.height; y++) {
+        uint8_t *row = (uint8_t *)samples_row(out, tile->top + y) + tile->plane * part_bytes;
+        for (uint64_t x = 0; x < tile->width && tile->left + x < out->size.width; x++)
+            memcpy(row + (tile->left + x) * pixel_bytes,
+                   tile->data + (y * tile->width + x) * part_bytes, part_bytes);
+    }
+}
+
+static enum status read_tiles(TIFF *tiff, uint8_t *room, struct samples *out)
+{
+    const bool is_tiled = TIFFIsTiled(tiff);
+    const bool has_planes = short_tag(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    tmsize_t (*const read)(TIFF *, uint32_t, void *, tmsize_t) =
+        is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    struct tile tile = {
+        .data = room,
+        .width = is_tiled ? long_tag(tiff, TIFFTAG_TILEWIDTH) : out->size.width,
+        .height = long_tag(tiff, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP),
+        .plane_count = has_planes ? out->channels : 1,
+    };
     uint32_t index = 0;
-    for (size_t plane = 0; plane < planes; plane++) {
-        for (uint64_t top = 0; top < size.height; top += height) {
-            for (uint64_t left = 0; left < size.width; left += width, index++) {
-                if ((is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, tile, -1) <
-                    0)
+    for (tile.plane = 0; tile.plane < tile.plane_count; tile.plane++) {
+        for (tile.top = 0; tile.top < out->size.height; tile.top += tile.height) {
+            for (tile.left = 0; tile.left < out->size.width; tile.left += tile.width) {
+                if (read(tiff, index++, room, -1) < 0)
                     return FAIL_DAMAGED(first_error);
-                for (uint64_t y = 0; y < height && top + y < size.height; y++) {
-                    uint8_t *row = (uint8_t *)samples_row(out, top + y) + plane * part_bytes;
-                    for (uint64_t x = 0; x < width && left + x < size.width; x++)
-                        memcpy(row + (left + x) * pixel_bytes, tile + (y * width + x) * part_bytes,
-                               part_bytes);
-                }
+                place_tile(&tile, out);
             }
         }
     }
