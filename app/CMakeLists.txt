@@ -2,37 +2,37 @@ find_package(Threads REQUIRED)
 
 # All but main(), so that tests can link it.
 add_library(app STATIC
-    bench/bench.c
-    bench/contest.c
-    bench/heavy.c
-    bench/isolation.c
-    bench/neighbour.c
-    bench/pixels.c
-    bench/print.c
-    bench/progress.c
-    bench/test_picture.c
-    cli/effect_options.c
-    cli/options.c
-    cli/outputs.c
-    cli/sharing_options.c
-    cli/table.c
-    cli/values.c
-    core/status.c
-    core/text.c
-    core/utf8.c
-    core/uuid.c
-    core/validation.c
-    core/watchdog.c
-    doctor/child.c
-    doctor/diagnosis.c
-    doctor/doctor.c
-    doctor/examine.c
-    doctor/facts.c
-    doctor/graphics_surveys.c
-    doctor/machine.c
-    doctor/print.c
-    doctor/rules.c
-    doctor/trial.c
+    commands/bench/bench.c
+    commands/bench/comparison.c
+    commands/bench/heavy.c
+    commands/bench/isolation.c
+    commands/bench/neighbour.c
+    commands/bench/pixels.c
+    commands/bench/print.c
+    commands/bench/progress.c
+    commands/bench/test_picture.c
+    commands/options/effect_options.c
+    commands/options/options.c
+    commands/outputs.c
+    commands/options/sharing_options.c
+    commands/options/table.c
+    commands/options/values.c
+    base/status.c
+    base/text.c
+    base/utf8.c
+    base/uuid.c
+    base/validation.c
+    base/watchdog.c
+    commands/doctor/child.c
+    commands/doctor/diagnosis.c
+    commands/doctor/doctor.c
+    commands/doctor/examine.c
+    commands/doctor/facts.c
+    commands/doctor/graphics_surveys.c
+    commands/doctor/machine.c
+    commands/doctor/print.c
+    commands/doctor/rules.c
+    commands/doctor/trial.c
     files/colour.c
     files/cube.c
     files/cube_header.c
@@ -52,101 +52,101 @@ add_library(app STATIC
     files/formats/write_exr.c
     files/formats/write_jpeg.c
     files/formats/write_png.c
-    files/json.c
+    base/json.c
     files/mapped_file.c
     files/name_pattern.c
-    files/names.c
-    files/output_file.c
+    base/names.c
+    base/output_file.c
     files/picture_load.c
     files/picture_save.c
     files/samples.c
-    gl/context.c
-    gl/egl.c
-    gl/image.c
-    gl/program.c
-    gl/queue.c
-    gl/readback.c
-    graphics/gl.c
-    graphics/graphics.c
-    graphics/vulkan.c
-    hud/canvas.c
-    hud/font.c
-    hud/graph.c
-    hud/history.c
-    hud/hud.c
-    hud/panel.c
+    gpu/gl/context.c
+    gpu/gl/egl.c
+    gpu/gl/image.c
+    gpu/gl/program.c
+    stages/gl_frame.c
+    gpu/gl/readback.c
+    stages/gl_graphics.c
+    stages/graphics.c
+    stages/vulkan_graphics.c
+    engine/hud/canvas.c
+    engine/hud/font.c
+    engine/hud/graph.c
+    engine/hud/history.c
+    engine/hud/hud.c
+    engine/hud/panel.c
     paths/cpu.c
     paths/path.c
     paths/shader.c
-    present/copier.c
-    present/gl_readback.c
-    present/gl_shared.c
-    present/offscreen.c
-    present/presenter.c
-    present/swapchain.c
-    render/gl_overlay_pass.c
-    render/gl_renderer.c
-    render/gl_showcase_pass.c
-    render/overlay_pass.c
-    render/picture_pass.c
-    render/renderer.c
-    render/showcase_pass.c
-    report/charts.c
-    report/html.c
-    report/report.c
-    results/distribution.c
-    results/finding.c
-    results/results.c
-    results/results_json.c
-    results/series.c
-    results/sharing.c
-    results/tables.c
-    run/changes.c
-    run/controls.c
-    run/frames.c
-    run/headless_loop.c
-    run/interrupt.c
-    run/live_kernel.c
-    run/recorder.c
-    run/session.c
-    run/switchboard.c
-    run/window_loop.c
-    scene/camera.c
+    stages/present/copier.c
+    stages/present/gl_readback.c
+    stages/present/gl_shared.c
+    stages/present/offscreen.c
+    stages/present/presenter.c
+    stages/present/swapchain.c
+    stages/render/gl_overlay_pass.c
+    stages/render/gl_renderer.c
+    stages/render/gl_showcase_pass.c
+    stages/render/overlay_pass.c
+    stages/render/picture_pass.c
+    stages/render/renderer.c
+    stages/render/showcase_pass.c
+    measure/report/charts.c
+    measure/report/html.c
+    measure/report/report.c
+    measure/results/distribution.c
+    measure/results/finding.c
+    measure/results/results.c
+    measure/results/results_json.c
+    measure/results/series.c
+    measure/results/sharing.c
+    measure/results/tables.c
+    engine/changes.c
+    engine/keys.c
+    engine/frames.c
+    commands/render.c
+    commands/interrupt.c
+    engine/live_kernel.c
+    measure/captures/recorder.c
+    commands/run.c
+    engine/path_set.c
+    commands/window.c
+    base/camera.c
     scene/meshes.c
     scene/picture.c
     scene/showcase.c
-    sharing/schedule.c
-    timing/clock_link.c
-    timing/conditions.c
-    timing/frame_record.c
-    timing/gl_timer.c
-    timing/gpu_clock.c
-    timing/nvtx.c
-    timing/run_description.c
-    timing/spans.c
-    timing/timings.c
-    timing/trace.c
-    timing/vulkan_timer.c
-    vulkan/adapter.c
-    vulkan/buffers.c
-    vulkan/check.c
-    vulkan/commands.c
-    vulkan/frame_queue.c
-    vulkan/gpu.c
-    vulkan/images.c
-    vulkan/instance.c
-    vulkan/loader.c
-    vulkan/memory.c
-    vulkan/names.c
-    vulkan/pipeline.c
-    vulkan/readback.c
-    vulkan/transfers.c
-    window/display.c
-    window/input.c
-    window/prime.c
-    window/wayland.c
-    window/window.c
-    window/x11.c)
+    engine/schedule.c
+    gpu/clock_link.c
+    measure/conditions.c
+    measure/frame_record.c
+    gpu/gl/timer.c
+    gpu/gpu_clock.c
+    base/nvtx.c
+    measure/run_description.c
+    measure/spans.c
+    measure/captures/timings.c
+    measure/captures/trace.c
+    gpu/vulkan/timer.c
+    gpu/vulkan/adapter.c
+    gpu/vulkan/buffers.c
+    gpu/vulkan/check.c
+    gpu/vulkan/commands.c
+    stages/vulkan_frame.c
+    gpu/vulkan/gpu.c
+    gpu/vulkan/images.c
+    gpu/vulkan/instance.c
+    gpu/vulkan/loader.c
+    gpu/vulkan/memory.c
+    gpu/vulkan/names.c
+    gpu/vulkan/pipeline.c
+    gpu/vulkan/readback.c
+    gpu/vulkan/transfers.c
+    gpu/window/display.c
+    gpu/window/input.c
+    commands/prime.c
+    gpu/window/wayland.c
+    gpu/window/window.c
+    gpu/window/x11.c)
 target_include_directories(app PUBLIC .)
 target_compile_definitions(app PUBLIC
     BATON_VERSION="${PROJECT_VERSION}"
@@ -155,7 +155,7 @@ target_compile_definitions(app PUBLIC
 target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries stb
                                  vulkan_headers window_systems Threads::Threads ${CMAKE_DL_LIBS})
 
-configure_file(report/style.css style.css COPYONLY)
+configure_file(measure/report/style.css style.css COPYONLY)
 configure_file("${BATON_HUD_FONT}" font.ttf COPYONLY)
 foreach(file style.css font.ttf)
     baton_embed("${CMAKE_CURRENT_BINARY_DIR}/${file}")
@@ -165,35 +165,35 @@ target_include_directories(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 if(BATON_WITH_CUDA)
     target_sources(app PRIVATE
-        bench/kernels.c
-        bench/npp.c
-        cuda/capture.c
-        cuda/compiler.c
-        cuda/description.c
-        cuda/driver.c
-        cuda/effect_runner.c
-        cuda/frame_graphs.c
-        cuda/inline_runner.c
-        cuda/interop.c
-        cuda/numa_node.c
-        cuda/pinned_buffer.c
-        cuda/queue.c
-        cuda/scratch.c
-        cuda/toolkit.c
-        doctor/cuda_survey.c
+        commands/bench/kernels.c
+        commands/bench/npp.c
+        gpu/cuda/capture.c
+        gpu/cuda/compiler.c
+        gpu/cuda/description.c
+        gpu/cuda/driver.c
+        stages/effects/effect_runner.c
+        stages/effects/frame_graphs.c
+        stages/effects/inline_runner.c
+        gpu/cuda/interop.c
+        gpu/cuda/numa_node.c
+        gpu/cuda/pinned_buffer.c
+        stages/cuda_stage.c
+        gpu/cuda/scratch.c
+        gpu/cuda/toolkit.c
+        commands/doctor/cuda_survey.c
         paths/copy.c
         paths/gl.c
         paths/inline.c
         paths/vulkan.c
-        sharing/background.c
-        sharing/green.c
-        sharing/lanes.c
-        sharing/numa.c
-        sharing/paced.c
-        sharing/priority.c
-        sharing/waves.c
-        timing/cuda_timer.c
-        timing/stopwatch.c)
+        stages/sharing/background.c
+        stages/sharing/green.c
+        stages/sharing/lanes.c
+        stages/sharing/numa.c
+        stages/sharing/paced.c
+        stages/sharing/priority.c
+        stages/sharing/waves.c
+        gpu/cuda/timer.c
+        gpu/cuda/stopwatch.c)
     target_link_libraries(app PUBLIC baton::baton "${BATON_NUMA_LIBRARY}")
     get_filename_component(toolkit_root "${BATON_CUDA_INCLUDE_DIR}" DIRECTORY)
     target_compile_definitions(app PRIVATE "BATON_TOOLKIT_ROOT=\"${toolkit_root}\"")
@@ -205,7 +205,7 @@ set_target_properties(baton_program PROPERTIES
     OUTPUT_NAME baton
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-add_executable(baton_manual cli/manual.c)
+add_executable(baton_manual commands/options/manual.c)
 target_link_libraries(baton_manual PRIVATE app)
 add_custom_command(
     OUTPUT "${PROJECT_BINARY_DIR}/baton.1"

@@ -1,14 +1,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "bench/bench.h"
-#include "cli/outputs.h"
-#include "doctor/doctor.h"
+#include "commands/bench/bench.h"
+#include "commands/commands.h"
+#include "commands/doctor/doctor.h"
+#include "commands/interrupt.h"
+#include "commands/outputs.h"
 #include "files/name_pattern.h"
 #include "files/picture_load.h"
 #include "files/picture_save.h"
-#include "run/interrupt.h"
-#include "run/loops.h"
 
 #define DEFAULT_OUTPUT "baton.png"
 
@@ -17,7 +17,7 @@ struct summary {
     struct extent size;
     bool has_used[PATH_COUNT];
     double seconds;
-    struct steadiness steadiness;
+    struct deadline_stats deadlines;
     uint32_t green_sms;
 };
 
@@ -48,12 +48,12 @@ static void print_summary(const struct summary *summary, const struct options *o
     print_paths(summary->has_used);
     if (summary->frames > 1)
         printf(", %.1f a second", (double)summary->frames / summary->seconds);
-    if (!isnan(steadiness_missed_percent(&summary->steadiness)))
-        printf(", %.1f%% missed", steadiness_missed_percent(&summary->steadiness));
+    if (!isnan(deadline_stats_missed_percent(&summary->deadlines)))
+        printf(", %.1f%% missed", deadline_stats_missed_percent(&summary->deadlines));
     if (summary->green_sms > 0)
         printf(", effects on %u SMs", summary->green_sms);
-    if (!isnan(steadiness_waves_per_s(&summary->steadiness)))
-        printf(", background_waves_per_s %.0f", steadiness_waves_per_s(&summary->steadiness));
+    if (!isnan(deadline_stats_waves_per_s(&summary->deadlines)))
+        printf(", background_waves_per_s %.0f", deadline_stats_waves_per_s(&summary->deadlines));
     if (options->verify)
         printf(", none stale");
     if (options->output)
@@ -97,7 +97,7 @@ static enum status run_session(const struct options *options, struct picture *pi
             .frames = session.finished,
             .size = session.board.size,
             .seconds = (ended_at - session.started_at) / 1e6,
-            .steadiness = session.steadiness,
+            .deadlines = session.deadlines,
             .green_sms = session.latest.green_sms,
         };
         memcpy(summary->has_used, session.has_used, sizeof summary->has_used);

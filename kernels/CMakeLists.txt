@@ -22,7 +22,7 @@ target_link_libraries(kernels PUBLIC m PRIVATE cglm Threads::Threads)
 
 if(BATON_WITH_CUDA)
     target_sources(kernels PRIVATE modules.c)
-    foreach(module alpha box gauss disc exposure bloom develop sharpen yardsticks)
+    foreach(module alpha box gauss disc exposure bloom develop sharpen baselines)
         baton_fatbin(kernels ${module})
     endforeach()
 

@@ -46,8 +46,8 @@ struct effects {
     float exposure_stops; // When it is not automatic.
     float bloom;          // From 0, which is off, to 1.
     enum tonemap tonemap;
-    float sharpness;        // From 0, which is the gentlest, to 1.
-    uint32_t ballast_steps; // For the benchmark's heavy frame: see yardsticks.cu. 0 is none.
+    float sharpness;     // From 0, which is the gentlest, to 1.
+    uint32_t load_steps; // For the benchmark's heavy frame: see baselines.cu. 0 is none.
 
     // These follow from the scene and the output, so they are no part of a comparison.
     bool has_transparency;
@@ -69,7 +69,7 @@ static inline bool effects_equal(const struct effects *a, const struct effects *
            a->auto_exposure == b->auto_exposure && a->exposure_stops == b->exposure_stops &&
            a->bloom == b->bloom && a->tonemap == b->tonemap && a->lut == b->lut &&
            a->sharpens == b->sharpens && (!a->sharpens || a->sharpness == b->sharpness) &&
-           a->ballast_steps == b->ballast_steps;
+           a->load_steps == b->load_steps;
 }
 
 // What may change with every frame, with no new plan.
@@ -95,8 +95,8 @@ struct exposure {
 
 #define SHARPEN_DARKEST 1e-5f // Contrast is measured against this much green, at the least.
 
-// With ballast, a frame has this many more inputs, as a denoiser has normals, depth and motion.
-#define GUIDE_COUNT 3
+// A heavy frame has this many more inputs, as a denoiser has normals, depth and motion.
+#define AUX_IMAGE_COUNT 3
 
 // Exposure is metered on a grid of at most this many pixels a side, whatever the frame's size.
 #define METER_GRID 256

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "alpha.fatbin.h"
+#include "baselines.fatbin.h"
 #include "bloom.fatbin.h"
 #include "box.fatbin.h"
 #include "develop.fatbin.h"
@@ -11,7 +12,6 @@
 #include "gauss.fatbin.h"
 #include "sharpen.fatbin.h"
 #include "user.cuh.h"
-#include "yardsticks.fatbin.h"
 
 struct fatbin module_fatbin(enum plan_module module)
 {
@@ -24,7 +24,7 @@ struct fatbin module_fatbin(enum plan_module module)
         [PLAN_MODULE_BLOOM] = {bloom_fatbin, sizeof bloom_fatbin},
         [PLAN_MODULE_DEVELOP] = {develop_fatbin, sizeof develop_fatbin},
         [PLAN_MODULE_SHARPEN] = {sharpen_fatbin, sizeof sharpen_fatbin},
-        [PLAN_MODULE_YARDSTICKS] = {yardsticks_fatbin, sizeof yardsticks_fatbin},
+        [PLAN_MODULE_BASELINES] = {baselines_fatbin, sizeof baselines_fatbin},
     };
     return fatbins[module];
 }

@@ -149,11 +149,11 @@ struct blur_params {
     struct develop_params develop; // With no source, bloom or table.
 };
 
-// yardsticks.cu
+// baselines.cu
 
 enum {
-    YARDSTICK_BLOCK_WIDTH = 64,
-    YARDSTICK_BLOCK_HEIGHT = 4,
+    BASELINE_BLOCK_WIDTH = 64,
+    BASELINE_BLOCK_HEIGHT = 4,
     FLOOR_ROWS_PER_THREAD = 4,
 };
 
@@ -161,8 +161,8 @@ struct floor_params {
     struct kernel_image input, output; // Surfaces.
 };
 
-struct ballast_params {
-    struct kernel_image guides[GUIDE_COUNT], input; // Surfaces.
+struct synthetic_load_params {
+    struct kernel_image aux_images[AUX_IMAGE_COUNT], input; // Surfaces.
     uint32_t steps;
 };
 
@@ -187,5 +187,5 @@ union kernel_params {
     struct bloom_gather_params bloom_gather;
     struct develop_params develop;
     struct floor_params floor;
-    struct ballast_params ballast;
+    struct synthetic_load_params synthetic_load;
 };

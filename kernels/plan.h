@@ -19,7 +19,7 @@ enum plan_module {
     PLAN_MODULE_BLOOM,
     PLAN_MODULE_DEVELOP,
     PLAN_MODULE_SHARPEN,
-    PLAN_MODULE_YARDSTICKS,
+    PLAN_MODULE_BASELINES,
     PLAN_BUILT_IN_MODULES,
 
     PLAN_MODULE_USER = PLAN_BUILT_IN_MODULES, // Its code comes with the plan.
@@ -30,9 +30,9 @@ enum plan_module {
 enum {
     // A frame's own images, plan_image_count() of them.
     PLAN_OUTPUT, // RGBA8, sRGB.
-    PLAN_INPUT,  // RGBA16F, linear, as are the guides.
-    PLAN_FIRST_GUIDE,
-    PLAN_MAX_IMAGES = PLAN_FIRST_GUIDE + GUIDE_COUNT,
+    PLAN_INPUT,  // RGBA16F, linear, as are the auxiliary images.
+    PLAN_FIRST_AUX,
+    PLAN_MAX_IMAGES = PLAN_FIRST_AUX + AUX_IMAGE_COUNT,
 
     // These outlive the plan.
     PLAN_EXPOSURE = PLAN_MAX_IMAGES, // A struct exposure.
@@ -104,7 +104,7 @@ struct plan_handles {
 
 static inline uint32_t plan_image_count(const struct effects *effects)
 {
-    return effects->ballast_steps > 0 ? PLAN_MAX_IMAGES : PLAN_FIRST_GUIDE;
+    return effects->load_steps > 0 ? PLAN_MAX_IMAGES : PLAN_FIRST_AUX;
 }
 
 void plan_build(struct plan *plan, const struct effects *effects, struct kernel_size size);

@@ -22,7 +22,7 @@ endfunction()
 
 shader(picture picture.comp)
 shader(stamp stamp.comp)
-shader(ballast ballast.comp)
+shader(synthetic_load synthetic_load.comp)
 shader(copy copy.comp)
 shader(plain plain.comp)
 shader(overlay overlay.comp)

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/names.h"
 #include "files/cube_header.h"
-#include "files/names.h"
 
 struct rows {
     struct cube_text *text;

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "core/status.h"
+#include "base/status.h"
 #include "lut.h"
 
 // On failure *out is empty.

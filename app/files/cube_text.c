@@ -7,8 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/text.h"
-#include "core/utf8.h"
+#include "base/text.h"
+#include "base/utf8.h"
 
 #define BLANKS " \t"
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "core/status.h"
+#include "base/status.h"
 
 struct cube_text {
     FILE *stream;

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "files/names.h"
+#include "base/names.h"
 
 #define MOST_PIPED_BYTES ((size_t)INT_MAX)
 

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "core/status.h"
+#include "base/status.h"
 #include "files/bytes.h"
 
 // It starts as zeros, and closing is due even after a failure. Messages leave out its name.

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "base/text.h"
 
 // The length of the %d or %0Nd at `at`, or 0.
 static size_t field_length(const char *at)

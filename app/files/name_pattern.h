@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "files/names.h"
+#include "base/names.h"
 
 struct file_name pattern_name(const char *pattern, uint64_t frame_number);
 bool pattern_is_numbered(const char *pattern);

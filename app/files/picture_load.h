@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/status.h"
+#include "base/status.h"
 #include "scene/picture.h"
 
 #define PICTURE_FORMATS "PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, BMP, TGA, PPM or PGM"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "files/names.h"
-#include "files/output_file.h"
+#include "base/names.h"
+#include "base/output_file.h"
 
 typedef enum status (*picture_writer)(FILE *stream, const struct saved_frame *frame);
 

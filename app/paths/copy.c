@@ -7,10 +7,10 @@
 // The APIs share no semaphore, so the CPU waits at each change. To keep both busy, a frame is shown
 // one submission late: Vulkan renders the next while CUDA has this one. CUDA's three steps have a
 // stream each, so one frame's copies also overlap another's.
-#include "cuda/pinned_buffer.h"
-#include "cuda/queue.h"
+#include "gpu/cuda/pinned_buffer.h"
 #include "paths/path.h"
-#include "vulkan/frame_queue.h"
+#include "stages/cuda_stage.h"
+#include "stages/vulkan_frame.h"
 
 // Each image is in three places.
 struct slot {

@@ -1,9 +1,9 @@
 // The cpu path: Vulkan renders, the frame is read back, the effects' C reference runs on it, and
 // the result is uploaded again. It needs no CUDA.
-#include "core/clock.h"
+#include "base/clock.h"
 #include "paths/path.h"
 #include "reference/reference.h"
-#include "vulkan/frame_queue.h"
+#include "stages/vulkan_frame.h"
 
 struct slot {
     struct gpu_buffer processed, light;

@@ -4,12 +4,12 @@
 //     CUDA            map, effects, unmap
 //
 // There are no semaphores to manage: the driver orders the two APIs' work at the map and the unmap.
-#include "cuda/queue.h"
+#include "stages/cuda_stage.h"
 
 #include <baton/gl.h>
 
-#include "gl/queue.h"
 #include "paths/path.h"
+#include "stages/gl_frame.h"
 
 struct slot {
     baton_resource shared[MAX_SLOT_IMAGES];

@@ -3,9 +3,9 @@
 //     Vulkan   render, barrier, effects, barrier, present
 //
 // Nothing changes hands, so there is no CUDA context, no semaphore and no switch between the APIs.
-#include "cuda/inline_runner.h"
 #include "paths/path.h"
-#include "vulkan/frame_queue.h"
+#include "stages/effects/inline_runner.h"
+#include "stages/vulkan_frame.h"
 
 struct slot {
     struct gpu_image vulkan[MAX_SLOT_IMAGES];

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/watchdog.h"
-#include "sharing/numa.h"
+#include "base/watchdog.h"
+#include "stages/sharing/numa.h"
 
 static const struct path_type *const types[PATH_ID_COUNT] = {
 #if BATON_WITH_CUDA

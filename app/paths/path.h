@@ -1,10 +1,10 @@
 // A path is one way to get a frame from the renderer, through the effects, to the screen.
 #pragma once
 
-#include "cli/options.h"
-#include "core/frame.h"
-#include "core/shape.h"
-#include "cuda/description.h"
+#include "base/frame.h"
+#include "base/shape.h"
+#include "commands/options/options.h"
+#include "gpu/cuda/description.h"
 
 // What a path works with. All of it outlives the path.
 struct path_setup {

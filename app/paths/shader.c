@@ -1,8 +1,8 @@
 // The benchmark's floor for a whole frame: no CUDA at all, and a Vulkan compute shader in the place
 // of the effects. It can only do what --plain does.
 #include "paths/path.h"
-#include "present/copier.h"
-#include "vulkan/frame_queue.h"
+#include "stages/present/copier.h"
+#include "stages/vulkan_frame.h"
 
 #include "plain.spv.h"
 

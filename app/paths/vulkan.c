@@ -5,10 +5,10 @@
 //
 // The CPU queues all of it and moves on. It waits only to use a slot again, under the green policy
 // for the render, and with --kernel for the effects.
-#include "cuda/queue.h"
+#include "gpu/vulkan/names.h"
 #include "paths/path.h"
-#include "vulkan/frame_queue.h"
-#include "vulkan/names.h"
+#include "stages/cuda_stage.h"
+#include "stages/vulkan_frame.h"
 
 // The same images, as each party names them.
 struct slot {

@@ -1,8 +1,8 @@
 // The user's picture, and how it sits in a frame.
 #pragma once
 
-#include "core/extent.h"
-#include "core/status.h"
+#include "base/extent.h"
+#include "base/status.h"
 
 struct picture {
     struct extent size;

@@ -4,7 +4,7 @@
 
 #include <cglm/types.h>
 
-#include "core/frame.h"
+#include "base/frame.h"
 #include "scene/meshes.h"
 #include "shaders/shared.h"
 

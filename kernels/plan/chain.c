@@ -44,21 +44,21 @@ static void add_meter(struct plan *plan, struct image input, struct image weight
     launch->bytes_moved = bytes_of((struct image){input.resource, samples});
 }
 
-static void add_ballast(struct plan *plan, struct image input, uint32_t steps)
+static void add_synthetic_load(struct plan *plan, struct image input, uint32_t steps)
 {
     const struct plan_launch shape = {
-        .module = PLAN_MODULE_YARDSTICKS,
-        .kernel = "ballast",
-        .grid = tiles(input.size, YARDSTICK_BLOCK_WIDTH, YARDSTICK_BLOCK_HEIGHT),
-        .block = {YARDSTICK_BLOCK_WIDTH, YARDSTICK_BLOCK_HEIGHT},
-        .params.ballast.steps = steps,
+        .module = PLAN_MODULE_BASELINES,
+        .kernel = "synthetic_load",
+        .grid = tiles(input.size, BASELINE_BLOCK_WIDTH, BASELINE_BLOCK_HEIGHT),
+        .block = {BASELINE_BLOCK_WIDTH, BASELINE_BLOCK_HEIGHT},
+        .params.synthetic_load.steps = steps,
         .bytes_moved = bytes_of(input), // It works in place.
     };
     struct plan_launch *launch = add_launch(plan, shape);
-    struct ballast_params *params = &launch->params.ballast;
-    for (int i = 0; i < GUIDE_COUNT; i++)
-        bind_image(launch, &params->guides[i], PLAN_READ_SURFACE,
-                   (struct image){PLAN_FIRST_GUIDE + i, input.size});
+    struct synthetic_load_params *params = &launch->params.synthetic_load;
+    for (int i = 0; i < AUX_IMAGE_COUNT; i++)
+        bind_image(launch, &params->aux_images[i], PLAN_READ_SURFACE,
+                   (struct image){PLAN_FIRST_AUX + i, input.size});
     bind_image(launch, &params->input, PLAN_WRITE_SURFACE, input);
 }
 
@@ -93,8 +93,8 @@ void plan_build(struct plan *plan, const struct effects *effects, struct kernel_
     struct image frame = {PLAN_INPUT, size};
     struct image weights = {0};
 
-    if (effects->ballast_steps > 0)
-        add_ballast(plan, frame, effects->ballast_steps);
+    if (effects->load_steps > 0)
+        add_synthetic_load(plan, frame, effects->load_steps);
     if (effects_weigh_alpha(effects))
         weights = add_weights(plan, frame);
     if (effects->kernel.version > 0)
@@ -117,10 +117,10 @@ void plan_build_floor(struct plan *plan, struct kernel_size size)
 {
     *plan = (struct plan){.resource_count = PLAN_FIRST_SCRATCH};
     const struct plan_launch shape = {
-        .module = PLAN_MODULE_YARDSTICKS,
+        .module = PLAN_MODULE_BASELINES,
         .kernel = "memory_floor",
-        .grid = tiles(size, YARDSTICK_BLOCK_WIDTH, YARDSTICK_BLOCK_HEIGHT * FLOOR_ROWS_PER_THREAD),
-        .block = {YARDSTICK_BLOCK_WIDTH, YARDSTICK_BLOCK_HEIGHT},
+        .grid = tiles(size, BASELINE_BLOCK_WIDTH, BASELINE_BLOCK_HEIGHT * FLOOR_ROWS_PER_THREAD),
+        .block = {BASELINE_BLOCK_WIDTH, BASELINE_BLOCK_HEIGHT},
     };
     struct plan_launch *launch = add_launch(plan, shape);
     struct floor_params *params = &launch->params.floor;

@@ -7,7 +7,7 @@
 #include <cuda.h>
 #include <vulkan/vulkan_core.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "faults/points.h"
 #include "stand_in/gate.h"
 

@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/clock.h"
-#include "run/changes.h"
-#include "run/frames.h"
-#include "run/loops.h"
+#include "base/clock.h"
+#include "commands/commands.h"
+#include "engine/changes.h"
+#include "engine/frames.h"
 
 static enum status save_kernel(struct session *session)
 {

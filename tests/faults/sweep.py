@@ -99,8 +99,8 @@ DISPENSABLE = [
 # Call sites that no scenario can reach, as patterns for "FILE CALL".
 OUT_OF_REACH = [
     "interop/src/platform_windows.c",
-    "app/bench/npp.c",  # NPP needs a real driver.
-    "app/present/gl_shared.c",  # llvmpipe imports no semaphores.
+    "app/commands/bench/npp.c",  # NPP needs a real driver.
+    "app/stages/present/gl_shared.c",  # llvmpipe imports no semaphores.
     # These come only after a first failure.
     r"app/(cuda/queue|sharing/background)\.c cuStream(Query|Synchronize)",
     "app/paths/vulkan.c vk(GetSemaphoreCounterValue|SignalSemaphore)",

@@ -1,13 +1,13 @@
 // Makes the library calls that the program has no use for, as a careful caller would: it stops at
 // the first failure, says why, and destroys what it has.
-#include "cuda/interop.h"
+#include "gpu/cuda/interop.h"
 
 #include <baton/external.h>
 #include <baton/gl.h>
 
-#include "gl/egl.h"
-#include "gl/image.h"
-#include "vulkan/resources.h"
+#include "gpu/gl/egl.h"
+#include "gpu/gl/image.h"
+#include "gpu/vulkan/resources.h"
 
 struct tour {
     struct gpu gpu;

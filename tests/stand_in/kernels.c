@@ -129,14 +129,15 @@ static void develop(const struct develop_params *params, struct effects all, str
     free(input);
 }
 
-static void check_guides(const struct ballast_params *params, struct agent *stream)
+static void check_aux_images(const struct synthetic_load_params *params, struct agent *stream)
 {
     const struct array *array = array_under(params->input, 8, stream);
     void *input = pixels_of(array);
-    for (int i = 0; i < GUIDE_COUNT; i++) {
-        void *guide = pixels_of(array_under(params->guides[i], 8, stream));
-        DEMAND(!memcmp(guide, input, array->width * array->height * 8), "a guide has not arrived");
-        free(guide);
+    for (int i = 0; i < AUX_IMAGE_COUNT; i++) {
+        void *aux = pixels_of(array_under(params->aux_images[i], 8, stream));
+        DEMAND(!memcmp(aux, input, array->width * array->height * 8),
+               "an auxiliary image has not arrived");
+        free(aux);
     }
     free(input);
 }
@@ -158,8 +159,8 @@ void launch_run(const struct launch *launch, struct agent *stream)
     const union kernel_params *params = &launch->params.effect;
     if (is(launch, "wave"))
         wave(&launch->params.wave, stream);
-    if (is(launch, "ballast"))
-        check_guides(&params->ballast, stream);
+    if (is(launch, "synthetic_load"))
+        check_aux_images(&params->synthetic_load, stream);
     if (is(launch, "take_weights"))
         effects.has_transparency = true;
     if (is(launch, "keep_light"))

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/uuid.h"
+#include "base/uuid.h"
 
 #define DEFAULT_MEMORY_BYTES ((size_t)16 << 30)
 

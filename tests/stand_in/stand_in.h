@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/status.h"
+#include "base/status.h"
 #include "stand_in/gate.h"
 
 #define DEMAND(condition, rule) ((condition) ? (void)0 : misuse(__func__, rule))

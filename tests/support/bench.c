@@ -1,6 +1,6 @@
 #include "support/bench.h"
 
-#include "core/text.h"
+#include "base/text.h"
 #include "support/captures.h"
 
 static void name_workload(const json_t *group, char *out, size_t room)

@@ -4,8 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/clock.h"
-#include "hud/graph.h"
+#include "base/clock.h"
+#include "engine/hud/graph.h"
 #include "support/shell.h"
 
 #define PATIENCE_US 30e6

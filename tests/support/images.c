@@ -4,7 +4,7 @@
 #include <png.h>
 #include <stb_image_write.h>
 
-#include "files/names.h"
+#include "base/names.h"
 #include "files/picture_load.h"
 #include "reference/encoding.h"
 

@@ -2,12 +2,12 @@
 // an allocation.
 #pragma once
 
-#include "vulkan/loader.h"
+#include "gpu/vulkan/loader.h"
 
 #include <baton/external.h>
 
+#include "gpu/vulkan/gpu.h"
 #include "support/library.h"
-#include "vulkan/gpu.h"
 
 struct own_memory {
     VkImage image; // One of these two.

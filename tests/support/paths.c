@@ -1,13 +1,13 @@
 #include "support/paths.h"
 
-#include "cuda/driver.h"
+#include "gpu/cuda/driver.h"
 
 #include <baton/gl.h>
 
-#include "cuda/description.h"
 #include "files/picture_load.h"
-#include "gl/egl.h"
-#include "gl/image.h"
+#include "gpu/cuda/description.h"
+#include "gpu/gl/egl.h"
+#include "gpu/gl/image.h"
 #include "reference/encoding.h"
 #include "support/images.h"
 #include "support/shell.h"

@@ -1,7 +1,7 @@
 // Builds, byte by byte, the kinds of PNG and JPEG that stb_image_write cannot.
 #pragma once
 
-#include "core/extent.h"
+#include "base/extent.h"
 #include "support/test.h"
 
 #define PNG_MAX_SIDE 11

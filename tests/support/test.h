@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-#include "core/status.h"
+#include "base/status.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "files/formats/formats.h"
 
 #define UNIT 1e5f // Of gAMA and cHRM.

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "files/formats/formats.h"
 
 struct line {

@@ -1,7 +1,7 @@
 // Streams, events, and the host's waits for them.
 #include <stdlib.h>
 
-#include "core/clock.h"
+#include "base/clock.h"
 #include "stand_in/cuda/cuda_half.h"
 #include "stand_in/kernels.h"
 

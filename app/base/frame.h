@@ -1,0 +1,71 @@
+// What is asked of one frame, and what comes back. Nothing here depends on a graphics API.
+#pragma once
+
+#include "base/camera.h"
+#include "base/extent.h"
+#include "base/overlay.h"
+#include "base/stamp.h"
+#include "base/times.h"
+#include "plan.h"
+
+#define MAX_SLOTS 8
+
+#define LINEAR_PIXEL_BYTES 8  // What is rendered: RGBA16F.
+#define DISPLAY_PIXEL_BYTES 4 // What is shown: RGBA8.
+
+// A slot's images, numbered as the plan numbers them. Only a heavy frame has more than these two.
+enum {
+    OUTPUT = PLAN_OUTPUT,
+    INPUT = PLAN_INPUT,
+    MAX_SLOT_IMAGES = PLAN_MAX_IMAGES,
+};
+
+static inline const char *slot_image_name(uint32_t image)
+{
+    return image == OUTPUT ? "output" : image == INPUT ? "input" : "aux";
+}
+
+struct frame {
+    uint64_t number; // From 0. It keeps rising through resizes and switches.
+    double seconds;  // Scene time.
+    uint32_t slot;   // Whose images it uses; the slot's previous frame has finished.
+    struct extent size;
+    struct camera camera;
+    struct effect_values values;
+    uint32_t
+        load_steps;     // For the render of a heavy frame, which has auxiliary images. Otherwise 0.
+    bool weighs_alpha;  // So a stamp must leave its pixel's weight as it is.
+    bool is_shown_late; // Other frames may be made before it is shown.
+    // At most one of these, so that a saved picture has no HUD.
+    bool is_read_back;
+    const struct overlay *overlay;
+    bool reads_light; // What is read back is the input image, as the effects leave it.
+};
+
+// What every timeline reaches for this frame. Timelines start at 0, so frame 0 cannot use that.
+static inline uint64_t frame_value(const struct frame *frame)
+{
+    return frame->number + 1;
+}
+
+static inline size_t frame_read_back_bytes(const struct frame *frame)
+{
+    return extent_pixels(frame->size) *
+           (frame->reads_light ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES);
+}
+
+struct frame_result {
+    struct stage_times times;
+    struct timeline timeline;
+    double overlay_cpu_us;       // The part of showing the frame that went on the HUD.
+    uint8_t stamps[STAMP_COUNT]; // With --verify.
+    const void *pixels;          // If it is read back, until its slot is used again.
+};
+
+// `stamped` is the pixels that were read back, as RGBA8, or NULL without --verify.
+static inline void frame_result_set_stamps(struct frame_result *result, const uint8_t *stamped)
+{
+    const int alpha = 3;
+    for (int i = 0; stamped && i < STAMP_COUNT; i++)
+        result->stamps[i] = stamped[i * DISPLAY_PIXEL_BYTES + alpha];
+}

@@ -1,0 +1,94 @@
+#include "base/names.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+#define NUMBERED_NAME "baton-%03u%s"
+
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strcasecmp(dot, extension);
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool would_overwrite(const char *output, const char *input)
+{
+    struct stat about;
+    input = strcmp(input, "-") != 0 ? input : "/dev/stdin";
+    return is_same_file(strcmp(output, "-") != 0 ? output : "/dev/stdout", input) &&
+           stat(input, &about) == 0 && S_ISREG(about.st_mode);
+}
+
+int descriptor_named(const char *name)
+{
+    char target[32] = ""; // Containers often link a file's name to the standard output.
+    if (readlink(name, target, sizeof target - 1) > 0 && !strcmp(target, "/dev/stdout"))
+        return STDOUT_FILENO;
+    if (!strcmp(name, "-") || !strcmp(name, "/dev/stdout"))
+        return STDOUT_FILENO;
+    if (!strcmp(name, "/dev/stderr"))
+        return STDERR_FILENO;
+    if (!starts_with(name, "/dev/fd/") && !starts_with(name, "/proc/self/fd/"))
+        return -1;
+    char *end = NULL;
+    const long fd = strtol(strstr(name, "/fd/") + strlen("/fd/"), &end, 10);
+    return *end || end[-1] == '/' ? -1 : (int)fd;
+}
+
+bool is_named_pipe(const char *name)
+{
+    struct stat about;
+    return stat(name, &about) == 0 && S_ISFIFO(about.st_mode);
+}
+
+bool is_stream(const char *name)
+{
+    struct stat about;
+    return descriptor_named(name) >= 0 ||
+           (stat(name, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode)));
+}
+
+FILE *open_duplicate(int fd, const char *mode)
+{
+    const int copy = dup(fd);
+    FILE *stream = copy >= 0 ? fdopen(copy, mode) : NULL;
+    if (copy >= 0 && !stream)
+        close(copy);
+    return stream;
+}
+
+FILE *open_input(const char *name)
+{
+    return strcmp(name, "-") != 0 ? fopen(name, "rb") : open_duplicate(STDIN_FILENO, "rb");
+}
+
+static bool is_taken(unsigned number, const char *const *extensions)
+{
+    for (; *extensions; extensions++) {
+        char name[64];
+        struct stat about;
+        snprintf(name, sizeof name, NUMBERED_NAME, number, *extensions);
+        if (lstat(name, &about) == 0)
+            return true;
+    }
+    return false;
+}
+
+void unused_name(char *out, size_t room, const char *const *extensions)
+{
+    unsigned number = 1;
+    while (is_taken(number, extensions))
+        number++;
+    snprintf(out, room, NUMBERED_NAME, number, extensions[0]);
+}

@@ -1,0 +1,25 @@
+// Small pieces of text for people.
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+#include "base/status.h"
+
+static inline bool starts_with(const char *text, const char *start)
+{
+    return !strncmp(text, start, strlen(start));
+}
+
+// In characters, as utf8_take counts them.
+int text_length(const char *text);
+
+// Adds to the string in an array, as far as there is room.
+#define APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
+PRINTF_LIKE(3) void text_append(char *text, size_t room, const char *format, ...);
+
+// To about three figures, with its unit: "452 µs", "2.49 ms". NAN is a dash.
+struct duration_text {
+    char text[24];
+};
+struct duration_text duration_text(double microseconds);

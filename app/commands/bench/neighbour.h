@@ -1,0 +1,21 @@
+// A second process that keeps the GPU busy when it is asked to, as someone else's program would.
+#pragma once
+
+#include <sys/types.h>
+
+#include "stages/sharing/background.h"
+
+// Zeroed, there is none.
+struct neighbour {
+    pid_t pid;
+    int socket;
+    atomic_ullong *wave_count; // Both processes see it.
+};
+
+// Before this process starts a driver or a thread. The other ends when this one does.
+enum status neighbour_create(struct neighbour *neighbour, const struct sharing *sharing);
+void neighbour_destroy(struct neighbour *neighbour);
+
+// Each returns once it is so. Stopping checks the results.
+enum status neighbour_start(const struct neighbour *neighbour, int device);
+enum status neighbour_stop(const struct neighbour *neighbour);

@@ -1,0 +1,99 @@
+#include "commands/bench/print.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "measure/results/finding.h"
+#include "measure/results/tables.h"
+
+#define LEAST_WIDTH 7 // Of "12.3 µs", so that one table's columns line up with the next's.
+
+static void print_table(const struct table_row *rows, int count)
+{
+    int widths[MAX_COLUMNS];
+    for (int column = 0; column < rows->count; column++) {
+        widths[column] = LEAST_WIDTH;
+        for (int row = 0; row < count; row++) {
+            const int width = text_length(rows[row].cells[column]);
+            widths[column] = width > widths[column] ? width : widths[column];
+        }
+    }
+    for (int row = 0; row < count; row++) {
+        for (int column = 0; column < rows->count; column++) {
+            const char *cell = rows[row].cells[column];
+            const int padding = widths[column] - text_length(cell);
+            if (column == 0)
+                printf("  %s%*s", cell, padding, "");
+            else
+                printf("  %*s%s", padding, "", cell);
+        }
+        putchar('\n');
+    }
+}
+
+static void print_group(const struct group *group)
+{
+    const struct ranking ranking = group_ranking(group);
+    struct table_row rows[1 + PATH_ID_COUNT] = {series_headings};
+    for (int i = 0; i < ranking.count; i++)
+        rows[1 + i] = series_row(ranking.paths[i], group->series[ranking.paths[i]]);
+    printf("\n%s\n", group_finding(group).headline);
+    print_table(rows, 1 + ranking.count);
+    for (int i = 0; i < ranking.count; i++) {
+        if (series_footnote(group, ranking.paths[i]))
+            printf("  %s\n", series_footnote(group, ranking.paths[i]));
+    }
+}
+
+static void print_kernels(const struct results *results)
+{
+    struct table_row rows[1 + MAX_KERNEL_TIMES] = {kernel_headings};
+    for (int i = 0; i < results->kernel_count; i++)
+        rows[1 + i] = kernel_row(&results->kernels[i]);
+    puts("\nThe floor for a kernel is one read and one write of the frame.");
+    print_table(rows, 1 + results->kernel_count);
+}
+
+static void print_policies(const struct results *results)
+{
+    const struct shared_runs runs = shared_runs_of(results);
+    struct table_row rows[1 + MAX_SHARED_RUNS] = {shared_headings};
+    for (int i = 0; i < runs.count; i++)
+        rows[1 + i] = shared_row(&runs.all[i]);
+    printf("%s\n\n", shared_legend);
+    print_table(rows, 1 + runs.count);
+}
+
+static void print_groups(const struct results *results)
+{
+    puts(series_legend);
+    for (const struct group *group = results->groups; group; group = group->next)
+        print_group(group);
+}
+
+void print_results(const struct results *results, const json_t *run)
+{
+    if (results_are_empty(results))
+        return;
+    const char *gpu = json_string_value(json_object_get(run, "gpu"));
+    const char *cuda_gpu = json_string_value(json_object_get(run, "cuda_gpu"));
+    printf("%s, driver %s", gpu, json_string_value(json_object_get(run, "driver_version")));
+    if (cuda_gpu && !starts_with(gpu, cuda_gpu))
+        printf("; CUDA on %s", cuda_gpu);
+    putchar('\n');
+
+    if (results->compares_policies)
+        print_policies(results);
+    else if (results->groups)
+        print_groups(results);
+    if (results->kernel_count > 0)
+        print_kernels(results);
+    for (int id = 0, listed = 0; id < PATH_COUNT; id++) {
+        if (*results->unavailable[id])
+            printf("%s  %s: %s\n", listed++ ? "" : "\nNot available:\n", path_names[id],
+                   results->unavailable[id]);
+    }
+    const struct finding finding = results_finding(results);
+    printf("\nIn short:\n%s\n%s%s", finding.headline, finding.notes, *finding.notes ? "\n" : "");
+    fflush(stdout); // A signal may end the program. A failure stays in the stream.
+}

@@ -1,0 +1,153 @@
+#include "engine/hud/hud.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/utf8.h"
+#include "engine/hud/panel.h"
+
+#define PAINT_INTERVAL_US 100e3
+#define MESSAGE_LEAST_US 3e6
+#define MESSAGE_US_PER_CHARACTER 40e3
+#define MESSAGE_COLUMNS 90
+#define MESSAGE_LINES 8
+#define HELP_KEY_COLUMNS 13
+#define HELP_COLUMNS 38
+#define SMALL_FRAME_WIDTH 900 // At scale 1. Narrower frames get smaller text.
+
+static void close_fonts(struct fonts *fonts)
+{
+    font_close(&fonts->body);
+    font_close(&fonts->heading);
+}
+
+void hud_destroy(struct hud *hud)
+{
+    close_fonts(&hud->fonts);
+    free(hud->overlay.pixels);
+    hud->overlay = (struct overlay){0};
+}
+
+void hud_say(struct hud *hud, const char *message)
+{
+    snprintf(hud->message, sizeof hud->message, "%s", message);
+    const double characters = fmin(text_length(message), MESSAGE_COLUMNS * MESSAGE_LINES);
+    hud->message_ends_at = clock_us() + MESSAGE_LEAST_US + MESSAGE_US_PER_CHARACTER * characters;
+    hud_hurry(hud);
+}
+
+void hud_hurry(struct hud *hud)
+{
+    hud->due_at = 0;
+}
+
+bool hud_is_hurried(const struct hud *hud)
+{
+    return hud->due_at == 0;
+}
+
+bool hud_is_due(const struct hud *hud)
+{
+    return clock_us() >= hud->due_at;
+}
+
+const struct overlay *hud_overlay(const struct hud *hud)
+{
+    return hud->overlay.patch_count > 0 ? &hud->overlay : NULL;
+}
+
+static enum status fit_fonts(struct hud *hud, const struct hud_view *view)
+{
+    struct fonts *fonts = &hud->fonts;
+    const double scale = fmin(fmax(view->scale, 1), 8);
+    const int cell = (int)lround((view->size.width < SMALL_FRAME_WIDTH * scale ? 7 : 8) * scale);
+    if (cell == fonts->body.cell_width)
+        return STATUS_OK;
+    close_fonts(fonts);
+    TRY(font_open(&fonts->body, cell));
+    return font_open(&fonts->heading, cell * 7 / 4);
+}
+
+static enum status paint_split(struct hud *hud, const struct hud_view *view)
+{
+    static const char before[] = " before ";
+    struct font *font = &hud->fonts.body;
+    const int cell = font->cell_width;
+    const int height = (int)view->size.height;
+    struct canvas line;
+    TRY(canvas_add(&hud->overlay, (struct box){view->split - 1, 0, 2, height}, COLOUR_TEXT, &line));
+    TRY(panel_paint_label(&hud->overlay, font, view->split - (text_length(before) + 1) * cell,
+                          height * 3 / 4, before));
+    return panel_paint_label(&hud->overlay, font, view->split + cell, height * 3 / 4, " after ");
+}
+
+static enum status paint_help(struct hud *hud, const struct hud_view *view)
+{
+    struct font *font = &hud->fonts.body;
+    const int space = spacing_of(&hud->fonts);
+    const int width = HELP_COLUMNS * font->cell_width + 2 * space;
+    const struct box place = {(int)fmax((int)view->size.width - width - space, 0), space, width,
+                              view->help_count * font->line_height + 2 * space};
+    struct canvas canvas;
+    struct colour ground = COLOUR_PANEL;
+    ground.alpha = UINT8_MAX; // In a narrow window it lies over the panel's text.
+    TRY(canvas_add(&hud->overlay, place, ground, &canvas));
+    for (int i = 0; i < view->help_count; i++) {
+        struct box box = {space, space + i * font->line_height, width, 0};
+        canvas_write(canvas, font, box, COLOUR_ACCENT, view->help[i].keys);
+        box.x += HELP_KEY_COLUMNS * font->cell_width;
+        canvas_write(canvas, font, box, COLOUR_TEXT, view->help[i].meaning);
+    }
+    return STATUS_OK;
+}
+
+static enum status paint_message(struct hud *hud, const struct hud_view *view, const char *message)
+{
+    struct font *font = &hud->fonts.body;
+    const int space = spacing_of(&hud->fonts);
+    const int room = ((int)view->size.width - 4 * space) / font->cell_width;
+    const int columns = (int)fmax(fmin(fmin(room, MESSAGE_COLUMNS), text_length(message)), 1);
+    const char *starts[MESSAGE_LINES + 1] = {message};
+    int lines = 0;
+    for (; *starts[lines] && lines < MESSAGE_LINES; lines++)
+        starts[lines + 1] = text_line_end(starts[lines], columns);
+
+    const int width = columns * font->cell_width;
+    const int height = lines * font->line_height + space;
+    const struct box place = {space, (int)view->size.height - height - space, width + 2 * space,
+                              height};
+    struct canvas canvas;
+    TRY(canvas_add(&hud->overlay, place, COLOUR_PANEL, &canvas));
+    canvas_fill(canvas, (struct box){0, 0, space / 4, height}, COLOUR_ACCENT);
+    for (int i = 0; i < lines; i++) {
+        char line[UTF8_MAX_BYTES * MESSAGE_COLUMNS + 1];
+        snprintf(line, sizeof line, "%.*s", (int)(starts[i + 1] - starts[i]), starts[i]);
+        canvas_write(canvas, font, (struct box){space, space / 2 + i * font->line_height, width, 0},
+                     COLOUR_TEXT, line);
+    }
+    return STATUS_OK;
+}
+
+enum status hud_paint(struct hud *hud, const struct hud_view *view)
+{
+    const double now = clock_us();
+    hud->due_at = now + PAINT_INTERVAL_US;
+    hud->overlay.patch_count = 0;
+    hud->overlay.pixel_count = 0;
+    hud->overlay.version++;
+    TRY(fit_fonts(hud, view));
+
+    if (view->options->hud) {
+        history_summarise(&hud->history);
+        if (view->split > 0)
+            TRY(paint_split(hud, view));
+        TRY(panel_paint(&hud->overlay, &hud->fonts, view, &hud->history));
+    }
+    if (view->help_count > 0)
+        TRY(paint_help(hud, view));
+    // An error in the user's kernel stands until it is mended, between other messages.
+    const char *message = now < hud->message_ends_at ? hud->message : view->kernel_error;
+    return message && *message ? paint_message(hud, view, message) : STATUS_OK;
+}

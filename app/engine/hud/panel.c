@@ -1,0 +1,268 @@
+#include "engine/hud/panel.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "engine/hud/graph.h"
+
+#define COLUMNS 60
+#define GRAPH_LINES 4
+#define NAME_COLUMNS 9
+#define NUMBER_COLUMNS 7
+#define CELL_BYTES 16
+
+static const struct {
+    const char *name;
+    int columns;
+} stage_headings[STAGE_COUNT] = {{"render", 7}, {"post", 7}, {"handoff", 8}, {"present", 8}};
+
+// Writes from left to right and from top to bottom.
+struct pen {
+    struct canvas canvas;
+    struct font *font;
+    int left, right;
+    int x, y;
+};
+
+static void put(struct pen *pen, struct colour colour, const char *text)
+{
+    canvas_write(pen->canvas, pen->font, (struct box){pen->x, pen->y, pen->right - pen->x, 0},
+                 colour, text);
+    pen->x += text_length(text) * pen->font->cell_width;
+}
+
+static void put_in_column(struct pen *pen, int columns, struct colour colour, const char *text)
+{
+    pen->x += (columns - text_length(text)) * pen->font->cell_width;
+    put(pen, colour, text);
+}
+
+static void put_at_right(struct pen *pen, struct colour colour, const char *text)
+{
+    pen->x = pen->right;
+    put_in_column(pen, 0, colour, text);
+}
+
+static void end_line(struct pen *pen)
+{
+    pen->x = pen->left;
+    pen->y += pen->font->line_height;
+}
+
+struct cell {
+    char text[CELL_BYTES];
+};
+
+// About three figures.
+static struct cell number(double value)
+{
+    struct cell cell = {"-"};
+    const double size = fabs(value);
+    if (isfinite(value))
+        snprintf(cell.text, sizeof cell.text, "%.*f", (size < 100) + (size < 10) + (size < 1),
+                 value);
+    return cell;
+}
+
+static struct cell rate_of(const struct figures *figures)
+{
+    return number(figures->is_measured ? figures->frames_per_second : NAN);
+}
+
+// Mesa puts its details after the name, in brackets.
+static int short_name_length(const char *gpu)
+{
+    const char *details = strstr(gpu, " (");
+    return (int)(details ? (size_t)(details - gpu) : strlen(gpu));
+}
+
+static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud_view *view,
+                          const struct figures *figures)
+{
+    char text[640];
+    pen->font = &fonts->heading;
+    put(pen, COLOUR_ACCENT, path_names[view->path]);
+    snprintf(text, sizeof text, "%s fps", rate_of(figures).text);
+    put_at_right(pen, COLOUR_TEXT, text);
+    end_line(pen);
+
+    pen->font = &fonts->body;
+    // OpenGL adds to the name that CUDA gives the same GPU.
+    if (!starts_with(view->gpu, view->cuda_gpu))
+        snprintf(text, sizeof text, "%.*s + %s", short_name_length(view->gpu), view->gpu,
+                 view->cuda_gpu);
+    else
+        snprintf(text, sizeof text, "%s", view->gpu);
+    put(pen, COLOUR_QUIET, text);
+    end_line(pen);
+
+    snprintf(text, sizeof text, "%ux%u", view->size.width, view->size.height);
+    put(pen, COLOUR_QUIET, text);
+    snprintf(text, sizeof text, "P50 %s ms   P99 %s ms", number(figures->p50 / 1e3).text,
+             number(figures->p99 / 1e3).text);
+    if (figures->is_measured)
+        put_at_right(pen, COLOUR_TEXT, text);
+    end_line(pen);
+}
+
+// The stages' names are also the graph's legend.
+static void paint_table_head(struct pen *pen)
+{
+    put(pen, COLOUR_QUIET, "path");
+    pen->x = pen->left + NAME_COLUMNS * pen->font->cell_width;
+    put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "fps");
+    put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "P50");
+    put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "P99");
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        put_in_column(pen, stage_headings[stage].columns, stage_colours[stage],
+                      stage_headings[stage].name);
+    end_line(pen);
+}
+
+static bool has_row(const struct hud_view *view, const struct history *history, enum path_id id)
+{
+    return id == view->path || history->figures[id].is_measured || *view->refusals[id];
+}
+
+static void paint_row(struct pen *pen, const struct hud_view *view, enum path_id id,
+                      const struct history *history)
+{
+    const struct figures *figures = &history->figures[id];
+    const bool is_in_force = history_is_current(history, id) && !*view->refusals[id];
+    struct colour colour = is_in_force ? COLOUR_TEXT : COLOUR_QUIET;
+    char name[CELL_BYTES];
+    snprintf(name, sizeof name, "%u %s%s", id + 1, path_names[id],
+             figures->is_measured && !is_in_force && id != view->path ? "*" : "");
+    put(pen, id == view->path ? COLOUR_ACCENT : colour, name);
+    pen->x = pen->left + NAME_COLUMNS * pen->font->cell_width;
+
+    if (*view->refusals[id]) {
+        put(pen, colour, view->refusals[id]);
+    } else if (figures->is_measured) {
+        put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->frames_per_second).text);
+        put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->p50 / 1e3).text);
+        put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->p99 / 1e3).text);
+        for (int stage = 0; stage < STAGE_COUNT; stage++)
+            put_in_column(pen, stage_headings[stage].columns, colour,
+                          number(figures->stages[stage] / 1e3).text);
+    }
+    end_line(pen);
+}
+
+// These two lines are there only while they have something to say.
+
+static bool has_more_effects(const struct effects *effects)
+{
+    return effects->kernel.version > 0 || effects->blur != BLUR_NONE || effects->lut ||
+           effects->sharpens;
+}
+
+static void paint_more_effects(struct pen *pen, const struct effects *effects)
+{
+    char text[128] = "";
+    APPEND(text, "%s", effects->kernel.version > 0 ? "your kernel  " : "");
+    if (effects->blur != BLUR_NONE)
+        APPEND(text, "blur %s  ", blur_text(effects).text);
+    APPEND(text, "%s", effects->lut ? "LUT  " : "");
+    if (effects->sharpens)
+        APPEND(text, "sharpen %.3g", effects->sharpness);
+    put(pen, COLOUR_QUIET, text);
+    end_line(pen);
+}
+
+static bool is_sharing(const struct sharing *sharing)
+{
+    return sharing_is_measured(sharing) || sharing->policy != POLICY_NONE || sharing->graph;
+}
+
+static void paint_sharing(struct pen *pen, const struct hud_view *view)
+{
+    struct sharing sharing = view->options->sharing;
+    sharing.green_sms = view->green_sms;
+    char text[128] = "";
+    APPEND(text, "isolate %s%s", policy_text(&sharing).text, sharing.graph ? "  graph" : "");
+    if (view->deadlines.turns > 0)
+        APPEND(text, "  missed %.1f%%", deadline_stats_missed_percent(&view->deadlines));
+    if (sharing.background_us > 0)
+        APPEND(text, "  waves/s %s", number(deadline_stats_waves_per_s(&view->deadlines)).text);
+    put(pen, COLOUR_QUIET, text);
+    end_line(pen);
+}
+
+static void paint_settings(struct pen *pen, const struct hud_view *view)
+{
+    const struct effects *effects = &view->options->effects;
+    char exposure[CELL_BYTES] = "auto";
+    if (!effects->auto_exposure)
+        snprintf(exposure, sizeof exposure, "%+.3g", effects->exposure_stops);
+    char text[128];
+    snprintf(text, sizeof text, "exposure %s  bloom %.3g  tonemap %s", exposure, effects->bloom,
+             tonemap_names[effects->tonemap]);
+    put(pen, COLOUR_QUIET, text);
+    put_at_right(pen, COLOUR_QUIET, "times in ms");
+    end_line(pen);
+
+    if (has_more_effects(effects))
+        paint_more_effects(pen, effects);
+    if (is_sharing(&view->options->sharing))
+        paint_sharing(pen, view);
+    put(pen, COLOUR_QUIET, view->options->vsync ? "vsync on" : "vsync off");
+    put(pen, COLOUR_ACCENT, view->is_paused ? "   paused" : "");
+    put(pen, COLOUR_ACCENT, view->is_capturing ? "   capturing timings" : "");
+    put_at_right(pen, COLOUR_QUIET, "F1 for keys");
+}
+
+enum status panel_paint_label(struct overlay *overlay, struct font *font, int x, int y,
+                              const char *text)
+{
+    const int width = text_length(text) * font->cell_width;
+    struct canvas canvas;
+    TRY(canvas_add(overlay, (struct box){x, y, width, font->line_height}, COLOUR_PANEL, &canvas));
+    canvas_write(canvas, font, (struct box){.width = width}, COLOUR_TEXT, text);
+    return STATUS_OK;
+}
+
+static enum status paint_badge(struct overlay *overlay, struct font *font,
+                               const struct hud_view *view, const struct figures *figures)
+{
+    char text[64];
+    snprintf(text, sizeof text, " %s %s fps ", path_names[view->path], rate_of(figures).text);
+    return panel_paint_label(overlay, font, 0, 0, text);
+}
+
+enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const struct hud_view *view,
+                        const struct history *history)
+{
+    const struct figures none = {0};
+    const struct figures *own =
+        history_is_current(history, view->path) ? &history->figures[view->path] : &none;
+    const int space = spacing_of(fonts);
+    const int line = fonts->body.line_height;
+    const int gap = line / 3;
+    const int width = COLUMNS * fonts->body.cell_width;
+    int lines = 2 + GRAPH_LINES + 1 + 2; // Heading, graph, table head, settings.
+    lines += has_more_effects(&view->options->effects) + is_sharing(&view->options->sharing);
+    for (enum path_id id = 0; id < PATH_COUNT; id++)
+        lines += has_row(view, history, id);
+    const int height = fonts->heading.line_height + lines * line + 3 * gap;
+    if (width + 4 * space > (int)view->size.width || height + 4 * space > (int)view->size.height)
+        return paint_badge(overlay, &fonts->body, view, own);
+
+    struct pen pen = {.left = space, .right = space + width, .x = space, .y = space - gap};
+    TRY(canvas_add(overlay,
+                   (struct box){space, space, width + 2 * space, height + 2 * (space - gap)},
+                   COLOUR_PANEL, &pen.canvas));
+    paint_heading(&pen, fonts, view, own);
+    graph_paint(pen.canvas, pen.font,
+                (struct box){pen.left, pen.y + gap, width, GRAPH_LINES * line}, history);
+    pen.y += GRAPH_LINES * line + 2 * gap;
+    paint_table_head(&pen);
+    for (enum path_id id = 0; id < PATH_COUNT; id++) {
+        if (has_row(view, history, id))
+            paint_row(&pen, view, id, history);
+    }
+    pen.y += gap;
+    paint_settings(&pen, view);
+    return STATUS_OK;
+}

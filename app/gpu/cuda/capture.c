@@ -1,0 +1,33 @@
+#include "gpu/cuda/capture.h"
+
+enum status capture(struct captured *out, CUstream stream, enum status (*queue)(void *context),
+                    void *context)
+{
+    TRY(CU(cuStreamBeginCapture, stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    const enum status queued = queue(context);
+    TRY(first_failure(queued, CU(cuStreamEndCapture, stream, &out->graph)));
+    TRY(CU(cuGraphInstantiateWithFlags, &out->launchable, out->graph, 0));
+    return CU(cuGraphUpload, out->launchable, stream); // Or the first launch would.
+}
+
+void captured_destroy(struct captured *captured)
+{
+    if (captured->launchable)
+        CU(cuGraphExecDestroy, captured->launchable);
+    if (captured->graph)
+        CU(cuGraphDestroy, captured->graph);
+    *captured = (struct captured){0};
+}
+
+// It is what the next would depend on.
+enum status capture_latest_node(CUstream stream, CUgraphNode *out)
+{
+    CUstreamCaptureStatus state = CU_STREAM_CAPTURE_STATUS_NONE;
+    const CUgraphNode *nodes = NULL;
+    size_t count = 0;
+    TRY(CU(cuStreamGetCaptureInfo, stream, &state, NULL, NULL, &nodes, &count));
+    if (count != 1)
+        return FAIL(STATUS_FAILED, "a captured stream ends in %zu nodes, not one", count);
+    *out = nodes[0];
+    return STATUS_OK;
+}

@@ -1,0 +1,175 @@
+#include "gpu/cuda/compiler.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/utf8.h"
+#include "gpu/cuda/description.h"
+#include "gpu/cuda/driver.h"
+#include "gpu/cuda/toolkit.h"
+#include "modules.h"
+
+#define OLDEST_CHIP 75
+
+// From nvrtc.h, so that the build does not need it. Each gives 0 for success.
+typedef struct nvrtc_program *nvrtc_program;
+#define NVRTC_ERROR_OUT_OF_MEMORY 1
+#define NVRTC_ERROR_INVALID_OPTION 5
+
+static struct {
+    int (*CreateProgram)(nvrtc_program *out, const char *source, const char *name, int header_count,
+                         const char *const *headers, const char *const *header_names);
+    int (*CompileProgram)(nvrtc_program program, int option_count, const char *const *options);
+    int (*GetProgramLogSize)(nvrtc_program program, size_t *out);
+    int (*GetProgramLog)(nvrtc_program program, char *out);
+    int (*GetCUBINSize)(nvrtc_program program, size_t *out);
+    int (*GetCUBIN)(nvrtc_program program, char *out);
+    int (*DestroyProgram)(nvrtc_program *program);
+    const char *(*GetErrorString)(int result);
+} nvrtc;
+
+// Compute capabilities, such as 90.
+static int chips[MAX_KINDS_OF_GPU];
+static int chip_count;
+
+#define NVRTC(function, ...) check("nvrtc" #function, nvrtc.function(__VA_ARGS__))
+
+static enum status check(const char *call, int result)
+{
+    return result == 0 ? STATUS_OK
+                       : FAIL(STATUS_FAILED, "%s failed: %s", call, nvrtc.GetErrorString(result));
+}
+
+static void add_chip(int chip)
+{
+    for (int i = 0; i < chip_count; i++) {
+        if (chips[i] == chip)
+            return;
+    }
+    if (chip >= OLDEST_CHIP && chip_count < MAX_KINDS_OF_GPU)
+        chips[chip_count++] = chip;
+}
+
+static enum status find_chips(void)
+{
+    int device_count = 0;
+    if (cuda_has_device()) {
+        TRY(cuda_load());
+        TRY(CU(cuDeviceGetCount, &device_count));
+    }
+    for (CUdevice device = 0; device < device_count; device++) {
+        int major = 0;
+        int minor = 0;
+        TRY(CU(cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
+        TRY(CU(cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
+        add_chip(10 * major + minor);
+    }
+    if (chip_count == 0)
+        add_chip(OLDEST_CHIP);
+    return STATUS_OK;
+}
+
+enum status compiler_open(void)
+{
+    const struct toolkit_symbol symbols[] = {
+        {"nvrtcCreateProgram", &nvrtc.CreateProgram},
+        {"nvrtcCompileProgram", &nvrtc.CompileProgram},
+        {"nvrtcGetProgramLogSize", &nvrtc.GetProgramLogSize},
+        {"nvrtcGetProgramLog", &nvrtc.GetProgramLog},
+        {"nvrtcGetCUBINSize", &nvrtc.GetCUBINSize},
+        {"nvrtcGetCUBIN", &nvrtc.GetCUBIN},
+        {"nvrtcDestroyProgram", &nvrtc.DestroyProgram},
+        {"nvrtcGetErrorString", &nvrtc.GetErrorString},
+    };
+    TRY(toolkit_open(
+        &(struct toolkit_library){"nvrtc", "nvrtc-builtins", symbols, COUNT_OF(symbols)}));
+    return find_chips();
+}
+
+// The log has the lines round each error too, which suit a terminal but not a message.
+static enum status fail_with_first_error(const char *file, const char *log)
+{
+    if (strstr(log, "Unresolved extern function '_Z5shade"))
+        return FAIL(
+            STATUS_BAD_INPUT,
+            "%s must define __device__ float3 shade(float2 position, Image input, float time)",
+            file);
+    const char *line = strstr(log, "error: ");
+    if (!line)
+        return FAIL(STATUS_BAD_INPUT, "%s does not compile: %.*s", file, (int)strcspn(log, "\n"),
+                    log);
+    while (line > log && line[-1] != '\n')
+        line--;
+    return FAIL(STATUS_BAD_INPUT, "%.*s", (int)strcspn(line, "\n"), line);
+}
+
+static enum status report(nvrtc_program program, const char *file, bool has_failed)
+{
+    size_t bytes = 0;
+    TRY(NVRTC(GetProgramLogSize, program, &bytes));
+    char *log = calloc(bytes + 1, 1);
+    enum status status = log ? NVRTC(GetProgramLog, program, log) : FAIL_NO_MEMORY();
+    if (status == STATUS_OK) {
+        fputs(log, stderr);
+        status = has_failed ? fail_with_first_error(file, log) : STATUS_OK;
+    }
+    free(log);
+    return status;
+}
+
+static enum status build(nvrtc_program program, const char *file, int chip, struct fatbin *out)
+{
+    char target[32];
+    snprintf(target, sizeof target, "-arch=sm_%d", chip);
+    // A function with no __device__ is taken as one, and an int may go into a float2's braces.
+    const char *const options[] = {target, "-std=c++17", "-default-device", "-diag-suppress=2361",
+                                   "-include=user.cuh"};
+    const int result = nvrtc.CompileProgram(program, COUNT_OF(options), options);
+    if (result == NVRTC_ERROR_INVALID_OPTION)
+        return FAIL(STATUS_UNAVAILABLE,
+                    "this NVRTC is too old for sm_%d: install a later CUDA toolkit", chip);
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY) // That is no fault of the file's.
+        return check("nvrtcCompileProgram", result);
+    TRY(report(program, file, result != 0));
+
+    TRY(NVRTC(GetCUBINSize, program, &out->bytes));
+    char *code = malloc(out->bytes);
+    out->code = code;
+    return code ? NVRTC(GetCUBIN, program, code) : FAIL_NO_MEMORY();
+}
+
+static enum status compile_for(int chip, const char *file, const char *source, struct fatbin *out)
+{
+    nvrtc_program program = NULL;
+    char *prelude = user_prelude();
+    const enum status created = prelude
+                                    ? NVRTC(CreateProgram, &program, source, file, 1,
+                                            (const char *[]){prelude}, (const char *[]){"user.cuh"})
+                                    : FAIL_NO_MEMORY();
+    free(prelude);
+    TRY(created);
+    const enum status status = build(program, file, chip, out);
+    return first_failure(status, NVRTC(DestroyProgram, &program));
+}
+
+enum status compiler_compile(const char *file, const char *source, struct compiled_kernel *out)
+{
+    if (starts_with(source, UTF8_MARK)) // NVRTC does not pass over it.
+        source += strlen(UTF8_MARK);
+    *out = (struct compiled_kernel){.build_count = chip_count};
+    enum status status = STATUS_OK;
+    for (int i = 0; i < chip_count && status == STATUS_OK; i++)
+        status = compile_for(chips[i], file, source, &out->builds[i]);
+    if (status != STATUS_OK)
+        compiled_kernel_free(out);
+    return status;
+}
+
+void compiled_kernel_free(struct compiled_kernel *kernel)
+{
+    for (int i = 0; i < kernel->build_count; i++)
+        free((void *)kernel->builds[i].code);
+    *kernel = (struct compiled_kernel){0};
+}

@@ -1,0 +1,27 @@
+// Compiles a user's kernel with NVRTC. It needs no context, and no GPU.
+#pragma once
+
+#include "base/status.h"
+#include "effects.h"
+
+#define MAX_KINDS_OF_GPU 4
+
+// Machine code, not PTX: a driver refuses the PTX of any toolkit newer than itself.
+struct compiled_kernel {
+    struct fatbin builds[MAX_KINDS_OF_GPU];
+    int build_count;
+};
+
+#if BATON_WITH_CUDA
+// Once, before the others.
+enum status compiler_open(void);
+
+// On any thread. The compiler's errors and warnings go to stderr, and the first error is the
+// failure.
+enum status compiler_compile(const char *file, const char *source, struct compiled_kernel *out);
+void compiled_kernel_free(struct compiled_kernel *kernel);
+#else
+#define compiler_open() FAIL_NO_TOOLKIT()
+#define compiler_compile(file, source, out) ((void)(out), compiler_open())
+#define compiled_kernel_free(kernel) ((void)(kernel))
+#endif

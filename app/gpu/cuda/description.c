@@ -1,0 +1,22 @@
+#include "gpu/cuda/description.h"
+
+#include "gpu/cuda/driver.h"
+
+bool cuda_has_device(void)
+{
+    baton_cuda_function function = NULL;
+    return baton_cuda_load_function("cuInit", 2000, &function) == BATON_OK &&
+           ((PFN_cuInit_v2000)function)(0) == CUDA_SUCCESS;
+}
+
+int cuda_index_of(const uint8_t uuid[UUID_BYTES])
+{
+    CUdevice device = 0;
+    return baton_cuda_find_device(uuid, &device) == BATON_OK ? device : -1;
+}
+
+int cuda_index_nearest(const uint8_t uuid[UUID_BYTES])
+{
+    const int index = cuda_index_of(uuid);
+    return index >= 0 ? index : 0;
+}

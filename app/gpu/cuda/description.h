@@ -1,0 +1,35 @@
+// What CUDA a path runs on. A build without the toolkit has this too.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/uuid.h"
+
+// Where work that competes with the frames goes. Both are NULL unless a policy has set SMs aside.
+struct background_lane {
+    struct CUctx_st *context;
+    struct CUstream_st *stream;
+};
+
+struct cuda_description {
+    int device; // If the path has kernels.
+    bool is_numa_settled;
+    int numa_node; // What --numa has bound the thread to, or -1.
+
+    // Zeros if the path has no CUDA context.
+    int driver_version; // As cuDriverGetVersion gives it.
+    char gpu[256];
+    uint32_t green_sms; // What the frames got.
+    struct background_lane background;
+};
+
+#if BATON_WITH_CUDA
+bool cuda_has_device(void);
+#else
+#define cuda_has_device() false
+#endif
+
+// These are only in a build with CUDA. None creates a context.
+int cuda_index_of(const uint8_t uuid[UUID_BYTES]);
+// That GPU if CUDA sees it, and otherwise CUDA's first.
+int cuda_index_nearest(const uint8_t uuid[UUID_BYTES]);

@@ -1,0 +1,73 @@
+#include "gpu/cuda/driver.h"
+
+#include "base/text.h"
+#include "base/watchdog.h"
+
+struct cuda_driver cuda;
+
+enum status cuda_load(void)
+{
+#define X(name, version) CUDA_LOAD(cuda, name, version);
+    CUDA_FUNCTIONS(X)
+#undef X
+    return STATUS_OK;
+}
+
+struct log_clause cuda_take_log_clause(void)
+{
+    char log[1000];
+    struct log_clause clause = {""};
+    if (baton_cuda_take_log(log, sizeof log) == BATON_OK && *log)
+        APPEND(clause.text, "; the driver's log: %s", log);
+    return clause;
+}
+
+enum status cuda_check(const char *call, CUresult result)
+{
+    if (result == CUDA_SUCCESS)
+        return STATUS_OK;
+    const char *name = NULL;
+    if (cuda.cuGetErrorName(result, &name) != CUDA_SUCCESS)
+        name = "an unknown CUresult";
+    return FAIL(STATUS_FAILED, "%s failed: %s (%d)%s", call, name, (int)result,
+                cuda_take_log_clause().text);
+}
+
+enum status cuda_poll_stream(CUstream stream)
+{
+    CUresult state = CUDA_SUCCESS;
+    while ((state = cuda.cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY)
+        continue;
+    if (state != CUDA_SUCCESS)
+        TRY(watchdog_probe());
+    return cuda_check("cuStreamQuery", state);
+}
+
+void cuda_destroy_event(CUevent event)
+{
+    if (event)
+        CU(cuEventDestroy, event);
+}
+
+void cuda_destroy_stream(CUstream stream)
+{
+    if (stream)
+        CU(cuStreamDestroy, stream);
+}
+
+enum status cuda_elapsed_us(CUevent from, CUevent to, double *out)
+{
+    float milliseconds = 0;
+    TRY(CU(cuEventElapsedTime, &milliseconds, from, to));
+    *out = milliseconds * 1e3;
+    return STATUS_OK;
+}
+
+enum status interop_check(baton_result result)
+{
+    if (result == BATON_OK)
+        return STATUS_OK;
+    const bool is_lack = result == BATON_ERROR_UNSUPPORTED || result == BATON_ERROR_NO_DRIVER ||
+                         result == BATON_ERROR_NO_DEVICE;
+    return FAIL(is_lack ? STATUS_UNAVAILABLE : STATUS_FAILED, "%s", baton_error_message());
+}

@@ -1,0 +1,27 @@
+// The program's own types, as libbaton takes and gives them.
+#pragma once
+
+#include "gpu/cuda/driver.h"
+#include "gpu/vulkan/gpu.h"
+#include "plan.h"
+
+// baton_context_create, with a log that records what fails in the library's destroy functions.
+enum status interop_open(baton_context_params params, baton_context **out);
+
+static inline baton_context_params interop_params_for(const struct gpu *gpu)
+{
+    return (baton_context_params){
+        .get_instance_proc_addr = vkGetInstanceProcAddr,
+        .instance = gpu->instance.handle,
+        .physical_device = gpu->adapter.handle,
+        .device = gpu->device,
+    };
+}
+
+static inline struct plan_handles handles_of(const baton_image *image)
+{
+    return (struct plan_handles){
+        .texture = baton_image_cuda_texture(image),
+        .surface = baton_image_cuda_surface(image),
+    };
+}

@@ -1,0 +1,24 @@
+// Images and buffers that only CUDA sees, in the current context.
+#pragma once
+
+#include "base/frame.h"
+#include "gpu/cuda/driver.h"
+#include "plan.h"
+
+struct scratch {
+    CUarray array;
+    size_t row_bytes, rows;
+    struct plan_handles handles;
+};
+
+// What a plan asks for. A buffer is filled on `stream`.
+enum status scratch_create(struct scratch *scratch, const struct plan_scratch *request,
+                           CUstream stream);
+// With four channels of CU_AD_FORMAT_HALF or CU_AD_FORMAT_UNSIGNED_INT8.
+enum status scratch_create_image(struct scratch *scratch, struct extent size,
+                                 CUarray_format format);
+void scratch_destroy(struct scratch *scratch);
+
+// Between an image and packed rows. With pinned memory, they only queue the copy.
+enum status scratch_upload(const struct scratch *image, const void *host, CUstream stream);
+enum status scratch_download(const struct scratch *image, void *host, CUstream stream);

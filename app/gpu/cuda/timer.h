@@ -1,0 +1,49 @@
+// CUDA events round a frame's kernels, in the current context.
+//
+// Events tell only the time between two of them, so the timer keeps a clock of its own: an anchor
+// event, and how long after the first anchor it came. One reading against the host, made while the
+// GPU is idle, places that clock. On the graphics API's GPU, the two APIs' clocks cannot drift
+// apart, so from then on it follows that API's link, and never has to wait for the GPU again.
+#pragma once
+
+#include "base/frame.h"
+#include "gpu/clock_link.h"
+#include "gpu/cuda/driver.h"
+
+struct cuda_timer_params {
+    enum timing timing;
+    const struct clock_link *graphics_link; // NULL if that API is on another GPU.
+};
+
+// Mark i comes before launch i.
+enum {
+    CUDA_MARK_START = 0,
+    CUDA_MARK_END = PLAN_MAX_LAUNCHES,
+};
+
+// A zeroed timer records nothing, and leaves a result as it is.
+struct cuda_timer {
+    struct cuda_timer_params params;
+    CUevent marks[MAX_SLOTS][CUDA_MARK_END + 1]; // NULL where the timing does not call for one.
+
+    CUstream idle_stream;
+    CUevent anchor, probe;
+    double anchor_us;
+    struct clock_link link;
+
+    bool follows_graphics;
+    double to_graphics_us, to_graphics_error_us;
+};
+
+enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params params);
+void cuda_timer_destroy(struct cuda_timer *timer);
+
+// Before the first frame, and when another path has had a turn. No frame may be in flight.
+enum status cuda_timer_restart(struct cuda_timer *timer);
+
+enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, int mark,
+                            CUstream stream);
+
+// For each frame in order, once it has finished, and after the graphics API's timer.
+enum status cuda_timer_read(struct cuda_timer *timer, uint32_t slot, const struct plan *plan,
+                            struct frame_result *result);

@@ -1,0 +1,140 @@
+#include "gpu/gl/egl.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <strings.h>
+
+#include <epoxy/egl.h>
+
+#define MAX_DEVICES 32
+#define BEST INT_MAX
+
+static enum status egl_check(const char *call, bool has_succeeded)
+{
+    if (has_succeeded)
+        return STATUS_OK;
+    return FAIL(STATUS_UNAVAILABLE, "%s failed: EGL error 0x%04x", call, (unsigned)eglGetError());
+}
+
+// libepoxy aborts when it misses a library, so they are looked for first.
+static enum status list_devices(EGLDeviceEXT devices[MAX_DEVICES], EGLint *count)
+{
+    if (!epoxy_has_egl() ||
+        (!dlopen("libOpenGL.so.0", RTLD_LAZY) && !dlopen("libGL.so.1", RTLD_LAZY)))
+        return FAIL(STATUS_UNAVAILABLE, "no EGL or OpenGL library: install libegl1 and libopengl0");
+    if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device"))
+        TRY(egl_check("eglQueryDevicesEXT", eglQueryDevicesEXT(MAX_DEVICES, devices, count)));
+    if (*count == 0)
+        return FAIL(STATUS_UNAVAILABLE, "EGL finds no device: install your GPU's OpenGL driver, or "
+                                        "in a container, mount it");
+    return STATUS_OK;
+}
+
+static enum status open_device(struct egl *egl, EGLDeviceEXT device, bool debug)
+{
+    // A display is the whole process's, and NVIDIA's Vulkan driver uses EGL too. With references
+    // counted, neither's eglTerminate ends it for the other.
+    const EGLint counted[] = {EGL_TRACK_REFERENCES_KHR, EGL_TRUE, EGL_NONE};
+    const bool can_count = epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_KHR_display_reference");
+    EGLDisplay display =
+        eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, can_count ? counted : NULL);
+    TRY(egl_check("eglInitialize", display && eglInitialize(display, NULL, NULL)));
+    egl->display = display;
+    TRY(egl_check("eglBindAPI", eglBindAPI(EGL_OPENGL_API)));
+
+    const EGLint wanted[][2] = {
+        {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT},
+        {EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT},
+        {EGL_NONE},
+    };
+    EGLConfig config = NULL;
+    EGLint count = 0;
+    TRY(egl_check("eglChooseConfig",
+                  eglChooseConfig(display, *wanted, &config, 1, &count) && count > 0));
+
+    const EGLint version[][2] = {
+        {EGL_CONTEXT_MAJOR_VERSION, 4},
+        {EGL_CONTEXT_MINOR_VERSION, 5},
+        {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT},
+        {EGL_CONTEXT_OPENGL_DEBUG, debug},
+        {EGL_NONE},
+    };
+    egl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, *version);
+    TRY(egl_check("eglCreateContext for OpenGL 4.5", egl->context != EGL_NO_CONTEXT));
+    return egl_check("eglMakeCurrent",
+                     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context));
+}
+
+// Of the current context's GPU. 0 is one that will not do.
+static int merit(const struct egl_params *params)
+{
+    uint8_t uuid[UUID_BYTES];
+    if (!gl_device_uuid(uuid))
+        return params->uuid ? 0 : 1;
+    if (params->uuid) {
+        char text[UUID_TEXT_BYTES];
+        uuid_format(uuid, text);
+        return strcasecmp(text, params->uuid) ? 0 : BEST;
+    }
+    const int cuda_index = params->cuda_index ? params->cuda_index(uuid) : -1;
+    return cuda_index >= 0 ? BEST - cuda_index : 1;
+}
+
+// Not every EGL can name a device's UUID, but OpenGL can, so each is opened and asked.
+enum status egl_open(struct egl *egl, const struct egl_params *params)
+{
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = 0;
+    TRY(list_devices(devices, &count));
+
+    EGLint best = 0;
+    int best_merit = 0;
+    for (EGLint i = 0; i < count; i++) {
+        const int own =
+            open_device(egl, devices[i], params->debug) == STATUS_OK ? merit(params) : 0;
+        if (own == BEST)
+            return STATUS_OK;
+        if (own > best_merit) {
+            best = i;
+            best_merit = own;
+        }
+        egl_close(egl);
+        failure_forget(); // If none opens, the first is tried again below, and says why.
+    }
+    if (params->uuid)
+        return FAIL(STATUS_UNAVAILABLE, "EGL has no OpenGL 4.5 on the GPU %s", params->uuid);
+    return open_device(egl, devices[best], params->debug);
+}
+
+enum status egl_visit_devices(void (*visit)(void *argument), void *argument)
+{
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = 0;
+    TRY(list_devices(devices, &count));
+
+    bool has_opened_any = false;
+    for (EGLint i = 0; i < count; i++) {
+        struct egl egl = {0};
+        if (open_device(&egl, devices[i], false) == STATUS_OK) {
+            has_opened_any = true;
+            visit(argument);
+        }
+        egl_close(&egl);
+    }
+    if (!has_opened_any)
+        return STATUS_UNAVAILABLE; // The first has said why.
+    failure_forget();
+    return STATUS_OK;
+}
+
+void egl_close(struct egl *egl)
+{
+    if (egl->context) {
+        egl_check("eglMakeCurrent",
+                  eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT));
+        egl_check("eglDestroyContext", eglDestroyContext(egl->display, egl->context));
+    }
+    if (egl->display)
+        egl_check("eglTerminate", eglTerminate(egl->display));
+    *egl = (struct egl){0};
+}

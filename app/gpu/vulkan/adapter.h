@@ -1,0 +1,55 @@
+// The physical devices: what each can do, and which one to use.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/uuid.h"
+#include "gpu/vulkan/check.h"
+
+#define MAX_ADAPTERS 32
+
+struct adapter {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceVulkan11Properties ids;
+    VkPhysicalDeviceVulkan12Properties driver;
+    char uuid[UUID_TEXT_BYTES];
+    const char *lacks; // Why it cannot be used, or NULL.
+
+    uint32_t queue_family; // Does graphics and compute.
+    uint32_t timestamp_bits;
+
+    // Optional extensions.
+    bool has_swapchain;
+    bool has_memory_export;
+    bool has_semaphore_export;
+    bool has_calibrated_timestamps;
+    bool has_host_import;
+    bool has_dma_buf;
+    bool has_binary_import;  // With VK_NVX_image_view_handle.
+    bool has_external_queue; // Vulkan's half of CUDA in Graphics.
+};
+
+// Fails if there is none. Of one that lacks Vulkan 1.3, only `properties` is filled in.
+enum status adapter_list(VkInstance instance, struct adapter out[MAX_ADAPTERS], uint32_t *count);
+
+struct adapter_choice {
+    // An index or a UUID, as --device takes them, or NULL for the best.
+    const char *name;
+    // CUDA's devices come first, in its order. May be NULL.
+    cuda_index_function cuda_index;
+};
+
+enum status adapter_choose(VkInstance instance, const struct adapter_choice *choice,
+                           struct adapter *out);
+
+// As opaque fds.
+bool adapter_can_export_image(const struct adapter *adapter, VkFormat format,
+                              VkImageUsageFlags usage);
+bool adapter_can_export_binary_semaphore(const struct adapter *adapter);
+bool adapter_can_export_timeline(const struct adapter *adapter);
+
+static inline bool adapter_is_software(const struct adapter *adapter)
+{
+    return adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}

@@ -1,0 +1,61 @@
+// A pipeline with its layout. Descriptors are pushed, so there are no pools or sets to manage.
+#pragma once
+
+#include "base/extent.h"
+#include "gpu/vulkan/gpu.h"
+
+#define MAX_BINDINGS 5
+
+struct spirv {
+    const void *code;
+    size_t bytes;
+    const char *name;
+};
+
+#define SPIRV(array) ((struct spirv){array, sizeof(array), #array})
+
+// What the shaders declare.
+struct pipeline_interface {
+    VkDescriptorType bindings[MAX_BINDINGS];
+    uint32_t binding_count;
+    uint32_t constant_bytes;
+};
+
+struct pipeline {
+    struct pipeline_interface interface;
+    VkPipelineBindPoint bind_point;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline handle;
+};
+
+enum status pipeline_create_compute(const struct gpu *gpu,
+                                    const struct pipeline_interface *interface, struct spirv shader,
+                                    struct pipeline *pipeline);
+
+// Depth-tested triangles into one colour attachment. Viewport, scissor and front face are dynamic.
+struct raster_params {
+    struct spirv vertex_shader, fragment_shader;
+    const VkPipelineVertexInputStateCreateInfo *vertices;
+    VkFormat colour_format, depth_format;
+    VkSampleCountFlagBits samples;
+};
+
+enum status pipeline_create_raster(const struct gpu *gpu,
+                                   const struct pipeline_interface *interface,
+                                   const struct raster_params *params, struct pipeline *pipeline);
+
+void pipeline_destroy(const struct gpu *gpu, struct pipeline *pipeline);
+
+// An image in USE_STORAGE, an image in USE_SHADER_READ with its sampler, or a whole buffer.
+struct binding {
+    VkImageView view;
+    VkSampler sampler;
+    VkBuffer buffer;
+};
+
+void pipeline_bind(const struct pipeline *pipeline, VkCommandBuffer commands,
+                   const struct binding *bindings, const void *constants);
+
+// One invocation a pixel, in the groups that shaders/shared.h sets.
+void pipeline_dispatch_pixels(VkCommandBuffer commands, struct extent size);

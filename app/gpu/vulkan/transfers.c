@@ -1,0 +1,60 @@
+// Copies between the host and the GPU outside frames.
+#include <string.h>
+
+#include "gpu/vulkan/commands.h"
+#include "gpu/vulkan/resources.h"
+
+static enum status begin_transfer(const struct gpu *gpu, const void *data, size_t bytes,
+                                  struct gpu_buffer *staging)
+{
+    TRY(gpu_host_buffer_create(gpu, bytes, staging));
+    if (data)
+        memcpy(staging->mapped, data, bytes);
+    else
+        memset(staging->mapped, 0, bytes);
+    return gpu_begin(gpu->setup_commands);
+}
+
+enum status gpu_fill_image(const struct gpu *gpu, VkImage image, struct extent size,
+                           const void *pixels, size_t bytes)
+{
+    struct gpu_buffer staging = {0};
+    enum status status = begin_transfer(gpu, pixels, bytes, &staging);
+    if (status == STATUS_OK) {
+        record_upload(gpu->setup_commands, staging.handle, image, size, USE_SHADER_READ);
+        status = gpu_run_setup(gpu);
+    }
+    gpu_buffer_destroy(gpu, &staging);
+    return status;
+}
+
+enum status gpu_fill_buffer(const struct gpu *gpu, VkBuffer buffer, const void *data, size_t bytes)
+{
+    struct gpu_buffer staging = {0};
+    enum status status = begin_transfer(gpu, data, bytes, &staging);
+    if (status == STATUS_OK) {
+        vkCmdCopyBuffer(gpu->setup_commands, staging.handle, buffer, 1,
+                        &(VkBufferCopy){.size = bytes});
+        record_barrier(gpu->setup_commands, USE_COPY_TARGET, USE_ANY);
+        status = gpu_run_setup(gpu);
+    }
+    gpu_buffer_destroy(gpu, &staging);
+    return status;
+}
+
+enum status gpu_read_buffer(const struct gpu *gpu, VkBuffer buffer, void *data, size_t bytes)
+{
+    struct gpu_buffer staging = {0};
+    enum status status = begin_transfer(gpu, NULL, bytes, &staging);
+    if (status == STATUS_OK) {
+        record_barrier(gpu->setup_commands, USE_ANY, USE_COPY_SOURCE);
+        vkCmdCopyBuffer(gpu->setup_commands, buffer, staging.handle, 1,
+                        &(VkBufferCopy){.size = bytes});
+        record_barrier(gpu->setup_commands, USE_COPY_TARGET, USE_HOST_READ);
+        status = gpu_run_setup(gpu);
+    }
+    if (status == STATUS_OK)
+        memcpy(data, staging.mapped, bytes);
+    gpu_buffer_destroy(gpu, &staging);
+    return status;
+}

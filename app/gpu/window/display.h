@@ -1,0 +1,31 @@
+// What the user sees as one window. It is two where a swapchain and OpenGL both draw: one is shown,
+// and hands its place to the other on a switch.
+#pragma once
+
+#include "gpu/window/window.h"
+
+// In screen coordinates.
+struct placement {
+    int x, y, width, height;
+    bool is_maximised;
+};
+
+// Zeroed, with `params` and `input.camera` set, it is ready.
+struct display {
+    struct window_params params;
+    struct input input;
+    struct window windows[WINDOW_API_COUNT];
+    struct window *shown;
+    bool is_full_screen;
+    struct placement windowed; // What full screen returns to.
+};
+
+// The window for this API, opened hidden if this is its first use.
+enum status display_open_window(struct display *display, enum window_api api, struct window **out);
+
+// Shows `window` in place of the one that was shown.
+void display_show(struct display *display, struct window *window);
+
+void display_toggle_full_screen(struct display *display);
+
+void display_close(struct display *display);

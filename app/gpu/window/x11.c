@@ -1,0 +1,36 @@
+#include "gpu/window/x11.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+#include <X11/Xlib.h>
+
+// A driver's thread may be the one that is told.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char refusal[192];
+
+static int on_error(Display *display, XErrorEvent *error)
+{
+    char name[128] = "";
+    XGetErrorText(display, error->error_code, name, sizeof name);
+    pthread_mutex_lock(&lock);
+    snprintf(refusal, sizeof refusal, "request %d.%d with %s", error->request_code,
+             error->minor_code, name);
+    pthread_mutex_unlock(&lock);
+    return 0;
+}
+
+void x11_catch_errors(void)
+{
+    XSetErrorHandler(on_error);
+}
+
+enum status x11_take_error(void)
+{
+    pthread_mutex_lock(&lock);
+    const enum status status =
+        *refusal ? FAIL(STATUS_UNAVAILABLE, "the X server refused %s", refusal) : STATUS_OK;
+    *refusal = '\0';
+    pthread_mutex_unlock(&lock);
+    return status;
+}

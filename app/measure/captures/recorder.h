@@ -1,0 +1,29 @@
+// Gives each finished frame to whatever the options asked for: timings, a trace, and the results
+// that a report and --json are made from.
+#pragma once
+
+#include "measure/captures/timings.h"
+#include "measure/captures/trace.h"
+#include "measure/results/results.h"
+
+struct recorder {
+    struct timings timings;
+    struct trace trace;
+    struct output_file report, json;
+    bool keeps_results;
+    struct results results;
+    json_t *run; // The first description.
+};
+
+// Takes a zeroed struct, and closing is due even if it fails. Every file is opened now, so that a
+// bad name does not cost a run.
+enum status recorder_open(struct recorder *recorder, const struct options *options);
+
+// Before the first frame, and for timings that are opened later. It takes over `run`.
+enum status recorder_describe(struct recorder *recorder, json_t *run);
+
+enum status recorder_add(struct recorder *recorder, const struct frame_record *record,
+                         double run_started_at);
+
+// Saves every file that it can, and tells of each that it cannot.
+enum status recorder_close(struct recorder *recorder);

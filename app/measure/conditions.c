@@ -1,0 +1,57 @@
+#include "measure/conditions.h"
+
+#include "base/text.h"
+
+bool conditions_equal(const struct conditions *a, const struct conditions *b)
+{
+    return extent_equal(a->size, b->size) && effects_equal(&a->effects, &b->effects) &&
+           sharing_equal(&a->sharing, &b->sharing) && a->is_picture == b->is_picture &&
+           a->scene_number == b->scene_number && a->vsync == b->vsync &&
+           a->in_flight == b->in_flight && a->lag == b->lag;
+}
+
+enum workload conditions_workload(const struct conditions *conditions)
+{
+    if (conditions->effects.load_steps > 0)
+        return WORKLOAD_HEAVY;
+    if (!conditions->is_picture)
+        return WORKLOAD_SCENE;
+    return effects_equal(&conditions->effects, &plain_effects) ? WORKLOAD_PLAIN : WORKLOAD_EFFECTS;
+}
+
+struct conditions_text conditions_text(const struct conditions *conditions)
+{
+    static const char *const scenes[WORKLOAD_COUNT] = {
+        [WORKLOAD_PLAIN] = "a plain picture",
+        [WORKLOAD_EFFECTS] = "a picture with effects",
+        [WORKLOAD_SCENE] = "the 3D scene",
+        [WORKLOAD_HEAVY] = "a heavy frame",
+    };
+    struct conditions_text out = {0};
+    APPEND(out.text, "%s at %ux%u", scenes[conditions_workload(conditions)], conditions->size.width,
+           conditions->size.height);
+    if (conditions->in_flight != DEFAULT_IN_FLIGHT || conditions->lag > 0)
+        APPEND(out.text, " (%u in flight, lag %u)", conditions->in_flight, conditions->lag);
+
+    const struct sharing *sharing = &conditions->sharing;
+    if (sharing->fps > 0)
+        APPEND(out.text, ", held to %g a second", sharing->fps);
+    if (sharing->background_us > 0)
+        APPEND(out.text, ", beside %s", competitor_words(sharing));
+    if (sharing->policy != POLICY_NONE)
+        APPEND(out.text, ", under %s", policy_text(sharing).text);
+    return out;
+}
+
+const char *competitor_name(const struct sharing *sharing)
+{
+    static const char *const names[COMPETITOR_COUNT] = {"nothing", "background", "process"};
+    return names[competitor_of(sharing)];
+}
+
+const char *competitor_words(const struct sharing *sharing)
+{
+    static const char *const words[COMPETITOR_COUNT] = {"nothing", "background work",
+                                                        "another process"};
+    return words[competitor_of(sharing)];
+}

@@ -1,0 +1,188 @@
+#include "measure/report/report.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "measure/report/charts.h"
+#include "measure/report/html.h"
+#include "measure/results/finding.h"
+
+#include "style.css.h"
+
+static void write_head(FILE *html)
+{
+    fputs("<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
+          "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+          "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src "
+          "'unsafe-inline'\">\n<title>Baton report</title>\n<style>\n",
+          html);
+    fwrite(style_css, 1, sizeof style_css, html);
+    fputs("</style>\n<main>\n", html);
+}
+
+static void write_chart_for_each(FILE *html, const struct group *group, const char *heading,
+                                 const struct path_chart *chart)
+{
+    if (chart->needs_frame_time && group_ranking(group).timed_count == 0)
+        return;
+    html_element(html, "h3", heading);
+    chart_each_path(html, group, chart);
+}
+
+static void write_group(FILE *html, const struct group *group, bool is_lead)
+{
+    const struct ranking ranking = group_ranking(group);
+    const struct finding finding = group_finding(group);
+    struct conditions_text title = conditions_text(&group->conditions);
+    title.text[0] = (char)toupper(title.text[0]);
+
+    fputs("<section>\n", html);
+    html_element(html, "h2", title.text);
+    if (!is_lead) {
+        html_element(html, "p", finding.headline);
+        html_element(html, "p class=quiet", finding.notes);
+    }
+    chart_stages(html, group);
+    html_table_begin(html, &series_headings);
+    for (int i = 0; i < ranking.count; i++)
+        html_table_row(html, series_row(ranking.paths[i], group->series[ranking.paths[i]]));
+    html_table_end(html);
+    fputs("<p class=quiet>", html);
+    if (is_lead)
+        fprintf(html,
+                "%s A bar is one frame's way through the stages, which is longer than the time "
+                "from frame to frame where frames overlap. ",
+                series_legend);
+    for (int i = 0; i < ranking.count; i++) {
+        if (series_footnote(group, ranking.paths[i]))
+            fprintf(html, "%s ", series_footnote(group, ranking.paths[i]));
+    }
+    fputs("</p>\n", html);
+
+    fputs(is_lead ? "<div>\n" : "<details><summary>Distribution, trend and timeline</summary>\n",
+          html);
+    write_chart_for_each(html, group, "How frame times are distributed", &distribution_chart);
+    write_chart_for_each(html, group, "Frame time over the run", &trend_chart);
+    write_chart_for_each(html, group, "Three frames on one clock", &timeline_chart);
+    chart_legend(html, "<span><i class=cpu></i>CPU in calls</span>"
+                       "<span><i class=wait></i>CPU waits for the frame</span>");
+    fputs(is_lead ? "</div></section>\n" : "</details></section>\n", html);
+}
+
+static void write_groups(FILE *html, const struct results *results)
+{
+    const struct group *lead = results_lead(results);
+    if (lead)
+        write_group(html, lead, true);
+    for (const struct group *group = results->groups; group; group = group->next) {
+        if (group != lead)
+            write_group(html, group, false);
+    }
+}
+
+static void write_kernels(FILE *html, const struct results *results)
+{
+    if (results->kernel_count == 0)
+        return;
+    fputs("<section>\n<h2>Kernels</h2>\n<p class=quiet>The floor is one read and one write of the "
+          "frame.</p>\n",
+          html);
+    if (!results->groups)
+        chart_kernels(html, results);
+    html_table_begin(html, &kernel_headings);
+    for (int i = 0; i < results->kernel_count; i++)
+        html_table_row(html, kernel_row(&results->kernels[i]));
+    html_table_end(html);
+    fputs("</section>\n", html);
+}
+
+static void write_sharing(FILE *html, const struct results *results)
+{
+    const struct shared_runs runs = shared_runs_of(results);
+    if (runs.count == 0)
+        return;
+    fputs("<section>\n<h2>Sharing the GPU</h2>\n", html);
+    chart_sharing(html, &runs);
+    html_table_begin(html, &shared_headings);
+    for (int i = 0; i < runs.count; i++)
+        html_table_row(html, shared_row(&runs.all[i]));
+    html_table_end(html);
+    html_element(html, "p class=quiet", shared_legend);
+    fputs("</section>\n", html);
+}
+
+// NULL has no entry.
+static void write_entry(FILE *html, const char *term, const char *text)
+{
+    if (!text)
+        return;
+    html_element(html, "dt", term);
+    html_element(html, "dd", text);
+}
+
+static void write_unavailable(FILE *html, const struct results *results)
+{
+    bool has_any = false;
+    for (int id = 0; id < PATH_COUNT; id++) {
+        if (!*results->unavailable[id])
+            continue;
+        fputs(has_any ? "" : "<section>\n<h2>Not available</h2>\n<dl>\n", html);
+        write_entry(html, path_names[id], results->unavailable[id]);
+        has_any = true;
+    }
+    fputs(has_any ? "</dl></section>\n" : "", html);
+}
+
+static void write_machine(FILE *html, json_t *run)
+{
+    static const char *const entries[][2] = {
+        {"GPU", "gpu"},
+        {"UUID", "uuid"},
+        {"Driver", "driver"},
+        {"Driver version", "driver_version"},
+        {"Vulkan", "vulkan_version"},
+        {"OpenGL", "opengl_version"},
+        {"CUDA", "cuda_version"},
+        {"CUDA's GPU", "cuda_gpu"},
+        {"Presenter", "presenter"},
+        {"Baton", "version"},
+    };
+    fputs("<section>\n<h2>The machine</h2>\n<dl>\n", html);
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        write_entry(html, entries[i][0], json_string_value(json_object_get(run, entries[i][1])));
+
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(run, "environment"), name, value)
+        write_entry(html, name, json_string_value(value));
+
+    size_t index = 0;
+    fputs("<dt>Command</dt><dd><code>baton", html);
+    json_array_foreach (json_object_get(run, "arguments"), index, value) {
+        fputc(' ', html);
+        html_text(html, json_string_value(value));
+    }
+    fputs("</code></dd>\n</dl></section>\n", html);
+}
+
+enum status report_write(FILE *html, const struct results *results, json_t *run)
+{
+    const struct finding finding = results_finding(results);
+    write_head(html);
+    html_element(html, "h1", finding.headline);
+    html_element(html, "p class=quiet", finding.notes);
+
+    if (!results->compares_policies)
+        write_groups(html, results);
+    write_sharing(html, results);
+    if (results->frames_dropped > 0)
+        fprintf(html,
+                "<p class=quiet>%" PRIu64 " frames at sizes or settings that lasted only briefly "
+                "are left out.</p>\n",
+                results->frames_dropped);
+    write_kernels(html, results);
+    write_unavailable(html, results);
+    write_machine(html, run);
+    fputs("</main>\n</html>\n", html);
+    return STATUS_OK;
+}

@@ -1,0 +1,70 @@
+// What a run or a benchmark found: the source of its table, its report and its JSON.
+#pragma once
+
+#include "measure/results/series.h"
+
+#define REASON_BYTES 1024
+#define MAX_KERNEL_TIMES (MAX_BENCH_SIZES * 24)
+
+// Paths that can be compared.
+struct group {
+    struct conditions conditions;
+    struct series *series[PATH_ID_COUNT]; // NULL for a path that had no frames.
+    struct group *next;
+};
+
+// An effect or the memory floor, run by itself.
+struct kernel_time {
+    char name[32];
+    struct extent size;
+    int launch_count;
+    size_t bytes_moved;
+    struct tally rounds; // Of microseconds.
+    double floor_us;     // At this size.
+};
+
+// Zeroed, it is empty.
+struct results {
+    struct group *groups; // In the order that they began.
+    // Beyond this many, the one with the fewest frames makes way. 0 is no limit.
+    int most_groups;
+    uint64_t frames_dropped;
+
+    struct kernel_time kernels[MAX_KERNEL_TIMES];
+    int kernel_count;
+
+    char unavailable[PATH_COUNT][REASON_BYTES]; // The reason, or empty.
+    bool compares_policies;                     // And not paths.
+    bool is_cut_short;                          // A benchmark that a signal or a failure ended.
+};
+
+enum status results_add(struct results *results, const struct frame_record *record);
+void results_free(struct results *results);
+
+static inline bool results_are_empty(const struct results *results)
+{
+    return !results->groups && results->kernel_count == 0;
+}
+
+// NULL if no frame had these conditions.
+struct group *results_find(const struct results *results, const struct conditions *conditions);
+
+// The one that the finding is about, or NULL if there are none.
+const struct group *results_lead(const struct results *results);
+
+// A group's paths, fastest first. The floor and those with no frame time come last.
+struct ranking {
+    enum path_id paths[PATH_ID_COUNT];
+    int count, timed_count;
+};
+struct ranking group_ranking(const struct group *group);
+
+static inline double kernel_time_to_floor(const struct kernel_time *kernel)
+{
+    return tally_mean(kernel->rounds) / kernel->floor_us;
+}
+
+static inline double kernel_time_gb_per_s(const struct kernel_time *kernel)
+{
+    return (double)kernel->bytes_moved / tally_mean(kernel->rounds) / 1e3;
+}

@@ -1,0 +1,64 @@
+// One path's frames under one set of conditions, boiled down to a fixed size.
+#pragma once
+
+#include "base/tally.h"
+#include "measure/frame_record.h"
+#include "measure/results/distribution.h"
+
+#define TREND_POINTS 200
+#define SAMPLE_FRAMES 3
+
+// How a picture compares with the cpu path's, in steps of 255.
+struct pixel_check {
+    bool is_done, has_passed;
+    int largest_difference;
+    double share_close;
+};
+
+// Zeroed, it is empty. Every measure is of the same frames: those that have a frame time and are
+// not off pace, or if there is none such, the rest.
+struct series {
+    uint64_t frame_count;
+    struct tally measures[MEASURE_COUNT];
+    struct distribution times[MEASURE_COUNT];
+    struct deadline_stats deadlines;
+
+    // Frame times in order. When the points run out, neighbours are merged.
+    struct tally trend[TREND_POINTS];
+    unsigned trend_merges;
+
+    uint32_t round;
+    struct tally this_round, earlier_round_means;
+
+    // Frames that followed one another, from well into the run.
+    struct frame_record sample[SAMPLE_FRAMES], recent[SAMPLE_FRAMES];
+    int sample_count, recent_count;
+    uint64_t sampled_at;
+
+    struct pixel_check pixels;
+};
+
+void series_add(struct series *series, const struct frame_record *record);
+
+static inline double series_mean(const struct series *series, enum measure measure)
+{
+    return tally_mean(series->measures[measure]);
+}
+
+static inline double series_percentile(const struct series *series, enum measure measure,
+                                       unsigned percent)
+{
+    return distribution_percentile(&series->times[measure], percent);
+}
+
+// With a lag, several frames end at once and then none, so their median says little of the pace.
+static inline bool series_comes_in_bursts(const struct series *series)
+{
+    return series->sample[0].conditions.lag > 0;
+}
+
+// What the finding, the table and the bars give: the median, or for frames in bursts the mean.
+double series_typical(const struct series *series, enum measure measure);
+
+// Of the mean frame time of each of the benchmark's rounds.
+struct tally series_rounds(const struct series *series);

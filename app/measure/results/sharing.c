@@ -1,0 +1,77 @@
+#include "measure/results/sharing.h"
+
+#include "base/text.h"
+
+#define LEVEL_RATIO 1.1 // A P99 is noisy, so a policy must beat none by this much to be named.
+
+struct shared_runs shared_runs_of(const struct results *results)
+{
+    struct shared_runs runs = {0};
+    for (const struct group *group = results->groups; group; group = group->next) {
+        const struct sharing *sharing = &group->conditions.sharing;
+        for (enum path_id id = 0; id < PATH_COUNT && runs.count < MAX_SHARED_RUNS; id++) {
+            if (!group->series[id] || !sharing_is_measured(sharing))
+                continue;
+            struct shared_run *run = &runs.all[runs.count++];
+            *run = (struct shared_run){.path = id, .sharing = sharing, .series = group->series[id]};
+            struct sharing as_given = *sharing;
+            as_given.green_sms = run->series->sample[0].green_sms;
+            APPEND(run->name, "%s, %s", path_names[id], policy_text(&as_given).text);
+        }
+    }
+    return runs;
+}
+
+static double p99_of(const struct shared_run *run)
+{
+    return series_percentile(run->series, MEASURE_LATENCY, 99);
+}
+
+static double waves_of(const struct shared_run *run)
+{
+    return deadline_stats_waves_per_s(&run->series->deadlines);
+}
+
+// Of the first path's runs with these policies, the one with the lowest P99; or NULL. One that
+// starves its competitor does not count.
+static const struct shared_run *best_of(const struct shared_runs *runs, enum competitor beside,
+                                        uint32_t policies)
+{
+    const struct shared_run *best = NULL;
+    for (const struct shared_run *run = runs->all; run < runs->all + runs->count; run++) {
+        if (run->path == runs->all[0].path && competitor_of(run->sharing) == beside &&
+            set_has(policies, run->sharing->policy) && waves_of(run) != 0 &&
+            (!best || p99_of(run) < p99_of(best)))
+            best = run;
+    }
+    return best;
+}
+
+struct finding policy_finding(const struct results *results)
+{
+    const struct shared_runs runs = shared_runs_of(results);
+    const struct shared_run *unshielded = best_of(&runs, COMPETITOR_BACKGROUND, 1u << POLICY_NONE);
+    const struct shared_run *best = best_of(&runs, COMPETITOR_BACKGROUND, UINT32_MAX);
+    const struct shared_run *elsewhere = best_of(&runs, COMPETITOR_PROCESS, UINT32_MAX);
+    if (unshielded && best && p99_of(unshielded) < LEVEL_RATIO * p99_of(best))
+        best = unshielded;
+
+    struct finding finding = {0};
+    APPEND(finding.headline, "On the %s path, 99%% of frames are done within %s beside %s",
+           path_names[runs.all[0].path], duration_text(p99_of(runs.all)).text,
+           competitor_words(runs.all[0].sharing));
+    if (best && best != runs.all)
+        APPEND(finding.headline, ", and %s beside background work under %s",
+               duration_text(p99_of(best)).text, policy_text(best->sharing).text);
+    APPEND(finding.headline, ".");
+    if (unshielded && best && best != unshielded)
+        APPEND(finding.notes,
+               "Under none that is %s; %s leaves the background %.0f%% of the throughput that it "
+               "has then.",
+               duration_text(p99_of(unshielded)).text, policy_text(best->sharing).text,
+               100 * waves_of(best) / waves_of(unshielded));
+    if (elsewhere)
+        APPEND(finding.notes, "%sBeside another process, the lowest is %s.",
+               *finding.notes ? " " : "", duration_text(p99_of(elsewhere)).text);
+    return finding;
+}

@@ -1,0 +1,25 @@
+// What was run, and on what. Every capture has this in it or beside it.
+#pragma once
+
+#include "base/json.h"
+#include "gpu/cuda/description.h"
+#include "measure/deadline.h"
+#include "stages/graphics.h"
+
+json_t *run_description(const struct options *options, enum path_id path,
+                        const struct graphics *graphics, const struct cuda_description *cuda);
+
+// Adds them as the options that would ask for them.
+void describe_effects(json_t **object, const struct effects *effects);
+void describe_sharing(json_t **object, const struct sharing *sharing);
+void describe_deadline_stats(json_t **object, const struct deadline_stats *deadlines);
+
+// Adds the versions of the APIs that another path uses.
+void describe_apis(json_t **run, const struct graphics *graphics,
+                   const struct cuda_description *cuda);
+
+// The variables whose "NAME=value" is wanted.
+json_t *describe_environment(bool (*is_wanted)(const char *entry));
+
+// "13.0" for 13000.
+json_t *describe_cuda_version(int version);

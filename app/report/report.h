@@ -1,7 +1,0 @@
-// --report: one HTML file that needs no script and no network.
-#pragma once
-
-#include "files/json.h"
-#include "results/results.h"
-
-enum status report_write(FILE *html, const struct results *results, json_t *run);

@@ -1,0 +1,177 @@
+// Shows Vulkan's frames in an OpenGL window through an image that both see (GL_EXT_memory_object).
+// It is the same pattern as with CUDA, but OpenGL imports only binary semaphores.
+//
+// An import that succeeds takes its fd. One that fails may have closed it too, as CUDA's can, so it
+// is never closed here: an fd left open does less harm than closing another thread's file.
+#include <string.h>
+
+#include "gpu/gl/image.h"
+#include "stages/present/copier.h"
+#include "stages/present/presenter.h"
+
+// OpenGL cannot be told an image's usage, and assumes all that the format allows.
+#define SHARED_USAGE                                                     \
+    (VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | \
+     VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |           \
+     VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT)
+
+struct shared_semaphore {
+    VkSemaphore vulkan;
+    GLuint gl;
+};
+
+struct gl_shared {
+    struct presenter base;
+    struct pipeline copier;
+    struct gpu_image image;
+    GLuint memory;
+    struct gl_image screen;
+    struct shared_semaphore filled; // Vulkan signals it.
+    struct shared_semaphore drawn;  // OpenGL signals it.
+    bool has_drawn;
+};
+
+static enum status record(struct presenter *base, VkCommandBuffer commands,
+                          const struct frame *frame, const struct gpu_image *image,
+                          struct submit *submit)
+{
+    const struct gl_shared *shared = (struct gl_shared *)base;
+    if (shared->has_drawn)
+        submit->waits[submit->wait_count++] = semaphore_at(shared->drawn.vulkan, 0);
+    submit->signals[submit->signal_count++] = semaphore_at(shared->filled.vulkan, 0);
+
+    // The old contents are not wanted, so the image needs no acquire.
+    copier_record(&shared->copier, commands, image, &shared->image, frame->size);
+    record_release(commands, shared->image.handle, USE_STORAGE, base->gpu->adapter.queue_family);
+    return STATUS_OK;
+}
+
+static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *copied)
+{
+    (void)copied;
+    struct gl_shared *shared = (struct gl_shared *)base;
+    const GLenum layout = GL_LAYOUT_GENERAL_EXT;
+    glWaitSemaphoreEXT(shared->filled.gl, 0, NULL, 1, &shared->screen.texture, &layout);
+    gl_image_blit_to_window(&shared->screen, base->window->framebuffer_size);
+    glSignalSemaphoreEXT(shared->drawn.gl, 0, NULL, 1, &shared->screen.texture, &layout);
+    glFlush(); // A binary semaphore's signal must be submitted before its wait.
+    shared->has_drawn = true;
+    TRY(gl_check("showing a frame"));
+    return window_swap_buffers(base->window, base->vsync);
+}
+
+static void destroy_image(struct gl_shared *shared)
+{
+    glFinish();
+    gl_image_destroy(&shared->screen);
+    if (shared->memory)
+        glDeleteMemoryObjectsEXT(1, &shared->memory);
+    shared->memory = 0;
+    gpu_image_destroy(shared->base.gpu, &shared->image);
+}
+
+static enum status resize(struct presenter *base, struct extent size)
+{
+    struct gl_shared *shared = (struct gl_shared *)base;
+    destroy_image(shared);
+
+    const struct gpu_image_params params = {
+        .name = "screen",
+        .size = size,
+        .format = FORMAT_DISPLAY,
+        .usage = SHARED_USAGE,
+        .exportable = true,
+    };
+    TRY(gpu_image_create(base->gpu, &params, &shared->image));
+    const VkMemoryGetFdInfoKHR export = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+        .memory = shared->image.memory,
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+    };
+    int fd = -1;
+    TRY(VK(vkGetMemoryFdKHR, base->gpu->device, &export, &fd));
+
+    glCreateMemoryObjectsEXT(1, &shared->memory);
+    glMemoryObjectParameterivEXT(shared->memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &(GLint){GL_TRUE});
+    glImportMemoryFdEXT(shared->memory, shared->image.memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
+                        fd);
+    TRY(gl_check("importing Vulkan's memory"));
+    return gl_image_create_on(&shared->screen, size, GL_RGBA8, shared->memory);
+}
+
+static enum status share_semaphore(const struct gpu *gpu, struct shared_semaphore *semaphore)
+{
+    const VkExportSemaphoreCreateInfo exportable = {
+        .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+        .handleTypes = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
+    };
+    const VkSemaphoreCreateInfo create = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
+        .pNext = &exportable,
+    };
+    TRY(VK_CREATE(vkCreateSemaphore, gpu->device, &create, &semaphore->vulkan));
+    const VkSemaphoreGetFdInfoKHR export = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
+        .semaphore = semaphore->vulkan,
+        .handleType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
+    };
+    int fd = -1;
+    TRY(VK(vkGetSemaphoreFdKHR, gpu->device, &export, &fd));
+    glGenSemaphoresEXT(1, &semaphore->gl);
+    glImportSemaphoreFdEXT(semaphore->gl, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
+    return gl_check("importing Vulkan's semaphore");
+}
+
+static void destroy_semaphore(const struct gpu *gpu, const struct shared_semaphore *semaphore)
+{
+    if (semaphore->gl)
+        glDeleteSemaphoresEXT(1, &semaphore->gl);
+    vkDestroySemaphore(gpu->device, semaphore->vulkan, NULL);
+}
+
+// Opaque handles mean something only to the same driver on the same GPU.
+static bool is_same_gpu_and_driver(const struct adapter *adapter)
+{
+    GLubyte device[GL_UUID_SIZE_EXT] = {0};
+    GLubyte driver[GL_UUID_SIZE_EXT] = {0};
+    glGetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, driver);
+    return gl_device_uuid(device) && !memcmp(device, adapter->ids.deviceUUID, sizeof device) &&
+           !memcmp(driver, adapter->ids.driverUUID, sizeof driver);
+}
+
+static enum status start(struct presenter *base)
+{
+    struct gl_shared *shared = (struct gl_shared *)base;
+    const struct adapter *adapter = &base->gpu->adapter;
+    if (!adapter_can_export_image(adapter, FORMAT_DISPLAY, SHARED_USAGE) ||
+        !adapter_can_export_binary_semaphore(adapter) ||
+        !epoxy_has_gl_extension("GL_EXT_memory_object_fd") ||
+        !epoxy_has_gl_extension("GL_EXT_semaphore_fd") || !is_same_gpu_and_driver(adapter))
+        return FAIL(STATUS_UNAVAILABLE,
+                    "OpenGL on %s cannot share images with Vulkan on %s; try --present readback",
+                    gl_string(GL_RENDERER), adapter->properties.deviceName);
+    TRY(copier_create(base->gpu, &shared->copier));
+    TRY(share_semaphore(base->gpu, &shared->filled));
+    TRY(share_semaphore(base->gpu, &shared->drawn));
+    return resize(base, (struct extent){1, 1}); // An import that fails now can still fall back.
+}
+
+static void stop(struct presenter *base)
+{
+    struct gl_shared *shared = (struct gl_shared *)base;
+    destroy_image(shared);
+    destroy_semaphore(base->gpu, &shared->filled);
+    destroy_semaphore(base->gpu, &shared->drawn);
+    pipeline_destroy(base->gpu, &shared->copier);
+}
+
+const struct presenter_type gl_shared_presenter = {
+    .name = "opengl",
+    .struct_size = sizeof(struct gl_shared),
+    .reads_as = USE_STORAGE,
+    .start = start,
+    .stop = stop,
+    .resize = resize,
+    .record = record,
+    .display = display,
+};

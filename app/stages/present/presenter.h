@@ -1,0 +1,54 @@
+// Where a finished Vulkan image goes: a swapchain, an OpenGL window, or an image on the GPU.
+#pragma once
+
+#include "base/frame.h"
+#include "commands/options/options.h"
+#include "gpu/vulkan/commands.h"
+#include "gpu/vulkan/resources.h"
+#include "gpu/window/display.h"
+
+// The first member of each presenter's own struct.
+struct presenter {
+    const struct presenter_type *type;
+    const struct gpu *gpu;
+    struct window *window; // NULL when headless.
+    bool vsync;
+};
+
+struct presenter_type {
+    const char *name;
+    size_t struct_size;
+    enum use reads_as; // How `record` wants its image: USE_STORAGE or USE_COPY_SOURCE.
+
+    // Gets a zeroed struct with `struct presenter` filled in; may be NULL. Stop is due even if it
+    // fails, with the queue drained.
+    enum status (*start)(struct presenter *presenter);
+    void (*stop)(struct presenter *presenter);
+
+    // Also before the first frame, and when vsync or the window may have changed. No frame is in
+    // flight.
+    enum status (*resize)(struct presenter *presenter, struct extent size);
+
+    // Records the copy out of `image`, and adds at most one wait and one signal to `submit`.
+    enum status (*record)(struct presenter *presenter, VkCommandBuffer commands,
+                          const struct frame *frame, const struct gpu_image *image,
+                          struct submit *submit);
+
+    // Puts the copy on screen once it is submitted; may be NULL. `copied` is a timeline's signal.
+    enum status (*display)(struct presenter *presenter, const VkSemaphoreSubmitInfo *copied);
+};
+
+extern const struct presenter_type offscreen_presenter;
+extern const struct presenter_type swapchain_presenter;
+extern const struct presenter_type gl_shared_presenter;
+extern const struct presenter_type gl_readback_presenter;
+
+enum status presenter_open_offscreen(const struct gpu *gpu, struct presenter **out);
+
+// Takes the first way of presenting that the options allow and that works.
+enum status presenter_open_window(const struct gpu *gpu, const struct options *options,
+                                  struct display *display, struct presenter **out);
+
+enum status presenter_prepare(struct presenter *presenter, struct extent size, bool vsync);
+
+void presenter_close(struct presenter **presenter);

@@ -1,0 +1,37 @@
+// --background: a thread that keeps waves of CUDA work queued, as training or a simulation would.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/sharing.h"
+#include "base/status.h"
+#include "gpu/cuda/description.h"
+
+struct background;
+
+#if BATON_WITH_CUDA
+// On the device's primary context, which the paths use too. It adds each finished wave to
+// *wave_count.
+enum status background_create(struct background **out, int device, const struct sharing *sharing,
+                              atomic_ullong *wave_count);
+void background_destroy(struct background **handle);
+
+// Once started, it issues only waves that will be over by the time that it was last allowed.
+enum status background_start(struct background *background, struct background_lane lane);
+void background_allow_until(struct background *background, double time);
+
+// Whether it has stopped by itself, so that stopping it will give the reason.
+bool background_has_failed(const struct background *background);
+
+// Waits for the waves that are queued, and checks the results. It need not have been started.
+enum status background_stop(struct background *background);
+#else
+// No path of such a build takes --background.
+#define background_create(out, device, sharing, wave_count) \
+    ((void)(sharing), (void)(wave_count), STATUS_UNAVAILABLE)
+#define background_destroy(handle) ((void)(handle))
+#define background_start(background, lane) STATUS_UNAVAILABLE
+#define background_allow_until(background, time) ((void)(background))
+#define background_has_failed(background) false
+#define background_stop(background) STATUS_OK
+#endif
