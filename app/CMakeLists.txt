@@ -2,6 +2,17 @@ find_package(Threads REQUIRED)
 
 # All but main(), so that tests can link it.
 add_library(app STATIC
+    base/camera.c
+    base/json.c
+    base/names.c
+    base/output_file.c
+    base/settings.c
+    base/status.c
+    base/text.c
+    base/utf8.c
+    base/uuid.c
+    base/validation.c
+    base/watchdog.c
     commands/bench/bench.c
     commands/bench/comparison.c
     commands/bench/heavy.c
@@ -11,18 +22,7 @@ add_library(app STATIC
     commands/bench/print.c
     commands/bench/progress.c
     commands/bench/test_picture.c
-    commands/options/effect_options.c
-    commands/options/options.c
-    commands/outputs.c
-    commands/options/sharing_options.c
-    commands/options/table.c
-    commands/options/values.c
-    base/status.c
-    base/text.c
-    base/utf8.c
-    base/uuid.c
-    base/validation.c
-    base/watchdog.c
+    commands/describe.c
     commands/doctor/child.c
     commands/doctor/diagnosis.c
     commands/doctor/doctor.c
@@ -33,11 +33,35 @@ add_library(app STATIC
     commands/doctor/print.c
     commands/doctor/rules.c
     commands/doctor/trial.c
-    files/colour.c
+    commands/interrupt.c
+    commands/options/options.c
+    commands/options/table.c
+    commands/options/values.c
+    commands/outputs.c
+    commands/prime.c
+    commands/render.c
+    commands/run.c
+    commands/summary.c
+    commands/window.c
+    engine/changes.c
+    engine/engine.c
+    engine/frames.c
+    engine/hud/canvas.c
+    engine/hud/font.c
+    engine/hud/graph.c
+    engine/hud/history.c
+    engine/hud/hud.c
+    engine/hud/panel.c
+    engine/keys.c
+    engine/live_kernel.c
+    engine/path_set.c
+    engine/schedule.c
+    engine/viewer.c
+    files/formats/colour.c
     files/cube.c
     files/cube_header.c
     files/cube_text.c
-    files/exif.c
+    files/formats/exif.c
     files/formats/read_bmp.c
     files/formats/read_exr.c
     files/formats/read_heif.c
@@ -52,45 +76,43 @@ add_library(app STATIC
     files/formats/write_exr.c
     files/formats/write_jpeg.c
     files/formats/write_png.c
-    base/json.c
-    files/mapped_file.c
+    files/formats/mapped_file.c
     files/name_pattern.c
-    base/names.c
-    base/output_file.c
     files/picture_load.c
     files/picture_save.c
-    files/samples.c
+    files/formats/samples.c
+    gpu/clock_link.c
     gpu/gl/context.c
     gpu/gl/egl.c
     gpu/gl/image.c
     gpu/gl/program.c
-    stages/gl_frame.c
     gpu/gl/readback.c
-    stages/gl_graphics.c
-    stages/graphics.c
-    stages/vulkan_graphics.c
-    engine/hud/canvas.c
-    engine/hud/font.c
-    engine/hud/graph.c
-    engine/hud/history.c
-    engine/hud/hud.c
-    engine/hud/panel.c
-    paths/cpu.c
-    paths/path.c
-    paths/shader.c
-    stages/present/copier.c
-    stages/present/gl_readback.c
-    stages/present/gl_shared.c
-    stages/present/offscreen.c
-    stages/present/presenter.c
-    stages/present/swapchain.c
-    stages/render/gl_overlay_pass.c
-    stages/render/gl_renderer.c
-    stages/render/gl_showcase_pass.c
-    stages/render/overlay_pass.c
-    stages/render/picture_pass.c
-    stages/render/renderer.c
-    stages/render/showcase_pass.c
+    gpu/gl/timer.c
+    gpu/gpu_clock.c
+    gpu/vulkan/adapter.c
+    gpu/vulkan/buffers.c
+    gpu/vulkan/check.c
+    gpu/vulkan/commands.c
+    gpu/vulkan/gpu.c
+    gpu/vulkan/images.c
+    gpu/vulkan/instance.c
+    gpu/vulkan/loader.c
+    gpu/vulkan/memory.c
+    gpu/vulkan/names.c
+    gpu/vulkan/pipeline.c
+    gpu/vulkan/readback.c
+    gpu/vulkan/timer.c
+    gpu/vulkan/transfers.c
+    gpu/window/display.c
+    gpu/window/input.c
+    gpu/window/wayland.c
+    gpu/window/window.c
+    gpu/window/x11.c
+    measure/captures/recorder.c
+    measure/captures/timings.c
+    measure/captures/trace.c
+    measure/conditions.c
+    measure/frame_record.c
     measure/report/charts.c
     measure/report/html.c
     measure/report/report.c
@@ -101,52 +123,33 @@ add_library(app STATIC
     measure/results/series.c
     measure/results/sharing.c
     measure/results/tables.c
-    engine/changes.c
-    engine/keys.c
-    engine/frames.c
-    commands/render.c
-    commands/interrupt.c
-    engine/live_kernel.c
-    measure/captures/recorder.c
-    commands/run.c
-    engine/path_set.c
-    commands/window.c
-    base/camera.c
+    measure/run_description.c
+    measure/spans.c
+    paths/cpu.c
+    paths/path.c
+    paths/shader.c
     scene/meshes.c
     scene/picture.c
     scene/showcase.c
-    engine/schedule.c
-    gpu/clock_link.c
-    measure/conditions.c
-    measure/frame_record.c
-    gpu/gl/timer.c
-    gpu/gpu_clock.c
-    base/nvtx.c
-    measure/run_description.c
-    measure/spans.c
-    measure/captures/timings.c
-    measure/captures/trace.c
-    gpu/vulkan/timer.c
-    gpu/vulkan/adapter.c
-    gpu/vulkan/buffers.c
-    gpu/vulkan/check.c
-    gpu/vulkan/commands.c
+    stages/gl_frame.c
+    stages/gl_graphics.c
+    stages/graphics.c
+    stages/present/copier.c
+    stages/present/gl_readback.c
+    stages/present/gl_shared.c
+    stages/present/offscreen.c
+    stages/present/presenter.c
+    stages/present/swapchain.c
+    stages/render/gl_overlay_pass.c
+    stages/render/gl_showcase.c
+    stages/render/overlay_pass.c
+    stages/render/picture.c
+    stages/render/renderer.c
+    stages/render/stamp.c
+    stages/render/synthetic_load.c
+    stages/render/vulkan_showcase.c
     stages/vulkan_frame.c
-    gpu/vulkan/gpu.c
-    gpu/vulkan/images.c
-    gpu/vulkan/instance.c
-    gpu/vulkan/loader.c
-    gpu/vulkan/memory.c
-    gpu/vulkan/names.c
-    gpu/vulkan/pipeline.c
-    gpu/vulkan/readback.c
-    gpu/vulkan/transfers.c
-    gpu/window/display.c
-    gpu/window/input.c
-    commands/prime.c
-    gpu/window/wayland.c
-    gpu/window/window.c
-    gpu/window/x11.c)
+    stages/vulkan_graphics.c)
 target_include_directories(app PUBLIC .)
 target_compile_definitions(app PUBLIC
     BATON_VERSION="${PROJECT_VERSION}"
@@ -163,37 +166,39 @@ foreach(file style.css font.ttf)
 endforeach()
 target_include_directories(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
+if(BATON_WITH_NVTX)
+    target_sources(app PRIVATE base/nvtx.c)
+endif()
+
 if(BATON_WITH_CUDA)
     target_sources(app PRIVATE
         commands/bench/kernels.c
         commands/bench/npp.c
+        commands/doctor/cuda_survey.c
         gpu/cuda/capture.c
         gpu/cuda/compiler.c
         gpu/cuda/description.c
         gpu/cuda/driver.c
-        stages/effects/effect_runner.c
-        stages/effects/frame_graphs.c
-        stages/effects/inline_runner.c
         gpu/cuda/interop.c
-        gpu/cuda/numa_node.c
         gpu/cuda/pinned_buffer.c
-        stages/cuda_stage.c
         gpu/cuda/scratch.c
+        gpu/cuda/stopwatch.c
+        gpu/cuda/timer.c
         gpu/cuda/toolkit.c
-        commands/doctor/cuda_survey.c
         paths/copy.c
         paths/gl.c
         paths/inline.c
         paths/vulkan.c
+        stages/cuda_sharing.c
+        stages/cuda_stage.c
+        stages/effects/effect_runner.c
+        stages/effects/frame_graphs.c
+        stages/effects/inline_runner.c
         stages/sharing/background.c
         stages/sharing/green.c
-        stages/sharing/lanes.c
         stages/sharing/numa.c
         stages/sharing/paced.c
-        stages/sharing/priority.c
-        stages/sharing/waves.c
-        gpu/cuda/timer.c
-        gpu/cuda/stopwatch.c)
+        stages/sharing/waves.c)
     target_link_libraries(app PUBLIC baton::baton "${BATON_NUMA_LIBRARY}")
     get_filename_component(toolkit_root "${BATON_CUDA_INCLUDE_DIR}" DIRECTORY)
     target_compile_definitions(app PRIVATE "BATON_TOOLKIT_ROOT=\"${toolkit_root}\"")

@@ -10,6 +10,27 @@ install(FILES third_party/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/third_p
 install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}"
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
+# The manual links to the source, so those files go beside it.
+file(GLOB pages README.md docs/*.md examples/README.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(linked)
+foreach(page IN LISTS pages)
+    file(READ "${page}" text)
+    string(REGEX MATCHALL "\\([^()# ]+\\)" links "${text}")
+    get_filename_component(folder "${page}" DIRECTORY)
+    foreach(link IN LISTS links)
+        string(REGEX REPLACE "^.(.*).$" "${folder}/\\1" link "${link}")
+        file(RELATIVE_PATH link "${PROJECT_SOURCE_DIR}" "${link}")
+        list(APPEND linked "${link}")
+    endforeach()
+endforeach()
+list(REMOVE_DUPLICATES linked)
+list(FILTER linked INCLUDE REGEX "^(app|assets|interop|kernels|scripts|shaders|tests)(/|$)")
+foreach(link IN LISTS linked)
+    get_filename_component(folder "${CMAKE_INSTALL_DOCDIR}/${link}" DIRECTORY)
+    install(FILES "${link}" DESTINATION "${folder}")
+endforeach()
+
 if(TARGET baton)
     set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/baton")
     install(TARGETS baton baton_shared EXPORT baton-targets)

@@ -72,6 +72,7 @@ baton_test(files/test_exif.c)
 baton_test(files/test_cube.c)
 baton_test(commands/test_render.c)
 baton_test(stages/test_renderers.c)
+baton_test(engine/test_engine.c)
 baton_test(engine/test_hud.c)
 baton_test(measure/test_results.c)
 baton_test(commands/test_bench.c)
@@ -92,6 +93,9 @@ add_library(fuzz_targets OBJECT files/fuzz/cube.c files/fuzz/exif.c)
 target_link_libraries(fuzz_targets PRIVATE app)
 
 add_test(NAME docs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-docs" "${PROJECT_SOURCE_DIR}")
+add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-layers" "${PROJECT_SOURCE_DIR}")
+add_test(NAME checks_see_mistakes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/make-mistakes"
+         "${PROJECT_SOURCE_DIR}")
 
 if(BATON_WITH_NVTX)
     add_library(nvtx_spy MODULE measure/nvtx_spy.c)

@@ -22,7 +22,7 @@ enum {
 
 static inline const char *slot_image_name(uint32_t image)
 {
-    return image == OUTPUT ? "output" : image == INPUT ? "input" : "aux";
+    return image == OUTPUT ? "output" : image == INPUT ? "input" : "auxiliary";
 }
 
 struct frame {
@@ -32,9 +32,6 @@ struct frame {
     struct extent size;
     struct camera camera;
     struct effect_values values;
-    uint32_t
-        load_steps;     // For the render of a heavy frame, which has auxiliary images. Otherwise 0.
-    bool weighs_alpha;  // So a stamp must leave its pixel's weight as it is.
     bool is_shown_late; // Other frames may be made before it is shown.
     // At most one of these, so that a saved picture has no HUD.
     bool is_read_back;

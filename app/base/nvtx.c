@@ -1,7 +1,5 @@
 #include "base/nvtx.h"
 
-#if BATON_WITH_NVTX
-
 #include <nvtx3/nvToolsExtCuda.h>
 
 void nvtx_begin(const char *name, uint64_t frame_number)
@@ -25,21 +23,3 @@ void nvtx_name_stream(struct CUstream_st *stream, const char *name)
 {
     nvtxNameCuStreamA(stream, name);
 }
-
-#else
-
-void nvtx_begin(const char *name, uint64_t frame_number)
-{
-    (void)name, (void)frame_number;
-}
-
-void nvtx_end(void)
-{
-}
-
-void nvtx_name_stream(struct CUstream_st *stream, const char *name)
-{
-    (void)stream, (void)name;
-}
-
-#endif

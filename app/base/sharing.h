@@ -1,6 +1,7 @@
 // What competes with the frames for the GPU, and how they are shielded from it.
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -17,8 +18,9 @@ enum policy {
 // Zeroed, frames have the GPU to themselves, and go as fast as they can.
 struct sharing {
     float fps;
-    uint32_t background_us;       // A wave's length, or 0 for no background work.
-    bool background_is_elsewhere; // In a second process: only the benchmark has one.
+    uint32_t background_us; // A wave's length, or 0 for no background work.
+    // If that work is in a second process, as only the benchmark's is, where it counts its waves.
+    const atomic_ullong *neighbours_waves;
     bool background_writes_to_host;
     enum policy policy;
     uint32_t green_sms; // As asked for. The driver rounds it up.
@@ -38,7 +40,7 @@ static inline enum competitor competitor_of(const struct sharing *sharing)
 {
     if (sharing->background_us == 0)
         return COMPETITOR_NOTHING;
-    return sharing->background_is_elsewhere ? COMPETITOR_PROCESS : COMPETITOR_BACKGROUND;
+    return sharing->neighbours_waves ? COMPETITOR_PROCESS : COMPETITOR_BACKGROUND;
 }
 
 static inline bool sharing_is_measured(const struct sharing *sharing)
@@ -49,7 +51,7 @@ static inline bool sharing_is_measured(const struct sharing *sharing)
 static inline bool sharing_equal(const struct sharing *a, const struct sharing *b)
 {
     return a->fps == b->fps && a->background_us == b->background_us &&
-           a->background_is_elsewhere == b->background_is_elsewhere &&
+           a->neighbours_waves == b->neighbours_waves &&
            a->background_writes_to_host == b->background_writes_to_host && a->policy == b->policy &&
            a->green_sms == b->green_sms && a->graph == b->graph &&
            a->sync_domains == b->sync_domains;

@@ -25,21 +25,3 @@ static inline struct stamp_position stamp_position(struct extent size, int index
     };
     return positions[index];
 }
-
-// As shaders/stamp.comp takes it.
-struct stamp_constants {
-    struct {
-        _Alignas(16) struct stamp_position position;
-    } pixels[STAMP_COUNT];
-    uint32_t value, keeps_weight;
-};
-
-static inline struct stamp_constants stamp_constants(uint64_t frame_number, struct extent size,
-                                                     bool keeps_weight)
-{
-    struct stamp_constants constants = {.value = stamp_of(frame_number),
-                                        .keeps_weight = keeps_weight};
-    for (int i = 0; i < STAMP_COUNT; i++)
-        constants.pixels[i].position = stamp_position(size, i);
-    return constants;
-}

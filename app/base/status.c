@@ -4,10 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define LINE_BYTES 8192 // Room for the longest path.
-
 static _Thread_local char failure[LINE_BYTES];
 static _Thread_local bool failure_is_recorded;
+static void (*notice_listener)(const char *text);
 
 void failure_record(const char *format, ...)
 {
@@ -48,8 +47,20 @@ const char *failure_take(void)
     return failure;
 }
 
+void notice_set_listener(void (*listener)(const char *text))
+{
+    notice_listener = listener;
+}
+
+void notice_verbatim(const char *text)
+{
+    if (notice_listener)
+        notice_listener(text);
+}
+
 void notice(const char *format, ...)
 {
+    char text[LINE_BYTES + sizeof "baton: \n"];
     char line[LINE_BYTES];
     va_list arguments;
     va_start(arguments, format);
@@ -61,12 +72,6 @@ void notice(const char *format, ...)
         if (iscntrl((unsigned char)*c))
             *c = ' ';
     }
-    fprintf(stderr, "baton: %s\n", line);
-}
-
-enum status flush_stdout(void)
-{
-    return fflush(stdout) == 0 && !ferror(stdout)
-               ? STATUS_OK
-               : FAIL(STATUS_FAILED, "cannot write to standard output");
+    snprintf(text, sizeof text, "baton: %s\n", line);
+    notice_verbatim(text);
 }

@@ -12,6 +12,8 @@ enum status {
     STATUS_UNAVAILABLE = 3,
 };
 
+#define LINE_BYTES 8192 // Of a failure or a notice: room for the longest path.
+
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -41,11 +43,11 @@ const char *failure_take(void);
 // For a failure that has been dealt with, or is about to be put better.
 void failure_forget(void);
 
-// Prints one line on stderr.
-PRINTF_LIKE(1) void notice(const char *format, ...);
-
-// Fails if any write to it has.
-enum status flush_stdout(void);
+// A notice is something that the user should know, and that ends nothing. Drivers report on threads
+// of their own, so the process has one listener, which any thread may call. It gets whole lines.
+void notice_set_listener(void (*listener)(const char *text));
+PRINTF_LIKE(1) void notice(const char *format, ...); // One line.
+void notice_verbatim(const char *text);
 
 static inline enum status first_failure(enum status earlier, enum status later)
 {

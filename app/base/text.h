@@ -1,7 +1,7 @@
 // Small pieces of text for people.
 #pragma once
 
-#include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/status.h"

@@ -1,10 +1,15 @@
-// The two ways to drive a session. Both leave no frame in flight when they succeed.
+// The commands. One that takes a run opens it, and its caller closes it.
 #pragma once
 
 #include "commands/run.h"
 
 // Scene time is frame / 60, so a run repeats exactly.
-enum status run_headless(struct session *session);
+enum status command_render(struct run *run);
 
-// Scene time is real time.
-enum status run_window(struct session *session);
+// The window system must have started.
+enum status command_window(struct run *run);
+
+// The process must not have started a driver or a thread before either of these.
+enum status command_bench(struct run *run);
+// Unless the vulkan path works, it returns STATUS_UNAVAILABLE, with no failure recorded.
+enum status command_doctor(const struct options *options);

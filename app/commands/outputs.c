@@ -40,8 +40,8 @@ static enum status spare_input(const char *input, const struct options *options,
         if (captures.names[i])
             TRY(spare_from_capture(input, captures.names[i]));
     }
-    return options->timings
-               ? spare_from_capture(input, timings_description_name(options->timings).text)
+    return options->captures.timings
+               ? spare_from_capture(input, timings_description_name(options->captures.timings).text)
                : STATUS_OK;
 }
 
@@ -63,8 +63,8 @@ static enum status share_out_stdout(const char *output, struct captures captures
 enum status outputs_prepare(const struct options *options)
 {
     const char *const inputs[] = {options->image, options->lut_file, options->kernel_file};
-    const struct captures captures = {
-        {options->timings, options->trace, options->report, options->json}};
+    const struct capture_names *names = &options->captures;
+    const struct captures captures = {{names->timings, names->trace, names->report, names->json}};
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         if (inputs[i])
             TRY(spare_input(inputs[i], options, captures));

@@ -4,8 +4,6 @@
 #include "base/clock.h"
 #include "commands/commands.h"
 #include "commands/interrupt.h"
-#include "engine/changes.h"
-#include "engine/frames.h"
 #include "files/name_pattern.h"
 
 #define FRAMES_PER_SCENE_SECOND 60
@@ -13,46 +11,52 @@
 
 struct countdown {
     bool is_wanted, is_showing;
-    double next_at;
+    double started_at, shown_at;
 };
 
-static void show_progress(struct countdown *progress, const struct session *session)
+static void show_progress(struct countdown *progress, uint64_t made, uint64_t total)
 {
-    if (!progress->is_wanted || clock_us() < progress->next_at)
+    if (!progress->is_wanted || clock_us() < progress->shown_at + PROGRESS_INTERVAL_US)
         return;
-    const uint64_t total = session->options.frames;
-    const double share = (double)session->made / (double)total;
-    const double seconds = (clock_us() - session->started_at) / 1e6;
-    fprintf(stderr, "\rframe %" PRIu64 " of %" PRIu64 " (%.0f%%), %.0f s left\033[K", session->made,
-            total, 100 * share, seconds / share - seconds);
+    progress->shown_at = clock_us();
     progress->is_showing = true;
-    progress->next_at = clock_us() + PROGRESS_INTERVAL_US;
+    const double share = (double)made / (double)total;
+    const double seconds = (progress->shown_at - progress->started_at) / 1e6;
+    fprintf(stderr, "\rframe %" PRIu64 " of %" PRIu64 " (%.0f%%), %.0f s left\033[K", made, total,
+            100 * share, seconds / share - seconds);
 }
 
-enum status run_headless(struct session *session)
+static enum status on_frame(void *context, const struct finished_frame *frame)
 {
-    const struct options *options = &session->options;
-    const bool saves_each = pattern_is_numbered(options->output);
-    struct countdown progress = {
-        .is_wanted = isatty(STDERR_FILENO),
-        .next_at = clock_us() + PROGRESS_INTERVAL_US,
-    };
+    struct run *run = context;
+    TRY(run_record(run, &frame->record));
+    return frame->pixels
+               ? run_save_frame(frame, pattern_name(run->options.output, frame->record.number).text)
+               : STATUS_OK;
+}
+
+enum status command_render(struct run *run)
+{
+    TRY(run_open(run, (struct engine_params){.on_frame = on_frame, .context = run}));
+    const bool saves_each = pattern_is_numbered(run->options.output);
+    struct countdown progress = {isatty(STDERR_FILENO), false, clock_us(), clock_us()};
 
     enum status status = STATUS_OK;
     for (bool is_last = false; !is_last && status == STATUS_OK;) {
-        is_last = session->made + 1 == options->frames || interrupt_has_come();
+        const uint64_t number = engine_frame_count(run->engine);
+        is_last = number + 1 == run->options.frames || interrupt_has_come();
         const struct frame_request request = {
-            .seconds = (double)session->made / FRAMES_PER_SCENE_SECOND,
+            .seconds = (double)number / FRAMES_PER_SCENE_SECOND,
             .step_seconds = 1.0f / FRAMES_PER_SCENE_SECOND,
-            .save_as = saves_each || is_last ? options->output : NULL,
+            .is_read_back = saves_each || is_last,
         };
-        status = change_path_if_due(session);
+        status = run_cycle_if_due(run);
         if (status == STATUS_OK)
-            status = frames_submit(session, request);
-        show_progress(&progress, session);
+            status = engine_make_frame(run->engine, request);
+        show_progress(&progress, number + 1, run->options.frames);
     }
     if (progress.is_showing)
         fputs("\r\033[K", stderr);
     TRY(status);
-    return frames_drain(session);
+    return engine_finish(run->engine, NULL);
 }

@@ -1,168 +1,221 @@
 #include "commands/run.h"
 
-#include <stdarg.h>
 #include <unistd.h>
 
 #include "base/validation.h"
 #include "base/watchdog.h"
 #include "commands/interrupt.h"
+#include "commands/prime.h"
+#include "engine/changes.h"
 #include "files/cube.h"
-#include "measure/run_description.h"
+#include "files/picture_load.h"
+#include "files/picture_save.h"
 
 #define TEARDOWN_SECONDS 2
 
-static struct extent first_size(const struct options *options, const struct picture *picture)
-{
-    if (options->size.width > 0)
-        return options->size;
-    return picture->pixels ? picture->size : (struct extent){1280, 720};
-}
+// Opening and closing -----------------------------------------------------------------------------
 
-// A window can wait for a kernel to be mended.
-static enum status load_effect_files(struct session *session)
+void run_salvage(void *context)
 {
-    struct options *options = &session->options;
-    if (options->lut_file) {
-        TRY(lut_load(options->lut_file, &session->lut));
-        session->lut.name = options->lut_file;
-        options->effects.lut = &session->lut;
-    }
-    if (options->kernel_file)
-        TRY(live_kernel_open(&session->kernel, options->kernel_file));
-    options->effects.kernel = session->kernel.good;
-    const char *error = session->kernel.error;
-    return *error && !session->has_window ? FAIL(STATUS_BAD_INPUT, "%s", error) : STATUS_OK;
-}
-
-// These are not errors, as a script may give the same options to every run.
-static void mention_idle_options(const struct session *session)
-{
-    const struct sharing *sharing = &session->options.sharing;
-    if (sharing->background_writes_to_host && sharing->background_us == 0)
-        notice("--background-memory does nothing without --background");
-    if (sharing->sync_domains && sharing->background_us == 0)
-        notice("--sync-domains does nothing without --background");
-    const struct effects *effects = &session->options.effects;
-    if (effects->keeps_light &&
-        (effects->lut || effects->sharpens ||
-         (session->options.chosen.tonemap && effects->tonemap != TONEMAP_NONE)))
-        notice("an EXR holds the frame before --tonemap, --lut and --sharpen");
-    if (session->options.numa && session->board.current == PATH_CPU)
-        notice("--numa does nothing on the cpu path");
-}
-
-void session_salvage(void *context)
-{
-    struct session *session = context;
-    session->recorder.results.is_cut_short = options_are_for_bench(&session->options);
-    recorder_close(&session->recorder);
+    struct run *run = context;
+    run->recorder.results.is_cut_short = options_are_for_bench(&run->options);
+    recorder_close(&run->recorder);
 }
 
 // Nothing is torn down: that would only be held up too.
-static void give_up(void *session)
+static void give_up(void *run)
 {
     notice("%s", failure_take());
-    session_salvage(session);
+    run_salvage(run);
     interrupt_pass_on();
     _exit(STATUS_FAILED);
 }
 
-enum status session_open(struct session *session, const struct options *options,
-                         struct picture *picture)
+// A window can wait for a kernel to be mended.
+static enum status load_effect_files(struct run *run, struct effects *effects)
 {
-    const struct extent size = first_size(options, picture);
-    const bool has_given_size = options->size.width > 0;
-    session->options = *options;
-    options_suit_scene(&session->options, picture);
-    session->camera = CAMERA_START;
-    session->has_window = options->command == COMMAND_WINDOW;
-    session->display.input.camera = &session->camera;
-    session->display.params = (struct window_params){
-        .size = size,
-        .follows_dpi = !has_given_size && !picture->pixels,
-        .fits_screen = !has_given_size,
-        .debug = options->validate,
-    };
-
-    TRY(watchdog_start(give_up, session));
-    TRY(load_effect_files(session));
-    TRY(recorder_open(&session->recorder, options));
-    TRY(switchboard_open(&session->board, &session->options,
-                         session->has_window ? &session->display : NULL, picture));
-    if (options->kernel_file &&
-        !switchboard_path(&session->board)->type->has_kernels) // Even a broken one.
-        return FAIL(STATUS_UNAVAILABLE, "the cpu path has no CUDA to run --kernel on");
-    if (options_are_for_bench(options)) // It chooses its own paths and sizes.
-        return STATUS_OK;
-    mention_idle_options(session);
-    TRY(session_describe(session));
-    // A window's loop follows the window's size.
-    return session->has_window ? STATUS_OK : switchboard_refresh(&session->board, size);
-}
-
-enum status session_describe(struct session *session)
-{
-    const struct switchboard *board = &session->board;
-    json_t *run = run_description(&session->options, board->current, switchboard_graphics(board),
-                                  &switchboard_path(board)->cuda);
-    // A benchmark has opened all of its paths by now.
-    for (enum path_id id = 0; options_are_for_bench(&session->options) && id < PATH_COUNT; id++) {
-        if (board->paths[id])
-            describe_apis(&run, board->graphics[api_of(id)], &board->paths[id]->cuda);
+    const struct options *options = &run->options;
+    if (options->lut_file) {
+        TRY(lut_load(options->lut_file, &run->lut));
+        run->lut.name = options->lut_file;
+        effects->lut = &run->lut;
     }
-    return recorder_describe(&session->recorder, run);
+    if (options->kernel_file)
+        TRY(live_kernel_open(&run->kernel, options->kernel_file));
+    effects->kernel = run->kernel.good;
+    const char *error = run->kernel.error;
+    return *error && options->command != COMMAND_WINDOW ? FAIL(STATUS_BAD_INPUT, "%s", error)
+                                                        : STATUS_OK;
 }
 
-struct conditions session_conditions(const struct session *session)
+static enum timing timing_for(const struct options *options)
 {
-    const struct options *options = &session->options;
-    return (struct conditions){
-        .size = session->board.size,
-        .effects = options->effects,
-        .sharing = options->sharing,
-        .is_picture = session->board.picture.pixels != NULL,
-        .scene_number = session->drop_count,
-        .vsync = session->has_window && options->vsync,
-        .in_flight = options->in_flight,
-        .lag = options->lag,
+    const struct capture_names *captures = &options->captures;
+    if (captures->trace)
+        return TIMING_KERNELS;
+    if (captures->report || captures->json || options_are_for_bench(options))
+        return TIMING_TIMELINE;
+    // A window's HUD always wants the times, and so does the count of late frames.
+    return options->command == COMMAND_WINDOW || captures->timings ||
+                   options->settings.sharing.fps > 0
+               ? TIMING_STAGES
+               : TIMING_OFF;
+}
+
+static enum status open_window(struct run *run, struct engine_params params)
+{
+    const struct options *options = &run->options;
+    const bool has_given_size = options->settings.size.width > 0;
+    const struct viewer_params viewer = {
+        .window = {.size = params.settings.size,
+                   .follows_dpi = !has_given_size && !params.settings.picture,
+                   .fits_screen = !has_given_size,
+                   .debug = params.setup.validate,
+                   .begin_offload = prime_begin_offload,
+                   .end_offload = prime_end_offload},
+        .shows_panel = options->hud,
+        .chosen = options->chosen,
+        .lut = params.settings.effects.lut,
+        .kernel = options->kernel_file ? &run->kernel : NULL,
     };
+    return viewer_open(&run->viewer, &viewer, params, &run->engine);
 }
 
-void session_tell(struct session *session, const char *format, ...)
+// These are not errors, as a script may give the same options to every run.
+static void mention_idle_options(const struct options *options, const struct settings *settings)
 {
-    char line[HUD_MESSAGE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    notice("%s", line);
-    hud_say(&session->hud, line);
+    const struct sharing *sharing = &settings->sharing;
+    if (sharing->background_writes_to_host && sharing->background_us == 0)
+        notice("--background-memory does nothing without --background");
+    if (sharing->sync_domains && sharing->background_us == 0)
+        notice("--sync-domains does nothing without --background");
+    const struct effects *effects = &settings->effects;
+    if (effects->keeps_light && (effects->lut || effects->sharpens ||
+                                 (options->chosen.tonemap && effects->tonemap != TONEMAP_NONE)))
+        notice("an EXR holds the frame before --tonemap, --lut and --sharpen");
+    if (options->setup.numa && settings->path == PATH_CPU)
+        notice("--numa does nothing on the cpu path");
 }
 
-static void tear_down(struct session *session)
+enum status run_start(struct run *run, struct engine_params *params)
 {
-    schedule_close(&session->schedule);
-    switchboard_close(&session->board);
+    const struct options *options = &run->options;
+    struct settings *settings = &params->settings;
+    params->setup = options->setup;
+    params->setup.timing = timing_for(options);
+    *settings = options->settings;
+    settings->picture = run->pictures[0].pixels ? &run->pictures[0] : NULL;
+    picture_suit_effects(settings->picture, options->chosen, &settings->effects);
+    if (settings->size.width == 0)
+        settings->size = settings->picture ? settings->picture->size : (struct extent){1280, 720};
+
+    TRY(watchdog_start(give_up, run));
+    TRY(load_effect_files(run, &settings->effects));
+    return recorder_open(&run->recorder, options->captures, options_are_for_bench(options));
+}
+
+enum status run_open(struct run *run, struct engine_params params)
+{
+    const struct options *options = &run->options;
+    TRY(run_start(run, &params));
+    const bool has_window = options->command == COMMAND_WINDOW;
+    params.setup.ignores_cuda =
+        params.settings.path == PATH_CPU && options->cycle == 0 && !has_window;
+    TRY(has_window ? open_window(run, params) : engine_open(&params, &run->engine));
+
+    const struct settings settings = engine_settings(run->engine);
+    if (options->kernel_file && settings.path == PATH_CPU) // Even a broken one.
+        return FAIL(STATUS_UNAVAILABLE, "the cpu path has no CUDA to run --kernel on");
+    mention_idle_options(options, &settings);
+    return run_describe(run);
+}
+
+static void tear_down(struct run *run)
+{
+    engine_close(&run->engine);
     watchdog_stop();
-    display_close(&session->display);
-    hud_destroy(&session->hud);
-    live_kernel_close(&session->kernel);
-    lut_free(&session->lut);
+    viewer_close(&run->viewer);
+    live_kernel_close(&run->kernel);
+    lut_free(&run->lut);
+    for (size_t i = 0; i < COUNT_OF(run->pictures); i++)
+        picture_free(&run->pictures[i]);
 }
 
-enum status session_close(struct session *session)
+static void abandon(struct run *run, enum status status)
 {
-    const enum status status = recorder_close(&session->recorder);
-    tear_down(session);
-    return first_failure(status, validation_verdict());
-}
-
-void session_abandon(struct session *session, enum status status)
-{
-    recorder_close(&session->recorder);
+    if (failure_is_pending())
+        notice("%s", failure_take());
+    recorder_close(&run->recorder);
     watchdog_stop();
     // After a failure, neither API may ever become idle.
     interrupt_set_deadline(TEARDOWN_SECONDS, status);
-    tear_down(session);
+    tear_down(run);
     failure_forget();
+}
+
+enum status run_close(struct run *run, enum status status)
+{
+    if (status != STATUS_OK) {
+        abandon(run, status);
+        return status;
+    }
+    status = recorder_close(&run->recorder);
+    tear_down(run);
+    return first_failure(status, validation_verdict());
+}
+
+// Between frames ----------------------------------------------------------------------------------
+
+enum status run_record(struct run *run, const struct frame_record *record)
+{
+    summary_add(&run->summary, record);
+    return recorder_add(&run->recorder, record);
+}
+
+enum status run_cycle_if_due(struct run *run)
+{
+    const uint64_t cycle = run->options.cycle;
+    const uint64_t made = cycle > 0 ? engine_frame_count(run->engine) : 0;
+    return made > 0 && made % cycle == 0 ? change_to_next_path(run->engine) : STATUS_OK;
+}
+
+struct picture *run_spare_picture(struct run *run)
+{
+    return &run->pictures[engine_settings(run->engine).picture == &run->pictures[0]];
+}
+
+enum status run_open_picture(struct run *run, const char *file)
+{
+    struct settings settings = engine_settings(run->engine);
+    struct picture *picture = run_spare_picture(run);
+    TRY(engine_finish(run->engine, NULL));
+    const enum status loaded = is_stream(file)
+                                   ? FAIL(STATUS_BAD_INPUT, "%s is not an ordinary file", file)
+                                   : picture_load(file, picture);
+    if (loaded != STATUS_OK) {
+        engine_tell(run->engine, "%s", failure_take());
+        return STATUS_OK;
+    }
+
+    const char *refusal = NULL;
+    const bool has_window = run->options.command == COMMAND_WINDOW;
+    settings.picture = picture;
+    picture_suit_effects(picture, has_window ? run->viewer.params.chosen : run->options.chosen,
+                         &settings.effects);
+    TRY(engine_change(run->engine, settings, &refusal));
+    picture_free(run_spare_picture(run));
+    if (refusal) {
+        engine_tell(run->engine, "cannot show %s: %s", file, refusal);
+    } else {
+        snprintf(run->dropped_file.text, sizeof run->dropped_file.text, "%s", file);
+        run->options.image = run->dropped_file.text;
+    }
+    return STATUS_OK;
+}
+
+enum status run_save_frame(const struct finished_frame *frame, const char *name)
+{
+    const struct settings *settings = &frame->record.settings;
+    return picture_save(name, &(struct saved_frame){settings->size, frame->pixels,
+                                                    settings->effects.has_transparency});
 }

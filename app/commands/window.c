@@ -1,110 +1,92 @@
-#include <math.h>
-
-#include "base/clock.h"
-#include "base/names.h"
+// The window's loop, and what of its input reads or writes a file.
 #include "commands/commands.h"
 #include "commands/interrupt.h"
 #include "engine/changes.h"
-#include "engine/frames.h"
-#include "engine/keys.h"
 
-#define LONGEST_STEP_SECONDS 0.25 // After a stall the scene goes on, instead of leaping.
-
-static enum status paint_hud(struct session *session, const struct controls *controls)
+static enum status on_frame(void *run, const struct finished_frame *frame)
 {
-    const struct switchboard *board = &session->board;
-    struct hud_view view = {
-        .options = &session->options,
-        .path = board->current,
-        .gpu = switchboard_graphics(board)->gpu.name,
-        .cuda_gpu = switchboard_path(board)->cuda.gpu,
-        .size = board->size,
-        .scale = session->display.shown->scale,
-        .split = frames_split_column(session),
-        .green_sms = switchboard_path(board)->cuda.green_sms,
-        .deadlines = session->steadiness_since_pause,
-        .kernel_error = session->kernel.error,
-        .is_paused = controls->is_paused,
-        .is_capturing = timings_are_open(&session->recorder.timings),
-    };
-    for (int id = 0; id < PATH_COUNT; id++)
-        view.refusals[id] = board->refusals[id];
-    if (controls->shows_help)
-        controls_describe(&view);
-    return hud_paint(&session->hud, &view);
+    return run_record(run, &frame->record);
 }
 
-static enum status submit_screenshot(struct session *session, struct frame_request request)
+// A window outlives a screenshot that cannot be written.
+static enum status take_screenshot(struct run *run)
 {
-    char name[CAPTURE_NAME_BYTES];
-    unused_name(name, sizeof name, (const char *[]){".png", NULL});
-    request.save_as = name;
-    TRY(frames_submit(session, request));
-    TRY(frames_drain(session));
-    history_restart(&session->hud.history);
+    struct file_name name;
+    struct finished_frame frame;
+    unused_name(name.text, sizeof name.text, (const char *[]){".png", NULL});
+    TRY(viewer_make_frame(&run->viewer, true));
+    TRY(engine_finish(run->engine, &frame));
+    if (run_save_frame(&frame, name.text) == STATUS_OK)
+        engine_tell(run->engine, "wrote %s", name.text);
+    else
+        engine_tell(run->engine, "%s", failure_take());
     return STATUS_OK;
 }
 
-static enum status submit(struct session *session, struct controls *controls,
-                          struct frame_request request)
+static void end_capture(struct run *run)
 {
-    if (controls->wants_screenshot) {
-        controls->wants_screenshot = false;
-        return submit_screenshot(session, request);
+    const unsigned long long rows = run->recorder.timings.row_count;
+    if (timings_close(&run->recorder.timings) != STATUS_OK)
+        engine_tell(run->engine, "%s", failure_take());
+    else if (rows == 0)
+        engine_tell(run->engine, "the capture had no frames, so nothing was written");
+    else
+        engine_tell(run->engine, "wrote the times of %llu frame%s to %s", rows,
+                    rows == 1 ? "" : "s", run->options.captures.timings);
+}
+
+static void begin_capture(struct run *run)
+{
+    char *name = run->capture_name.text;
+    unused_name(name, sizeof run->capture_name.text, (const char *[]){".csv", ".run.json", NULL});
+    run->options.captures.timings = name;
+    if (timings_open(&run->recorder.timings, name) == STATUS_OK && run_describe(run) == STATUS_OK) {
+        engine_tell(run->engine, "capturing timings until C is pressed again");
+    } else {
+        timings_close(&run->recorder.timings);
+        engine_tell(run->engine, "%s", failure_take());
     }
-    if (hud_is_hurried(&session->hud))
-        TRY(paint_hud(session, controls));
-    request.overlay = hud_overlay(&session->hud);
-    return frames_submit(session, request);
 }
 
-static bool is_done(const struct session *session)
+static enum status toggle_capture(void *context)
 {
-    const uint64_t limit = session->options.frames;
-    return session->display.input.wants_to_close || interrupt_has_come() ||
-           (limit > 0 && session->made == limit);
+    struct run *run = context;
+    TRY(engine_finish(run->engine, NULL)); // A capture holds whole frames.
+    if (timings_are_open(&run->recorder.timings))
+        end_capture(run);
+    else
+        begin_capture(run);
+    run->viewer.is_capturing = timings_are_open(&run->recorder.timings);
+    return STATUS_OK;
 }
 
-static enum status follow_window(struct session *session)
+static bool is_done(const struct run *run)
 {
-    struct window *window = session->display.shown;
-    char title[64];
-    snprintf(title, sizeof title, "Baton: %s path", path_names[session->board.current]);
-    window_set_title(window, title);
-    return change_size_if_possible(session, window->framebuffer_size);
+    const uint64_t limit = run->options.frames;
+    return run->viewer.display.input.wants_to_close || interrupt_has_come() ||
+           (limit > 0 && engine_frame_count(run->engine) == limit);
 }
 
-enum status run_window(struct session *session)
+enum status command_window(struct run *run)
 {
-    struct controls controls = controls_for(session);
-    struct frame_request request = {0};
-    double previous = clock_us();
+    struct viewer *viewer = &run->viewer;
+    char *dropped_file = viewer->display.input.dropped_file;
+    TRY(run_open(run, (struct engine_params){.on_frame = on_frame, .context = run}));
+    viewer->toggle_capture = toggle_capture;
+    viewer->is_capturing = timings_are_open(&run->recorder.timings);
 
-    for (;;) {
-        // What can be done before the wait is, and the input is read after it, so that it is fresh.
-        if (!is_done(session) && !window_is_minimised(session->display.shown)) {
-            if (hud_is_due(&session->hud) && !hud_is_hurried(&session->hud))
-                TRY(paint_hud(session, &controls));
-            TRY(frames_await_turn(session));
-        }
-        TRY(window_poll(session->display.shown));
-        TRY(controls_apply(&controls));
-        if (is_done(session))
-            return frames_drain(session);
-        if (window_is_minimised(session->display.shown)) {
-            TRY(frames_drain(session));
-            history_restart(&session->hud.history);
+    while (!is_done(run)) {
+        TRY(viewer_take_input(viewer));
+        if (*dropped_file)
+            TRY(run_open_picture(run, dropped_file));
+        *dropped_file = '\0';
+        if (is_done(run) || !viewer_wants_frame(viewer))
             continue;
-        }
-        TRY(change_path_if_due(session));
-        TRY(follow_window(session));
-        TRY(change_kernel_if_saved(session));
 
-        const double now = clock_us();
-        request.step_seconds =
-            controls.is_paused ? 0 : (float)fmin((now - previous) / 1e6, LONGEST_STEP_SECONDS);
-        request.seconds += request.step_seconds;
-        previous = now;
-        TRY(submit(session, &controls, request));
+        TRY(run_cycle_if_due(run));
+        TRY(change_kernel_if_saved(run->engine, &run->kernel));
+        TRY(viewer->wants_screenshot ? take_screenshot(run) : viewer_make_frame(viewer, false));
+        viewer->wants_screenshot = false;
     }
+    return engine_finish(run->engine, NULL);
 }

@@ -1,33 +1,19 @@
-// What changes between frames. Each of these first drains the frames in flight.
+// The changes that a user asks for while frames run. If one cannot be had, the user is told why,
+// and the frames go on as they were.
 #pragma once
 
-#include "commands/run.h"
+#include "engine/engine.h"
+#include "engine/live_kernel.h"
 
-// Also for vsync that has changed in session->options.
-enum status change_size(struct session *session, struct extent size);
+enum status change_size(struct engine *engine, struct extent size);
+enum status change_effects(struct engine *engine, struct effects effects);
+enum status change_path(struct engine *engine, enum path_id id);
+// The same, with the refusal left to the caller, as engine_change leaves it.
+enum status change_path_quietly(struct engine *engine, enum path_id id, const char **refusal);
 
-// For a window, before each frame. If a new size fails, for want of memory say, that is told of
-// once, and frames of the old size are stretched to fit.
-enum status change_size_if_possible(struct session *session, struct extent size);
+// These pass over those that cannot be had.
+enum status change_to_next_path(struct engine *engine);
+enum status change_to_next_policy(struct engine *engine);
 
-// If the path cannot run them, that is told of, and the old ones stay.
-enum status change_effects(struct session *session, struct effects effects);
-enum status change_sharing(struct session *session, struct sharing sharing);
-
-// Tells of those that cannot be had, and passes over them.
-enum status change_to_next_policy(struct session *session);
-
-// Before each of a window's frames: takes up --kernel's file if it has been saved, and compiles.
-enum status change_kernel_if_saved(struct session *session);
-
-// A path that is not available is told of, and the current one keeps running.
-enum status change_path(struct session *session, enum path_id id);
-
-// Passes over those that are not available.
-enum status change_to_next_path(struct session *session);
-
-// Before each frame: the above, if --cycle says that it is time.
-enum status change_path_if_due(struct session *session);
-
-// A file that cannot be shown is told of, and the scene stays.
-enum status change_picture(struct session *session, const char *file);
+// Takes up the kernel's file if it has been saved, and compiles. It does not wait.
+enum status change_kernel_if_saved(struct engine *engine, struct live_kernel *live);

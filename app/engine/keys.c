@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-#include "base/names.h"
 #include "engine/changes.h"
-#include "engine/frames.h"
 
 // For the keys, where the options gave none.
 #define FIRST_RADIUS 8
@@ -13,38 +11,36 @@
 #define SPLIT_STEP 0.02f
 #define SPLIT_MARGIN 0.01f // Keeps the line in sight.
 
-struct controls controls_for(struct session *session)
+void keys_set_first_values(struct viewer *viewer, struct effects *effects)
 {
-    struct effects *effects = &session->options.effects;
     if (effects->blur == BLUR_NONE)
         effects->blur_radius = FIRST_RADIUS;
     if (!effects->sharpens)
         effects->sharpness = FIRST_SHARPNESS;
-    return (struct controls){.session = session,
-                             .bloom = effects->bloom > 0 ? effects->bloom : DEFAULT_BLOOM};
+    viewer->bloom = effects->bloom > 0 ? effects->bloom : DEFAULT_BLOOM;
 }
 
-static enum status next_path(struct controls *controls, int key)
+static enum status next_path(struct viewer *viewer, int key)
 {
     (void)key;
-    return change_to_next_path(controls->session);
+    return change_to_next_path(viewer->engine);
 }
 
-static enum status next_policy(struct controls *controls, int key)
+static enum status next_policy(struct viewer *viewer, int key)
 {
     (void)key;
-    return change_to_next_policy(controls->session);
+    return change_to_next_policy(viewer->engine);
 }
 
-static enum status pick_path(struct controls *controls, int key)
+static enum status pick_path(struct viewer *viewer, int key)
 {
-    return change_path(controls->session, (enum path_id)(key - '1'));
+    return change_path(viewer->engine, (enum path_id)(key - '1'));
 }
 
-static enum status change_effect(struct controls *controls, int key)
+static enum status change_effect(struct viewer *viewer, int key)
 {
-    struct effects effects = controls->session->options.effects;
-    struct chosen_effects *chosen = &controls->session->options.chosen;
+    struct effects effects = engine_settings(viewer->engine).effects;
+    struct chosen_effects *chosen = &viewer->params.chosen;
     chosen->exposure |= key == 'e';
     chosen->bloom |= key == 'b';
     chosen->tonemap |= key == 't';
@@ -53,116 +49,90 @@ static enum status change_effect(struct controls *controls, int key)
     else if (key == 'e')
         effects.auto_exposure = !effects.auto_exposure;
     else if (key == 'b')
-        effects.bloom = effects.bloom > 0 ? 0 : controls->bloom;
+        effects.bloom = effects.bloom > 0 ? 0 : viewer->bloom;
     else if (key == 't')
         effects.tonemap = tonemap_names[effects.tonemap + 1] ? effects.tonemap + 1 : 0;
     else
         effects.sharpens = !effects.sharpens;
-    return change_effects(controls->session, effects);
+    return change_effects(viewer->engine, effects);
 }
 
-static enum status change_radius(struct controls *controls, int key)
+static enum status change_radius(struct viewer *viewer, int key)
 {
-    struct effects effects = controls->session->options.effects;
+    struct effects effects = engine_settings(viewer->engine).effects;
     effects.blur_radius += key == KEY_UP ? 1 : -1;
     const bool is_valid = effects.blur != BLUR_NONE && effects.blur_radius >= 1 &&
                           effects.blur_radius <= BLUR_MAX_RADIUS;
-    return is_valid ? change_effects(controls->session, effects) : STATUS_OK;
+    return is_valid ? change_effects(viewer->engine, effects) : STATUS_OK;
 }
 
-static enum status toggle_kernel(struct controls *controls, int key)
+static enum status toggle_kernel(struct viewer *viewer, int key)
 {
     (void)key;
-    struct session *session = controls->session;
-    struct effects effects = session->options.effects;
-    if (!session->kernel.file)
-        session_tell(session, "there is no kernel: start with --kernel FILE.cu");
-    else if (session->kernel.good.version == 0)
-        session_tell(session, "%s has not compiled yet", session->kernel.file);
-    effects.kernel = effects.kernel.version > 0 ? (struct user_kernel){0} : session->kernel.good;
-    return change_effects(session, effects);
-}
-
-static enum status toggle_lut(struct controls *controls, int key)
-{
-    (void)key;
-    struct session *session = controls->session;
-    struct effects effects = session->options.effects;
-    if (!session->options.lut_file)
-        session_tell(session, "there is no LUT: start with --lut FILE.cube");
+    const struct live_kernel *live = viewer->params.kernel;
+    struct effects effects = engine_settings(viewer->engine).effects;
+    if (!live)
+        engine_tell(viewer->engine, "there is no kernel: start with --kernel FILE.cu");
+    else if (live->good.version == 0)
+        engine_tell(viewer->engine, "%s has not compiled yet", live->file);
     else
-        effects.lut = effects.lut ? NULL : &session->lut;
-    return change_effects(session, effects);
+        effects.kernel = effects.kernel.version > 0 ? (struct user_kernel){0} : live->good;
+    return change_effects(viewer->engine, effects);
 }
 
-static void place_split(struct session *session, float share)
+static enum status toggle_lut(struct viewer *viewer, int key)
 {
-    session->split = fminf(fmaxf(share, SPLIT_MARGIN), 1 - SPLIT_MARGIN);
+    (void)key;
+    struct effects effects = engine_settings(viewer->engine).effects;
+    if (!viewer->params.lut)
+        engine_tell(viewer->engine, "there is no LUT: start with --lut FILE.cube");
+    effects.lut = effects.lut ? NULL : viewer->params.lut;
+    return change_effects(viewer->engine, effects);
 }
 
-static enum status change_split(struct controls *controls, int key)
+static void place_split(struct viewer *viewer, float share)
 {
-    struct session *session = controls->session;
+    viewer->split = fminf(fmaxf(share, SPLIT_MARGIN), 1 - SPLIT_MARGIN);
+}
+
+static enum status change_split(struct viewer *viewer, int key)
+{
     if (key == 's')
-        session->split = session->split > 0 ? 0 : 0.5f;
-    else if (session->split > 0)
-        place_split(session, session->split + (key == KEY_LEFT ? -SPLIT_STEP : SPLIT_STEP));
+        viewer->split = viewer->split > 0 ? 0 : 0.5f;
+    else if (viewer->split > 0)
+        place_split(viewer, viewer->split + (key == KEY_LEFT ? -SPLIT_STEP : SPLIT_STEP));
     return STATUS_OK;
 }
 
-static enum status toggle_capture(struct controls *controls, int key)
+static enum status toggle_capture(struct viewer *viewer, int key)
 {
     (void)key;
-    struct session *session = controls->session;
-    struct timings *timings = &session->recorder.timings;
-    TRY(frames_drain(session)); // A capture holds whole frames.
-    if (timings_are_open(timings)) {
-        const unsigned long long rows = timings->row_count;
-        if (timings_close(timings) != STATUS_OK)
-            session_tell(session, "%s", failure_take());
-        else if (rows == 0)
-            session_tell(session, "the capture had no frames, so nothing was written");
-        else
-            session_tell(session, "wrote the times of %llu frame%s to %s", rows,
-                         rows == 1 ? "" : "s", session->options.timings);
-        return STATUS_OK;
-    }
+    return viewer->toggle_capture ? viewer->toggle_capture(viewer->front.context) : STATUS_OK;
+}
 
-    unused_name(controls->capture_name, sizeof controls->capture_name,
-                (const char *[]){".csv", ".run.json", NULL});
-    session->options.timings = controls->capture_name;
-    if (timings_open(timings, controls->capture_name) == STATUS_OK &&
-        session_describe(session) == STATUS_OK) {
-        session_tell(session, "capturing timings until C is pressed again");
-    } else {
-        timings_close(timings);
-        session_tell(session, "%s", failure_take());
-    }
+static enum status toggle_vsync(struct viewer *viewer, int key)
+{
+    (void)key;
+    struct settings settings = engine_settings(viewer->engine);
+    settings.vsync ^= true;
+    return engine_change(viewer->engine, settings, NULL);
+}
+
+static enum status toggle_full_screen(struct viewer *viewer, int key)
+{
+    (void)key;
+    display_toggle_full_screen(&viewer->display);
     return STATUS_OK;
 }
 
-static enum status toggle_vsync(struct controls *controls, int key)
+// For what is read before each frame.
+static enum status set_flag(struct viewer *viewer, int key)
 {
-    (void)key;
-    controls->session->options.vsync ^= true;
-    return change_size(controls->session, controls->session->board.size);
-}
-
-static enum status toggle_full_screen(struct controls *controls, int key)
-{
-    (void)key;
-    display_toggle_full_screen(&controls->session->display);
-    return STATUS_OK;
-}
-
-// For what the window's loop reads before each frame.
-static enum status set_flag(struct controls *controls, int key)
-{
-    controls->is_paused ^= key == ' ';
-    controls->wants_screenshot |= key == 'p';
-    controls->shows_help ^= key == KEY_F1 || key == '/' || key == '?';
-    controls->session->options.hud ^= key == 'h';
-    controls->session->display.input.wants_to_close |= key == KEY_ESCAPE;
+    viewer->is_paused ^= key == ' ';
+    viewer->wants_screenshot |= key == 'p';
+    viewer->shows_help ^= key == KEY_F1 || key == '/' || key == '?';
+    viewer->params.shows_panel ^= key == 'h';
+    viewer->display.input.wants_to_close |= key == KEY_ESCAPE;
     return STATUS_OK;
 }
 
@@ -170,7 +140,7 @@ static enum status set_flag(struct controls *controls, int key)
 static const struct binding_row {
     struct hud_help help;
     int keys[PATH_COUNT];
-    enum status (*act)(struct controls *controls, int key);
+    enum status (*act)(struct viewer *viewer, int key);
 } bindings[] = {
     {{"Tab", "next path"}, {'\t'}, next_path},
     {{"1 to 5", "pick a path"}, {'1', '2', '3', '4', '5'}, pick_path},
@@ -197,37 +167,33 @@ static const struct binding_row {
     {.help = {"Drop a file", "open that picture"}},
 };
 
-static enum status press(struct controls *controls, int key)
+static enum status press(struct viewer *viewer, int key)
 {
     for (const struct binding_row *row = bindings; row < bindings + COUNT_OF(bindings); row++) {
         for (size_t i = 0; i < COUNT_OF(row->keys) && row->keys[i]; i++) {
             if (row->keys[i] == key)
-                return row->act(controls, key);
+                return row->act(viewer, key);
         }
     }
     return STATUS_OK;
 }
 
-enum status controls_apply(struct controls *controls)
+enum status keys_apply(struct viewer *viewer)
 {
-    struct session *session = controls->session;
-    struct input *input = &session->display.input;
+    struct input *input = &viewer->display.input;
     if (input->key_count > 0 || input->is_pointing)
-        hud_hurry(&session->hud);
+        hud_hurry(&viewer->hud);
 
     for (int i = 0; i < input->key_count; i++)
-        TRY(press(controls, input->keys[i]));
+        TRY(press(viewer, input->keys[i]));
     input->key_count = 0;
-    if (input->is_pointing && session->split > 0)
-        place_split(session, input->pointed_at);
+    if (input->is_pointing && viewer->split > 0)
+        place_split(viewer, input->pointed_at);
     input->is_pointing = false;
-    if (*input->dropped_file)
-        TRY(change_picture(session, input->dropped_file));
-    *input->dropped_file = '\0';
     return STATUS_OK;
 }
 
-void controls_describe(struct hud_view *view)
+void keys_describe(struct hud_view *view)
 {
     _Static_assert(COUNT_OF(bindings) <= COUNT_OF(view->help), "the help has room for every row");
     for (size_t i = 0; i < COUNT_OF(bindings); i++)

@@ -1,23 +1,13 @@
 // What a window's keys do.
 #pragma once
 
-#include "commands/run.h"
+#include "engine/viewer.h"
 
-#define CAPTURE_NAME_BYTES 48
+// Gives the effects that are off the values that their keys will turn them on at.
+void keys_set_first_values(struct viewer *viewer, struct effects *effects);
 
-struct controls {
-    struct session *session;
-    bool is_paused;
-    bool shows_help;
-    bool wants_screenshot;
-    float bloom; // What its key turns it back on to.
-    char capture_name[CAPTURE_NAME_BYTES];
-};
-
-struct controls controls_for(struct session *session);
-
-// Acts on the input that the display has gathered.
-enum status controls_apply(struct controls *controls);
+// Acts on the keys and the pointing that the display has gathered.
+enum status keys_apply(struct viewer *viewer);
 
 // Fills in the help overlay's lines.
-void controls_describe(struct hud_view *view);
+void keys_describe(struct hud_view *view);

@@ -1,211 +1,159 @@
 #include "engine/path_set.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#include "stages/vulkan_frame.h"
+#include "scene/picture.h"
 
-struct path *switchboard_path(const struct switchboard *board)
+static enum status open_graphics(struct path_set *set, enum graphics_api api)
 {
-    return board->paths[board->current];
-}
-
-struct graphics *switchboard_graphics(const struct switchboard *board)
-{
-    return board->graphics[api_of(board->current)];
-}
-
-const struct gpu *switchboard_gpu(const struct switchboard *board)
-{
-    return board->graphics[API_VULKAN] ? board->graphics[API_VULKAN]->queue->params.gpu : NULL;
-}
-
-static enum timing timing_of(const struct switchboard *board)
-{
-    const struct options *options = board->options;
-    if (options->trace)
-        return TIMING_KERNELS;
-    if (options_want_results(options))
-        return TIMING_TIMELINE;
-    // A window's HUD always wants the times, and so does the count of late frames.
-    return board->display || options->timings || options->sharing.fps > 0 ? TIMING_STAGES
-                                                                          : TIMING_OFF;
-}
-
-static enum status open_graphics(struct switchboard *board, enum graphics_api api)
-{
-    const struct options *options = board->options;
-    struct graphics_setup setup = {
-        .options = options,
-        .display = board->display,
-        .device = options->device,
-        .timing = timing_of(board),
+    struct graphics base = {
+        .type = api == API_OPENGL ? &gl_graphics : &vulkan_graphics,
+        .setup = &set->setup,
+        .settings = &set->settings,
+        .display = set->display,
+        .device = set->setup.device,
     };
 #if BATON_WITH_CUDA
-    if (options->path != PATH_CPU || options->cycle > 0 || board->display)
-        setup.cuda_index = cuda_index_of;
+    base.cuda_index = set->setup.ignores_cuda ? NULL : cuda_index_of;
 #endif
     // Looking an index up takes a Vulkan instance, and there is room for one.
-    if (options->device && board->graphics[API_VULKAN])
-        setup.device = board->graphics[API_VULKAN]->gpu.uuid;
-    return graphics_open(api == API_OPENGL ? &gl_graphics : &vulkan_graphics, &setup,
-                         &board->graphics[api]);
-}
-
-static enum status open_path(struct switchboard *board, enum path_id id)
-{
-    const struct graphics *graphics = board->graphics[api_of(id)];
-    const struct path_setup setup = {
-        .queue = graphics->queue,
-        .gpu = switchboard_gpu(board),
-        .gl_queue = graphics->gl_queue,
-        .exposure = &board->exposure,
-        .timing = timing_of(board),
-    };
-    return path_open(id, &setup, &board->paths[id]);
-}
-
-// Between two paths of one API, the swapchain and the G-buffer stay as they are.
-static enum status prepare_graphics(struct switchboard *board, enum graphics_api api)
-{
-    struct graphics *graphics = board->graphics[api];
-    if (!board->has_scene[api])
-        TRY(graphics->type->set_scene(graphics, board->picture.pixels ? &board->picture : NULL));
-    board->has_scene[api] = true;
-    if (board->prepared == graphics)
-        return STATUS_OK;
-    board->prepared = NULL;
-    TRY(graphics->type->prepare(graphics, board->size, board->vsync));
-    board->prepared = graphics;
-    return STATUS_OK;
+    if (base.device && set->graphics[API_VULKAN])
+        base.device = set->graphics[API_VULKAN]->description.uuid;
+    return graphics_open(base, &set->graphics[api]);
 }
 
 // No path may be prepared.
-static enum status enter(struct switchboard *board, enum path_id id)
+static enum status enter(struct path_set *set, struct settings settings)
 {
+    settings.effects.has_transparency = settings.picture && settings.picture->has_transparency;
+    settings.vsync &= set->display != NULL;
+    set->settings = settings;
+    const enum path_id id = settings.path;
     const enum graphics_api api = api_of(id);
-    if (!board->graphics[api])
-        TRY(open_graphics(board, api));
-    if (!board->paths[id])
-        TRY(open_path(board, id));
-    TRY(prepare_graphics(board, api));
-    TRY(path_prepare(board->paths[id], board->size, board->options));
 
-    board->current = id;
-    if (board->display)
-        display_show(board->display, board->graphics[api]->window);
+    if (!set->graphics[api])
+        TRY(open_graphics(set, api));
+    if (!set->paths[id])
+        TRY(path_open(id, set->graphics[api], &set->exposure, &set->paths[id]));
+    for (enum graphics_api other = 0; other < API_COUNT; other++) {
+        if (other != api && set->graphics[other])
+            set->graphics[other]->is_prepared = false;
+    }
+    TRY(graphics_prepare(set->graphics[api]));
+    TRY(path_prepare(set->paths[id]));
+
+    set->refusals[id][0] = '\0';
+    if (set->display)
+        display_show(set->display, set->graphics[api]->window);
     return STATUS_OK;
 }
 
-static enum status leave(struct switchboard *board)
+static enum status leave(struct path_set *set)
 {
-    path_release(switchboard_path(board));
+    path_release(path_set_running(set));
     return failure_is_pending() ? STATUS_FAILED : STATUS_OK;
 }
 
-static bool try_to_enter(struct switchboard *board, enum path_id id)
+// For a path that could not be entered. It takes the failure, and gives it back as the refusal.
+static const char *give_up_on(struct path_set *set, enum path_id id)
 {
-    board->refusals[id][0] = '\0';
-    if (enter(board, id) == STATUS_OK)
+    set->has_started[id] = set->paths[id] != NULL;
+    path_close(&set->paths[id]);
+    snprintf(set->refusals[id], REFUSAL_BYTES, "%s", failure_take());
+    return set->refusals[id];
+}
+
+static bool try_to_enter(struct path_set *set, struct settings settings, enum path_id id)
+{
+    settings.path = id;
+    if (enter(set, settings) == STATUS_OK)
         return true;
-    board->has_started[id] = board->paths[id] != NULL;
-    path_close(&board->paths[id]);
-    snprintf(board->refusals[id], REFUSAL_BYTES, "%s", failure_take());
+    give_up_on(set, id);
     return false;
 }
 
-static enum status refuse(const struct switchboard *board, enum path_id id)
+static void announce_choice(const struct path_set *set)
 {
-    return FAIL(STATUS_UNAVAILABLE, "the %s path is not available: %s", path_names[id],
-                board->refusals[id]);
-}
-
-static void announce_choice(const struct switchboard *board)
-{
-    const char *vulkan = board->refusals[PATH_VULKAN];
-    const char *copy = board->refusals[PATH_COPY];
+    const char *vulkan = set->refusals[PATH_VULKAN];
+    const char *copy = set->refusals[PATH_COPY];
     const bool differ = *copy && strcmp(vulkan, copy) != 0;
-    notice("using the %s path on %s%s%s%s%s", path_names[board->current],
-           switchboard_graphics(board)->gpu.name,
+    notice("using the %s path on %s%s%s%s%s", path_names[set->settings.path],
+           set->graphics[API_VULKAN]->description.name,
            *vulkan ? "; the vulkan path is not available: " : "", vulkan,
            differ ? "; nor is the copy path: " : "", differ ? copy : "");
 }
 
-static enum status enter_best(struct switchboard *board)
+static enum status enter_best(struct path_set *set, struct settings settings)
 {
-    TRY(open_graphics(board, API_VULKAN));
-    if (!try_to_enter(board, PATH_VULKAN) && !try_to_enter(board, PATH_COPY)) {
-        const char *lacking =
-            path_lacks(&cpu_path, &board->options->effects, &board->options->sharing);
+    set->settings = settings;
+    TRY(open_graphics(set, API_VULKAN));
+    if (!try_to_enter(set, settings, PATH_VULKAN) && !try_to_enter(set, settings, PATH_COPY)) {
+        settings.path = PATH_CPU;
+        const char *lacking = path_lacks(&settings);
         if (lacking)
             return FAIL(STATUS_UNAVAILABLE, "no path can run %s: %s", lacking,
-                        board->refusals[PATH_COPY]);
-        TRY(enter(board, PATH_CPU));
+                        set->refusals[PATH_COPY]);
+        TRY(enter(set, settings));
     }
-    announce_choice(board);
+    announce_choice(set);
     return STATUS_OK;
 }
 
-enum status switchboard_open(struct switchboard *board, const struct options *options,
-                             struct display *display, struct picture *picture)
+enum status path_set_open(struct path_set *set, struct settings settings)
 {
-    board->options = options;
-    board->display = display;
-    board->picture = *picture;
-    *picture = (struct picture){0};
-    // At this size, a failure is the path's own, and not a want of memory.
-    board->size = (struct extent){1, 1};
-    board->vsync = options->vsync;
-
-    if (options_are_for_bench(options)) // It starts with the path that gives it the right pixels.
-        return enter(board, PATH_CPU);
-    if (options->path == PATH_AUTO)
-        return enter_best(board);
-    return try_to_enter(board, options->path) ? STATUS_OK : refuse(board, options->path);
+    if (settings.path == PATH_AUTO)
+        return enter_best(set, settings);
+    if (try_to_enter(set, settings, settings.path))
+        return STATUS_OK;
+    return FAIL(STATUS_UNAVAILABLE, "the %s path is not available: %s", path_names[settings.path],
+                set->refusals[settings.path]);
 }
 
-void switchboard_close(struct switchboard *board)
+// Drops what held only for the old settings.
+static void forget_the_old(struct path_set *set, const struct settings *new)
 {
-    path_close(&board->paths[board->current]); // First, as it may have work on the GPU.
-    for (int id = 0; id < PATH_ID_COUNT; id++)
-        path_close(&board->paths[id]);
-    graphics_close(&board->graphics[API_OPENGL]);
-    graphics_close(&board->graphics[API_VULKAN]);
-    picture_free(&board->picture);
-}
-
-enum status switchboard_switch(struct switchboard *board, enum path_id id)
-{
-    TRY(leave(board));
-    return try_to_enter(board, id) ? STATUS_OK : enter(board, board->current);
-}
-
-enum status switchboard_refresh(struct switchboard *board, struct extent size)
-{
-    TRY(leave(board));
-    if (!extent_equal(size, board->size) || board->vsync != board->options->vsync)
-        board->prepared = NULL;
-    board->size = size;
-    board->vsync = board->options->vsync;
+    const bool is_new_scene = new->picture_number != set->settings.picture_number;
+    if (is_new_scene || set->forgets_exposure || !new->effects.auto_exposure)
+        set->exposure = (struct exposure){0};
+    set->forgets_exposure = false;
+    // A path that had started failed on a size or a scene, which may have gone.
     for (int id = 0; id < PATH_ID_COUNT; id++) {
-        if (board->has_started[id])
-            board->refusals[id][0] = '\0'; // It failed on a size or a scene, which may have gone.
+        if (set->has_started[id] && !settings_are_comparable(new, &set->settings))
+            set->refusals[id][0] = '\0';
     }
-    if (board->forgets_exposure || !board->options->effects.auto_exposure)
-        board->exposure = (struct exposure){0};
-    board->forgets_exposure = false;
-    return enter(board, board->current);
 }
 
-enum status switchboard_set_picture(struct switchboard *board, struct picture *picture)
+enum status path_set_change(struct path_set *set, struct settings settings, const char **refusal)
 {
-    struct graphics *graphics = switchboard_graphics(board);
-    TRY(graphics->type->set_scene(graphics, picture->pixels ? picture : NULL));
-    for (int api = 0; api < API_COUNT; api++)
-        board->has_scene[api] = board->graphics[api] == graphics;
-    picture_free(&board->picture);
-    board->picture = *picture;
-    *picture = (struct picture){0};
-    board->forgets_exposure = true;
-    board->prepared = NULL;
-    return STATUS_OK;
+    const struct settings old = set->settings;
+    settings.picture_number = old.picture_number + (settings.picture != old.picture);
+    TRY(leave(set));
+    const struct exposure exposure = set->exposure;
+    forget_the_old(set, &settings);
+
+    const enum status status = enter(set, settings);
+    if (refusal)
+        *refusal = NULL;
+    if (status == STATUS_OK || !refusal)
+        return status;
+
+    if (settings.path != old.path) {
+        *refusal = give_up_on(set, settings.path);
+    } else {
+        snprintf(set->settings_refusal, sizeof set->settings_refusal, "%s", failure_take());
+        *refusal = set->settings_refusal;
+        TRY(leave(set));
+    }
+    set->exposure = exposure;
+    return enter(set, old);
+}
+
+void path_set_close(struct path_set *set)
+{
+    path_close(&set->paths[set->settings.path]); // First, as it may have work on the GPU.
+    for (int id = 0; id < PATH_ID_COUNT; id++)
+        path_close(&set->paths[id]);
+    graphics_close(&set->graphics[API_OPENGL]);
+    graphics_close(&set->graphics[API_VULKAN]);
 }

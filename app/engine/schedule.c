@@ -4,12 +4,12 @@
 
 #include "base/clock.h"
 #include "base/watchdog.h"
+#include "engine/state.h"
 #include "stages/sharing/paced.h"
 
 static uint64_t waves_so_far(const struct schedule *schedule, const struct sharing *sharing)
 {
-    return sharing->background_is_elsewhere ? *schedule->neighbours_wave_count
-                                            : schedule->own_wave_count;
+    return sharing->neighbours_waves ? *sharing->neighbours_waves : schedule->own_wave_count;
 }
 
 // It is kept through pauses, so that its waves stay the length that they were first measured at.
@@ -31,7 +31,7 @@ static enum status start_background(struct schedule *schedule, const struct shar
 static enum status resume(struct schedule *schedule, const struct sharing *sharing,
                           const struct cuda_description *gpu)
 {
-    if (sharing->background_us > 0 && !sharing->background_is_elsewhere)
+    if (sharing->background_us > 0 && !sharing->neighbours_waves)
         TRY(start_background(schedule, sharing, gpu));
     schedule->is_running = true;
     schedule->waves_counted = waves_so_far(schedule, sharing);
@@ -41,34 +41,59 @@ static enum status resume(struct schedule *schedule, const struct sharing *shari
     return STATUS_OK;
 }
 
-enum status schedule_next_beat(struct schedule *schedule, const struct sharing *sharing,
-                               const struct cuda_description *gpu, struct frame_deadline *out)
+// As with a display, a turn that has gone by is lost, and is not made up for with a burst.
+static struct frame_deadline next_turn(struct schedule *schedule, float fps)
 {
+    struct frame_deadline turn = {.period_us = 1e6 / fps};
+    turn.turns_lost = (uint64_t)fmax((clock_us() - schedule->next_due_at) / turn.period_us, 0);
+    turn.due_at = schedule->next_due_at + (double)turn.turns_lost * turn.period_us;
+    schedule->next_due_at = turn.due_at + turn.period_us;
+    return turn;
+}
+
+enum status schedule_await_turn(struct engine *engine)
+{
+    struct schedule *schedule = &engine->schedule;
+    const struct path_set *set = &engine->paths;
+    const struct sharing *sharing = &set->settings.sharing;
+    if (schedule->has_turn)
+        return STATUS_OK;
     if (schedule->background && background_has_failed(schedule->background))
         TRY(schedule_pause(schedule));
     if (!schedule->is_running)
-        TRY(resume(schedule, sharing, gpu));
-    *out = (struct frame_deadline){0};
-    if (sharing->fps == 0)
-        return STATUS_OK;
+        TRY(resume(schedule, sharing, &path_set_running(set)->cuda));
 
-    // As with a display, a turn that has gone by is lost, and is not made up for with a burst.
-    out->period_us = 1e6 / sharing->fps;
-    out->turns_lost = (uint64_t)fmax((clock_us() - schedule->next_due_at) / out->period_us, 0);
-    out->due_at = schedule->next_due_at + (double)out->turns_lost * out->period_us;
-    schedule->next_due_at = out->due_at + out->period_us;
+    schedule->turn =
+        sharing->fps > 0 ? next_turn(schedule, sharing->fps) : (struct frame_deadline){0};
+    if (sharing->policy == POLICY_PACED && sharing->background_us > 0) {
+        struct graphics *graphics = set->graphics[api_of(set->settings.path)];
+        clock_wait_until(schedule->turn.due_at - PACED_LEAD_US);
+        TRY(WATCHED(graphics->type->wake(graphics)));
+    }
+    clock_wait_until(schedule->turn.due_at);
+    schedule->has_turn = true;
     return STATUS_OK;
 }
 
-void schedule_open_gap(struct schedule *schedule)
+enum status schedule_make_frame(struct engine *engine, struct frame_request request)
 {
+    struct schedule *schedule = &engine->schedule;
+    schedule->has_turn = false;
+    TRY(frames_make(engine, request, schedule->turn));
+    if (engine->paths.settings.sharing.policy != POLICY_PACED)
+        return STATUS_OK;
+
+    // The background's gap opens once no frame is in flight.
+    TRY(frames_finish_next(engine));
     if (schedule->background)
         background_allow_until(schedule->background, schedule->next_due_at - PACED_LEAD_US);
+    return STATUS_OK;
 }
 
-void schedule_count_waves(struct schedule *schedule, const struct sharing *sharing,
-                          struct frame_deadline *deadline)
+void schedule_count_waves(struct engine *engine, struct frame_deadline *deadline)
 {
+    struct schedule *schedule = &engine->schedule;
+    const struct sharing *sharing = &engine->paths.settings.sharing;
     if (sharing->background_us == 0)
         return;
     const uint64_t waves = waves_so_far(schedule, sharing);
@@ -81,7 +106,9 @@ void schedule_count_waves(struct schedule *schedule, const struct sharing *shari
 
 enum status schedule_pause(struct schedule *schedule)
 {
-    schedule->is_running = false;
+    if (schedule->has_turn) // It is given back, so that a change does not cost a period.
+        schedule->next_due_at = schedule->turn.due_at;
+    schedule->is_running = schedule->has_turn = false;
     return schedule->background ? WATCHED(background_stop(schedule->background)) : STATUS_OK;
 }
 

@@ -1,33 +1,38 @@
-// When each frame is due, and the background work that runs for as long as frames are flowing.
+// --fps and --background: when each frame is due, and the work that runs for as long as frames are
+// flowing. With neither, the schedule never runs.
 #pragma once
 
-#include "measure/deadline.h"
+#include "engine/engine.h"
 #include "stages/sharing/background.h"
 
 // Zeroed, it is paused.
 struct schedule {
-    struct background *background;
-    int background_device;
     bool is_running;
+    bool has_turn; // The next frame has waited for it already.
+    struct frame_deadline turn;
     double next_due_at; // On clock_us().
 
+    struct background *background;
+    int background_device;
     atomic_ullong own_wave_count;
-    const atomic_ullong *neighbours_wave_count; // For background_is_elsewhere.
     uint64_t waves_counted;
     double counted_at;
 };
 
-// Before each frame: starts the background after a pause, and says when the frame is due.
-enum status schedule_next_beat(struct schedule *schedule, const struct sharing *sharing,
-                               const struct cuda_description *gpu, struct frame_deadline *out);
+// With a slot free: starts the schedule after a pause, and waits until the frame is due.
+enum status schedule_await_turn(struct engine *engine);
 
-// For the paced policy, once no frame is in flight.
-void schedule_open_gap(struct schedule *schedule);
+// Makes the frame whose turn it is.
+enum status schedule_make_frame(struct engine *engine, struct frame_request request);
 
 // As each frame finishes.
-void schedule_count_waves(struct schedule *schedule, const struct sharing *sharing,
-                          struct frame_deadline *deadline);
+void schedule_count_waves(struct engine *engine, struct frame_deadline *deadline);
 
 // Before anything changes: stops the background, and checks its results.
 enum status schedule_pause(struct schedule *schedule);
 void schedule_close(struct schedule *schedule);
+
+static inline bool schedule_is_needed(const struct settings *settings)
+{
+    return sharing_is_measured(&settings->sharing);
+}

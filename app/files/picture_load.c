@@ -1,7 +1,7 @@
 #include "files/picture_load.h"
 
 #include "files/formats/formats.h"
-#include "files/mapped_file.h"
+#include "files/formats/mapped_file.h"
 
 #define SIGNATURE(offset, literal) offset, literal, sizeof(literal) - 1
 

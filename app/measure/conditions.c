@@ -2,24 +2,18 @@
 
 #include "base/text.h"
 
-bool conditions_equal(const struct conditions *a, const struct conditions *b)
-{
-    return extent_equal(a->size, b->size) && effects_equal(&a->effects, &b->effects) &&
-           sharing_equal(&a->sharing, &b->sharing) && a->is_picture == b->is_picture &&
-           a->scene_number == b->scene_number && a->vsync == b->vsync &&
-           a->in_flight == b->in_flight && a->lag == b->lag;
-}
+const char *const workload_names[] = {"plain", "effects", "scene", "heavy", NULL};
 
-enum workload conditions_workload(const struct conditions *conditions)
+enum workload conditions_workload(const struct settings *conditions)
 {
     if (conditions->effects.load_steps > 0)
         return WORKLOAD_HEAVY;
-    if (!conditions->is_picture)
+    if (!conditions->picture)
         return WORKLOAD_SCENE;
     return effects_equal(&conditions->effects, &plain_effects) ? WORKLOAD_PLAIN : WORKLOAD_EFFECTS;
 }
 
-struct conditions_text conditions_text(const struct conditions *conditions)
+struct conditions_text conditions_text(const struct settings *conditions)
 {
     static const char *const scenes[WORKLOAD_COUNT] = {
         [WORKLOAD_PLAIN] = "a plain picture",

@@ -1,27 +1,25 @@
-// What two paths must have had in common for their figures to compare.
+// Settings, as the captures and reports name them.
 #pragma once
 
-#include "commands/options/options.h"
+#include "base/settings.h"
 
-struct conditions {
-    struct extent size;
-    struct effects effects;
-    struct sharing sharing;
-    bool is_picture;
-    uint32_t scene_number;
-    bool vsync;
-    uint32_t in_flight, lag;
+enum workload {
+    WORKLOAD_PLAIN,
+    WORKLOAD_EFFECTS,
+    WORKLOAD_SCENE,
+    WORKLOAD_HEAVY,
+    WORKLOAD_COUNT,
 };
 
-bool conditions_equal(const struct conditions *a, const struct conditions *b);
+extern const char *const workload_names[]; // It ends in NULL.
 
-enum workload conditions_workload(const struct conditions *conditions);
+enum workload conditions_workload(const struct settings *conditions);
 
 // Such as "a picture with effects at 1920x1080". It names the slots and lag if they are unusual.
 struct conditions_text {
     char text[160];
 };
-struct conditions_text conditions_text(const struct conditions *conditions);
+struct conditions_text conditions_text(const struct settings *conditions);
 
 // For files, where it must not change, and for people.
 const char *competitor_name(const struct sharing *sharing);

@@ -11,8 +11,8 @@ struct frame_record {
     uint32_t slot;
     uint32_t lag;   // The path's own, which may be more than was asked for.
     uint32_t round; // The benchmark's, from 1. Otherwise 0.
-    enum path_id path;
-    struct conditions conditions;
+    struct settings settings;
+    double run_started_at; // The first frame's start.
     // Its time since the previous frame is not the path's pace. It holds a start, switch or resize,
     // or the frame was shown late, in a drain, with no new frame made in between.
     bool is_off_pace;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/settings.h"
 #include "gpu/cuda/description.h"
+#include "gpu/description.h"
 #include "measure/deadline.h"
-#include "stages/graphics.h"
 
-json_t *run_description(const struct options *options, enum path_id path,
-                        const struct graphics *graphics, const struct cuda_description *cuda);
+// It takes over `arguments` and `options`.
+json_t *run_description(json_t *arguments, json_t *options, enum path_id path,
+                        const struct gpu_description *gpu, const struct cuda_description *cuda);
 
 // Adds them as the options that would ask for them.
 void describe_effects(json_t **object, const struct effects *effects);
@@ -15,7 +17,7 @@ void describe_sharing(json_t **object, const struct sharing *sharing);
 void describe_deadline_stats(json_t **object, const struct deadline_stats *deadlines);
 
 // Adds the versions of the APIs that another path uses.
-void describe_apis(json_t **run, const struct graphics *graphics,
+void describe_apis(json_t **run, const struct gpu_description *gpu,
                    const struct cuda_description *cuda);
 
 // The variables whose "NAME=value" is wanted.

@@ -21,7 +21,7 @@ static void add(struct spans *spans, enum track track, enum span_kind kind, cons
 struct spans spans_of(const struct frame_record *record)
 {
     const struct timeline *at = &record->timeline;
-    const enum track effects = effects_track(record->path);
+    const enum track effects = effects_track(record->settings.path);
     struct spans spans = {0};
 
     add(&spans, TRACK_CPU, SPAN_CPU, "make frame", record->make);
@@ -29,7 +29,8 @@ struct spans spans_of(const struct frame_record *record)
     add(&spans, TRACK_CPU, SPAN_WAIT, "wait for frame", record->wait);
 
     add(&spans, TRACK_GRAPHICS, SPAN_RENDER, "render", at->render);
-    add(&spans, TRACK_GRAPHICS, SPAN_OTHER, record->path == PATH_VULKAN ? "release" : "download",
+    add(&spans, TRACK_GRAPHICS, SPAN_OTHER,
+        record->settings.path == PATH_VULKAN ? "release" : "download",
         (struct interval){at->render.end, at->released_at});
     add(&spans, effects, SPAN_POST, "effects", at->post);
     for (int i = 0; i < at->kernel_count; i++)

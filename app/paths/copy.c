@@ -24,7 +24,7 @@ struct slot {
 struct copy_path {
     struct path base;
     VkSemaphore rendered;
-    struct cuda_queue cuda;
+    struct cuda_stage cuda;
     CUstream inbound, outbound;
     struct slot slots[MAX_SLOTS];
 };
@@ -52,22 +52,22 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     VkCommandBuffer commands;
 
     // Vulkan renders and downloads, and the CPU waits for that.
-    TRY(frame_queue_render(base->setup.queue, frame, &slot->vulkan[INPUT], &commands));
-    for (uint32_t i = INPUT; i < base->shape.image_count; i++) {
+    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
+    for (uint32_t i = INPUT; i < base->image_count; i++) {
         record_transition(commands, slot->vulkan[i].handle, USE_STORAGE, USE_COPY_SOURCE);
         record_download(commands, slot->vulkan[i].handle, slot->host[i].vulkan.handle, frame->size);
     }
-    TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
-    TRY(gpu_wait(base->setup.gpu, signal.semaphore, signal.value));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
+    TRY(gpu_wait(base->gpu, signal.semaphore, signal.value));
 
     // CUDA copies in, works, and copies out. Your kernels go in the middle.
-    for (uint32_t i = INPUT; i < base->shape.image_count; i++) {
+    for (uint32_t i = INPUT; i < base->image_count; i++) {
         pinned_buffer_pass_to_cuda(&slot->host[i]);
         TRY(scratch_upload(&slot->cuda[i], slot->host[i].cuda, path->inbound));
     }
-    TRY(hand_on(slot, path->inbound, path->cuda.lanes.stream));
-    TRY(cuda_queue_run(&path->cuda, frame, slot->handles));
-    TRY(hand_on(slot, path->cuda.lanes.stream, path->outbound));
+    TRY(hand_on(slot, path->inbound, path->cuda.stream));
+    TRY(cuda_stage_run(&path->cuda, frame, slot->handles));
+    TRY(hand_on(slot, path->cuda.stream, path->outbound));
     for (uint32_t i = OUTPUT; i <= last_to_return(frame); i++)
         TRY(scratch_download(&slot->cuda[i], slot->host[i].cuda, path->outbound));
     return CU(cuEventRecord, slot->progress, path->outbound);
@@ -80,31 +80,31 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 
     // The CPU waits for CUDA, and Vulkan uploads and presents.
     TRY(CU(cuEventSynchronize, slot->progress));
-    TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
+    TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
     for (uint32_t i = OUTPUT; i <= last_to_return(frame); i++) {
         pinned_buffer_pass_to_vulkan(&slot->host[i]);
         record_upload(commands, slot->host[i].vulkan.handle, slot->vulkan[i].handle, frame->size,
                       USE_STORAGE);
     }
-    return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], NULL);
+    return vulkan_frame_submit_present(base->vulkan, frame, &slot->vulkan[OUTPUT], NULL);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    TRY(frame_queue_finish(base->setup.queue, frame, result));
-    return cuda_queue_finish(&((struct copy_path *)base)->cuda, frame, result);
+    TRY(vulkan_frame_finish(base->vulkan, frame, result));
+    return cuda_stage_finish(&((struct copy_path *)base)->cuda, frame, result);
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
-static enum status create_slot(const struct gpu *gpu, const struct path_shape *shape,
-                               struct slot *slot)
+static enum status create_slot(const struct path *base, struct slot *slot)
 {
-    for (uint32_t i = 0; i < shape->image_count; i++) {
+    const struct gpu *gpu = base->gpu;
+    for (uint32_t i = 0; i < base->image_count; i++) {
         const CUarray_format format = i == OUTPUT ? CU_AD_FORMAT_UNSIGNED_INT8 : CU_AD_FORMAT_HALF;
-        TRY(gpu_frame_image_create(gpu, shape->size, i, &slot->vulkan[i]));
-        TRY(scratch_create_image(&slot->cuda[i], shape->size, format));
+        TRY(gpu_frame_image_create(gpu, base->settings->size, i, &slot->vulkan[i]));
+        TRY(scratch_create_image(&slot->cuda[i], base->settings->size, format));
         TRY(pinned_buffer_create(&slot->host[i], gpu,
                                  slot->cuda[i].row_bytes * slot->cuda[i].rows));
         slot->handles[i] = slot->cuda[i].handles;
@@ -124,52 +124,52 @@ static void destroy_slot(const struct gpu *gpu, struct slot *slot)
 static enum status prepare(struct path *base)
 {
     struct copy_path *path = (struct copy_path *)base;
-    TRY(cuda_queue_prepare(&path->cuda, &base->shape, base->setup.exposure));
-    for (uint32_t i = 0; i < base->shape.slot_count; i++)
-        TRY(create_slot(base->setup.gpu, &base->shape, &path->slots[i]));
+    TRY(cuda_stage_prepare(&path->cuda, base->settings, &base->plan, base->exposure));
+    for (uint32_t i = 0; i < base->settings->in_flight; i++)
+        TRY(create_slot(base, &path->slots[i]));
     return STATUS_OK;
 }
 
 static void release(struct path *base)
 {
     struct copy_path *path = (struct copy_path *)base;
-    cuda_queue_release(&path->cuda);
+    cuda_stage_release(&path->cuda);
     if (path->outbound) {
         CU(cuStreamSynchronize, path->inbound);
         CU(cuStreamSynchronize, path->outbound);
     }
-    gpu_drain(base->setup.gpu);
+    gpu_drain(base->gpu);
     for (int i = 0; i < MAX_SLOTS; i++)
-        destroy_slot(base->setup.gpu, &path->slots[i]);
+        destroy_slot(base->gpu, &path->slots[i]);
 }
 
 static enum status start(struct path *base)
 {
     struct copy_path *path = (struct copy_path *)base;
-    const uint8_t *uuid = base->setup.gpu->adapter.ids.deviceUUID;
+    const uint8_t *uuid = base->gpu->adapter.ids.deviceUUID;
     const baton_context_params params = {.cuda_device = cuda_index_nearest(uuid)};
-    const struct cuda_timer_params timer = {
-        .timing = base->setup.timing,
-        .graphics_link = cuda_index_of(uuid) >= 0 ? &base->setup.queue->timer.clock.link : NULL,
+    path->cuda.timer = (struct cuda_timer_params){
+        .timing = base->setup->timing,
+        .graphics_link = cuda_index_of(uuid) >= 0 ? &base->vulkan->timer.clock.link : NULL,
     };
-    TRY(cuda_queue_create(&path->cuda, &params, timer, &base->cuda));
+    TRY(cuda_stage_create(&path->cuda, &params, &base->cuda));
 
     TRY(CU(cuStreamCreate, &path->inbound, CU_STREAM_NON_BLOCKING));
     TRY(CU(cuStreamCreate, &path->outbound, CU_STREAM_NON_BLOCKING));
     for (int i = 0; i < MAX_SLOTS; i++)
         TRY(CU(cuEventCreate, &path->slots[i].progress, CU_EVENT_DISABLE_TIMING));
-    return gpu_create_semaphore(base->setup.gpu, VK_SEMAPHORE_TYPE_TIMELINE, &path->rendered);
+    return gpu_create_semaphore(base->gpu, VK_SEMAPHORE_TYPE_TIMELINE, &path->rendered);
 }
 
 static void stop(struct path *base)
 {
     struct copy_path *path = (struct copy_path *)base;
-    vkDestroySemaphore(base->setup.gpu->device, path->rendered, NULL);
+    vkDestroySemaphore(base->gpu->device, path->rendered, NULL);
     for (int i = 0; i < MAX_SLOTS; i++)
         cuda_destroy_event(path->slots[i].progress);
     cuda_destroy_stream(path->inbound);
     cuda_destroy_stream(path->outbound);
-    cuda_queue_destroy(&path->cuda);
+    cuda_stage_destroy(&path->cuda);
 }
 
 const struct path_type copy_path = {

@@ -30,16 +30,16 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const VkSemaphoreSubmitInfo signal = semaphore_at(path->rendered, frame_value(frame));
     VkCommandBuffer commands;
 
-    TRY(frame_queue_render(base->setup.queue, frame, &path->input, &commands));
+    TRY(vulkan_frame_render(base->vulkan, frame, &path->input, &commands));
     record_transition(commands, path->input.handle, USE_STORAGE, USE_COPY_SOURCE);
     record_download(commands, path->input.handle, path->downloaded.handle, frame->size);
-    TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
-    TRY(gpu_wait(base->setup.gpu, signal.semaphore, signal.value));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
+    TRY(gpu_wait(base->gpu, signal.semaphore, signal.value));
 
     const struct reference_frame work = {
         .input = path->downloaded.mapped,
         .output = slot->processed.mapped,
-        .exposure = base->setup.exposure,
+        .exposure = base->exposure,
         .values = frame->values,
         .light = slot->light.mapped,
     };
@@ -55,17 +55,17 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     const struct slot *slot = &path->slots[frame->slot];
     VkCommandBuffer commands;
 
-    TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
+    TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
     record_upload(commands, slot->processed.handle, slot->output.handle, frame->size, USE_STORAGE);
     if (frame->reads_light)
         record_upload(commands, slot->light.handle, path->input.handle, frame->size, USE_STORAGE);
-    return frame_queue_submit_present(base->setup.queue, frame, &slot->output, NULL);
+    return vulkan_frame_submit_present(base->vulkan, frame, &slot->output, NULL);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    TRY(frame_queue_finish(base->setup.queue, frame, result));
+    TRY(vulkan_frame_finish(base->vulkan, frame, result));
     result->timeline.post = ((struct cpu_path *)base)->slots[frame->slot].post;
     result->times.post = result->timeline.post.end - result->timeline.post.start;
     return STATUS_OK;
@@ -76,27 +76,27 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 static enum status prepare(struct path *base)
 {
     struct cpu_path *path = (struct cpu_path *)base;
-    const struct gpu *gpu = base->setup.gpu;
-    const struct extent size = base->shape.size;
+    const struct gpu *gpu = base->gpu;
+    const struct extent size = base->settings->size;
     TRY(gpu_frame_image_create(gpu, size, INPUT, &path->input));
     TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * LINEAR_PIXEL_BYTES, &path->downloaded));
-    for (uint32_t i = 0; i < base->shape.slot_count; i++) {
+    for (uint32_t i = 0; i < base->settings->in_flight; i++) {
         struct slot *slot = &path->slots[i];
         TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * DISPLAY_PIXEL_BYTES,
                                    &slot->processed));
         TRY(gpu_frame_image_create(gpu, size, OUTPUT, &slot->output));
-        if (base->shape.effects.keeps_light)
+        if (base->settings->effects.keeps_light)
             TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * LINEAR_PIXEL_BYTES,
                                        &slot->light));
     }
-    path->reference = reference_create(&base->shape.effects, (int)size.width, (int)size.height);
+    path->reference = reference_create(&base->settings->effects, (int)size.width, (int)size.height);
     return path->reference ? STATUS_OK : FAIL_NO_MEMORY();
 }
 
 static void release(struct path *base)
 {
     struct cpu_path *path = (struct cpu_path *)base;
-    const struct gpu *gpu = base->setup.gpu;
+    const struct gpu *gpu = base->gpu;
     gpu_drain(gpu);
     for (int i = 0; i < MAX_SLOTS; i++) {
         gpu_buffer_destroy(gpu, &path->slots[i].processed);
@@ -111,13 +111,13 @@ static void release(struct path *base)
 static enum status start(struct path *base)
 {
     struct cpu_path *path = (struct cpu_path *)base;
-    return gpu_create_semaphore(base->setup.gpu, VK_SEMAPHORE_TYPE_TIMELINE, &path->rendered);
+    return gpu_create_semaphore(base->gpu, VK_SEMAPHORE_TYPE_TIMELINE, &path->rendered);
 }
 
 static void stop(struct path *base)
 {
     struct cpu_path *path = (struct cpu_path *)base;
-    vkDestroySemaphore(base->setup.gpu->device, path->rendered, NULL);
+    vkDestroySemaphore(base->gpu->device, path->rendered, NULL);
 }
 
 const struct path_type cpu_path = {

@@ -18,7 +18,7 @@ struct slot {
 
 struct gl_path {
     struct path base;
-    struct cuda_queue cuda;
+    struct cuda_stage cuda;
     struct slot slots[MAX_SLOTS];
 };
 
@@ -28,40 +28,40 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 {
     struct gl_path *path = (struct gl_path *)base;
     const struct slot *slot = &path->slots[frame->slot];
-    const uint32_t count = base->shape.image_count;
-    CUstream stream = path->cuda.lanes.stream;
+    const uint32_t count = base->image_count;
+    CUstream stream = path->cuda.stream;
     struct plan_handles mapped[MAX_SLOT_IMAGES] = {0};
 
-    TRY(gl_queue_render(base->setup.gl_queue, frame, &slot->gl[INPUT]));
+    TRY(gl_frame_render(base->gl, frame, &slot->gl[INPUT]));
 
     // Any map may move an image, so the handles are asked for anew. Your kernels go in the middle.
     TRY(BATON(baton_gl_map(slot->shared, count, stream)));
     for (uint32_t i = 0; i < count; i++)
         mapped[i] = handles_of(slot->shared[i].image);
-    TRY(cuda_queue_run(&path->cuda, frame, mapped));
+    TRY(cuda_stage_run(&path->cuda, frame, mapped));
     return BATON(baton_gl_unmap(slot->shared, count, stream));
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)
 {
     const struct slot *slot = &((struct gl_path *)base)->slots[frame->slot];
-    return gl_queue_present(base->setup.gl_queue, frame, &slot->gl[OUTPUT]);
+    return gl_frame_present(base->gl, frame, &slot->gl[OUTPUT]);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    TRY(gl_queue_finish(base->setup.gl_queue, frame, result));
-    return cuda_queue_finish(&((struct gl_path *)base)->cuda, frame, result);
+    TRY(gl_frame_finish(base->gl, frame, result));
+    return cuda_stage_finish(&((struct gl_path *)base)->cuda, frame, result);
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
-static enum status create_slot(baton_context *context, const struct path_shape *shape,
-                               struct slot *slot)
+static enum status create_slot(baton_context *context, const struct path *base, struct slot *slot)
 {
-    for (uint32_t i = 0; i < shape->image_count; i++) {
-        TRY(gl_image_create(&slot->gl[i], shape->size, i == OUTPUT ? GL_RGBA8 : GL_RGBA16F));
+    for (uint32_t i = 0; i < base->image_count; i++) {
+        TRY(gl_image_create(&slot->gl[i], base->settings->size,
+                            i == OUTPUT ? GL_RGBA8 : GL_RGBA16F));
         glObjectLabel(GL_TEXTURE, slot->gl[i].texture, -1, slot_image_name(i));
         const baton_gl_image_params params = {.texture = slot->gl[i].texture};
         TRY(BATON(baton_gl_image_register(context, &params, &slot->shared[i].image)));
@@ -73,16 +73,16 @@ static enum status create_slot(baton_context *context, const struct path_shape *
 static enum status prepare(struct path *base)
 {
     struct gl_path *path = (struct gl_path *)base;
-    TRY(cuda_queue_prepare(&path->cuda, &base->shape, base->setup.exposure));
-    for (uint32_t i = 0; i < base->shape.slot_count; i++)
-        TRY(create_slot(path->cuda.context, &base->shape, &path->slots[i]));
+    TRY(cuda_stage_prepare(&path->cuda, base->settings, &base->plan, base->exposure));
+    for (uint32_t i = 0; i < base->settings->in_flight; i++)
+        TRY(create_slot(path->cuda.context, base, &path->slots[i]));
     return STATUS_OK;
 }
 
 static void release(struct path *base)
 {
     struct gl_path *path = (struct gl_path *)base;
-    cuda_queue_release(&path->cuda);
+    cuda_stage_release(&path->cuda);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
         for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
             baton_image_destroy(&slot->shared[i].image);
@@ -101,16 +101,15 @@ static enum status start(struct path *base)
                     "turn on PRIME offload or plug the monitor into the NVIDIA card; under WSL, "
                     "which has no OpenGL interop, use the copy path",
                     gl_string(GL_RENDERER), baton_error_message());
-    const struct cuda_timer_params timer = {base->setup.timing,
-                                            &base->setup.gl_queue->timer.clock.link};
+    path->cuda.timer = (struct cuda_timer_params){base->setup->timing, &base->gl->timer.clock.link};
     path->cuda.is_awaited_on_gpu = true;
-    return cuda_queue_create(&path->cuda, &(baton_context_params){.cuda_device = device}, timer,
+    return cuda_stage_create(&path->cuda, &(baton_context_params){.cuda_device = device},
                              &base->cuda);
 }
 
 static void stop(struct path *base)
 {
-    cuda_queue_destroy(&((struct gl_path *)base)->cuda);
+    cuda_stage_destroy(&((struct gl_path *)base)->cuda);
 }
 
 const struct path_type gl_path = {

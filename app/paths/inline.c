@@ -26,11 +26,11 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const struct slot *slot = &path->slots[frame->slot];
     VkCommandBuffer commands;
 
-    TRY(frame_queue_render(base->setup.queue, frame, &slot->vulkan[INPUT], &commands));
+    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
     record_transition(commands, slot->vulkan[OUTPUT].handle, USE_DISCARD, USE_ANY);
     // Your kernels go here.
     TRY(inline_runner_record(&path->effects, frame, slot->kernels, commands));
-    return frame_queue_end_effects(base->setup.queue, frame);
+    return vulkan_frame_end_effects(base->vulkan, frame);
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)
@@ -38,14 +38,14 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     const struct slot *slot = &((struct inline_path *)base)->slots[frame->slot];
     VkCommandBuffer commands;
 
-    TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
-    return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], NULL);
+    TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
+    return vulkan_frame_submit_present(base->vulkan, frame, &slot->vulkan[OUTPUT], NULL);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    return frame_queue_finish(base->setup.queue, frame, result);
+    return vulkan_frame_finish(base->vulkan, frame, result);
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------
@@ -53,31 +53,31 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 static enum status prepare(struct path *base)
 {
     struct inline_path *path = (struct inline_path *)base;
-    for (struct slot *slot = path->slots; slot < path->slots + base->shape.slot_count; slot++) {
-        for (uint32_t i = 0; i < base->shape.image_count; i++) {
-            TRY(gpu_frame_image_create(base->setup.gpu, base->shape.size, i, &slot->vulkan[i]));
+    for (struct slot *slot = path->slots; slot < path->slots + base->settings->in_flight; slot++) {
+        for (uint32_t i = 0; i < base->image_count; i++) {
+            TRY(gpu_frame_image_create(base->gpu, base->settings->size, i, &slot->vulkan[i]));
             TRY(inline_runner_handles(&path->effects, &slot->vulkan[i], &slot->kernels[i]));
         }
     }
-    return inline_runner_prepare(&path->effects, &base->shape.plan, base->setup.exposure);
+    return inline_runner_prepare(&path->effects, &base->plan, base->exposure);
 }
 
 static void release(struct path *base)
 {
     struct inline_path *path = (struct inline_path *)base;
-    gpu_drain(base->setup.gpu);
+    gpu_drain(base->gpu);
     inline_runner_release(&path->effects);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
         for (int i = 0; i < MAX_SLOT_IMAGES; i++)
-            gpu_image_destroy(base->setup.gpu, &slot->vulkan[i]);
+            gpu_image_destroy(base->gpu, &slot->vulkan[i]);
     }
 }
 
 static enum status start(struct path *base)
 {
-    base->cuda.device = cuda_index_nearest(base->setup.gpu->adapter.ids.deviceUUID);
-    return inline_runner_create(&((struct inline_path *)base)->effects, base->setup.gpu,
-                                &base->setup.queue->timer);
+    base->cuda.device = cuda_index_nearest(base->gpu->adapter.ids.deviceUUID);
+    return inline_runner_create(&((struct inline_path *)base)->effects, base->gpu,
+                                &base->vulkan->timer);
 }
 
 static void stop(struct path *base)

@@ -13,7 +13,8 @@ static const struct path_type *const types[PATH_ID_COUNT] = {
     [PATH_CPU] = &cpu_path,       [PATH_SHADER] = &shader_path,
 };
 
-enum status path_open(enum path_id id, const struct path_setup *setup, struct path **out)
+enum status path_open(enum path_id id, struct graphics *graphics, struct exposure *exposure,
+                      struct path **out)
 {
     const struct path_type *type = types[id];
     if (!type)
@@ -21,21 +22,30 @@ enum status path_open(enum path_id id, const struct path_setup *setup, struct pa
     *out = calloc(1, type->struct_size);
     if (!*out)
         return FAIL_NO_MEMORY();
-    **out = (struct path){.type = type, .setup = *setup};
+    **out = (struct path){
+        .type = type,
+        .setup = graphics->setup,
+        .settings = graphics->settings,
+        .vulkan = graphics->gpu ? (struct vulkan_graphics *)graphics : NULL,
+        .gpu = graphics->gpu,
+        .gl = graphics->gpu ? NULL : (struct gl_graphics *)graphics,
+        .exposure = exposure,
+    };
     const enum status status = type->start(*out);
     if (status != STATUS_OK)
         path_close(out);
     return status;
 }
 
-const char *path_lacks(const struct path_type *type, const struct effects *effects,
-                       const struct sharing *sharing)
+const char *path_lacks(const struct settings *settings)
 {
+    const struct path_type *type = types[settings->path];
+    const struct sharing *sharing = &settings->sharing;
     const struct {
         const char *option;
         bool is_lacking;
     } needs[] = {
-        {"--kernel", effects->kernel.version > 0 && !type->has_kernels},
+        {"--kernel", settings->effects.kernel.version > 0 && !type->has_kernels},
         {"--background", sharing->background_us > 0 && !type->has_kernels},
         {"--sync-domains", sharing->sync_domains && !type->has_kernels},
         {"--isolate priority", sharing->policy == POLICY_PRIORITY && !type->has_stream},
@@ -49,23 +59,27 @@ const char *path_lacks(const struct path_type *type, const struct effects *effec
     return NULL;
 }
 
-enum status path_prepare(struct path *path, struct extent size, const struct options *options)
+// At a set rate, showing a frame late gains nothing, and costs a whole period.
+static uint32_t lag_of(const struct path_type *type, const struct settings *settings)
 {
-    const char *lacking = path_lacks(path->type, &options->effects, &options->sharing);
+    const uint32_t least = settings->sharing.fps > 0 ? 0 : type->least_lag;
+    return settings->lag < least && least < settings->in_flight ? least : settings->lag;
+}
+
+enum status path_prepare(struct path *path)
+{
+    const struct settings *settings = path->settings;
+    const char *lacking = path_lacks(settings);
     if (lacking)
         return FAIL(STATUS_UNAVAILABLE, "it has no CUDA%s to run %s on",
                     path->type->has_kernels ? " stream" : "", lacking);
-    if (options->numa && path->type->has_kernels) // Before any memory is pinned.
+    if (path->setup->numa && path->type->has_kernels) // Before any memory is pinned.
         TRY(numa_bind_near(&path->cuda));
 
-    path->shape = (struct path_shape){
-        .size = size,
-        .effects = options->effects,
-        .sharing = options->sharing,
-        .slot_count = options->in_flight,
-        .image_count = plan_image_count(&options->effects),
-    };
-    plan_build(&path->shape.plan, &options->effects, extent_for_kernels(size));
+    plan_build(&path->plan, &settings->effects, extent_for_kernels(settings->size));
+    path->image_count = plan_image_count(&settings->effects);
+    path->lag = lag_of(path->type, settings);
+    path->make_frame = path->type->make_frame;
     return path->type->prepare(path);
 }
 

@@ -1,26 +1,28 @@
 // A path is one way to get a frame from the renderer, through the effects, to the screen.
 #pragma once
 
-#include "base/frame.h"
-#include "base/shape.h"
-#include "commands/options/options.h"
 #include "gpu/cuda/description.h"
-
-// What a path works with. All of it outlives the path.
-struct path_setup {
-    struct frame_queue *queue; // For a path that renders with Vulkan,
-    const struct gpu *gpu;
-    struct gl_queue *gl_queue; // or with OpenGL.
-    struct exposure *exposure; // Where it waits between one path's release and the next prepare.
-    enum timing timing;
-};
+#include "stages/graphics.h"
 
 // The first member of each path's own struct.
 struct path {
+    // What it is opened with. All of it outlives the path.
     const struct path_type *type;
-    struct path_setup setup;
-    struct path_shape shape;
-    struct cuda_description cuda;
+    const struct setup *setup;
+    const struct settings *settings;
+    struct vulkan_graphics *vulkan; // For a path that renders with Vulkan,
+    const struct gpu *gpu;
+    struct gl_graphics *gl;    // or with OpenGL.
+    struct exposure *exposure; // Where it waits between one path's release and the next prepare.
+
+    struct cuda_description cuda; // Filled in by start.
+
+    // What the settings come to, from a prepare to its release.
+    struct plan plan;
+    uint32_t image_count; // In each slot.
+    uint32_t lag;
+    // The type's, unless its prepare has a variant for these settings.
+    enum status (*make_frame)(struct path *path, const struct frame *frame);
 };
 
 struct path_type {
@@ -33,8 +35,8 @@ struct path_type {
     enum status (*start)(struct path *path);
     void (*stop)(struct path *path);
 
-    // What depends on the shape. Release waits for the GPU. It is due after any
-    // prepare, failed or not, and comes once more before stop.
+    // What depends on the settings. Release waits for the GPU. It is due after any prepare, failed
+    // or not, and comes once more before stop.
     enum status (*prepare)(struct path *path);
     void (*release)(struct path *path);
 
@@ -51,11 +53,23 @@ struct path_type {
 // Only the last two are in a build without CUDA.
 extern const struct path_type vulkan_path, gl_path, inline_path, copy_path, cpu_path, shader_path;
 
-// The first of their options that the path has no means for, or NULL.
-const char *path_lacks(const struct path_type *type, const struct effects *effects,
-                       const struct sharing *sharing);
+enum graphics_api {
+    API_VULKAN,
+    API_OPENGL,
+    API_COUNT,
+};
 
-enum status path_open(enum path_id id, const struct path_setup *setup, struct path **out);
-enum status path_prepare(struct path *path, struct extent size, const struct options *options);
+static inline enum graphics_api api_of(enum path_id id)
+{
+    return id == PATH_GL ? API_OPENGL : API_VULKAN;
+}
+
+// The option of the first setting that their path has no means for, or NULL. The build must have
+// that path.
+const char *path_lacks(const struct settings *settings);
+
+enum status path_open(enum path_id id, struct graphics *graphics, struct exposure *exposure,
+                      struct path **out);
+enum status path_prepare(struct path *path);
 void path_release(struct path *path);
 void path_close(struct path **path);

@@ -18,11 +18,11 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const struct gpu_image *images = path->slots[frame->slot];
     VkCommandBuffer commands;
 
-    TRY(frame_queue_render(base->setup.queue, frame, &images[INPUT], &commands));
+    TRY(vulkan_frame_render(base->vulkan, frame, &images[INPUT], &commands));
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
     copier_record(&path->plain, commands, &images[INPUT], &images[OUTPUT], frame->size);
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
-    return frame_queue_end_effects(base->setup.queue, frame);
+    return vulkan_frame_end_effects(base->vulkan, frame);
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)
@@ -30,23 +30,22 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     const struct gpu_image *output = &((struct shader_path *)base)->slots[frame->slot][OUTPUT];
     VkCommandBuffer commands;
 
-    TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
-    return frame_queue_submit_present(base->setup.queue, frame, output, NULL);
+    TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
+    return vulkan_frame_submit_present(base->vulkan, frame, output, NULL);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    return frame_queue_finish(base->setup.queue, frame, result);
+    return vulkan_frame_finish(base->vulkan, frame, result);
 }
 
 static enum status prepare(struct path *base)
 {
     struct shader_path *path = (struct shader_path *)base;
-    for (uint32_t slot = 0; slot < base->shape.slot_count; slot++) {
+    for (uint32_t slot = 0; slot < base->settings->in_flight; slot++) {
         for (uint32_t i = OUTPUT; i <= INPUT; i++)
-            TRY(gpu_frame_image_create(base->setup.gpu, base->shape.size, i,
-                                       &path->slots[slot][i]));
+            TRY(gpu_frame_image_create(base->gpu, base->settings->size, i, &path->slots[slot][i]));
     }
     return STATUS_OK;
 }
@@ -54,22 +53,21 @@ static enum status prepare(struct path *base)
 static void release(struct path *base)
 {
     struct shader_path *path = (struct shader_path *)base;
-    gpu_drain(base->setup.gpu);
+    gpu_drain(base->gpu);
     for (int slot = 0; slot < MAX_SLOTS; slot++) {
         for (int i = OUTPUT; i <= INPUT; i++)
-            gpu_image_destroy(base->setup.gpu, &path->slots[slot][i]);
+            gpu_image_destroy(base->gpu, &path->slots[slot][i]);
     }
 }
 
 static enum status start(struct path *base)
 {
-    return copier_create_with(base->setup.gpu, SPIRV(plain_spv),
-                              &((struct shader_path *)base)->plain);
+    return copier_create(base->gpu, SPIRV(plain_spv), &((struct shader_path *)base)->plain);
 }
 
 static void stop(struct path *base)
 {
-    pipeline_destroy(base->setup.gpu, &((struct shader_path *)base)->plain);
+    pipeline_destroy(base->gpu, &((struct shader_path *)base)->plain);
 }
 
 const struct path_type shader_path = {

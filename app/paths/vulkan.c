@@ -3,8 +3,7 @@
 //     Vulkan   render, release --rendered-->                    --processed--> acquire, present
 //     CUDA                                   acquire, effects, release
 //
-// The CPU queues all of it and moves on. It waits only to use a slot again, under the green policy
-// for the render, and with --kernel for the effects.
+// The CPU queues all of it and moves on. In an ordinary frame it waits only to use a slot again.
 #include "gpu/vulkan/names.h"
 #include "paths/path.h"
 #include "stages/cuda_stage.h"
@@ -19,8 +18,8 @@ struct slot {
 
 struct vulkan_path {
     struct path base;
-    struct cuda_queue cuda;
-    uint32_t queue_family;
+    struct cuda_stage cuda;
+    uint32_t queue_family, handoff_flags;
     baton_semaphore *rendered;  // Vulkan signals it.
     baton_semaphore *processed; // CUDA signals it.
     uint64_t awaited;           // The latest value of it that Vulkan was told to wait for.
@@ -34,8 +33,8 @@ static baton_handoff handoff(const struct vulkan_path *path, baton_semaphore *se
 {
     return (baton_handoff){
         .resources = path->slots[frame->slot].shared,
-        .resource_count = path->base.shape.image_count,
-        .flags = path->base.shape.sharing.graph ? BATON_HANDOFF_UNCHECKED : 0,
+        .resource_count = path->base.image_count,
+        .flags = path->handoff_flags,
         .semaphore = semaphore,
         .value = frame_value(frame),
     };
@@ -47,21 +46,19 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const struct slot *slot = &path->slots[frame->slot];
     const baton_handoff to_cuda = handoff(path, path->rendered, frame);
     const baton_handoff to_vulkan = handoff(path, path->processed, frame);
-    CUstream stream = path->cuda.lanes.stream;
+    CUstream stream = path->cuda.stream;
     VkCommandBuffer commands;
     VkSemaphoreSubmitInfo signal;
 
-    // Vulkan renders, releases the images, and signals `rendered`.
-    TRY(frame_queue_render(base->setup.queue, frame, &slot->vulkan[INPUT], &commands));
+    // Vulkan renders. The first barrier releases the images, and the first submit signals
+    // `rendered`.
+    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
-    TRY(frame_queue_submit_render(base->setup.queue, frame, &signal));
-
-    if (path->cuda.graphs.has_semaphores) // With --graph, the three steps below are one launch.
-        return cuda_queue_run(&path->cuda, frame, slot->cuda);
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
 
     // CUDA waits for `rendered`, works, and signals `processed`. Your kernels go in the middle.
     TRY(BATON(baton_cuda_acquire(&to_cuda, stream)));
-    TRY(cuda_queue_run(&path->cuda, frame, slot->cuda));
+    TRY(cuda_stage_run(&path->cuda, frame, slot->cuda));
     return BATON(baton_cuda_release(&to_vulkan, stream));
 }
 
@@ -73,30 +70,30 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     VkCommandBuffer commands;
     VkSemaphoreSubmitInfo wait;
 
-    // Vulkan waits for `processed`, acquires the images, and presents.
+    // The second submit waits for `processed`. The second barrier acquires the images to present.
     path->awaited = to_vulkan.value;
-    TRY(frame_queue_begin_present(base->setup.queue, frame, &commands));
+    TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
     TRY(BATON(baton_vulkan_acquire(&to_vulkan, commands, path->queue_family, &wait)));
-    return frame_queue_submit_present(base->setup.queue, frame, &slot->vulkan[OUTPUT], &wait);
+    return vulkan_frame_submit_present(base->vulkan, frame, &slot->vulkan[OUTPUT], &wait);
 }
 
 static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
-    TRY(frame_queue_finish(base->setup.queue, frame, result));
-    return cuda_queue_finish(&((struct vulkan_path *)base)->cuda, frame, result);
+    TRY(vulkan_frame_finish(base->vulkan, frame, result));
+    return cuda_stage_finish(&((struct vulkan_path *)base)->cuda, frame, result);
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------
 
 static enum status create_slot(const struct vulkan_path *path, struct slot *slot)
 {
-    const struct gpu *gpu = path->base.setup.gpu;
-    const struct path_shape *shape = &path->base.shape;
-    for (uint32_t i = 0; i < shape->image_count; i++) {
+    const struct path *base = &path->base;
+    const struct gpu *gpu = base->gpu;
+    for (uint32_t i = 0; i < base->image_count; i++) {
         const baton_image_params params = {
-            .width = shape->size.width,
-            .height = shape->size.height,
+            .width = base->settings->size.width,
+            .height = base->settings->size.height,
             .format = slot_image_format(i),
         };
         baton_image *image = NULL;
@@ -112,18 +109,37 @@ static enum status create_slot(const struct vulkan_path *path, struct slot *slot
     return STATUS_OK;
 }
 
+// With --graph, CUDA's three steps are one launch, of which the library sees nothing.
+static enum status make_frame_as_graph(struct path *base, const struct frame *frame)
+{
+    struct vulkan_path *path = (struct vulkan_path *)base;
+    const struct slot *slot = &path->slots[frame->slot];
+    const baton_handoff to_cuda = handoff(path, path->rendered, frame);
+    VkCommandBuffer commands;
+    VkSemaphoreSubmitInfo signal;
+
+    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
+    TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
+    return cuda_stage_run(&path->cuda, frame, slot->cuda);
+}
+
 static enum status prepare(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    for (uint32_t i = 0; i < base->shape.slot_count; i++)
+    for (uint32_t i = 0; i < base->settings->in_flight; i++)
         TRY(create_slot(path, &path->slots[i]));
-    return cuda_queue_prepare(&path->cuda, &base->shape, base->setup.exposure);
+    TRY(cuda_stage_prepare(&path->cuda, base->settings, &base->plan, base->exposure));
+    if (path->cuda.graphs.has_semaphores)
+        base->make_frame = make_frame_as_graph;
+    path->handoff_flags = path->cuda.graphs.has_semaphores ? BATON_HANDOFF_UNCHECKED : 0;
+    return STATUS_OK;
 }
 
 // After a fault CUDA never signals again, and a queue that is left waiting holds up the exit.
 static enum status signal_in_cudas_place(const struct vulkan_path *path)
 {
-    VkDevice device = path->base.setup.gpu->device;
+    VkDevice device = path->base.gpu->device;
     const VkSemaphoreSignalInfo signal = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
         .semaphore = baton_semaphore_vulkan_handle(path->processed),
@@ -138,13 +154,13 @@ static enum status signal_in_cudas_place(const struct vulkan_path *path)
 static void release(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    cuda_queue_release(&path->cuda);
+    cuda_stage_release(&path->cuda);
     if (path->cuda.is_dead && path->awaited > 0)
         signal_in_cudas_place(path);
-    gpu_drain(base->setup.gpu);
+    gpu_drain(base->gpu);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
         for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
-            vkDestroyImageView(base->setup.gpu->device, slot->vulkan[i].view, NULL);
+            vkDestroyImageView(base->gpu->device, slot->vulkan[i].view, NULL);
             baton_image_destroy(&slot->shared[i].image);
         }
         *slot = (struct slot){0};
@@ -155,17 +171,17 @@ static enum status create_timeline(const struct vulkan_path *path, const char *n
                                    baton_semaphore **out)
 {
     TRY(BATON(baton_semaphore_create(path->cuda.context, NULL, out)));
-    return GPU_NAME(path->base.setup.gpu, SEMAPHORE, baton_semaphore_vulkan_handle(*out), name);
+    return GPU_NAME(path->base.gpu, SEMAPHORE, baton_semaphore_vulkan_handle(*out), name);
 }
 
 static enum status start(struct path *base)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;
-    const baton_context_params params = interop_params_for(base->setup.gpu);
-    const struct cuda_timer_params timer = {base->setup.timing,
-                                            &base->setup.queue->timer.clock.link};
-    path->queue_family = base->setup.gpu->adapter.queue_family;
-    TRY(cuda_queue_create(&path->cuda, &params, timer, &base->cuda));
+    const baton_context_params params = interop_params_for(base->gpu);
+    path->cuda.timer =
+        (struct cuda_timer_params){base->setup->timing, &base->vulkan->timer.clock.link};
+    path->queue_family = base->gpu->adapter.queue_family;
+    TRY(cuda_stage_create(&path->cuda, &params, &base->cuda));
     TRY(create_timeline(path, "rendered", &path->rendered));
     TRY(create_timeline(path, "processed", &path->processed));
     path->cuda.is_awaited_on_gpu = true;
@@ -179,7 +195,7 @@ static void stop(struct path *base)
     struct vulkan_path *path = (struct vulkan_path *)base;
     baton_semaphore_destroy(&path->rendered);
     baton_semaphore_destroy(&path->processed);
-    cuda_queue_destroy(&path->cuda);
+    cuda_stage_destroy(&path->cuda);
 }
 
 const struct path_type vulkan_path = {

@@ -18,6 +18,19 @@ void picture_free(struct picture *picture)
     *picture = (struct picture){0};
 }
 
+void picture_suit_effects(const struct picture *picture, struct chosen_effects chosen,
+                          struct effects *effects)
+{
+    const struct effects *usual =
+        picture && !picture->is_scene_light ? &plain_effects : &default_effects;
+    if (!chosen.exposure)
+        effects->auto_exposure = usual->auto_exposure;
+    if (!chosen.bloom)
+        effects->bloom = usual->bloom;
+    if (!chosen.tonemap)
+        effects->tonemap = usual->tonemap;
+}
+
 struct picture_fit picture_fit(struct extent picture, bool has_transparency, struct extent frame)
 {
     const double source[2] = {picture.width, picture.height};

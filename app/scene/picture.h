@@ -1,8 +1,7 @@
 // The user's picture, and how it sits in a frame.
 #pragma once
 
-#include "base/extent.h"
-#include "base/status.h"
+#include "base/settings.h"
 
 struct picture {
     struct extent size;
@@ -14,6 +13,11 @@ struct picture {
 // Transparent black.
 enum status picture_allocate(struct extent size, struct picture *out);
 void picture_free(struct picture *picture);
+
+// Sets those of the effects that the scene decides, unless the user has. NULL is the built-in
+// scene.
+void picture_suit_effects(const struct picture *picture, struct chosen_effects chosen,
+                          struct effects *effects);
 
 // As shaders/picture.comp takes it.
 struct picture_fit {

@@ -1,41 +1,46 @@
 // CUDA's share of a frame: a context, a stream, and the effects that run on it.
 #pragma once
 
-#include "base/shape.h"
+#include "base/settings.h"
 #include "gpu/cuda/interop.h"
 #include "stages/effects/frame_graphs.h"
-#include "stages/sharing/lanes.h"
+#include "stages/sharing/green.h"
 
-struct cuda_queue {
+struct cuda_stage {
     baton_context *context;
-    struct cuda_description *description;
-    struct cuda_timer_params timer;
-    struct graph_timelines timelines; // The path may set them, for its graphs.
-    bool is_awaited_on_gpu;           // The path sets it, if a graphics queue waits for the stream.
-
-    struct sharing sharing; // What the lanes are for.
-    struct lanes lanes;
-    bool is_in_effects_lane; // A frame failed there, so waiting for lanes.stream is not enough.
-    bool is_dead;            // The latest release's wait failed, as it does after a fault.
+    CUstream stream; // For the hand-offs, and as a rule the effects.
     struct effect_runner effects;
+    enum status (*launch)(struct cuda_stage *stage, const struct frame *frame,
+                          const struct plan_handles images[MAX_SLOT_IMAGES]);
+    struct cuda_description *description;
+    bool is_dead; // The latest release's wait failed, as it does after a fault.
+
+    // The path sets these.
+    struct cuda_timer_params timer;
+    bool is_awaited_on_gpu;           // A graphics queue waits for the stream.
+    struct graph_timelines timelines; // For a graph to do the hand-offs on.
+
+    // These are cuda_sharing.c's.
+    CUstream ordinary_stream; // While another has its place.
+    struct green green;
     struct frame_graphs graphs;
 };
 
-enum status cuda_queue_create(struct cuda_queue *queue, const baton_context_params *params,
-                              struct cuda_timer_params timer, struct cuda_description *description);
-void cuda_queue_destroy(struct cuda_queue *queue);
+enum status cuda_stage_create(struct cuda_stage *stage, const baton_context_params *params,
+                              struct cuda_description *description);
+void cuda_stage_destroy(struct cuda_stage *stage);
 
 // For a path's prepare and release. Each makes the context current, since another path's may be.
 // Releasing first waits for the stream.
-enum status cuda_queue_prepare(struct cuda_queue *queue, const struct path_shape *shape,
-                               struct exposure *exposure);
-void cuda_queue_release(struct cuda_queue *queue);
+enum status cuda_stage_prepare(struct cuda_stage *stage, const struct settings *settings,
+                               const struct plan *plan, struct exposure *exposure);
+void cuda_stage_release(struct cuda_stage *stage);
 
-// The effects, in order with what is on lanes.stream. How they get there is up to the policy.
-// With is_awaited_on_gpu, it waits for effects that include a user's kernel.
-enum status cuda_queue_run(struct cuda_queue *queue, const struct frame *frame,
+// Queues the effects on the stream. With is_awaited_on_gpu, it waits for those that include a
+// user's kernel.
+enum status cuda_stage_run(struct cuda_stage *stage, const struct frame *frame,
                            const struct plan_handles images[MAX_SLOT_IMAGES]);
 
 // After the graphics API's wait for a frame. Adds the effects' time.
-enum status cuda_queue_finish(struct cuda_queue *queue, const struct frame *frame,
+enum status cuda_stage_finish(struct cuda_stage *stage, const struct frame *frame,
                               struct frame_result *result);

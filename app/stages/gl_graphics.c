@@ -1,18 +1,9 @@
+#include <stdio.h>
 #include <strings.h>
 
-#include "gpu/gl/egl.h"
-#include "gpu/vulkan/adapter.h"
-#include "gpu/vulkan/instance.h"
 #include "stages/gl_frame.h"
-#include "stages/graphics.h"
 
-struct gl_graphics {
-    struct graphics base;
-    struct egl egl; // When headless.
-    bool has_context;
-    struct gl_renderer renderer;
-    struct gl_queue queue;
-};
+#include "copy.glsl.h"
 
 // An index is Vulkan's on every path, so that one --device means one GPU. EGL has another order.
 static enum status find_uuid(const char *device, char out[UUID_TEXT_BYTES])
@@ -39,6 +30,8 @@ static void describe(struct gpu_description *out)
     uint8_t uuid[UUID_BYTES];
     glGetIntegerv(GL_MAJOR_VERSION, &major);
     glGetIntegerv(GL_MINOR_VERSION, &minor);
+    out->is_opengl = true;
+    out->is_software = gl_is_software();
     snprintf(out->name, sizeof out->name, "%s", gl_string(GL_RENDERER));
     snprintf(out->driver, sizeof out->driver, "%s", gl_string(GL_VENDOR));
     snprintf(out->driver_version, sizeof out->driver_version, "%s", gl_string(GL_VERSION));
@@ -49,66 +42,55 @@ static void describe(struct gpu_description *out)
 
 static enum status start(struct graphics *base)
 {
-    struct gl_graphics *graphics = (struct gl_graphics *)base;
-    const struct graphics_setup *setup = &base->setup;
-    const struct options *options = setup->options;
+    struct gl_graphics *gl = (struct gl_graphics *)base;
+    const struct setup *setup = base->setup;
 
     char uuid[UUID_TEXT_BYTES] = "";
-    if (setup->device)
-        TRY(find_uuid(setup->device, uuid));
-    const struct egl_params egl = {setup->device ? uuid : NULL, setup->cuda_index,
-                                   options->validate};
-    TRY(setup->display ? display_open_window(setup->display, WINDOW_OPENGL, &base->window)
-                       : egl_open(&graphics->egl, &egl));
-    graphics->has_context = true;
-    if (options->validate)
+    if (base->device)
+        TRY(find_uuid(base->device, uuid));
+    const struct egl_params egl = {base->device ? uuid : NULL, base->cuda_index, setup->validate};
+    TRY(base->display ? display_open_window(base->display, WINDOW_OPENGL, &base->window)
+                      : egl_open(&gl->egl, &egl));
+    gl->has_context = true;
+    if (setup->validate)
         gl_validate();
 
-    describe(&base->gpu);
-    if (setup->device && strcasecmp(uuid, base->gpu.uuid) != 0)
+    describe(&base->description);
+    base->description.presenter = base->window ? "opengl" : "offscreen";
+    if (base->device && strcasecmp(uuid, base->description.uuid) != 0)
         return FAIL(STATUS_UNAVAILABLE,
                     "the window system puts OpenGL on %s, and --device %s is another GPU",
-                    base->gpu.name, options->device);
+                    base->description.name, setup->device);
 
-    base->presenter = base->window ? "opengl" : "offscreen";
-    base->gl_queue = &graphics->queue;
-    const struct gl_queue_params queue = {
-        .renderer = &graphics->renderer,
-        .window = base->window,
-        .timed = setup->timing != TIMING_OFF,
-        .verify = options->verify,
-    };
-    return gl_queue_create(&graphics->queue, &queue);
+    if (setup->timing != TIMING_OFF)
+        gl_timer_create(&gl->timer);
+    TRY(gl_readback_create(&gl->readback));
+    return base->window ? gl_overlay_pass_create(&gl->overlay)
+                        : gl_program_create_compute(&gl->copier, GLSL(copy_glsl), 0);
 }
 
 static void stop(struct graphics *base)
 {
-    struct gl_graphics *graphics = (struct gl_graphics *)base;
-    if (graphics->has_context) {
-        gl_queue_destroy(&graphics->queue);
-        gl_renderer_destroy(&graphics->renderer);
+    struct gl_graphics *gl = (struct gl_graphics *)base;
+    if (gl->has_context) {
+        for (int i = 0; i < MAX_SLOTS; i++)
+            glDeleteSync(gl->slots[i].finished);
+        gl_readback_destroy(&gl->readback);
+        gl_program_destroy(&gl->copier);
+        gl_image_destroy(&gl->screen);
+        gl_overlay_pass_destroy(&gl->overlay);
+        gl_timer_destroy(&gl->timer);
+        renderer_destroy(&base->renderer);
         gl_check("cleaning up");
     }
-    egl_close(&graphics->egl);
+    egl_close(&gl->egl);
 }
 
-static enum status set_scene(struct graphics *base, const struct picture *picture)
+static enum status resize(struct graphics *base)
 {
-    struct gl_graphics *graphics = (struct gl_graphics *)base;
-    struct gl_renderer fresh = {0};
-    const enum status status =
-        gl_renderer_create(&fresh, picture, renderer_extras_for(base->setup.options));
-    gl_renderer_destroy(status == STATUS_OK ? &graphics->renderer : &fresh);
-    if (status == STATUS_OK)
-        graphics->renderer = fresh;
-    return status;
-}
-
-static enum status prepare(struct graphics *base, struct extent size, bool vsync)
-{
-    struct gl_graphics *graphics = (struct gl_graphics *)base;
-    TRY(gl_queue_prepare(&graphics->queue, size, vsync));
-    return gl_renderer_resize(&graphics->renderer, size);
+    struct gl_graphics *gl = (struct gl_graphics *)base;
+    gl_image_destroy(&gl->screen);
+    return base->window ? STATUS_OK : gl_image_create(&gl->screen, base->settings->size, GL_RGBA8);
 }
 
 static enum status wake(struct graphics *base)
@@ -123,7 +105,6 @@ const struct graphics_type gl_graphics = {
     .struct_size = sizeof(struct gl_graphics),
     .start = start,
     .stop = stop,
-    .set_scene = set_scene,
-    .prepare = prepare,
+    .resize = resize,
     .wake = wake,
 };

@@ -2,63 +2,50 @@
 // come and go on top of it.
 #pragma once
 
-#include "base/times.h"
-#include "base/uuid.h"
-#include "commands/options/options.h"
+#include "gpu/description.h"
 #include "gpu/window/display.h"
-#include "scene/picture.h"
-
-struct graphics_setup {
-    const struct options *options;
-    struct display *display;        // NULL when headless.
-    const char *device;             // As --device takes it, or NULL for the best.
-    cuda_index_function cuda_index; // NULL if CUDA has no say in which is best.
-    enum timing timing;
-};
-
-// As the API reports it. What it does not tell is empty.
-struct gpu_description {
-    char name[256];
-    char uuid[UUID_TEXT_BYTES];
-    char driver[256], driver_version[256];
-    char api_version[32];
-};
+#include "stages/render/renderer.h"
 
 // The first member of each API's own struct.
 struct graphics {
+    // What it is opened with. All of it outlives the graphics.
     const struct graphics_type *type;
-    struct graphics_setup setup;
+    const struct setup *setup;
+    const struct settings *settings;
+    struct display *display;        // NULL when headless.
+    const char *device;             // The setup's, or the same GPU by its UUID.
+    cuda_index_function cuda_index; // NULL if CUDA has no say in which GPU is best.
 
     // Filled in by start.
-    struct gpu_description gpu;
+    struct gpu_description description;
     struct window *window; // NULL when headless.
-    const char *presenter;
-    struct frame_queue *queue; // One of these two.
-    struct gl_queue *gl_queue;
+    const struct gpu *gpu; // NULL with OpenGL.
+
+    struct renderer renderer;
+    struct settings prepared_for;
+    bool is_prepared; // Clear it when the other API takes the screen.
 };
 
-// No frame is in flight during any of these.
+// No frame is in flight during start, stop and resize.
 struct graphics_type {
     size_t struct_size;
 
-    // Gets a zeroed struct with the type and setup filled in. Stop is due even if it fails.
+    // Stop is due even if start fails.
     enum status (*start)(struct graphics *graphics);
     void (*stop)(struct graphics *graphics);
 
-    // NULL is the built-in scene. If this fails, the old scene stays.
-    enum status (*set_scene)(struct graphics *graphics, const struct picture *picture);
-
-    // Due before the first frame, after any change of scene, size or vsync, and when the other API
-    // has had the screen.
-    enum status (*prepare)(struct graphics *graphics, struct extent size, bool vsync);
+    // Fits the way to the screen to the settings' size and vsync.
+    enum status (*resize)(struct graphics *graphics);
 
     // Just ahead of a frame: a trifle of work, for which the GPU switches to this API.
     enum status (*wake)(struct graphics *graphics);
 };
 
-extern const struct graphics_type vulkan_graphics;
-extern const struct graphics_type gl_graphics;
+extern const struct graphics_type vulkan_graphics, gl_graphics;
 
-enum status graphics_open(const struct graphics_type *type, const struct graphics_setup *setup,
-                          struct graphics **out);
+enum status graphics_open(struct graphics base, struct graphics **out);
 void graphics_close(struct graphics **graphics);
+
+// After any change of settings. It makes again only what that change calls for, so between two
+// paths of one API, the swapchain and the G-buffer stay as they are.
+enum status graphics_prepare(struct graphics *graphics);

@@ -1,17 +1,12 @@
-#include "stages/graphics.h"
-#include "stages/vulkan_frame.h"
+#include <stdio.h>
 
-struct vulkan_graphics {
-    struct graphics base;
-    struct gpu gpu;
-    struct presenter *presenter;
-    struct renderer renderer;
-    struct frame_queue queue;
-};
+#include "gpu/vulkan/names.h"
+#include "stages/vulkan_frame.h"
 
 static void describe(const struct adapter *adapter, struct gpu_description *out)
 {
     const uint32_t version = adapter->properties.apiVersion;
+    out->is_software = adapter_is_software(adapter);
     snprintf(out->name, sizeof out->name, "%s", adapter->properties.deviceName);
     snprintf(out->uuid, sizeof out->uuid, "%s", adapter->uuid);
     snprintf(out->driver, sizeof out->driver, "%s", adapter->driver.driverName);
@@ -20,75 +15,80 @@ static void describe(const struct adapter *adapter, struct gpu_description *out)
              VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version));
 }
 
+// Nothing waits for it, so it may be submitted again while it is still pending.
+static enum status record_wake(struct vulkan_graphics *vulkan)
+{
+    const VkCommandBufferBeginInfo begin = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT,
+    };
+    TRY(gpu_allocate_commands(&vulkan->gpu, &vulkan->wake));
+    TRY(VK(vkBeginCommandBuffer, vulkan->wake, &begin));
+    record_barrier(vulkan->wake, USE_ANY, USE_ANY);
+    return VK(vkEndCommandBuffer, vulkan->wake);
+}
+
 static enum status start(struct graphics *base)
 {
-    struct vulkan_graphics *graphics = (struct vulkan_graphics *)base;
-    const struct graphics_setup *setup = &base->setup;
-    const struct options *options = setup->options;
-
-    struct instance_params instance = {.validate = options->validate};
-    if (setup->display)
+    struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
+    const struct gpu *gpu = base->gpu = &vulkan->gpu;
+    struct instance_params instance = {.validate = base->setup->validate};
+    if (base->display)
         instance.window_extensions = window_system_extensions(&instance.window_extension_count);
-    const struct adapter_choice choice = {setup->device, setup->cuda_index};
-    TRY(gpu_create(&graphics->gpu, &instance, &choice));
-    TRY(setup->display
-            ? presenter_open_window(&graphics->gpu, options, setup->display, &graphics->presenter)
-            : presenter_open_offscreen(&graphics->gpu, &graphics->presenter));
+    TRY(gpu_create(&vulkan->gpu, &instance,
+                   &(struct adapter_choice){base->device, base->cuda_index}));
 
-    describe(&graphics->gpu.adapter, &base->gpu);
-    base->window = graphics->presenter->window;
-    base->presenter = graphics->presenter->type->name;
-    base->queue = &graphics->queue;
-    const struct frame_queue_params queue = {
-        .gpu = &graphics->gpu,
-        .renderer = &graphics->renderer,
-        .presenter = graphics->presenter,
-        .timing = setup->timing,
-        .verify = options->verify,
-    };
-    return frame_queue_create(&graphics->queue, &queue);
+    const struct presenter presenter = {.gpu = gpu, .vsync = base->settings->vsync};
+    TRY(presenter_open(presenter, base->setup, base->display, &vulkan->presenter));
+    describe(&gpu->adapter, &base->description);
+    base->description.presenter = vulkan->presenter->type->name;
+    base->window = vulkan->presenter->window;
+
+    TRY(record_wake(vulkan));
+    for (int i = 0; i < MAX_SLOTS; i++) {
+        TRY(gpu_allocate_commands(gpu, &vulkan->slots[i].render));
+        TRY(gpu_allocate_commands(gpu, &vulkan->slots[i].present));
+        TRY(gpu_allocate_commands(gpu, &vulkan->slots[i].to_window));
+    }
+    TRY(vulkan_timer_create(&vulkan->timer, gpu, base->setup->timing));
+    TRY(overlay_pass_create(&vulkan->overlay, gpu));
+    TRY(gpu_create_semaphore(gpu, VK_SEMAPHORE_TYPE_TIMELINE, &vulkan->finished));
+    return GPU_NAME(gpu, SEMAPHORE, vulkan->finished, "finished");
 }
 
+// The command buffers go with the device's pool.
 static void stop(struct graphics *base)
 {
-    struct vulkan_graphics *graphics = (struct vulkan_graphics *)base;
-    if (graphics->gpu.device)
-        gpu_drain(&graphics->gpu);
-    frame_queue_destroy(&graphics->queue);
-    renderer_destroy(&graphics->renderer);
-    presenter_close(&graphics->presenter);
-    gpu_destroy(&graphics->gpu);
+    struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
+    if (vulkan->presenter) {
+        gpu_drain(&vulkan->gpu);
+        for (int i = 0; i < MAX_SLOTS; i++)
+            readback_destroy(&vulkan->gpu, &vulkan->slots[i].readback);
+        overlay_pass_destroy(&vulkan->overlay, &vulkan->gpu);
+        vulkan_timer_destroy(&vulkan->timer);
+        vkDestroySemaphore(vulkan->gpu.device, vulkan->finished, NULL);
+    }
+    renderer_destroy(&base->renderer);
+    presenter_close(&vulkan->presenter);
+    gpu_destroy(&vulkan->gpu);
 }
 
-static enum status set_scene(struct graphics *base, const struct picture *picture)
+static enum status resize(struct graphics *base)
 {
-    struct vulkan_graphics *graphics = (struct vulkan_graphics *)base;
-    struct renderer fresh = {0};
-    const enum status status =
-        renderer_create(&fresh, &graphics->gpu, picture, renderer_extras_for(base->setup.options));
-    renderer_destroy(status == STATUS_OK ? &graphics->renderer : &fresh);
-    if (status == STATUS_OK)
-        graphics->renderer = fresh;
-    return status;
-}
-
-static enum status prepare(struct graphics *base, struct extent size, bool vsync)
-{
-    struct vulkan_graphics *graphics = (struct vulkan_graphics *)base;
-    TRY(presenter_prepare(graphics->presenter, size, vsync));
-    return renderer_resize(&graphics->renderer, size);
+    struct presenter *presenter = ((struct vulkan_graphics *)base)->presenter;
+    presenter->vsync = base->settings->vsync;
+    return presenter->type->resize(presenter, base->settings->size);
 }
 
 static enum status wake(struct graphics *base)
 {
-    return frame_queue_wake(base->queue);
+    return gpu_submit_ended(base->gpu, ((struct vulkan_graphics *)base)->wake, &(struct submit){0});
 }
 
 const struct graphics_type vulkan_graphics = {
     .struct_size = sizeof(struct vulkan_graphics),
     .start = start,
     .stop = stop,
-    .set_scene = set_scene,
-    .prepare = prepare,
+    .resize = resize,
     .wake = wake,
 };

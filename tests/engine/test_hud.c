@@ -31,11 +31,11 @@ TEST(figures_leave_out_a_switch_and_outlast_it)
     assert_near(history.figures[PATH_CPU].frames_per_second, 20, 1e-6); // Its last two seconds.
     assert_true(history_is_current(&history, PATH_GL) && !history_is_current(&history, PATH_COPY));
 
-    history_set_conditions(&history, (struct conditions){.effects.bloom = 1});
+    history_set_conditions(&history, (struct settings){.effects.bloom = 1});
     add_frames(&history, PATH_CPU, 3, 100);
     history_summarise(&history);
     assert_true(!history_is_current(&history, PATH_GL) && history_is_current(&history, PATH_CPU));
-    history_set_conditions(&history, (struct conditions){0});
+    history_set_conditions(&history, (struct settings){0});
     assert_true(history_is_current(&history, PATH_GL));
 }
 

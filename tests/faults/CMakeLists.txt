@@ -35,7 +35,11 @@ target_compile_options(checked_stb PRIVATE -fno-sanitize=shift-base) # GCC defin
 target_compile_options(checked_baton PRIVATE --coverage)
 target_link_options(checked INTERFACE --coverage)
 # Only what a second thread runs, or shares with the first.
-program_variant(threaded "/(app/(core|cuda|sharing|run|timing|results)|interop/src|kernels/reference)/"
+set(threaded_parts app/base/ app/gpu/cuda/ app/measure/ app/stages/cuda_ app/stages/effects/
+                   app/stages/sharing/ app/engine/ app/commands/run app/commands/render
+                   app/commands/interrupt interop/src/ kernels/reference/)
+list(JOIN threaded_parts | threaded_parts)
+program_variant(threaded "/(${threaded_parts})"
                 -O0 -g -fsanitize=thread)
 
 # Makes NAME/baton, so that a test can put it on PATH.
@@ -59,7 +63,7 @@ set(wrapped dlsym malloc calloc realloc aligned_alloc pthread_create fcntl close
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(faults INTERFACE ${wrapped})
 
-program_copy(checked SOURCES script.c LINK faults -Wl,--wrap=run_headless)
+program_copy(checked SOURCES script.c LINK faults -Wl,--wrap=run_open)
 add_executable(tour tour.c)
 target_link_libraries(tour PRIVATE faults)
 
@@ -70,7 +74,7 @@ set_tests_properties(sweep PROPERTIES TIMEOUT 1800 PROCESSORS ${cores})
 
 # Threads -------------------------------------------------------------------------------------------
 
-program_copy(threaded SOURCES script.c LINK threaded -Wl,--wrap=run_headless)
+program_copy(threaded SOURCES script.c LINK threaded -Wl,--wrap=run_open)
 baton_test(test_threads.c STAND_IN FIRST_ON_PATH threaded)
 
 # Mutants -------------------------------------------------------------------------------------------

@@ -74,13 +74,13 @@ INPUTS = {
 
 # The outermost of these on the stack decides. With none, it is start-up.
 PHASES = {
-    "change_size_if_possible": "resize",
+    "change_size": "resize",
     "change_path": "switch",
-    "try_options": "change",
-    "change_picture": "change",
-    "frames_submit": "frame",
-    "frames_drain": "frame",
-    "session_close": "shutdown",
+    "change_on_this_path": "change",
+    "run_open_picture": "change",
+    "engine_make_frame": "frame",
+    "engine_finish": "frame",
+    "run_close": "shutdown",
     "destroy_all": "shutdown",
 }
 
@@ -102,7 +102,7 @@ OUT_OF_REACH = [
     "app/commands/bench/npp.c",  # NPP needs a real driver.
     "app/stages/present/gl_shared.c",  # llvmpipe imports no semaphores.
     # These come only after a first failure.
-    r"app/(cuda/queue|sharing/background)\.c cuStream(Query|Synchronize)",
+    r"app/stages/(cuda_stage|sharing/background)\.c cuStream(Query|Synchronize)",
     "app/paths/vulkan.c vk(GetSemaphoreCounterValue|SignalSemaphore)",
     *(["kernels/reference/parallel.c"] if os.cpu_count() == 1 else []),
 ]

@@ -5,6 +5,7 @@
 #include <baton/external.h>
 #include <baton/gl.h>
 
+#include "commands/console.h"
 #include "gpu/gl/egl.h"
 #include "gpu/gl/image.h"
 #include "gpu/vulkan/resources.h"
@@ -123,6 +124,7 @@ static void destroy_all(struct tour *tour)
 
 int main(void)
 {
+    notice_set_listener(console_print_notice);
     struct tour tour = {0};
     go_round(&tour);
     destroy_all(&tour);

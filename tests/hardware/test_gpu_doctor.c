@@ -1,6 +1,6 @@
 // baton doctor, on a GPU where everything works.
+#include "base/settings.h"
 #include "commands/doctor/facts_file.h"
-#include "commands/options/options.h"
 #include "gpu_test.h"
 
 #define DOCTOR "env -u DISPLAY -u WAYLAND_DISPLAY baton doctor"

@@ -1,9 +1,8 @@
 // Policies, graphs and background work. How fast they are is the benchmark's to show.
-#include "engine/changes.h"
-#include "engine/frames.h"
 #include "hardware/gpu_test.h"
 #include "support/bench.h"
 #include "support/captures.h"
+#include "support/run.h"
 
 // The ripple moves, so a graph that kept an old argument would show.
 #define RENDER "baton render scene.hdr --kernel $BATON_ASSETS/ripple.cu --frames 40 --verify "
@@ -57,23 +56,20 @@ TEST(the_run_says_what_it_got)
 
 TEST(policies_and_sizes_change_under_graphs_and_background_work)
 {
-    char *arguments[] = {"baton",    "render",  "--path", "vulkan", "--size",       "320x180",
-                         "--verify", "--graph", "--fps",  "1000",   "--background", "100"};
-    static struct session session;
-    struct options options;
-    assert_ok(options_parse(COUNT_OF(arguments), arguments, &options));
-    assert_ok(session_open(&session, &options, &(struct picture){0}));
+    static struct run run;
+    assert_opens(&run, "render", "--path", "vulkan", "--size", "320x180", "--verify", "--graph",
+                 "--fps", "1000", "--background", "100");
     for (uint32_t i = 1; i <= 3 * POLICY_COUNT; i++) {
-        assert_ok(change_to_next_policy(&session));
-        assert_int_equal(session.options.sharing.policy, i % POLICY_COUNT);
+        assert_ok(change_to_next_policy(run.engine));
+        assert_int_equal(engine_settings(run.engine).sharing.policy, i % POLICY_COUNT);
         for (uint32_t frame = 0; frame < 8; frame++) {
             if (frame == 4)
-                assert_ok(change_size(&session, (struct extent){300 + i, 180}));
-            assert_ok(frames_submit(&session, (struct frame_request){0}));
+                assert_ok(change_size(run.engine, (struct extent){300 + i, 180}));
+            assert_ok(engine_make_frame(run.engine, (struct frame_request){0}));
         }
     }
-    assert_ok(frames_drain(&session));
-    assert_ok(session_close(&session));
+    assert_ok(engine_finish(run.engine, NULL));
+    assert_ok(run_close(&run, STATUS_OK));
 }
 
 TEST(the_benchmark_has_every_case)

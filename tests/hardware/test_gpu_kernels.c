@@ -1,6 +1,6 @@
 // The kernels against their C reference, with no Vulkan involved.
+#include "base/settings.h"
 #include "commands/bench/test_picture.h"
-#include "commands/options/options.h"
 #include "files/cube.h"
 #include "hardware/gpu_test.h"
 #include "reference/encoding.h"

@@ -6,10 +6,10 @@
 #include <malloc.h>
 
 #include "base/clock.h"
-#include "engine/changes.h"
-#include "engine/frames.h"
+#include "engine/state.h"
 #include "gpu/gl/image.h"
 #include "hardware/gpu_test.h"
+#include "support/run.h"
 
 #define STEPS_A_LAP 500
 // The drivers' caches are in the same heap. A leak of 1 KiB a step passes this in five laps.
@@ -25,7 +25,7 @@ struct holdings {
     int gl_objects;
 };
 
-static struct session session;
+static struct run run;
 static struct effects first_effects;
 static struct extent largest = {96, 54};
 static double seconds;
@@ -38,42 +38,45 @@ static uint32_t below(uint32_t limit)
 
 static void go_to(enum path_id id)
 {
-    assert_ok(change_path(&session, id));
-    assert_int_equal(session.board.current, id);
+    assert_ok(change_path(run.engine, id));
+    assert_int_equal(engine_settings(run.engine).path, id);
 }
 
 static void resize(struct extent size)
 {
-    assert_ok(change_size_if_possible(&session, size));
-    assert_true(extent_equal(session.board.size, size));
+    assert_ok(change_size(run.engine, size));
+    assert_true(extent_equal(engine_settings(run.engine).size, size));
 }
 
 static void set_effects(struct effects effects)
 {
-    assert_ok(change_effects(&session, effects));
-    assert_true(effects_equal(&session.options.effects, &effects));
+    assert_ok(change_effects(run.engine, effects));
+    const struct effects taken = engine_settings(run.engine).effects;
+    assert_true(effects_equal(&taken, &effects));
 }
 
 static void open_picture(const char *file)
 {
-    const uint32_t count = session.drop_count;
-    assert_ok(change_picture(&session, file));
-    assert_int_equal(session.drop_count, count + 1);
+    const uint32_t count = engine_settings(run.engine).picture_number;
+    assert_ok(run_open_picture(&run, file));
+    assert_int_equal(engine_settings(run.engine).picture_number, count + 1);
 }
 
 static void take_screenshot(void)
 {
-    assert_ok(frames_submit(&session, (struct frame_request){.save_as = "shot.jpg"}));
-    assert_ok(frames_drain(&session));
+    struct finished_frame frame;
+    assert_ok(engine_make_frame(run.engine, (struct frame_request){.is_read_back = true}));
+    assert_ok(engine_finish(run.engine, &frame));
+    assert_ok(run_save_frame(&frame, "shot.jpg"));
     const struct image shot = image_load("shot.jpg");
-    assert_true(extent_equal(session.board.size, (struct extent){shot.width, shot.height}));
+    assert_true(
+        extent_equal(engine_settings(run.engine).size, (struct extent){shot.width, shot.height}));
     free(shot.rgba);
 }
 
 static struct effects random_effects(void)
 {
     struct effects effects = first_effects;
-    effects.has_transparency = session.board.picture.has_transparency;
     effects.blur = below(BLUR_DISC + 1);
     effects.blur_radius = 1 + (int)below(8);
     effects.auto_exposure = below(2);
@@ -98,7 +101,7 @@ static void take_step(void)
     else
         open_picture((const char *[]){"scene.hdr", "scene.jpg", "cutout.png"}[below(3)]);
     for (uint32_t frames = below(4); frames > 0; frames--)
-        assert_ok(frames_submit(&session, (struct frame_request){.step_seconds = 0.01f}));
+        assert_ok(engine_make_frame(run.engine, (struct frame_request){.step_seconds = 0.01f}));
 }
 
 // Syncs have no names, so they are left to the heap's check.
@@ -126,11 +129,10 @@ static size_t free_gpu_kib(void)
 // Vulkan's or CUDA's. The pool ends with the context. The gl path opens another when it next runs.
 static size_t close_opengl_and_ask_free_kib(void)
 {
-    struct switchboard *board = &session.board;
+    struct path_set *set = &run.engine->paths;
     go_to(PATH_CPU);
-    path_close(&board->paths[PATH_GL]);
-    graphics_close(&board->graphics[API_OPENGL]);
-    board->has_scene[API_OPENGL] = false;
+    path_close(&set->paths[PATH_GL]);
+    graphics_close(&set->graphics[API_OPENGL]);
     go_to(PATH_VULKAN); // It makes CUDA's context current again.
 
     const size_t kib = free_gpu_kib();
@@ -146,7 +148,7 @@ static struct holdings put_back(void)
     resize(largest);
     for (int id = PATH_COUNT - 1; id >= 0; id--) {
         go_to(id);
-        for (uint32_t slot = 0; slot < session.options.in_flight; slot++)
+        for (uint32_t slot = 0; slot < engine_settings(run.engine).in_flight; slot++)
             take_screenshot();
     }
 
@@ -155,8 +157,8 @@ static struct holdings put_back(void)
                                  .fds = count_open_fds(),
                                  .gl_objects = count_gl_objects()};
     print_message("%llu frames: %zu KiB free on the GPU, %zu KiB of heap, %d fds, %d GL objects\n",
-                  (unsigned long long)session.finished, now.free_gpu_kib, now.heap_bytes >> 10,
-                  now.fds, now.gl_objects);
+                  (unsigned long long)engine_frame_count(run.engine), now.free_gpu_kib,
+                  now.heap_bytes >> 10, now.fds, now.gl_objects);
     return now;
 }
 
@@ -196,13 +198,10 @@ static bool tell(const char *what, bool has_grown)
 
 TEST(no_frame_is_stale_and_nothing_grows)
 {
-    char *arguments[] = {"baton", "render",    "--path",      "vulkan", "--verify", "--size", "8x8",
-                         "--lut", "dusk.cube", "--in-flight", "3",      "--lag",    "1"};
-    struct options options;
     assert_runs("cp $BATON_ASSETS/dusk.cube .");
-    assert_ok(options_parse(COUNT_OF(arguments), arguments, &options));
-    assert_ok(session_open(&session, &options, &(struct picture){0}));
-    first_effects = session.options.effects;
+    assert_opens(&run, "render", "--path", "vulkan", "--verify", "--size", "8x8", "--lut",
+                 "dusk.cube", "--in-flight", "3", "--lag", "1");
+    first_effects = engine_settings(run.engine).effects;
 
     const double ends_at = clock_us() + seconds * 1e6;
     run_lap(); // It fills the drivers' caches.
@@ -222,7 +221,7 @@ TEST(no_frame_is_stale_and_nothing_grows)
     // Mesa 25 takes 3 MiB more in the third lap, once.
     has_grown |= tell("the heap", last->heap_bytes > laps[1].heap_bytes + HEAP_ALLOWANCE_BYTES);
     has_grown |= tell("fds", last->fds != laps->fds);
-    assert_ok(session_close(&session));
+    assert_ok(run_close(&run, STATUS_OK));
     assert_false(has_grown);
 }
 

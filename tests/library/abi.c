@@ -1,5 +1,7 @@
 // Programs built against one release run with every later one only while these hold.
 #include <baton/external.h>
+#include <baton/gl.h>
+#include <baton/inline.h>
 
 #define ASSERT_SIZE(type, bytes) \
     _Static_assert(sizeof(type) == (bytes), "new fields come out of `reserved`")
@@ -11,3 +13,7 @@ ASSERT_SIZE(baton_handoff, 96);
 ASSERT_SIZE(baton_buffer_params, 144);
 ASSERT_SIZE(baton_allocation, 104);
 ASSERT_SIZE(baton_exported_memory, 128);
+ASSERT_SIZE(baton_gl_image_params, 72);
+ASSERT_SIZE(baton_gl_buffer_params, 72);
+ASSERT_SIZE(baton_inline_module_params, 80);
+ASSERT_SIZE(baton_inline_launch, 112);

@@ -1,9 +1,8 @@
 // --trace, --report and --json, and that every capture is whole or not there at all.
-#include "engine/changes.h"
-#include "engine/frames.h"
 #include "gpu/vulkan/gpu.h"
 #include "support/captures.h"
 #include "support/images.h"
+#include "support/run.h"
 #include "support/shell.h"
 
 #define RENDER "baton render --path cpu --size 32x18 "
@@ -183,18 +182,15 @@ static void see_label_end(VkCommandBuffer commands)
 
 TEST(vulkan_objects_and_stages_have_names)
 {
-    char *arguments[] = {"baton", "render", "--path", "cpu", "--size", "8x8"};
-    static struct session session;
-    struct options options;
-    assert_ok(options_parse(COUNT_OF(arguments), arguments, &options));
-    assert_ok(session_open(&session, &options, &(struct picture){0}));
+    static struct run run;
+    assert_opens(&run, "render", "--path", "cpu", "--size", "8x8");
     vkSetDebugUtilsObjectNameEXT = see_name;
     vkCmdBeginDebugUtilsLabelEXT = see_label;
     vkCmdEndDebugUtilsLabelEXT = see_label_end;
-    assert_ok(change_size(&session, (struct extent){9, 9}));
-    assert_ok(frames_submit(&session, (struct frame_request){0}));
-    assert_ok(frames_drain(&session));
-    assert_ok(session_close(&session));
+    assert_ok(change_size(run.engine, (struct extent){9, 9}));
+    assert_ok(engine_make_frame(run.engine, (struct frame_request){0}));
+    assert_ok(engine_finish(run.engine, NULL));
+    assert_ok(run_close(&run, STATUS_OK));
     assert_contains(names_seen, "input;output;output;render;end;present;end;");
 }
 

@@ -59,10 +59,10 @@ TEST(one_slow_frame_in_a_hundred_is_the_worst_and_not_p99)
 static struct frame_record frame_of(enum path_id path, double frame_us)
 {
     static uint64_t number;
+    static const struct picture picture;
     return (struct frame_record){
         .number = number++,
-        .path = path,
-        .conditions = {.size = {64, 36}, .is_picture = true, .in_flight = 2},
+        .settings = {path, .size = {64, 36}, .picture = &picture, .in_flight = 2},
         .times = {frame_us, .render = 20, .post = 50, .present = 10, .render_to_present = 390},
         .timeline = UNMEASURED_TIMELINE,
     };
@@ -117,7 +117,7 @@ TEST(brief_groups_make_way_for_new_ones)
     add_frames(&results, frame_of(PATH_GL, 100), 50);
     for (uint32_t width = 100; width < 200; width++) {
         struct frame_record record = frame_of(PATH_GL, 100);
-        record.conditions.size.width = width;
+        record.settings.size.width = width;
         add_frames(&results, record, 1);
     }
     assert_int_equal(results.frames_dropped, 98);
@@ -179,7 +179,7 @@ static struct interval axes[PATH_ID_COUNT];
 static void note_axis(FILE *html, const struct series *series, struct interval axis)
 {
     (void)html;
-    axes[series->sample[0].path] = axis;
+    axes[series->sample[0].settings.path] = axis;
 }
 
 TEST(charts_of_several_paths_share_an_axis)

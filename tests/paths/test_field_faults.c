@@ -1,10 +1,9 @@
 // Faults that people meet in interop code, looked for in the program, on the stand-in driver.
 // test_library.c has those of the library alone.
-#include "engine/changes.h"
-#include "engine/frames.h"
 #include "hardware/gpu_test.h"
 #include "support/desktop.h"
 #include "support/paths.h"
+#include "support/run.h"
 
 #define ALL_PATHS "vulkan gl inline copy cpu"
 #define FIRST_GPU "5a5a5a5a-5a5a-5a5a-5a5a-5a5a5a5a5a5a"
@@ -79,30 +78,27 @@ TEST(opengl_shows_the_current_frame)
         "baton render scene.hdr --size 32x18 --path gl --frames 9 --verify --isolate green:8");
 }
 
-static void submit_frames(struct session *session, int count)
+static void submit_frames(struct engine *engine, int count)
 {
     for (int i = 0; i < count; i++)
-        assert_ok(frames_submit(session, (struct frame_request){0}));
-    assert_ok(frames_drain(session));
+        assert_ok(engine_make_frame(engine, (struct frame_request){0}));
+    assert_ok(engine_finish(engine, NULL));
 }
 
 // The stand-in aborts if a timeline's value does not rise.
 TEST(a_resize_keeps_the_path_and_the_timelines_and_imports_each_image_once)
 {
-    char *arguments[] = {"baton", "render", "--size", "32x18", "--verify"};
-    static struct session session;
-    struct options options;
-    assert_ok(options_parse(COUNT_OF(arguments), arguments, &options));
-    assert_ok(session_open(&session, &options, &(struct picture){0}));
-    submit_frames(&session, 30);
+    static struct run run;
+    assert_opens(&run, "render", "--size", "32x18", "--verify");
+    submit_frames(run.engine, 30);
 
     import_count = 0;
-    assert_ok(change_size_if_possible(&session, (struct extent){47, 21}));
-    submit_frames(&session, 30);
-    assert_int_equal(session.board.size.width, 47);
-    assert_int_equal(session.board.current, PATH_VULKAN);
+    assert_ok(change_size(run.engine, (struct extent){47, 21}));
+    submit_frames(run.engine, 30);
+    assert_int_equal(engine_settings(run.engine).size.width, 47);
+    assert_int_equal(engine_settings(run.engine).path, PATH_VULKAN);
     assert_int_equal(import_count, 2 * DEFAULT_IN_FLIGHT);
-    assert_ok(session_close(&session));
+    assert_ok(run_close(&run, STATUS_OK));
 }
 
 static void check_runs_on(const char *uuid, const char *settings, const char *options)

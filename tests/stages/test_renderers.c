@@ -3,7 +3,6 @@
 #include "gpu/gl/egl.h"
 #include "gpu/vulkan/commands.h"
 #include "reference/reference.h"
-#include "stages/render/gl_renderer.h"
 #include "stages/render/renderer.h"
 #include "support/images.h"
 #include "support/shell.h"
@@ -37,17 +36,19 @@ static struct image developed(const uint16_t *light, struct extent size)
 
 static struct image draw_with_vulkan(const struct picture *picture, const struct frame *frame)
 {
+    const struct settings settings = {.picture = picture};
     struct renderer renderer = {0};
     struct gpu_image target = {0};
     struct gpu_buffer light = {0};
-    assert_ok(renderer_create(&renderer, &gpu, picture, (struct renderer_extras){.stamp = true}));
+    assert_ok(renderer_create(&renderer, &gpu, &settings, true));
     assert_ok(renderer_resize(&renderer, frame->size));
     assert_ok(gpu_frame_image_create(&gpu, frame->size, INPUT, &target));
     assert_ok(
         gpu_host_buffer_create(&gpu, extent_pixels(frame->size) * LINEAR_PIXEL_BYTES, &light));
 
     assert_ok(gpu_begin(gpu.setup_commands));
-    renderer_draw(&renderer, gpu.setup_commands, frame, &target);
+    record_transition(gpu.setup_commands, target.handle, USE_DISCARD, USE_STORAGE);
+    renderer_draw(&renderer, frame, (struct render_target){gpu.setup_commands, .vulkan = &target});
     record_transition(gpu.setup_commands, target.handle, USE_STORAGE, USE_COPY_SOURCE);
     record_download(gpu.setup_commands, target.handle, light.handle, frame->size);
     assert_ok(gpu_run_setup(&gpu));
@@ -61,22 +62,23 @@ static struct image draw_with_vulkan(const struct picture *picture, const struct
 
 static struct image draw_with_opengl(const struct picture *picture, const struct frame *frame)
 {
-    struct gl_renderer renderer = {0};
+    const struct settings settings = {.picture = picture};
+    struct renderer renderer = {0};
     struct gl_image target = {0};
     const size_t bytes = extent_pixels(frame->size) * LINEAR_PIXEL_BYTES;
     uint16_t *light = malloc(bytes);
-    assert_ok(gl_renderer_create(&renderer, picture, (struct renderer_extras){.stamp = true}));
-    assert_ok(gl_renderer_resize(&renderer, frame->size));
+    assert_ok(renderer_create(&renderer, NULL, &settings, true));
+    assert_ok(renderer_resize(&renderer, frame->size));
     assert_ok(gl_image_create(&target, frame->size, GL_RGBA16F));
 
-    gl_renderer_draw(&renderer, frame, &target);
+    renderer_draw(&renderer, frame, (struct render_target){.gl = &target});
     glGetTextureImage(target.texture, 0, GL_RGBA, GL_HALF_FLOAT, (GLsizei)bytes, light);
     assert_ok(gl_check("drawing"));
 
     const struct image image = developed(light, frame->size);
     free(light);
     gl_image_destroy(&target);
-    gl_renderer_destroy(&renderer);
+    renderer_destroy(&renderer);
     return image;
 }
 

@@ -1,4 +1,5 @@
-#include "commands/bench/bench.h"
+// baton bench: which path is fastest on this GPU, and how near the kernels come to its memory.
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "commands/bench/comparison.h"
@@ -8,21 +9,17 @@
 #include "commands/bench/pixels.h"
 #include "commands/bench/print.h"
 #include "commands/bench/test_picture.h"
+#include "commands/commands.h"
 #include "commands/interrupt.h"
-#include "engine/changes.h"
-#include "gpu/vulkan/gpu.h"
 
 #define CUDA_PATHS (1u << PATH_VULKAN | 1u << PATH_GL | 1u << PATH_INLINE | 1u << PATH_COPY)
 
-struct bench {
-    struct session *session;
-    struct bench_options options; // With only the paths that are available.
-    struct effects effects;
-    struct progress progress;
+// Every slot count that was asked for, with each lag that it allows.
+struct depths {
     struct depth {
         uint32_t in_flight, lag;
-    } depths[MAX_SLOTS * MAX_SLOTS];
-    int depth_count;
+    } all[MAX_SLOTS * MAX_SLOTS];
+    int count;
 };
 
 static enum path_id first_of(uint32_t paths)
@@ -35,20 +32,22 @@ static enum path_id first_of(uint32_t paths)
 
 static enum status find_paths(struct bench *bench)
 {
-    struct switchboard *board = &bench->session->board;
-    struct results *results = &bench->session->recorder.results;
+    struct results *results = bench->results;
     const uint32_t asked = bench->options.paths;
+    const char *refusal = NULL;
     for (enum path_id id = 0; id < PATH_COUNT; id++) {
         if (!set_has(asked, id))
             continue;
-        TRY(switchboard_switch(board, id));
-        if (board->current != id) {
-            APPEND(results->unavailable[id], "%s", board->refusals[id]);
+        TRY(change_path_quietly(bench->engine, id, &refusal));
+        if (refusal) {
+            APPEND(results->unavailable[id], "%s", refusal);
             bench->options.paths &= ~(1u << id);
         }
     }
-    if (bench->options.paths)
-        return change_path(bench->session, first_of(bench->options.paths));
+    if (bench->options.paths) {
+        TRY(change_path(bench->engine, first_of(bench->options.paths)));
+        return run_describe(bench->run);
+    }
     for (enum path_id id = 0; id < PATH_COUNT; id++) {
         if (set_has(asked, id))
             notice("the %s path is not available: %s", path_names[id], results->unavailable[id]);
@@ -66,15 +65,16 @@ static void choose_sizes(struct bench_options *options, bool is_fast)
         options->sizes[options->size_count++] = (struct extent){3840, 2160};
 }
 
-// Every slot count that was asked for, with each lag that it allows.
-static void choose_depths(struct bench *bench)
+static struct depths depths_of(const struct bench_options *options)
 {
+    struct depths depths = {0};
     for (uint32_t in_flight = 1; in_flight <= MAX_SLOTS; in_flight++) {
         for (uint32_t lag = 0; lag < in_flight; lag++) {
-            if (set_has(bench->options.in_flight, in_flight) && set_has(bench->options.lags, lag))
-                bench->depths[bench->depth_count++] = (struct depth){in_flight, lag};
+            if (set_has(options->in_flight, in_flight) && set_has(options->lags, lag))
+                depths.all[depths.count++] = (struct depth){in_flight, lag};
         }
     }
+    return depths;
 }
 
 static uint32_t paths_for(const struct bench *bench, enum workload workload, int size_index)
@@ -96,45 +96,48 @@ static uint32_t paths_for(const struct bench *bench, enum workload workload, int
 // The cpu path goes first, as it gives the picture that the others must.
 static enum status set_scene(struct bench *bench, enum workload workload, struct extent size)
 {
-    struct session *session = bench->session;
-    struct picture picture = {0};
-    TRY(change_path(session, PATH_CPU));
-    if (session->board.current != PATH_CPU)
-        return FAIL(STATUS_FAILED, "without the cpu path, no path's pixels can be checked");
-    if (workload == WORKLOAD_PLAIN || workload == WORKLOAD_EFFECTS)
-        TRY(test_picture_create(size, &picture));
-    const enum status status = switchboard_set_picture(&session->board, &picture);
-    picture_free(&picture);
-    TRY(status);
-    session->options.effects = workload == WORKLOAD_PLAIN ? plain_effects : bench->effects;
-    session->load_steps = 0;
-    return change_size(session, size);
+    const char *refusal = NULL;
+    TRY(change_path_quietly(bench->engine, PATH_CPU, &refusal));
+    if (refusal)
+        return FAIL(STATUS_FAILED, "without the cpu path, no path's pixels can be checked: %s",
+                    refusal);
+
+    struct settings settings = engine_settings(bench->engine);
+    struct picture *picture = run_spare_picture(bench->run);
+    const bool has_picture = workload == WORKLOAD_PLAIN || workload == WORKLOAD_EFFECTS;
+    picture_free(picture);
+    if (has_picture)
+        TRY(test_picture_create(size, picture));
+    settings.picture = has_picture ? picture : NULL;
+    settings.size = size;
+    settings.effects = workload == WORKLOAD_PLAIN ? plain_effects : bench->effects;
+    settings.render_load_steps = 0;
+    return engine_change(bench->engine, settings, NULL);
 }
 
-static enum status run_depths(struct bench *bench, const struct comparison *comparison)
+static enum status set_depth(struct bench *bench, struct depth depth)
 {
-    struct session *session = bench->session;
-    for (int i = 0; i < bench->depth_count && !interrupt_has_come(); i++) {
-        session->options.in_flight = bench->depths[i].in_flight;
-        session->options.lag = bench->depths[i].lag;
-        TRY(change_size(session, session->board.size));
-        TRY(comparison_run(comparison, session, &bench->progress));
-    }
-    return STATUS_OK;
+    struct settings settings = engine_settings(bench->engine);
+    settings.in_flight = depth.in_flight;
+    settings.lag = depth.lag;
+    return engine_change(bench->engine, settings, NULL);
 }
 
 static enum status run_workload(struct bench *bench, enum workload workload, struct extent size,
                                 uint32_t paths)
 {
-    struct session *session = bench->session;
+    const struct depths depths = depths_of(&bench->options);
     struct comparison comparison = {0};
     TRY(set_scene(bench, workload, size));
-    enum status status = comparison_create(&comparison, session, paths);
+    enum status status = comparison_create(&comparison, bench, paths);
     if (status == STATUS_OK && workload == WORKLOAD_HEAVY)
-        status = heavy_load(session, first_of(paths));
-    if (status == STATUS_OK)
-        status = run_depths(bench, &comparison);
-    comparison_destroy(&comparison);
+        status = heavy_load(bench, first_of(paths));
+    for (int i = 0; i < depths.count && status == STATUS_OK && !interrupt_has_come(); i++) {
+        status = set_depth(bench, depths.all[i]);
+        if (status == STATUS_OK)
+            status = comparison_run(&comparison, bench);
+    }
+    free(comparison.expected);
     return status;
 }
 
@@ -145,22 +148,21 @@ static int count_comparisons(const struct bench *bench)
         for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
             workloads += paths_for(bench, workload, size) != 0;
     }
-    return bench->depth_count * workloads;
+    return depths_of(&bench->options).count * workloads;
 }
 
 static enum status bench_paths(struct bench *bench)
 {
-    struct session *session = bench->session;
+    const bool is_software = engine_path(bench->engine, PATH_CPU).gpu->is_software;
     TRY(find_paths(bench));
-    TRY(session_describe(session));
-    const bool has_cuda = bench->options.paths & CUDA_PATHS;
-    const struct gpu *gpu = switchboard_gpu(&session->board);
-    choose_sizes(&bench->options, has_cuda && !adapter_is_software(&gpu->adapter));
-    choose_depths(bench);
+    const uint32_t cuda_paths = bench->options.paths & CUDA_PATHS;
+    const int device =
+        cuda_paths ? engine_path(bench->engine, first_of(cuda_paths)).cuda->device : 0;
+    choose_sizes(&bench->options, cuda_paths && !is_software);
     bench->progress.total = count_comparisons(bench);
     if (bench->progress.total == 0)
         return FAIL(STATUS_UNAVAILABLE, "the heavy workload needs a path that runs CUDA kernels");
-    if (!has_cuda && set_has(bench->options.workloads, WORKLOAD_HEAVY))
+    if (!cuda_paths && set_has(bench->options.workloads, WORKLOAD_HEAVY))
         notice("the heavy workload is left out, as no path runs CUDA kernels");
 
     for (int size = 0; size < bench->options.size_count; size++) {
@@ -170,55 +172,82 @@ static enum status bench_paths(struct bench *bench)
                 TRY(run_workload(bench, workload, bench->options.sizes[size], paths));
         }
     }
-    return has_cuda ? time_kernels(session, &bench->options, KERNELS_FLOOR_ONLY) : STATUS_OK;
+    return cuda_paths ? time_kernels(device, &bench->options, KERNELS_FLOOR_ONLY, bench->results)
+                      : STATUS_OK;
 }
 
 static enum status bench_kernels(struct bench *bench)
 {
-    struct switchboard *board = &bench->session->board;
     // The copy path needs CUDA and nothing more, so it finds the GPU or says why there is none.
-    TRY(switchboard_switch(board, PATH_COPY));
-    if (board->current != PATH_COPY)
-        return FAIL(STATUS_UNAVAILABLE, "the kernels cannot run: %s", board->refusals[PATH_COPY]);
-    TRY(session_describe(bench->session));
+    const char *refusal = NULL;
+    TRY(change_path_quietly(bench->engine, PATH_COPY, &refusal));
+    if (refusal)
+        return FAIL(STATUS_UNAVAILABLE, "the kernels cannot run: %s", refusal);
+    TRY(run_describe(bench->run));
     choose_sizes(&bench->options, true);
-    return time_kernels(bench->session, &bench->options, KERNELS_ALL);
+    return time_kernels(engine_path(bench->engine, PATH_COPY).cuda->device, &bench->options,
+                        KERNELS_ALL, bench->results);
 }
 
 static enum status bench_isolation(struct bench *bench, const struct neighbour *neighbour)
 {
-    struct session *session = bench->session;
-    choose_depths(bench);
-    if (bench->options.size_count > 1 || bench->depth_count > 1)
+    if (bench->options.size_count > 1 || depths_of(&bench->options).count > 1)
         return FAIL(STATUS_BAD_INPUT, "baton bench isolation takes one --size and one --in-flight");
     TRY(find_paths(bench));
-    TRY(session_describe(session));
     TRY(set_scene(bench, WORKLOAD_EFFECTS, bench->options.sizes[0]));
-    session->options.in_flight = bench->depths[0].in_flight;
 
     struct comparison comparison = {0};
-    enum status status = comparison_create(&comparison, session, bench->options.paths);
+    enum status status = comparison_create(&comparison, bench, bench->options.paths);
     if (status == STATUS_OK)
-        status = compare_policies(&comparison, session, neighbour, &bench->progress);
-    comparison_destroy(&comparison);
+        status = compare_policies(&comparison, bench, neighbour);
+    free(comparison.expected);
     return status;
 }
 
-enum status run_bench(struct session *session, const struct neighbour *neighbour)
+// It begins on the path that gives it the right pixels, with the GPU to itself.
+static enum status open_engine(struct bench *bench)
 {
-    struct bench bench = {
-        .session = session,
-        .options = session->options.bench,
-        .effects = session->options.effects,
-    };
-    const enum command command = session->options.command;
+    struct run *run = bench->run;
+    struct engine_params params = {.on_frame = comparison_on_frame, .context = bench};
+    TRY(run_start(run, &params));
+    bench->effects = params.settings.effects;
+    params.settings.path = PATH_CPU;
+    params.settings.size = (struct extent){1, 1};
+    params.settings.sharing = (struct sharing){0};
+    params.settings.lag = 0;
+    const enum status status = engine_open(&params, &run->engine);
+    bench->engine = run->engine;
+    if (status == STATUS_OK || !run->engine)
+        return status;
+    failure_forget(); // The user did not ask for that path.
+    return FAIL(status, "%s", engine_path(run->engine, PATH_CPU).refusal);
+}
+
+static enum status run_bench(struct run *run, const struct neighbour *neighbour)
+{
+    struct bench bench = {run, .results = &run->recorder.results, .options = run->options.bench};
+    TRY(open_engine(&bench));
+    const enum command command = run->options.command;
     const enum status status = command == COMMAND_BENCH ? bench_paths(&bench)
                                : command == COMMAND_BENCH_KERNELS
                                    ? bench_kernels(&bench)
                                    : bench_isolation(&bench, neighbour);
     progress_clear(&bench.progress);
-    session->recorder.results.is_cut_short = status != STATUS_OK || interrupt_has_come();
-    print_results(&session->recorder.results, session->recorder.run);
+    bench.results->is_cut_short = status != STATUS_OK || interrupt_has_come();
+    print_results(bench.results, run->recorder.run);
     TRY(status);
-    return pixels_verdict(&session->recorder.results);
+    return pixels_verdict(bench.results);
+}
+
+// A process that has started a driver cannot fork one that uses it, so the neighbour comes first.
+enum status command_bench(struct run *run)
+{
+    struct neighbour neighbour = {0};
+    enum status status = run->options.command == COMMAND_BENCH_ISOLATION
+                             ? neighbour_create(&neighbour, &run->options.settings.sharing)
+                             : STATUS_OK;
+    if (status == STATUS_OK)
+        status = run_bench(run, &neighbour);
+    neighbour_destroy(&neighbour);
+    return status;
 }

@@ -1,13 +1,12 @@
 #include "commands/bench/comparison.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "commands/bench/pixels.h"
 #include "commands/interrupt.h"
-#include "engine/changes.h"
-#include "engine/frames.h"
 
 #define WARM_UP_US 40e3
 #define TURN_US 160e3
@@ -15,115 +14,114 @@
 // A path that has used this much a round sits out the rounds after its second.
 #define ALLOWANCE_US 500e3
 
-// In new images and with no exposure yet, so that nothing is left over from the timed frames.
-static enum status take_picture(struct session *session, uint8_t *pixels)
+enum status comparison_on_frame(void *context, const struct finished_frame *frame)
 {
-    const struct frame_request request = {.seconds = 1, .copy_to = pixels, .is_unrecorded = true};
-    session->board.forgets_exposure = true;
-    TRY(change_size(session, session->board.size));
-    TRY(frames_submit(session, request));
-    return frames_drain(session);
+    struct bench *bench = context;
+    struct frame_record record = frame->record;
+    record.round = bench->round;
+    const bool is_timed = record.number >= bench->timed_from && record.number < bench->timed_to;
+    return is_timed ? recorder_add(&bench->run->recorder, &record) : STATUS_OK;
 }
 
-enum status comparison_create(struct comparison *comparison, struct session *session,
-                              uint32_t paths)
+// So that nothing is left over from the timed frames.
+static enum status take_picture(struct engine *engine, struct finished_frame *out)
 {
-    comparison->paths = paths;
-    comparison->expected = calloc(extent_pixels(session->board.size), DISPLAY_PIXEL_BYTES);
-    comparison->actual = calloc(extent_pixels(session->board.size), DISPLAY_PIXEL_BYTES);
-    return comparison->expected && comparison->actual ? take_picture(session, comparison->expected)
-                                                      : FAIL_NO_MEMORY();
+    TRY(engine_start_afresh(engine));
+    TRY(engine_make_frame(engine, (struct frame_request){.seconds = 1, .is_read_back = true}));
+    return engine_finish(engine, out);
 }
 
-void comparison_destroy(struct comparison *comparison)
+enum status comparison_create(struct comparison *comparison, struct bench *bench, uint32_t paths)
 {
-    free(comparison->expected);
-    free(comparison->actual);
-    *comparison = (struct comparison){0};
-}
-
-// At least this many frames, for at least this long.
-static enum status submit_for(struct session *session, struct frame_request request,
-                              uint64_t frames, double microseconds)
-{
-    const double until = clock_us() + microseconds;
-    for (uint64_t i = 0; (i < frames || clock_us() < until) && !interrupt_has_come(); i++)
-        TRY(frames_submit(session, request));
+    struct finished_frame frame;
+    TRY(take_picture(bench->engine, &frame));
+    const size_t bytes = extent_pixels(frame.record.settings.size) * DISPLAY_PIXEL_BYTES;
+    *comparison = (struct comparison){paths, malloc(bytes)};
+    if (!comparison->expected)
+        return FAIL_NO_MEMORY();
+    memcpy(comparison->expected, frame.pixels, bytes);
     return STATUS_OK;
 }
 
-// Unrecorded frames on both sides keep the queue as full for the first and last as for the rest.
-static enum status take_turn(struct session *session, uint32_t round)
+// At least this many frames, for at least this long.
+static enum status make_frames(struct engine *engine, uint64_t frames, double microseconds)
 {
-    const struct options *options = &session->options;
-    const struct frame_request padding = {.is_unrecorded = true};
-    const struct frame_request timed = {.round = round};
-    // The cpu path does one frame at a time, and is too slow to spare any.
-    const bool is_queued = session->board.current != PATH_CPU;
-    const uint64_t queue = is_queued ? options->in_flight : 0;
-
-    TRY(submit_for(session, padding, 2 * queue + 1, WARM_UP_US));
-    TRY(options->frames > 0 ? submit_for(session, timed, options->frames, 0)
-                            : submit_for(session, timed, 4 * queue + 2, TURN_US));
-    TRY(submit_for(session, padding, is_queued ? queue : options->lag, 0));
-    return frames_drain(session);
+    const double until = clock_us() + microseconds;
+    for (uint64_t i = 0; (i < frames || clock_us() < until) && !interrupt_has_come(); i++)
+        TRY(engine_make_frame(engine, (struct frame_request){0}));
+    return STATUS_OK;
 }
 
-static enum status check_pixels(const struct comparison *comparison, struct session *session)
+// Untimed frames on both sides keep the queue as full for the first and last as for the rest.
+static enum status take_turn(struct bench *bench)
 {
-    const struct conditions conditions = session_conditions(session);
-    const struct group *group = results_find(&session->recorder.results, &conditions);
-    const enum path_id id = session->board.current;
-    if (!group || !group->series[id])
+    struct engine *engine = bench->engine;
+    const struct settings settings = engine_settings(engine);
+    const uint64_t frames = bench->run->options.frames;
+    // The cpu path does one frame at a time, and is too slow to spare any.
+    const bool is_queued = settings.path != PATH_CPU;
+    const uint64_t queue = is_queued ? settings.in_flight : 0;
+
+    TRY(make_frames(engine, 2 * queue + 1, WARM_UP_US));
+    bench->timed_from = engine_frame_count(engine);
+    bench->timed_to = UINT64_MAX;
+    TRY(frames > 0 ? make_frames(engine, frames, 0) : make_frames(engine, 4 * queue + 2, TURN_US));
+    bench->timed_to = engine_frame_count(engine);
+    TRY(make_frames(engine, is_queued ? queue : settings.lag, 0));
+    return engine_finish(engine, NULL);
+}
+
+static enum status check_pixels(const struct comparison *comparison, struct bench *bench)
+{
+    const struct settings settings = engine_settings(bench->engine);
+    const struct group *group = results_find(bench->results, &settings);
+    if (!group || !group->series[settings.path])
         return STATUS_OK; // It was interrupted before its first frame.
-    TRY(take_picture(session, comparison->actual));
-    const bool is_drawn_alike = conditions.is_picture || id != PATH_GL;
-    group->series[id]->pixels =
-        pixels_compare(comparison->actual, comparison->expected, conditions.size, is_drawn_alike);
+    struct finished_frame frame;
+    TRY(take_picture(bench->engine, &frame));
+    const bool is_drawn_alike = settings.picture || settings.path != PATH_GL;
+    group->series[settings.path]->pixels =
+        pixels_compare(frame.pixels, comparison->expected, settings.size, is_drawn_alike);
     return STATUS_OK;
 }
 
 // A path that has started can still fail at this size. It is listed, and the others go on.
-static enum status try_path(struct session *session, enum path_id id)
+static enum status try_path(struct bench *bench, enum path_id id, const char *conditions)
 {
-    struct switchboard *board = &session->board;
-    if (board->current == id || *board->refusals[id])
-        return STATUS_OK;
-    TRY(switchboard_switch(board, id));
-    if (board->current == id)
-        return STATUS_OK;
-    if (id == PATH_SHADER)
-        return FAIL(STATUS_FAILED, "the floor cannot be measured: %s", board->refusals[id]);
-    const struct conditions conditions = session_conditions(session);
-    char *reason = session->recorder.results.unavailable[id];
-    snprintf(reason, REASON_BYTES, "on %s: %s", conditions_text(&conditions).text,
-             board->refusals[id]);
+    const char *refusal = NULL;
+    if (!*engine_path(bench->engine, id).refusal)
+        TRY(change_path_quietly(bench->engine, id, &refusal));
+    if (refusal && id == PATH_SHADER)
+        return FAIL(STATUS_FAILED, "the floor cannot be measured: %s", refusal);
+    if (refusal)
+        snprintf(bench->results->unavailable[id], REASON_BYTES, "on %s: %s", conditions, refusal);
     return STATUS_OK;
 }
 
-enum status comparison_run(const struct comparison *comparison, struct session *session,
-                           struct progress *progress)
+enum status comparison_run(const struct comparison *comparison, struct bench *bench)
 {
-    const struct conditions conditions = session_conditions(session);
-    const uint32_t rounds = session->options.bench.rounds;
-    const double allowance = session->options.frames > 0 ? INFINITY : rounds * ALLOWANCE_US;
+    const struct settings settings = engine_settings(bench->engine);
+    const struct conditions_text conditions = conditions_text(&settings);
+    const uint32_t rounds = bench->options.rounds;
+    const double allowance = bench->run->options.frames > 0 ? INFINITY : rounds * ALLOWANCE_US;
     double used[PATH_ID_COUNT] = {0};
-    progress_begin(progress, conditions_text(&conditions).text);
+    progress_begin(&bench->progress, conditions.text);
 
     for (uint32_t round = 1; round <= rounds; round++) {
+        bench->round = round;
         for (unsigned turn = 0; turn < PATH_ID_COUNT && !interrupt_has_come(); turn++) {
             // Back and forth, so that no path always inherits the GPU from the same one.
             const enum path_id id = round % 2 ? turn : PATH_ID_COUNT - 1 - turn;
             if (!set_has(comparison->paths, id) || (round > 2 && used[id] > allowance))
                 continue;
-            progress_show(progress, round, rounds, path_names[id]);
+            progress_show(&bench->progress, round, rounds, path_names[id]);
             const double started_at = clock_us();
-            TRY(try_path(session, id));
-            if (session->board.current != id)
+            TRY(try_path(bench, id, conditions.text));
+            if (engine_settings(bench->engine).path != id)
                 continue;
-            TRY(take_turn(session, round));
+            TRY(take_turn(bench));
             if (round == 1)
-                TRY(check_pixels(comparison, session));
+                TRY(check_pixels(comparison, bench));
             used[id] += clock_us() - started_at;
         }
     }

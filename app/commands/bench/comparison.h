@@ -4,17 +4,32 @@
 
 #include "commands/bench/progress.h"
 #include "commands/run.h"
+#include "engine/changes.h"
 
-struct comparison {
-    uint32_t paths; // A set.
-    uint8_t *expected, *actual;
+// What each part of the benchmark works with.
+struct bench {
+    struct run *run;
+    struct engine *engine;
+    struct results *results;
+    struct bench_options options; // With only the paths that are available.
+    struct effects effects;
+    struct progress progress;
+
+    // Only the frames from the first of these up to the second are recorded.
+    uint64_t timed_from, timed_to;
+    uint32_t round;
 };
 
-// The session's path must be cpu, whose picture every path is then held to.
-enum status comparison_create(struct comparison *comparison, struct session *session,
-                              uint32_t paths);
-void comparison_destroy(struct comparison *comparison);
+// The engine's callback.
+enum status comparison_on_frame(void *bench, const struct finished_frame *frame);
 
-// Adds a group to the session's results.
-enum status comparison_run(const struct comparison *comparison, struct session *session,
-                           struct progress *progress);
+struct comparison {
+    uint32_t paths;    // A set.
+    uint8_t *expected; // To be freed, even if creating fails.
+};
+
+// The engine's path must be cpu, whose picture every path is then held to.
+enum status comparison_create(struct comparison *comparison, struct bench *bench, uint32_t paths);
+
+// Adds a group to the results.
+enum status comparison_run(const struct comparison *comparison, struct bench *bench);

@@ -1,8 +1,5 @@
 #include "commands/bench/heavy.h"
 
-#include "engine/changes.h"
-#include "engine/frames.h"
-
 #define MOST_TRIES 10
 #define FRAMES_A_TRY 6
 #define CLOSE_ENOUGH 0.005
@@ -18,15 +15,17 @@ struct stage_load {
 };
 
 // The shortest of a few frames, each with the GPU to itself.
-static enum status measure(struct session *session, double *render_us, double *post_us)
+static enum status measure(struct engine *engine, struct settings settings, double *render_us,
+                           double *post_us)
 {
-    TRY(change_size(session, session->board.size));
+    TRY(engine_change(engine, settings, NULL));
     *render_us = *post_us = INFINITY;
     for (int i = 0; i < FRAMES_A_TRY; i++) {
-        TRY(frames_submit(session, (struct frame_request){.is_unrecorded = true}));
-        TRY(frames_drain(session));
-        *render_us = fmin(*render_us, session->latest.times.render);
-        *post_us = fmin(*post_us, session->latest.times.post);
+        struct finished_frame frame;
+        TRY(engine_make_frame(engine, (struct frame_request){0}));
+        TRY(engine_finish(engine, &frame));
+        *render_us = fmin(*render_us, frame.record.times.render);
+        *post_us = fmin(*post_us, frame.record.times.post);
     }
     return STATUS_OK;
 }
@@ -43,25 +42,26 @@ static bool settle(const struct stage_load *load, double measured_us)
     return false;
 }
 
-enum status heavy_load(struct session *session, enum path_id id)
+enum status heavy_load(struct bench *bench, enum path_id id)
 {
-    const struct bench_options *options = &session->options.bench;
-    struct stage_load render = {&session->load_steps, 1e3 * options->heavy_render_ms, 0};
-    struct stage_load post = {&session->options.effects.load_steps, 1e3 * options->heavy_post_ms,
-                              0};
-    TRY(change_path(session, id));
-    if (session->board.current != id)
-        return FAIL(STATUS_FAILED, "the heavy frame cannot be set up");
+    const char *refusal = NULL;
+    TRY(change_path_quietly(bench->engine, id, &refusal));
+    if (refusal)
+        return FAIL(STATUS_FAILED, "the heavy frame cannot be set up: %s", refusal);
 
+    struct settings settings = engine_settings(bench->engine);
+    struct stage_load render = {&settings.render_load_steps, 1e3 * bench->options.heavy_render_ms,
+                                0};
+    struct stage_load post = {&settings.effects.load_steps, 1e3 * bench->options.heavy_post_ms, 0};
     *render.steps = *post.steps = 1;
-    TRY(measure(session, &render.fixed_us, &post.fixed_us));
+    TRY(measure(bench->engine, settings, &render.fixed_us, &post.fixed_us));
     double render_us = render.fixed_us;
     double post_us = post.fixed_us;
     for (int i = 0; i < MOST_TRIES; i++) {
         const bool is_render_settled = settle(&render, render_us);
         if (settle(&post, post_us) && is_render_settled)
             break;
-        TRY(measure(session, &render_us, &post_us));
+        TRY(measure(bench->engine, settings, &render_us, &post_us));
     }
     return STATUS_OK;
 }

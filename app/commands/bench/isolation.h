@@ -5,7 +5,6 @@
 #include "commands/bench/comparison.h"
 #include "commands/bench/neighbour.h"
 
-// The comparison's paths must have been opened. Adds a group to the session's results for each
-// case.
-enum status compare_policies(const struct comparison *comparison, struct session *session,
-                             const struct neighbour *neighbour, struct progress *progress);
+// Adds a group to the results for each case.
+enum status compare_policies(const struct comparison *comparison, struct bench *bench,
+                             const struct neighbour *neighbour);

@@ -17,7 +17,7 @@
 
 struct rig {
     struct results *results;
-    struct cuda_queue cuda;
+    struct cuda_stage cuda;
     struct cuda_description description;
     struct stopwatch watch;
     struct lut lut;
@@ -39,8 +39,7 @@ static enum status queue_runs(void *context)
             [OUTPUT] = copy[OUTPUT].handles,
             [INPUT] = copy[INPUT].handles,
         };
-        TRY(effect_runner_run(&rig->cuda.effects, &(struct frame){0}, images,
-                              rig->cuda.lanes.stream));
+        TRY(effect_runner_run(&rig->cuda.effects, &(struct frame){0}, images, rig->cuda.stream));
     }
     return STATUS_OK;
 }
@@ -70,14 +69,14 @@ static enum status time_plan(struct rig *rig, const char *name, const struct pla
     // As a graph, since a short kernel ends sooner than the CPU can launch the next.
     struct captured runs = {0};
     enum status status =
-        cuda_queue_prepare(&rig->cuda, &(struct path_shape){.plan = *plan}, &exposure);
+        effect_runner_prepare(&rig->cuda.effects, plan, &exposure, rig->cuda.stream);
     if (status == STATUS_OK)
-        status = capture(&runs, rig->cuda.lanes.stream, queue_runs, rig);
+        status = capture(&runs, rig->cuda.stream, queue_runs, rig);
     if (status == STATUS_OK)
         status = stopwatch_time(&rig->watch, (struct timed_work){launch_graph, &runs, RUNS_A_ROUND},
                                 &time.rounds);
     captured_destroy(&runs);
-    cuda_queue_release(&rig->cuda);
+    effect_runner_release(&rig->cuda.effects, rig->cuda.stream);
     TRY(status);
 
     keep(rig, time);
@@ -101,7 +100,7 @@ static enum status time_module(struct rig *rig, const char *name, const struct e
 
 static enum status check_output(const struct rig *rig, const struct effects *effects)
 {
-    CUstream stream = rig->cuda.lanes.stream;
+    CUstream stream = rig->cuda.stream;
     uint8_t *actual = calloc(extent_pixels(rig->picture.size), DISPLAY_PIXEL_BYTES);
     enum status status =
         actual ? scratch_download(&rig->images[0][OUTPUT], actual, stream) : FAIL_NO_MEMORY();
@@ -178,7 +177,7 @@ static enum status time_size(struct rig *rig, struct extent size, enum kernel_ch
     for (int i = 0; i < rig->copy_count; i++) {
         TRY(scratch_create_image(&rig->images[i][OUTPUT], size, CU_AD_FORMAT_UNSIGNED_INT8));
         TRY(scratch_create_image(&rig->images[i][INPUT], size, CU_AD_FORMAT_HALF));
-        TRY(scratch_upload(&rig->images[i][INPUT], rig->picture.pixels, rig->cuda.lanes.stream));
+        TRY(scratch_upload(&rig->images[i][INPUT], rig->picture.pixels, rig->cuda.stream));
     }
 
     struct plan plan;
@@ -190,7 +189,7 @@ static enum status time_size(struct rig *rig, struct extent size, enum kernel_ch
 
 static void release_size(struct rig *rig)
 {
-    CU(cuStreamSynchronize, rig->cuda.lanes.stream);
+    CU(cuStreamSynchronize, rig->cuda.stream);
     for (int i = 0; i < rig->copy_count; i++) {
         scratch_destroy(&rig->images[i][OUTPUT]);
         scratch_destroy(&rig->images[i][INPUT]);
@@ -198,33 +197,31 @@ static void release_size(struct rig *rig)
     picture_free(&rig->picture);
 }
 
-static enum status start(struct rig *rig, const struct gpu *gpu, uint32_t rounds,
-                         enum kernel_choice choice)
+static enum status start(struct rig *rig, int device, uint32_t rounds, enum kernel_choice choice)
 {
-    const baton_context_params params = {
-        .cuda_device = cuda_index_nearest(gpu->adapter.ids.deviceUUID),
-    };
-    TRY(cuda_queue_create(&rig->cuda, &params, (struct cuda_timer_params){0}, &rig->description));
+    TRY(cuda_stage_create(&rig->cuda, &(baton_context_params){.cuda_device = device},
+                          &rig->description));
     if (choice == KERNELS_ALL) {
         TRY(test_lut_create(&rig->lut));
         rig->has_npp = npp_open() == STATUS_OK;
         if (!rig->has_npp)
             notice("NPP's blurs are left out: %s", failure_take());
     }
-    return stopwatch_create(&rig->watch, rig->cuda.lanes.stream, rounds);
+    return stopwatch_create(&rig->watch, rig->cuda.stream, rounds);
 }
 
-enum status time_kernels(struct session *session, const struct bench_options *options,
-                         enum kernel_choice choice)
+enum status time_kernels(int device, const struct bench_options *options, enum kernel_choice choice,
+                         struct results *results)
 {
-    struct rig rig = {.results = &session->recorder.results};
-    enum status status = start(&rig, switchboard_gpu(&session->board), options->rounds, choice);
+    struct rig rig = {.results = results};
+    enum status status = start(&rig, device, options->rounds, choice);
+    rig.watch.should_stop = interrupt_has_come;
     for (int i = 0; i < options->size_count && status == STATUS_OK && !interrupt_has_come(); i++) {
         status = time_size(&rig, options->sizes[i], choice);
         release_size(&rig);
     }
     stopwatch_destroy(&rig.watch);
     lut_free(&rig.lut);
-    cuda_queue_destroy(&rig.cuda);
+    cuda_stage_destroy(&rig.cuda);
     return status;
 }

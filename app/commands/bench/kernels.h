@@ -1,18 +1,18 @@
 // Each effect by itself, with no graphics API and no hand-off, against the memory floor.
 #pragma once
 
-#include "commands/run.h"
+#include "commands/options/options.h"
 
 enum kernel_choice {
     KERNELS_FLOOR_ONLY,
     KERNELS_ALL,
 };
 
-// Adds them to the session's results, for each size. The session's path must be prepared anew
-// before it makes another frame.
+// Adds them to the results, for each size. It leaves no CUDA context current, so the engine must
+// make no more frames.
 #if BATON_WITH_CUDA
-enum status time_kernels(struct session *session, const struct bench_options *options,
-                         enum kernel_choice choice);
+enum status time_kernels(int device, const struct bench_options *options, enum kernel_choice choice,
+                         struct results *results);
 #else
-#define time_kernels(session, options, choice) FAIL_NO_TOOLKIT()
+#define time_kernels(device, options, choice, results) FAIL_NO_TOOLKIT()
 #endif

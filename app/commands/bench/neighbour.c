@@ -28,7 +28,7 @@ static enum status obey(struct background **background, int request, const struc
         return *background ? background_stop(*background) : STATUS_OK;
     if (!*background)
         TRY(background_create(background, request, sharing, wave_count));
-    TRY(background_start(*background, (struct background_lane){0}));
+    TRY(background_start(*background, (struct background_stream){0}));
     background_allow_until(*background, INFINITY);
     return STATUS_OK;
 }

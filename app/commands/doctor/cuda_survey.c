@@ -4,7 +4,6 @@
 #include "base/uuid.h"
 #include "commands/doctor/surveys.h"
 #include "gpu/cuda/driver.h"
-#include "gpu/cuda/numa_node.h"
 #include "measure/run_description.h"
 
 // Every driver that libbaton accepts has these. cuda_load would also demand what only paths need.
@@ -162,7 +161,7 @@ static enum status add_device(json_t **devices, int index, int count)
     char name[256] = "";
     TRY(ASK(cuDeviceGet, &device, index));
     TRY(ASK(cuDeviceGetName, name, sizeof name, device));
-    const int numa_node = numa_node_of(device);
+    const int numa_node = cuda_numa_node_of(device);
 
     json_t *out = json_object();
     json_put(&out, "name", json_text(name));

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/settings.h"
 #include "base/text.h"
 #include "commands/doctor/rules.h"
-#include "commands/options/options.h"
 
 static const char *const trial_places[TRIAL_COUNT] = {
     [TRIAL_VULKAN] = "paths.vulkan",

@@ -1,5 +1,6 @@
-#include "commands/doctor/doctor.h"
-
+// baton doctor: what this machine can do, and what to fix.
+#include "commands/commands.h"
+#include "commands/console.h"
 #include "commands/doctor/examine.h"
 #include "commands/doctor/print.h"
 
@@ -15,7 +16,7 @@ static enum status print(const json_t *facts, bool as_json)
     return flush_stdout();
 }
 
-enum status run_doctor(const struct options *options)
+enum status command_doctor(const struct options *options)
 {
     const struct examination examination = {options, .root = "", .seconds = SECONDS_FOR_EACH_CHILD};
     json_t *facts = NULL;

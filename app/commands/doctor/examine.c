@@ -157,7 +157,7 @@ enum status examine(const struct examination *examination, json_t **facts)
     *facts = json_object();
     json_put(facts, "format", json_integer(FORMAT_VERSION));
     json_put(facts, "version", json_text(BATON_VERSION));
-    json_put(facts, "requested_device", json_text(examination->options->device));
+    json_put(facts, "requested_device", json_text(examination->options->setup.device));
     // After the surveys: a driver that starts may load its module and make its device files.
     json_put(facts, "machine", describe_machine(examination->root));
     json_put(facts, "environment", describe_driver_environment());

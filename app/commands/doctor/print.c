@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "base/settings.h"
 #include "base/text.h"
-#include "commands/options/options.h"
 
 #define WIDTH 100
 #define MARGIN 11

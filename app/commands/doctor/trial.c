@@ -2,16 +2,14 @@
 
 #include <string.h>
 
-#include "base/watchdog.h"
 #include "commands/bench/pixels.h"
 #include "commands/bench/test_picture.h"
-#include "commands/commands.h"
 #include "commands/doctor/facts.h"
-#include "engine/frames.h"
+#include "commands/prime.h"
+#include "engine/viewer.h"
 
 #define SIDE 64
 #define FRAMES (2 * DEFAULT_IN_FLIGHT) // So that every slot is used again.
-#define FRAME_BYTES (SIDE * SIDE * DISPLAY_PIXEL_BYTES)
 
 json_t *trial_blank(const struct trial *trial)
 {
@@ -22,60 +20,77 @@ json_t *trial_blank(const struct trial *trial)
 }
 
 // The picture is still, so the exposure is too, and every frame should be as the first.
-static enum status check_round_trip(struct session *session)
+static enum status check_round_trip(struct engine *engine)
 {
-    uint8_t actual[FRAME_BYTES] = {0};
+    const struct settings settings = engine_settings(engine);
+    struct finished_frame last;
     for (int i = 1; i <= FRAMES; i++)
-        TRY(frames_submit(session, (struct frame_request){.copy_to = i == FRAMES ? actual : NULL}));
-    TRY(frames_drain(session));
-    return pixels_match_reference(actual, &session->board.picture, &session->options.effects);
+        TRY(engine_make_frame(engine, (struct frame_request){.is_read_back = i == FRAMES}));
+    TRY(engine_finish(engine, &last));
+    return pixels_match_reference(last.pixels, settings.picture, &settings.effects);
 }
 
-static void describe_graphics(json_t **answer, const struct graphics *graphics)
+static enum status show_frames(struct viewer *viewer)
 {
-    const struct gpu_description *gpu = &graphics->gpu;
-    json_put(answer, "gpu", json_text(gpu->name));
-    json_put(answer, "uuid", json_text(*gpu->uuid ? gpu->uuid : NULL));
-    json_put(answer, "driver", json_text(gpu->driver));
-    json_put(answer, "presenter", json_text(graphics->presenter));
+    while (engine_frame_count(viewer->engine) < (uint64_t)FRAMES) {
+        TRY(viewer_take_input(viewer));
+        if (viewer_wants_frame(viewer))
+            TRY(viewer_make_frame(viewer, false));
+    }
+    return engine_finish(viewer->engine, NULL);
 }
 
-static enum status open_session(struct session *session, const struct trial *trial, json_t **answer)
+static enum status open_engine(const struct trial *trial, const struct picture *picture,
+                               struct viewer *viewer, struct engine **engine)
 {
-    struct options options = *trial->options;
-    options.command = trial->has_window ? COMMAND_WINDOW : COMMAND_RENDER;
-    options.path = trial->path;
-    options.size = (struct extent){SIDE, SIDE};
-    options.frames = (uint64_t)FRAMES;
-    options.verify = true;
-    options.hud = false;
-    options.vsync = false; // A screen that is asleep may never give one.
+    struct engine_params params = {trial->options->setup, .settings = trial->options->settings};
+    params.setup.verify = true;
+    params.setup.ignores_cuda = trial->path == PATH_CPU && !trial->has_window;
+    params.setup.timing = trial->has_window ? TIMING_STAGES : TIMING_OFF;
+    params.settings.path = trial->path;
+    params.settings.picture = picture;
+    params.settings.size = picture->size;
+    params.settings.vsync = false; // A screen that is asleep may never give one.
+    if (!trial->has_window)
+        return engine_open(&params, engine);
 
-    struct picture picture = {0};
-    TRY(test_picture_create(options.size, &picture));
-    const enum status status = session_open(session, &options, &picture);
-    watchdog_stop(); // The doctor keeps time itself, and reports a hang as one.
-    // Which GPU it got is often the reason that it failed.
-    if (session->board.graphics[api_of(trial->path)])
-        describe_graphics(answer, session->board.graphics[api_of(trial->path)]);
+    const struct window_params window = {picture->size, .begin_offload = prime_begin_offload,
+                                         .end_offload = prime_end_offload};
+    TRY(window_system_start());
+    return viewer_open(viewer, &(struct viewer_params){.window = window}, params, engine);
+}
 
-    const char *refusal = session->board.refusals[trial->path];
-    if (!*refusal)
+// Which GPU it got is often the reason that it failed.
+static enum status describe_start(struct path_state path, enum status status, json_t **answer)
+{
+    if (path.gpu) {
+        json_put(answer, "gpu", json_text(path.gpu->name));
+        json_put(answer, "uuid", json_text(*path.gpu->uuid ? path.gpu->uuid : NULL));
+        json_put(answer, "driver", json_text(path.gpu->driver));
+        json_put(answer, "presenter", json_text(path.gpu->presenter));
+    }
+    if (!*path.refusal)
         return status;
     // Any second sentence is advice for every machine, and the doctor has better.
-    const char *stop = strstr(refusal, ". ");
+    const char *stop = strstr(path.refusal, ". ");
     failure_forget();
-    return FAIL(status, "%.*s", stop ? (int)(stop - refusal) : REFUSAL_BYTES, refusal);
+    return FAIL(status, "%.*s", (int)(stop ? (size_t)(stop - path.refusal) : strlen(path.refusal)),
+                path.refusal);
 }
 
+// It starts no watchdog: the doctor keeps time itself, and reports a hang as one.
 enum status trial_run(const void *argument, json_t **answer)
 {
     const struct trial *trial = argument;
-    struct session session = {0};
-    if (trial->has_window)
-        TRY(window_system_start());
-    TRY(open_session(&session, trial, answer));
-    TRY(trial->has_window ? run_window(&session) : check_round_trip(&session));
-    TRY(session_close(&session));
+    struct picture picture = {0};
+    struct viewer viewer = {0};
+    struct engine *engine = NULL;
+    TRY(test_picture_create((struct extent){SIDE, SIDE}, &picture));
+    const enum status opened = open_engine(trial, &picture, &viewer, &engine);
+    TRY(engine ? describe_start(engine_path(engine, trial->path), opened, answer) : opened);
+    TRY(trial->has_window ? show_frames(&viewer) : check_round_trip(engine));
+    engine_close(&engine);
+    viewer_close(&viewer);
+    picture_free(&picture);
     return failure_is_pending() ? STATUS_FAILED : STATUS_OK;
 }

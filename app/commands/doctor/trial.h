@@ -1,4 +1,4 @@
-// A job for a child: a few small frames through one path, in the session that every run uses.
+// A job for a child: a few small frames through one path, on the engine that every run uses.
 #pragma once
 
 #include "base/json.h"

@@ -15,7 +15,7 @@ static void write_line(const char *before, const char *text, const char *after)
     fputs(after, stdout);
 }
 
-static void write_option(const struct option_row *option)
+static void write_option(const struct option *option)
 {
     puts(".TP");
     if (option->short_name)
@@ -24,8 +24,8 @@ static void write_option(const struct option_row *option)
     if (option->value)
         write_line(" \\fI", option->value, "\\fR");
     write_line("\n\\&", option->meaning, "\n");
-    if (option->accepts)
-        write_line(".br\nTakes ", option->accepts, ".\n");
+    if (option->value)
+        write_line(".br\nTakes ", option_accepts(option).text, ".\n");
 }
 
 int main(void)
@@ -33,13 +33,13 @@ int main(void)
     puts(".TH BATON 1 \"\" \"Baton " BATON_VERSION "\"\n"
          ".SH NAME\nbaton \\- render with Vulkan or OpenGL, and post-process with CUDA\n"
          ".SH SYNOPSIS");
-    for (const struct usage_row *usage = usage_table; usage->command; usage++) {
+    for (const struct usage *usage = usage_table; usage->command; usage++) {
         write_line(".TP\n.B ", usage->command, "\n");
         write_line("", usage->meaning, "\n");
     }
     write_line(".SH DESCRIPTION\n", usage_notes, ".SH OPTIONS\n");
-    for (int id = 0; id < OPTION_COUNT; id++)
-        write_option(&option_table[id]);
+    for (const struct option *option = option_table; option->name; option++)
+        write_option(option);
     write_line(".SH EXIT STATUS\n", exit_statuses, "\n");
     puts(".SH SEE ALSO\nThe manual is in share/doc/baton, under the prefix that baton is installed "
          "in.");

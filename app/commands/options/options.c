@@ -4,169 +4,47 @@
 
 #include <string.h>
 
-#include "base/frame.h"
-#include "commands/options/effect_options.h"
-#include "commands/options/sharing_options.h"
 #include "commands/options/table.h"
-#include "commands/options/values.h"
 
 #define EVERY(count) ((1u << (count)) - 1)
 
-const char *const path_names[] = {"vulkan", "gl", "inline", "copy", "cpu", "auto", "shader", NULL};
-const char *const present_names[] = {"auto", "swapchain", "opengl", "readback", NULL};
-const char *const workload_names[] = {"plain", "effects", "scene", "heavy", NULL};
-static const char *const off_and_on[] = {"off", "on", NULL};
+// Each option's value as it was typed, or NULL, by its row in the table.
+typedef const char *given_values[MAX_OPTIONS];
 
-static bool apply(enum option_id id, const char *value, struct options *options)
+static bool is_given(const given_values given, const char *name)
 {
-    uint64_t count = 0;
-    int choice = 0;
-    bool is_valid = true;
-    switch (id) {
-    case OPTION_OUTPUT:
-        options->output = value;
-        return *value;
-    case OPTION_KERNEL:
-        options->kernel_file = value;
-        return *value;
-    case OPTION_LUT:
-        options->lut_file = value;
-        return *value;
-    case OPTION_TIMINGS:
-        options->timings = value;
-        return *value;
-    case OPTION_TRACE:
-        options->trace = value;
-        return *value;
-    case OPTION_REPORT:
-        options->report = value;
-        return *value;
-    case OPTION_JSON:
-        options->json = value;
-        return *value;
-    case OPTION_PRINT_JSON:
-        return options->prints_json = true;
-    case OPTION_ROUNDS:
-        is_valid = read_count(value, 1, 1000, &count);
-        options->bench.rounds = (uint32_t)count;
-        return is_valid;
-    case OPTION_HEAVY:
-        return read_pair(value, 0.1f, 100, &options->bench.heavy_render_ms,
-                         &options->bench.heavy_post_ms);
-    case OPTION_DEVICE:
-        options->device = value;
-        return is_device_name(value);
-    case OPTION_SIZE:
-        return read_size(value, &options->size);
-    case OPTION_FRAMES:
-        return read_count(value, 1, INT64_MAX, &options->frames);
-    case OPTION_CYCLE:
-        return read_count(value, 1, INT64_MAX, &options->cycle);
-    case OPTION_IN_FLIGHT:
-        is_valid = read_count(value, 1, MAX_SLOTS, &count);
-        options->in_flight = (uint32_t)count;
-        return is_valid;
-    case OPTION_LAG:
-        is_valid = read_count(value, 0, options->in_flight - 1, &count);
-        options->lag = (uint32_t)count;
-        return is_valid;
-    case OPTION_PATH:
-        is_valid = read_name(value, path_names, &choice);
-        options->path = (enum path_id)choice;
-        return is_valid && choice <= PATH_AUTO;
-    case OPTION_PRESENT:
-        is_valid = read_name(value, present_names, &choice);
-        options->present = (enum present_choice)choice;
-        return is_valid;
-    case OPTION_VSYNC:
-    case OPTION_HUD:
-        is_valid = read_name(value, off_and_on, &choice);
-        *(id == OPTION_HUD ? &options->hud : &options->vsync) = choice;
-        return is_valid;
-    case OPTION_VERIFY:
-        return options->verify = true;
-    case OPTION_VALIDATE:
-        return options->validate = true;
-    case OPTION_NUMA:
-        return options->numa = true;
-    default:
-        return apply_effect(id, value, &options->effects) &&
-               apply_sharing(id, value, &options->sharing);
-    }
+    int row = 0;
+    while (strcmp(option_table[row].name, name) != 0)
+        row++;
+    return given[row] != NULL;
 }
 
-static bool has_size(const struct bench_options *bench, struct extent size)
+static enum status refuse_value(const struct option *option, const char *value)
 {
-    for (int i = 0; i < bench->size_count; i++) {
-        if (extent_equal(bench->sizes[i], size))
-            return true;
-    }
-    return false;
+    return FAIL(STATUS_BAD_INPUT, "%s needs %s, not \"%s\"", option->name,
+                option_accepts(option).text, value);
 }
 
-// One item of a list that bench was given.
-static bool add_item(enum option_id id, const char *item, struct options *options)
+static enum status apply_list(const struct option *option, const char *list,
+                              struct options *options)
 {
-    struct bench_options *bench = &options->bench;
-    struct options one = *options;
-    int workload = 0;
-    if (id == OPTION_WORKLOAD ? !read_name(item, workload_names, &workload)
-                              : !apply(id, item, &one))
-        return false;
-
-    if (id == OPTION_WORKLOAD) {
-        bench->workloads |= 1u << workload;
-    } else if (id == OPTION_PATH) {
-        bench->paths |= one.path == PATH_AUTO ? EVERY(PATH_COUNT) : 1u << one.path;
-    } else if (id == OPTION_IN_FLIGHT) {
-        bench->in_flight |= 1u << one.in_flight;
-        // --lag comes next, and must fit the largest.
-        if (bench->in_flight >> one.in_flight == 1)
-            options->in_flight = one.in_flight;
-    } else if (id == OPTION_ISOLATE) {
-        bench->policies |= 1u << one.sharing.policy;
-        options->sharing.green_sms = one.sharing.green_sms;
-    } else if (id == OPTION_LAG) {
-        bench->lags |= 1u << one.lag;
-    } else if (!has_size(bench, one.size)) {
-        bench->sizes[bench->size_count++] = one.size;
-    }
-    return true;
-}
-
-static bool takes_list(enum option_id id, const struct options *options)
-{
-    return options_are_for_bench(options) &&
-           (id == OPTION_PATH || id == OPTION_SIZE || id == OPTION_IN_FLIGHT || id == OPTION_LAG ||
-            id == OPTION_WORKLOAD || id == OPTION_ISOLATE);
-}
-
-static enum status refuse_value(enum option_id id, const char *value)
-{
-    return FAIL(STATUS_BAD_INPUT, "%s needs %s, not \"%s\"", option_table[id].name,
-                option_table[id].accepts, value);
-}
-
-static enum status apply_list(enum option_id id, const char *list, struct options *options)
-{
-    const char *green = strstr(list, policy_names[POLICY_GREEN]);
-    if (id == OPTION_ISOLATE && green && strstr(green + 1, policy_names[POLICY_GREEN]))
-        return FAIL(STATUS_BAD_INPUT, "--isolate takes one size of green in a run");
+    char *fields = (char *)options;
     for (const char *at = list;; at++) {
         char item[32];
         const size_t length = strcspn(at, ",");
-        if (id == OPTION_SIZE && options->bench.size_count == MAX_BENCH_SIZES)
-            return FAIL(STATUS_BAD_INPUT, "--size takes at most %d sizes", MAX_BENCH_SIZES);
         snprintf(item, sizeof item, "%.*s", (int)length, at);
-        if (length >= sizeof item || !add_item(id, item, options))
-            return refuse_value(id, length > 0 ? item : list);
+        if (length >= sizeof item || !option_read(option, item, options))
+            return refuse_value(option, length > 0 ? item : list);
+        if (option->set_offset > 0)
+            *(uint32_t *)(fields + option->set_offset) |= 1u
+                                                          << *(uint32_t *)(fields + option->offset);
         at += length;
         if (!*at)
             return STATUS_OK;
     }
 }
 
-static enum status apply_given(enum option_id id, const char *value, struct options *options)
+static enum status apply(const struct option *option, const char *value, struct options *options)
 {
     static const char *const commands[] = {
         [COMMAND_WINDOW] = "a window",
@@ -176,64 +54,51 @@ static enum status apply_given(enum option_id id, const char *value, struct opti
         [COMMAND_BENCH_ISOLATION] = "baton bench isolation",
         [COMMAND_DOCTOR] = "baton doctor",
     };
-    const struct option_row *option = &option_table[id];
     if (!set_has(option->commands, options->command))
         return FAIL(STATUS_BAD_INPUT, "%s is not for %s", option->name, commands[options->command]);
-    if (takes_list(id, options))
-        return apply_list(id, value, options);
-    return apply(id, value, options) ? STATUS_OK : refuse_value(id, value);
+    if (option->takes_list && options_are_for_bench(options))
+        return apply_list(option, value, options);
+    return option_read(option, value, options) ? STATUS_OK : refuse_value(option, value);
 }
 
 static void fill_in_sets(struct bench_options *bench)
 {
-    bench->paths = bench->paths ? bench->paths : EVERY(PATH_COUNT);
+    bench->paths =
+        bench->paths && !set_has(bench->paths, PATH_AUTO) ? bench->paths : EVERY(PATH_COUNT);
     bench->workloads = bench->workloads ? bench->workloads : EVERY(WORKLOAD_COUNT);
     bench->in_flight = bench->in_flight ? bench->in_flight : 1u << DEFAULT_IN_FLIGHT;
     bench->policies = bench->policies ? bench->policies : EVERY(POLICY_COUNT);
     bench->lags = bench->lags ? bench->lags : 1u << 0;
 }
 
-static void add_isolation_defaults(const char *given[OPTION_COUNT])
-{
-    static const char *const defaults[OPTION_COUNT] = {
-        [OPTION_PATH] = "vulkan,inline", [OPTION_SIZE] = "1920x1080",
-        [OPTION_IN_FLIGHT] = "1",        [OPTION_FPS] = "240",
-        [OPTION_BACKGROUND] = "250",     [OPTION_FRAMES] = "240",
-        [OPTION_ROUNDS] = "4",
-    };
-    for (int id = 0; id < OPTION_COUNT; id++)
-        given[id] = given[id] ? given[id] : defaults[id];
-}
-
 // Takes the option at arguments[*index], and its value from after "=" or from the next argument.
-static enum status take_option(const struct options *options, int *index,
-                               const char *given[OPTION_COUNT])
+static enum status take_option(const struct options *options, int *index, given_values given)
 {
     const char *argument = options->arguments[*index];
     const size_t length = strcspn(argument, "=");
     const char *value = argument[length] ? argument + length + 1 : NULL;
-    for (int id = 0; id < OPTION_COUNT; id++) {
-        const struct option_row *option = &option_table[id];
+    for (const struct option *option = option_table; option->name; option++) {
         const char *name = argument[1] == '-' ? option->name : option->short_name;
         if (!name || strlen(name) != length || strncmp(name, argument, length) != 0)
             continue;
-        if (id == OPTION_JSON && options->command == COMMAND_DOCTOR)
-            continue; // To the next row, which has the same name.
+        const struct option *next = option + 1; // Two commands may each have a row of one name.
+        if (next->name && !strcmp(next->name, name) && set_has(next->commands, options->command))
+            continue;
         if (!option->value && value)
             return FAIL(STATUS_BAD_INPUT, "%s takes no value", name);
         if (option->value && !value) {
             ++*index;
             if (*index == options->argument_count || !strncmp(options->arguments[*index], "--", 2))
-                return FAIL(STATUS_BAD_INPUT, "%s needs %s", name, option->accepts);
+                return FAIL(STATUS_BAD_INPUT, "%s needs %s", name, option_accepts(option).text);
             value = options->arguments[*index];
         }
-        given[id] = value ? value : "";
+        given[option - option_table] = value ? value : "";
         return STATUS_OK;
     }
     return FAIL(STATUS_BAD_INPUT, "unknown option %s; see baton --help", argument);
 }
 
-static enum status sort_arguments(struct options *options, const char *given[OPTION_COUNT])
+static enum status sort_arguments(struct options *options, given_values given)
 {
     bool options_have_ended = false;
     for (int i = 0; i < options->argument_count; i++) {
@@ -280,40 +145,36 @@ enum status options_parse(int argc, char **argv, struct options *out)
     *out = (struct options){
         .arguments = argv + 1,
         .argument_count = argc - 1,
-        .path = PATH_AUTO,
-        .in_flight = DEFAULT_IN_FLIGHT,
-        .effects = default_effects,
-        .sharing.green_sms = DEFAULT_GREEN_SMS,
-        .vsync = true,
+        .settings = {.path = PATH_AUTO,
+                     .effects = default_effects,
+                     .sharing.green_sms = DEFAULT_GREEN_SMS,
+                     .in_flight = DEFAULT_IN_FLIGHT,
+                     .vsync = true},
         .hud = true,
         .bench = {.rounds = 5, .heavy_render_ms = 8, .heavy_post_ms = 3},
     };
-    const char *given[OPTION_COUNT] = {0};
+    given_values given = {0};
     TRY(sort_arguments(out, given));
-    if (given[OPTION_HELP] || given[OPTION_VERSION])
-        out->command = given[OPTION_HELP] ? COMMAND_HELP : COMMAND_VERSION;
+    if (is_given(given, "--help") || is_given(given, "--version"))
+        out->command = is_given(given, "--help") ? COMMAND_HELP : COMMAND_VERSION;
     if (out->command == COMMAND_HELP || out->command == COMMAND_VERSION)
         return STATUS_OK;
 
-    if (out->command == COMMAND_BENCH_ISOLATION)
-        add_isolation_defaults(given);
-
     // In the table's order, not the command line's, so --plain never undoes a named effect.
-    for (int id = 0; id < OPTION_COUNT; id++) {
-        if (given[id])
-            TRY(apply_given((enum option_id)id, given[id], out));
+    for (int row = 0; row < MAX_OPTIONS; row++) {
+        if (!given[row] && out->command == COMMAND_BENCH_ISOLATION)
+            given[row] = option_table[row].for_isolation;
+        if (given[row])
+            TRY(apply(&option_table[row], given[row], out));
     }
+    const bool is_plain = is_given(given, "--plain");
     out->chosen = (struct chosen_effects){
-        .exposure = given[OPTION_PLAIN] || given[OPTION_EXPOSURE],
-        .bloom = given[OPTION_PLAIN] || given[OPTION_BLOOM],
-        .tonemap = given[OPTION_PLAIN] || given[OPTION_TONEMAP],
+        .exposure = is_plain || is_given(given, "--exposure"),
+        .bloom = is_plain || is_given(given, "--bloom"),
+        .tonemap = is_plain || is_given(given, "--tonemap"),
     };
     fill_in_sets(&out->bench);
-    if (options_are_for_bench(out)) { // It begins with none, for the picture that all must match.
-        out->bench.sharing = out->sharing;
-        out->sharing = (struct sharing){0};
-    }
     if (out->output && out->command != COMMAND_RENDER)
         return FAIL(STATUS_BAD_INPUT, "-o is for baton render; in a window, press P");
-    return options_check_policy(out);
+    return settings_check(&out->settings);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "commands/options/options.h"
+#include "base/frame.h"
 
 #define RUNS (1u << COMMAND_WINDOW | 1u << COMMAND_RENDER)
 #define BENCH (1u << COMMAND_BENCH)
@@ -11,90 +11,103 @@
 #define BENCHES (BENCH | ISOLATION | 1u << COMMAND_BENCH_KERNELS)
 #define DOCTOR (1u << COMMAND_DOCTOR)
 
-const struct option_row option_table[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"--output", "-o", "FILE",
-                       "a .png, .jpg or .exr file, or - for a PNG on stdout",
-                       "render's last frame, or each if FILE has %d or %04d (baton.png)", RUNS},
-    [OPTION_PATH] = {"--path", NULL, "NAME", "auto, vulkan, gl, inline, copy or cpu",
-                     "how frames reach the effects (auto: vulkan, or else copy, or else cpu)",
-                     FRAMES},
-    [OPTION_CYCLE] = {"--cycle", NULL, "N", "a whole number from 1 up",
-                      "switch to the next available path every N frames", RUNS},
-    [OPTION_DEVICE] = {"--device", NULL, "GPU", "a Vulkan device's index or UUID",
-                       "which GPU (one that CUDA sees)", RUNS | BENCHES | DOCTOR},
-    [OPTION_SIZE] = {"--size", NULL, "WxH", "WIDTHxHEIGHT, each from 1 to 16384",
-                     "the frame's size (the picture's, or 1280x720; bench: 1080p and 4K)",
-                     RUNS | BENCHES},
-    [OPTION_FRAMES] =
-        {"--frames", NULL, "N", "a whole number from 1 up",
-         "when to stop (render: 1; a window: when closed); for bench, a round's frames", FRAMES},
-    [OPTION_IN_FLIGHT] = {"--in-flight", NULL, "N", "a whole number from 1 to 8",
-                          "frames in progress at once (2)", FRAMES},
-    [OPTION_LAG] = {"--lag", NULL, "N", "a whole number less than that of --in-flight",
-                    "show each frame N submissions late (0)", RUNS | BENCH},
-    [OPTION_PLAIN] = {"--plain", .meaning = "every effect off unless named", FRAMES},
-    [OPTION_KERNEL] = {"--kernel", NULL, "FILE", "a CUDA C++ file that defines shade()",
-                       "your own effect, which a window reloads when it is saved", RUNS},
-    [OPTION_BLUR] = {"--blur", NULL, "KIND:R",
-                     "box:R, gauss:R or disc:R, with R from 1 to 64, or none",
-                     "a blur, and its radius in pixels (none)", FRAMES},
-    [OPTION_EXPOSURE] = {"--exposure", NULL, "STOPS", "auto, or a number from -20 to 20",
-                         "brightness (auto for scene light, else 0)", FRAMES},
-    [OPTION_BLOOM] = {"--bloom", NULL, "STRENGTH", "a number from 0 to 1",
-                      "glow around bright things; 0 is off (0.04 for scene light, else 0)", FRAMES},
-    [OPTION_TONEMAP] = {"--tonemap", NULL, "NAME", "neutral, aces, agx, reinhard or none",
-                        "how light is fitted to the display (neutral for scene light, else none)",
-                        FRAMES},
-    [OPTION_LUT] = {"--lut", NULL, "FILE", "a .cube file",
-                    "a look, which takes and gives sRGB-encoded colours", FRAMES},
-    [OPTION_SHARPEN] = {"--sharpen", NULL, "AMOUNT", "a number from 0 to 1, or none",
-                        "contrast-adaptive sharpening; 0 is the gentlest (none)", FRAMES},
-    [OPTION_FPS] = {"--fps", NULL, "N", "a number from 1 to 10000",
-                    "the frame rate to hold (as fast as it goes)", RUNS | ISOLATION},
-    [OPTION_BACKGROUND] = {"--background", NULL, "US", "a whole number from 10 to 20000",
-                           "competing CUDA work, in waves of about US microseconds",
-                           RUNS | ISOLATION},
-    [OPTION_BACKGROUND_MEMORY] = {"--background-memory", NULL, "WHERE", "device or host",
-                                  "where that work writes its results (device)", RUNS | ISOLATION},
-    [OPTION_ISOLATE] = {"--isolate", NULL, "POLICY", "none, priority, green:SMS or paced",
-                        "how frames are shielded from it (none)", RUNS | ISOLATION},
-    [OPTION_GRAPH] = {"--graph", .meaning = "launch each frame's CUDA work as one graph",
-                      RUNS | ISOLATION},
-    [OPTION_SYNC_DOMAINS] = {"--sync-domains",
-                             .meaning = "put the background in the remote memory sync domain",
-                             RUNS | ISOLATION},
-    [OPTION_NUMA] = {"--numa",
-                     .meaning = "keep the frames' thread and pinned memory on the GPU's NUMA node",
-                     FRAMES},
-    [OPTION_VSYNC] = {"--vsync", NULL, "on|off", "on or off",
-                      "whether a window waits for the display (on)", RUNS},
-    [OPTION_HUD] = {"--hud", NULL, "on|off", "on or off",
-                    "whether a window starts with its HUD (on)", RUNS},
-    [OPTION_PRESENT] = {"--present", NULL, "NAME", "auto, swapchain, opengl or readback",
-                        "how Vulkan's frames reach the window (auto: the first that works)", RUNS},
-    [OPTION_TIMINGS] = {"--timings", NULL, "FILE", "a .csv file",
-                        "write each frame's times, and a .run.json beside them", FRAMES},
-    [OPTION_TRACE] = {"--trace", NULL, "FILE", "a .json file",
-                      "write every stage, kernel and hand-off on one clock, for Perfetto", RUNS},
-    [OPTION_REPORT] = {"--report", NULL, "FILE", "an .html file", "write the finding, with charts",
-                       RUNS | BENCHES},
-    [OPTION_JSON] = {"--json", NULL, "FILE", "a .json file", "write the report's figures",
-                     RUNS | BENCHES},
-    [OPTION_PRINT_JSON] = {"--json", .meaning = "for doctor: print JSON instead of text", DOCTOR},
-    [OPTION_VERIFY] = {"--verify", .meaning = "fail if a stale frame is ever shown", FRAMES},
-    [OPTION_VALIDATE] = {"--validate", .meaning = "fail on any API validation warning or error",
-                         RUNS | BENCHES},
-    [OPTION_WORKLOAD] = {"--workload", NULL, "NAME", "plain, effects, scene or heavy",
-                         "what bench runs (all four)", BENCH},
-    [OPTION_HEAVY] = {"--heavy", NULL, "MS,MS", "two numbers from 0.1 to 100, such as 8,3",
-                      "a heavy frame's milliseconds of rendering and of CUDA (8,3)", BENCH},
-    [OPTION_ROUNDS] = {"--rounds", NULL, "N", "a whole number from 1 to 1000",
-                       "how many times bench measures each thing (5; isolation: 4)", BENCHES},
-    [OPTION_HELP] = {"--help", "-h", .meaning = "show this"},
-    [OPTION_VERSION] = {"--version", .meaning = "show the version"},
+// A value's type, its field in struct options, and its range.
+#define FIELD(member) \
+    .offset = offsetof(struct options, member), .bytes = sizeof((struct options){0}.member)
+#define RANGE(from, to) .low = (from), .high = (to)
+#define FLAG(member) .type = VALUE_NONE, FIELD(member)
+#define TEXT(member, what) .type = VALUE_TEXT, FIELD(member), .accepts = (what)
+#define COUNT(member, from, to) .type = VALUE_COUNT, FIELD(member), RANGE(from, to)
+#define NUMBER(member, from, to) .type = VALUE_NUMBER, FIELD(member), RANGE(from, to)
+#define NAME(member, choices) .type = VALUE_NAME, FIELD(member), .names = (choices)
+#define ON_OR_OFF(member) NAME(member, off_and_on), .accepts = "on or off"
+#define LIST_INTO(member) .takes_list = true, .set_offset = offsetof(struct options, member)
+
+static const char *const off_and_on[] = {"off", "on", NULL};
+
+const struct option option_table[MAX_OPTIONS] = {
+    {"--output", "FILE", "render's last frame, or each if FILE has %d or %04d (baton.png)", RUNS,
+     "-o", TEXT(output, "a .png, .jpg or .exr file, or - for a PNG on stdout")},
+    {"--path", "NAME", "how frames reach the effects (auto: vulkan, or else copy, or else cpu)",
+     FRAMES, NAME(settings.path, path_names), .read = read_path,
+     .accepts = "auto, vulkan, gl, inline, copy or cpu", LIST_INTO(bench.paths),
+     .for_isolation = "vulkan,inline"},
+    {"--cycle", "N", "switch to the next available path every N frames", RUNS, COUNT(cycle, 1, 0)},
+    {"--device", "GPU", "which GPU (one that CUDA sees)", RUNS | BENCHES | DOCTOR,
+     RANGE(0, UINT32_MAX), .read = read_device, .accepts = "a Vulkan device's index or UUID"},
+    {"--size", "WxH", "the frame's size (the picture's, or 1280x720; bench: 1080p and 4K)",
+     RUNS | BENCHES, RANGE(1, MAX_SIDE), .read = read_size,
+     .accepts = "WIDTHxHEIGHT, each from 1 to 16384", .takes_list = true,
+     .for_isolation = "1920x1080"},
+    {"--frames", "N",
+     "when to stop (render: 1; a window: when closed); for bench, a round's frames", FRAMES,
+     COUNT(frames, 1, 0), .for_isolation = "240"},
+    {"--in-flight", "N", "frames in progress at once (2)", FRAMES,
+     COUNT(settings.in_flight, 1, MAX_SLOTS), LIST_INTO(bench.in_flight), .for_isolation = "1"},
+    {"--lag", "N", "show each frame N submissions late (0)", RUNS | BENCH,
+     COUNT(settings.lag, 0, MAX_SLOTS), .read = read_lag,
+     .accepts = "a whole number less than that of --in-flight", LIST_INTO(bench.lags)},
+    {"--plain", NULL, "every effect off unless named", FRAMES, .read = read_plain},
+    {"--kernel", "FILE", "your own effect, which a window reloads when it is saved", RUNS,
+     TEXT(kernel_file, "a CUDA C++ file that defines shade()")},
+    {"--blur", "KIND:R", "a blur, and its radius in pixels (none)", FRAMES, .names = blur_names,
+     RANGE(1, BLUR_MAX_RADIUS), .read = read_blur,
+     .accepts = "box:R, gauss:R or disc:R, with R from 1 to 64, or none"},
+    {"--exposure", "STOPS", "brightness (auto for scene light, else 0)", FRAMES,
+     NUMBER(settings.effects.exposure_stops, -20, 20), .read = read_exposure,
+     .accepts = "auto, or a number from -20 to 20"},
+    {"--bloom", "STRENGTH", "glow around bright things; 0 is off (0.04 for scene light, else 0)",
+     FRAMES, NUMBER(settings.effects.bloom, 0, 1)},
+    {"--tonemap", "NAME", "how light is fitted to the display (neutral for scene light, else none)",
+     FRAMES, NAME(settings.effects.tonemap, tonemap_names)},
+    {"--lut", "FILE", "a look, which takes and gives sRGB-encoded colours", FRAMES,
+     TEXT(lut_file, "a .cube file")},
+    {"--sharpen", "AMOUNT", "contrast-adaptive sharpening; 0 is the gentlest (none)", FRAMES,
+     NUMBER(settings.effects.sharpness, 0, 1), .read = read_sharpen,
+     .accepts = "a number from 0 to 1, or none"},
+    {"--fps", "N", "the frame rate to hold (as fast as it goes)", RUNS | ISOLATION,
+     NUMBER(settings.sharing.fps, 1, 10000), .for_isolation = "240"},
+    {"--background", "US", "competing CUDA work, in waves of about US microseconds",
+     RUNS | ISOLATION, COUNT(settings.sharing.background_us, 10, 20000), .for_isolation = "250"},
+    {"--background-memory", "WHERE", "where that work writes its results (device)",
+     RUNS | ISOLATION, NAME(settings.sharing.background_writes_to_host, memory_names)},
+    {"--isolate", "POLICY", "how frames are shielded from it (none)", RUNS | ISOLATION,
+     NAME(settings.sharing.policy, policy_names), RANGE(1, 10000), .read = read_policy,
+     .accepts = "none, priority, green:SMS or paced", LIST_INTO(bench.policies)},
+    {"--graph", NULL, "launch each frame's CUDA work as one graph", RUNS | ISOLATION,
+     FLAG(settings.sharing.graph)},
+    {"--sync-domains", NULL, "put the background in the remote memory sync domain",
+     RUNS | ISOLATION, FLAG(settings.sharing.sync_domains)},
+    {"--numa", NULL, "keep the frames' thread and pinned memory on the GPU's NUMA node", FRAMES,
+     FLAG(setup.numa)},
+    {"--vsync", "on|off", "whether a window waits for the display (on)", RUNS,
+     ON_OR_OFF(settings.vsync)},
+    {"--hud", "on|off", "whether a window starts with its HUD (on)", RUNS, ON_OR_OFF(hud)},
+    {"--present", "NAME", "how Vulkan's frames reach the window (auto: the first that works)", RUNS,
+     NAME(setup.present, present_names)},
+    {"--timings", "FILE", "write each frame's times, and a .run.json beside them", FRAMES,
+     TEXT(captures.timings, "a .csv file")},
+    {"--trace", "FILE", "write every stage, kernel and hand-off on one clock, for Perfetto", RUNS,
+     TEXT(captures.trace, "a .json file")},
+    {"--report", "FILE", "write the finding, with charts", RUNS | BENCHES,
+     TEXT(captures.report, "an .html file")},
+    {"--json", "FILE", "write the report's figures", RUNS | BENCHES,
+     TEXT(captures.json, "a .json file")},
+    {"--json", NULL, "for doctor: print JSON instead of text", DOCTOR, FLAG(prints_json)},
+    {"--verify", NULL, "fail if a stale frame is ever shown", FRAMES, FLAG(setup.verify)},
+    {"--validate", NULL, "fail on any API validation warning or error", RUNS | BENCHES,
+     FLAG(setup.validate)},
+    {"--workload", "NAME", "what bench runs (all four)", BENCH,
+     NAME(bench.workload, workload_names), LIST_INTO(bench.workloads)},
+    {"--heavy", "MS,MS", "a heavy frame's milliseconds of rendering and of CUDA (8,3)", BENCH,
+     RANGE(0.1, 100), .read = read_heavy, .accepts = "two numbers from 0.1 to 100, such as 8,3"},
+    {"--rounds", "N", "how many times bench measures each thing (5; isolation: 4)", BENCHES,
+     COUNT(bench.rounds, 1, 1000), .for_isolation = "4"},
+    {"--help", .meaning = "show this", .short_name = "-h"},
+    {"--version", .meaning = "show the version"},
 };
 
-const struct usage_row usage_table[] = {
+const struct usage usage_table[] = {
     {"baton [IMAGE] [options]", "open a window; F1 lists its keys"},
     {"baton render [IMAGE] [options]", "no window; save a picture"},
     {"baton bench [options]", "compare the paths on this GPU"},
@@ -120,12 +133,11 @@ const char exit_statuses[] =
 void options_print_help(FILE *stream)
 {
     fputs("Vulkan renders, and CUDA post-processes the same images.\n\n", stream);
-    for (const struct usage_row *row = usage_table; row->command; row++)
+    for (const struct usage *row = usage_table; row->command; row++)
         fprintf(stream, "%-6s %-31s %s\n", row == usage_table ? "usage:" : "", row->command,
                 row->meaning);
     fprintf(stream, "\n%s\n", usage_notes);
-    for (const struct option_row *option = option_table; option < option_table + OPTION_COUNT;
-         option++) {
+    for (const struct option *option = option_table; option->name; option++) {
         char usage[64];
         snprintf(usage, sizeof usage, "%s%s%s %s", option->short_name ? option->short_name : "",
                  option->short_name ? ", " : "", option->name, option->value ? option->value : "");
@@ -133,8 +145,8 @@ void options_print_help(FILE *stream)
         if (is_long)
             fprintf(stream, "  %s\n", usage);
         fprintf(stream, "  %-19s %s\n", is_long ? "" : usage, option->meaning);
-        if (option->accepts)
-            fprintf(stream, "  %-19s   %s\n", "", option->accepts);
+        if (option->value)
+            fprintf(stream, "  %-19s   %s\n", "", option_accepts(option).text);
     }
     fprintf(stream, "\nExit status: %s\n", exit_statuses);
 }

@@ -1,64 +1,61 @@
 // One table of options drives parsing, errors, --help and the man page.
 #pragma once
 
-#include <stdint.h>
+#include "commands/options/options.h"
 
-enum option_id {
-    OPTION_OUTPUT,
-    OPTION_PATH,
-    OPTION_CYCLE,
-    OPTION_DEVICE,
-    OPTION_SIZE,
-    OPTION_FRAMES,
-    OPTION_IN_FLIGHT,
-    OPTION_LAG,
-    OPTION_PLAIN,
-    OPTION_KERNEL,
-    OPTION_BLUR,
-    OPTION_EXPOSURE,
-    OPTION_BLOOM,
-    OPTION_TONEMAP,
-    OPTION_LUT,
-    OPTION_SHARPEN,
-    OPTION_FPS,
-    OPTION_BACKGROUND,
-    OPTION_BACKGROUND_MEMORY,
-    OPTION_ISOLATE,
-    OPTION_GRAPH,
-    OPTION_SYNC_DOMAINS,
-    OPTION_NUMA,
-    OPTION_VSYNC,
-    OPTION_HUD,
-    OPTION_PRESENT,
-    OPTION_TIMINGS,
-    OPTION_TRACE,
-    OPTION_REPORT,
-    OPTION_JSON,
-    OPTION_PRINT_JSON,
-    OPTION_VERIFY,
-    OPTION_VALIDATE,
-    OPTION_WORKLOAD,
-    OPTION_HEAVY,
-    OPTION_ROUNDS,
-    OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_COUNT,
+enum value_type {
+    VALUE_NONE,   // It sets a bool.
+    VALUE_TEXT,   // Any but the empty string.
+    VALUE_COUNT,  // A whole number from `low` to `high`, or with no `high`, from `low` up.
+    VALUE_NUMBER, // A float from `low` to `high`.
+    VALUE_NAME,   // One of `names`, as its index.
 };
 
-struct option_row {
-    const char *name, *short_name;
-    const char *value;   // Its name in the help; NULL if the option takes none.
-    const char *accepts; // For the help and for errors.
+struct option;
+typedef bool option_reader(const struct option *option, const char *text, struct options *options);
+
+struct option {
+    const char *name;
+    const char *value; // Its name in the help; NULL if the option takes none.
     const char *meaning;
     uint32_t commands; // The set of those that take it.
+    const char *short_name;
+
+    enum value_type type;
+    size_t offset, bytes; // Of its field in struct options.
+    double low, high;
+    const char *const *names;
+    // For a value of another form. It gives false for a bad one, and may record why.
+    option_reader *read;
+    const char *accepts; // In words, where the type and the range do not say it.
+
+    bool takes_list;           // In bench,
+    size_t set_offset;         // where each value may be a bit of this field.
+    const char *for_isolation; // Its default in bench isolation.
 };
 
-extern const struct option_row option_table[OPTION_COUNT];
+#define MAX_OPTIONS 64
+
+// Options take effect in this order, whatever the command line's. The spare rows are empty.
+extern const struct option option_table[MAX_OPTIONS];
+
+// Reads the value into its field, and takes all of the text or none of it.
+bool option_read(const struct option *option, const char *text, struct options *options);
+
+// Such as "a number from 0 to 1". It is empty if the option takes no value.
+struct accepts_text {
+    char text[80];
+};
+struct accepts_text option_accepts(const struct option *option);
+
+// The values of other forms.
+option_reader read_path, read_device, read_size, read_lag, read_plain, read_blur, read_exposure,
+    read_sharpen, read_policy, read_heavy;
 
 // The rest of what --help and the man page both say. The table ends in an empty row.
-struct usage_row {
+struct usage {
     const char *command, *meaning;
 };
 
-extern const struct usage_row usage_table[];
+extern const struct usage usage_table[];
 extern const char usage_notes[], exit_statuses[];

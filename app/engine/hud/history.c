@@ -24,6 +24,14 @@ void history_add(struct history *history, enum path_id path, const struct stage_
     };
 }
 
+void history_add_frame(struct history *history, const struct frame_record *record)
+{
+    if (record->is_off_pace)
+        history_restart(history);
+    history_add(history, record->settings.path, &record->times);
+    frame_record_count(record, &history->deadlines);
+}
+
 const struct sample *history_sample(const struct history *history, uint64_t age)
 {
     if (age >= history->count || age >= HISTORY_FRAMES)
@@ -76,16 +84,20 @@ void history_restart(struct history *history)
     history_summarise(history);
     history->count = 0;
     history->skipped = 0;
+    history->deadlines = (struct deadline_stats){0};
 }
 
-void history_set_conditions(struct history *history, struct conditions conditions)
+void history_set_conditions(struct history *history, struct settings conditions)
 {
-    history_restart(history);
+    if (conditions.path != history->conditions.path ||
+        !settings_are_comparable(&conditions, &history->conditions))
+        history_restart(history);
     history->conditions = conditions;
 }
 
 bool history_is_current(const struct history *history, enum path_id path)
 {
     const struct figures *figures = &history->figures[path];
-    return figures->is_measured && conditions_equal(&figures->conditions, &history->conditions);
+    return figures->is_measured &&
+           settings_are_comparable(&figures->conditions, &history->conditions);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/frame.h"
-#include "measure/conditions.h"
+#include "measure/frame_record.h"
 
 #define HISTORY_FRAMES 2048
 
@@ -23,7 +23,7 @@ struct sample {
 
 struct figures {
     bool is_measured;
-    struct conditions conditions;
+    struct settings conditions;
     double frames_per_second;
     double p50, p99;            // Of the frame time.
     double stages[STAGE_COUNT]; // Means.
@@ -33,12 +33,16 @@ struct history {
     struct sample ring[HISTORY_FRAMES];
     uint64_t count; // Since the last restart.
     enum path_id path;
-    struct conditions conditions;
+    struct settings conditions;
     uint32_t skipped;
+    struct deadline_stats deadlines;
     struct figures figures[PATH_COUNT];
 };
 
 void history_add(struct history *history, enum path_id path, const struct stage_times *times);
+
+// The same, and it restarts at a frame that follows a stall.
+void history_add_frame(struct history *history, const struct frame_record *record);
 
 // Brings the running path's figures up to date: they cover its last two seconds.
 void history_summarise(struct history *history);
@@ -46,8 +50,8 @@ void history_summarise(struct history *history);
 // For a switch or a stall, after which frames say nothing about those before.
 void history_restart(struct history *history);
 
-// Restarts too.
-void history_set_conditions(struct history *history, struct conditions conditions);
+// If they or their path are new, it restarts too.
+void history_set_conditions(struct history *history, struct settings conditions);
 
 // Whether the path has figures from conditions like the present ones.
 bool history_is_current(const struct history *history, enum path_id path);

@@ -62,7 +62,8 @@ static enum status fit_fonts(struct hud *hud, const struct hud_view *view)
 {
     struct fonts *fonts = &hud->fonts;
     const double scale = fmin(fmax(view->scale, 1), 8);
-    const int cell = (int)lround((view->size.width < SMALL_FRAME_WIDTH * scale ? 7 : 8) * scale);
+    const int cell =
+        (int)lround((view->settings.size.width < SMALL_FRAME_WIDTH * scale ? 7 : 8) * scale);
     if (cell == fonts->body.cell_width)
         return STATUS_OK;
     close_fonts(fonts);
@@ -75,7 +76,7 @@ static enum status paint_split(struct hud *hud, const struct hud_view *view)
     static const char before[] = " before ";
     struct font *font = &hud->fonts.body;
     const int cell = font->cell_width;
-    const int height = (int)view->size.height;
+    const int height = (int)view->settings.size.height;
     struct canvas line;
     TRY(canvas_add(&hud->overlay, (struct box){view->split - 1, 0, 2, height}, COLOUR_TEXT, &line));
     TRY(panel_paint_label(&hud->overlay, font, view->split - (text_length(before) + 1) * cell,
@@ -88,8 +89,8 @@ static enum status paint_help(struct hud *hud, const struct hud_view *view)
     struct font *font = &hud->fonts.body;
     const int space = spacing_of(&hud->fonts);
     const int width = HELP_COLUMNS * font->cell_width + 2 * space;
-    const struct box place = {(int)fmax((int)view->size.width - width - space, 0), space, width,
-                              view->help_count * font->line_height + 2 * space};
+    const struct box place = {(int)fmax((int)view->settings.size.width - width - space, 0), space,
+                              width, view->help_count * font->line_height + 2 * space};
     struct canvas canvas;
     struct colour ground = COLOUR_PANEL;
     ground.alpha = UINT8_MAX; // In a narrow window it lies over the panel's text.
@@ -107,7 +108,7 @@ static enum status paint_message(struct hud *hud, const struct hud_view *view, c
 {
     struct font *font = &hud->fonts.body;
     const int space = spacing_of(&hud->fonts);
-    const int room = ((int)view->size.width - 4 * space) / font->cell_width;
+    const int room = ((int)view->settings.size.width - 4 * space) / font->cell_width;
     const int columns = (int)fmax(fmin(fmin(room, MESSAGE_COLUMNS), text_length(message)), 1);
     const char *starts[MESSAGE_LINES + 1] = {message};
     int lines = 0;
@@ -116,8 +117,8 @@ static enum status paint_message(struct hud *hud, const struct hud_view *view, c
 
     const int width = columns * font->cell_width;
     const int height = lines * font->line_height + space;
-    const struct box place = {space, (int)view->size.height - height - space, width + 2 * space,
-                              height};
+    const struct box place = {space, (int)view->settings.size.height - height - space,
+                              width + 2 * space, height};
     struct canvas canvas;
     TRY(canvas_add(&hud->overlay, place, COLOUR_PANEL, &canvas));
     canvas_fill(canvas, (struct box){0, 0, space / 4, height}, COLOUR_ACCENT);
@@ -139,7 +140,7 @@ enum status hud_paint(struct hud *hud, const struct hud_view *view)
     hud->overlay.version++;
     TRY(fit_fonts(hud, view));
 
-    if (view->options->hud) {
+    if (view->shows_panel) {
         history_summarise(&hud->history);
         if (view->split > 0)
             TRY(paint_split(hud, view));

@@ -6,8 +6,6 @@
 #include "engine/hud/style.h"
 #include "engine/hud/view.h"
 
-#define HUD_MESSAGE_BYTES 8192
-
 // Zeroed, it is ready.
 struct hud {
     struct history history;
@@ -15,7 +13,7 @@ struct hud {
     struct overlay overlay;
     double due_at; // On clock_us(), as is the next.
     double message_ends_at;
-    char message[HUD_MESSAGE_BYTES];
+    char message[LINE_BYTES];
 };
 
 void hud_destroy(struct hud *hud);

@@ -82,7 +82,7 @@ static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud
 {
     char text[640];
     pen->font = &fonts->heading;
-    put(pen, COLOUR_ACCENT, path_names[view->path]);
+    put(pen, COLOUR_ACCENT, path_names[view->settings.path]);
     snprintf(text, sizeof text, "%s fps", rate_of(figures).text);
     put_at_right(pen, COLOUR_TEXT, text);
     end_line(pen);
@@ -97,7 +97,7 @@ static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud
     put(pen, COLOUR_QUIET, text);
     end_line(pen);
 
-    snprintf(text, sizeof text, "%ux%u", view->size.width, view->size.height);
+    snprintf(text, sizeof text, "%ux%u", view->settings.size.width, view->settings.size.height);
     put(pen, COLOUR_QUIET, text);
     snprintf(text, sizeof text, "P50 %s ms   P99 %s ms", number(figures->p50 / 1e3).text,
              number(figures->p99 / 1e3).text);
@@ -122,7 +122,7 @@ static void paint_table_head(struct pen *pen)
 
 static bool has_row(const struct hud_view *view, const struct history *history, enum path_id id)
 {
-    return id == view->path || history->figures[id].is_measured || *view->refusals[id];
+    return id == view->settings.path || history->figures[id].is_measured || *view->refusals[id];
 }
 
 static void paint_row(struct pen *pen, const struct hud_view *view, enum path_id id,
@@ -133,8 +133,8 @@ static void paint_row(struct pen *pen, const struct hud_view *view, enum path_id
     struct colour colour = is_in_force ? COLOUR_TEXT : COLOUR_QUIET;
     char name[CELL_BYTES];
     snprintf(name, sizeof name, "%u %s%s", id + 1, path_names[id],
-             figures->is_measured && !is_in_force && id != view->path ? "*" : "");
-    put(pen, id == view->path ? COLOUR_ACCENT : colour, name);
+             figures->is_measured && !is_in_force && id != view->settings.path ? "*" : "");
+    put(pen, id == view->settings.path ? COLOUR_ACCENT : colour, name);
     pen->x = pen->left + NAME_COLUMNS * pen->font->cell_width;
 
     if (*view->refusals[id]) {
@@ -176,23 +176,25 @@ static bool is_sharing(const struct sharing *sharing)
     return sharing_is_measured(sharing) || sharing->policy != POLICY_NONE || sharing->graph;
 }
 
-static void paint_sharing(struct pen *pen, const struct hud_view *view)
+static void paint_sharing(struct pen *pen, const struct hud_view *view,
+                          const struct history *history)
 {
-    struct sharing sharing = view->options->sharing;
+    struct sharing sharing = view->settings.sharing;
     sharing.green_sms = view->green_sms;
     char text[128] = "";
     APPEND(text, "isolate %s%s", policy_text(&sharing).text, sharing.graph ? "  graph" : "");
-    if (view->deadlines.turns > 0)
-        APPEND(text, "  missed %.1f%%", deadline_stats_missed_percent(&view->deadlines));
+    if (history->deadlines.turns > 0)
+        APPEND(text, "  missed %.1f%%", deadline_stats_missed_percent(&history->deadlines));
     if (sharing.background_us > 0)
-        APPEND(text, "  waves/s %s", number(deadline_stats_waves_per_s(&view->deadlines)).text);
+        APPEND(text, "  waves/s %s", number(deadline_stats_waves_per_s(&history->deadlines)).text);
     put(pen, COLOUR_QUIET, text);
     end_line(pen);
 }
 
-static void paint_settings(struct pen *pen, const struct hud_view *view)
+static void paint_settings(struct pen *pen, const struct hud_view *view,
+                           const struct history *history)
 {
-    const struct effects *effects = &view->options->effects;
+    const struct effects *effects = &view->settings.effects;
     char exposure[CELL_BYTES] = "auto";
     if (!effects->auto_exposure)
         snprintf(exposure, sizeof exposure, "%+.3g", effects->exposure_stops);
@@ -205,9 +207,9 @@ static void paint_settings(struct pen *pen, const struct hud_view *view)
 
     if (has_more_effects(effects))
         paint_more_effects(pen, effects);
-    if (is_sharing(&view->options->sharing))
-        paint_sharing(pen, view);
-    put(pen, COLOUR_QUIET, view->options->vsync ? "vsync on" : "vsync off");
+    if (is_sharing(&view->settings.sharing))
+        paint_sharing(pen, view, history);
+    put(pen, COLOUR_QUIET, view->settings.vsync ? "vsync on" : "vsync off");
     put(pen, COLOUR_ACCENT, view->is_paused ? "   paused" : "");
     put(pen, COLOUR_ACCENT, view->is_capturing ? "   capturing timings" : "");
     put_at_right(pen, COLOUR_QUIET, "F1 for keys");
@@ -227,7 +229,8 @@ static enum status paint_badge(struct overlay *overlay, struct font *font,
                                const struct hud_view *view, const struct figures *figures)
 {
     char text[64];
-    snprintf(text, sizeof text, " %s %s fps ", path_names[view->path], rate_of(figures).text);
+    snprintf(text, sizeof text, " %s %s fps ", path_names[view->settings.path],
+             rate_of(figures).text);
     return panel_paint_label(overlay, font, 0, 0, text);
 }
 
@@ -235,18 +238,20 @@ enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const stru
                         const struct history *history)
 {
     const struct figures none = {0};
-    const struct figures *own =
-        history_is_current(history, view->path) ? &history->figures[view->path] : &none;
+    const struct figures *own = history_is_current(history, view->settings.path)
+                                    ? &history->figures[view->settings.path]
+                                    : &none;
     const int space = spacing_of(fonts);
     const int line = fonts->body.line_height;
     const int gap = line / 3;
     const int width = COLUMNS * fonts->body.cell_width;
     int lines = 2 + GRAPH_LINES + 1 + 2; // Heading, graph, table head, settings.
-    lines += has_more_effects(&view->options->effects) + is_sharing(&view->options->sharing);
+    lines += has_more_effects(&view->settings.effects) + is_sharing(&view->settings.sharing);
     for (enum path_id id = 0; id < PATH_COUNT; id++)
         lines += has_row(view, history, id);
     const int height = fonts->heading.line_height + lines * line + 3 * gap;
-    if (width + 4 * space > (int)view->size.width || height + 4 * space > (int)view->size.height)
+    if (width + 4 * space > (int)view->settings.size.width ||
+        height + 4 * space > (int)view->settings.size.height)
         return paint_badge(overlay, &fonts->body, view, own);
 
     struct pen pen = {.left = space, .right = space + width, .x = space, .y = space - gap};
@@ -263,6 +268,6 @@ enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const stru
             paint_row(&pen, view, id, history);
     }
     pen.y += gap;
-    paint_settings(&pen, view);
+    paint_settings(&pen, view, history);
     return STATUS_OK;
 }

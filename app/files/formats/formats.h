@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "files/samples.h"
+#include "files/formats/samples.h"
 
 struct picture_file {
     struct bytes bytes;

@@ -1,7 +1,7 @@
 #include <ImfCRgbaFile.h>
 
 #include "files/formats/formats.h"
-#include "files/mapped_file.h"
+#include "files/formats/mapped_file.h"
 #include "reference/encoding.h"
 
 // This API cannot set chromaticities. So it is given a string that takes as many bytes in the

@@ -112,7 +112,7 @@ static enum status report(nvrtc_program program, const char *file, bool has_fail
     char *log = calloc(bytes + 1, 1);
     enum status status = log ? NVRTC(GetProgramLog, program, log) : FAIL_NO_MEMORY();
     if (status == STATUS_OK) {
-        fputs(log, stderr);
+        notice_verbatim(log);
         status = has_failed ? fail_with_first_error(file, log) : STATUS_OK;
     }
     free(log);

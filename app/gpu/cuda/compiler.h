@@ -16,7 +16,7 @@ struct compiled_kernel {
 // Once, before the others.
 enum status compiler_open(void);
 
-// On any thread. The compiler's errors and warnings go to stderr, and the first error is the
+// On any thread. The compiler's errors and warnings are notices, and the first error is the
 // failure.
 enum status compiler_compile(const char *file, const char *source, struct compiled_kernel *out);
 void compiled_kernel_free(struct compiled_kernel *kernel);

@@ -6,7 +6,7 @@
 #include "base/uuid.h"
 
 // Where work that competes with the frames goes. Both are NULL unless a policy has set SMs aside.
-struct background_lane {
+struct background_stream {
     struct CUctx_st *context;
     struct CUstream_st *stream;
 };
@@ -20,7 +20,7 @@ struct cuda_description {
     int driver_version; // As cuDriverGetVersion gives it.
     char gpu[256];
     uint32_t green_sms; // What the frames got.
-    struct background_lane background;
+    struct background_stream background;
 };
 
 #if BATON_WITH_CUDA
@@ -33,3 +33,6 @@ bool cuda_has_device(void);
 int cuda_index_of(const uint8_t uuid[UUID_BYTES]);
 // That GPU if CUDA sees it, and otherwise CUDA's first.
 int cuda_index_nearest(const uint8_t uuid[UUID_BYTES]);
+// The host's NUMA node that is nearest to the GPU, or -1 if there is none or the driver is too old
+// to tell. CUDA must be initialised.
+int cuda_numa_node_of(int device);

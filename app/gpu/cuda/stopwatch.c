@@ -1,7 +1,5 @@
 #include "gpu/cuda/stopwatch.h"
 
-#include "commands/interrupt.h"
-
 enum status stopwatch_create(struct stopwatch *watch, CUstream stream, uint32_t rounds)
 {
     *watch = (struct stopwatch){.stream = stream, .rounds = rounds};
@@ -29,7 +27,7 @@ enum status stopwatch_time(const struct stopwatch *watch, struct timed_work work
         TRY(CU(cuEventSynchronize, watch->end));
         TRY(cuda_elapsed_us(watch->start, watch->end, &elapsed));
         tally_add(rounds, elapsed / work.runs);
-        if (interrupt_has_come())
+        if (watch->should_stop && watch->should_stop())
             break;
     }
     return STATUS_OK;

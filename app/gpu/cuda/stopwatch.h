@@ -8,6 +8,7 @@ struct stopwatch {
     CUstream stream;
     uint32_t rounds;
     CUevent start, end;
+    bool (*should_stop)(void); // If it is set, it is asked after each round.
 };
 
 struct timed_work {

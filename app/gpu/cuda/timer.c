@@ -6,34 +6,6 @@
 
 #define LONG_GAP_US 1e6 // As when a window is minimised. Shorter gaps' roundings cancel out.
 
-enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params params)
-{
-    timer->params = params;
-    if (params.timing == TIMING_OFF)
-        return STATUS_OK;
-    for (int slot = 0; slot < MAX_SLOTS; slot++) {
-        for (int i = 0; i <= CUDA_MARK_END; i++) {
-            if (i == CUDA_MARK_START || i == CUDA_MARK_END || params.timing == TIMING_KERNELS)
-                TRY(CU(cuEventCreate, &timer->marks[slot][i], CU_EVENT_DEFAULT));
-        }
-    }
-    TRY(CU(cuEventCreate, &timer->anchor, CU_EVENT_DEFAULT));
-    TRY(CU(cuEventCreate, &timer->probe, CU_EVENT_DEFAULT));
-    return CU(cuStreamCreate, &timer->idle_stream, CU_STREAM_NON_BLOCKING);
-}
-
-void cuda_timer_destroy(struct cuda_timer *timer)
-{
-    for (int slot = 0; slot < MAX_SLOTS; slot++) {
-        for (int i = 0; i <= CUDA_MARK_END; i++)
-            cuda_destroy_event(timer->marks[slot][i]);
-    }
-    cuda_destroy_event(timer->anchor);
-    cuda_destroy_event(timer->probe);
-    cuda_destroy_stream(timer->idle_stream);
-    *timer = (struct cuda_timer){0};
-}
-
 // The probe is stamped between the call that records it and the end of the wait for it.
 static enum status calibrate(struct cuda_timer *timer)
 {
@@ -53,17 +25,37 @@ static enum status calibrate(struct cuda_timer *timer)
     return STATUS_OK;
 }
 
-enum status cuda_timer_restart(struct cuda_timer *timer)
+enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params params)
 {
-    if (timer->params.timing < TIMING_TIMELINE)
+    timer->params = params;
+    if (params.timing == TIMING_OFF)
         return STATUS_OK;
-    timer->anchor_us = 0;
-    timer->link = (struct clock_link){0};
-    timer->follows_graphics = false;
-    timer->to_graphics_error_us = 0;
+    for (int slot = 0; slot < MAX_SLOTS; slot++) {
+        for (int i = 0; i <= CUDA_MARK_END; i++) {
+            if (i == CUDA_MARK_START || i == CUDA_MARK_END || params.timing == TIMING_KERNELS)
+                TRY(CU(cuEventCreate, &timer->marks[slot][i], CU_EVENT_DEFAULT));
+        }
+    }
+    if (params.timing < TIMING_TIMELINE)
+        return STATUS_OK;
+    TRY(CU(cuEventCreate, &timer->anchor, CU_EVENT_DEFAULT));
+    TRY(CU(cuEventCreate, &timer->probe, CU_EVENT_DEFAULT));
+    TRY(CU(cuStreamCreate, &timer->idle_stream, CU_STREAM_NON_BLOCKING));
     TRY(CU(cuEventRecord, timer->anchor, timer->idle_stream));
     TRY(CU(cuEventSynchronize, timer->anchor));
     return calibrate(timer);
+}
+
+void cuda_timer_destroy(struct cuda_timer *timer)
+{
+    for (int slot = 0; slot < MAX_SLOTS; slot++) {
+        for (int i = 0; i <= CUDA_MARK_END; i++)
+            cuda_destroy_event(timer->marks[slot][i]);
+    }
+    cuda_destroy_event(timer->anchor);
+    cuda_destroy_event(timer->probe);
+    cuda_destroy_stream(timer->idle_stream);
+    *timer = (struct cuda_timer){0};
 }
 
 enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, int mark,

@@ -35,11 +35,9 @@ struct cuda_timer {
     double to_graphics_us, to_graphics_error_us;
 };
 
+// No frame may be in flight.
 enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params params);
 void cuda_timer_destroy(struct cuda_timer *timer);
-
-// Before the first frame, and when another path has had a turn. No frame may be in flight.
-enum status cuda_timer_restart(struct cuda_timer *timer);
 
 enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, int mark,
                             CUstream stream);

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "commands/prime.h"
 #include "gpu/vulkan/check.h"
 #include "gpu/window/glfw.h"
 #include "gpu/window/wayland.h"
@@ -140,14 +139,14 @@ enum status window_open(struct window *window, enum window_api api,
     }
     const struct extent size =
         params->fits_screen ? fitted_to_screen(params->size, params->follows_dpi) : params->size;
-    const bool offloads = is_opengl && prime_begin_offload();
+    const bool offloads = is_opengl && params->begin_offload && params->begin_offload();
     x11_catch_errors();
     window->handle = glfwCreateWindow((int)size.width, (int)size.height, "Baton", NULL, NULL);
     x11_catch_errors();
     if (window->handle && is_opengl)
         glfwMakeContextCurrent(window->handle);
     if (offloads)
-        prime_end_offload();
+        params->end_offload();
 
     if (!window->handle)
         return FAIL(STATUS_UNAVAILABLE, "cannot open %s window: %s",

@@ -45,6 +45,10 @@ struct window_params {
     bool follows_dpi; // Grow with the monitor's scale; otherwise the size is in pixels.
     bool fits_screen; // Shrink to the screen, keeping proportions.
     bool debug;       // For an OpenGL context.
+    // Round the making of an OpenGL context, to choose its GPU. They may be NULL, and the second is
+    // called only if the first gives true.
+    bool (*begin_offload)(void);
+    void (*end_offload)(void);
 };
 
 // It starts hidden.

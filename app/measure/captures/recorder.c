@@ -29,18 +29,18 @@ static enum status refuse_collisions(const struct recorder *recorder)
     return STATUS_OK;
 }
 
-enum status recorder_open(struct recorder *recorder, const struct options *options)
+enum status recorder_open(struct recorder *recorder, struct capture_names names, bool is_bench)
 {
-    recorder->keeps_results = options_want_results(options);
-    recorder->results.most_groups = options_are_for_bench(options) ? 0 : MOST_GROUPS_IN_A_RUN;
-    if (options->timings)
-        TRY(timings_open(&recorder->timings, options->timings));
-    if (options->trace)
-        TRY(trace_open(&recorder->trace, options->trace));
-    if (options->report)
-        TRY(output_file_open_as(&recorder->report, options->report, "--report", ".html"));
-    if (options->json)
-        TRY(output_file_open_as(&recorder->json, options->json, "--json", ".json"));
+    recorder->keeps_results = names.report || names.json || is_bench;
+    recorder->results.most_groups = is_bench ? 0 : MOST_GROUPS_IN_A_RUN;
+    if (names.timings)
+        TRY(timings_open(&recorder->timings, names.timings));
+    if (names.trace)
+        TRY(trace_open(&recorder->trace, names.trace));
+    if (names.report)
+        TRY(output_file_open_as(&recorder->report, names.report, "--report", ".html"));
+    if (names.json)
+        TRY(output_file_open_as(&recorder->json, names.json, "--json", ".json"));
     return refuse_collisions(recorder);
 }
 
@@ -56,13 +56,12 @@ enum status recorder_describe(struct recorder *recorder, json_t *run)
     return STATUS_OK;
 }
 
-enum status recorder_add(struct recorder *recorder, const struct frame_record *record,
-                         double run_started_at)
+enum status recorder_add(struct recorder *recorder, const struct frame_record *record)
 {
     pthread_mutex_lock(&lock);
-    enum status status = timings_add(&recorder->timings, record, run_started_at);
+    enum status status = timings_add(&recorder->timings, record);
     if (status == STATUS_OK)
-        status = trace_add(&recorder->trace, record, run_started_at);
+        status = trace_add(&recorder->trace, record);
     if (status == STATUS_OK && recorder->keeps_results)
         status = results_add(&recorder->results, record);
     pthread_mutex_unlock(&lock);

@@ -1,10 +1,15 @@
-// Gives each finished frame to whatever the options asked for: timings, a trace, and the results
+// Gives each finished frame to whatever was asked for: timings, a trace, and the results
 // that a report and --json are made from.
 #pragma once
 
 #include "measure/captures/timings.h"
 #include "measure/captures/trace.h"
 #include "measure/results/results.h"
+
+// Those that are not wanted are NULL.
+struct capture_names {
+    const char *timings, *trace, *report, *json;
+};
 
 struct recorder {
     struct timings timings;
@@ -17,13 +22,12 @@ struct recorder {
 
 // Takes a zeroed struct, and closing is due even if it fails. Every file is opened now, so that a
 // bad name does not cost a run.
-enum status recorder_open(struct recorder *recorder, const struct options *options);
+enum status recorder_open(struct recorder *recorder, struct capture_names names, bool is_bench);
 
 // Before the first frame, and for timings that are opened later. It takes over `run`.
 enum status recorder_describe(struct recorder *recorder, json_t *run);
 
-enum status recorder_add(struct recorder *recorder, const struct frame_record *record,
-                         double run_started_at);
+enum status recorder_add(struct recorder *recorder, const struct frame_record *record);
 
 // Saves every file that it can, and tells of each that it cannot.
 enum status recorder_close(struct recorder *recorder);

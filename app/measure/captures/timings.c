@@ -34,15 +34,14 @@ static void write_header(FILE *csv, const struct frame_record *record)
         fprintf(csv, ",%s_us", measure_names[i]);
     if (record->round > 0)
         fputs(",workload,in_flight,lag,round", csv);
-    if (sharing_is_measured(&record->conditions.sharing))
+    if (sharing_is_measured(&record->settings.sharing))
         fputs(",isolate,beside", csv);
     fputc('\n', csv);
 }
 
-enum status timings_add(struct timings *timings, const struct frame_record *record,
-                        double run_started_at)
+enum status timings_add(struct timings *timings, const struct frame_record *record)
 {
-    const struct conditions *conditions = &record->conditions;
+    const struct settings *conditions = &record->settings;
     const bool is_bench = record->round > 0;
     FILE *csv = timings->csv.stream;
     if (!csv)
@@ -55,9 +54,9 @@ enum status timings_add(struct timings *timings, const struct frame_record *reco
     // The program never leaves the C locale, so these have decimal points.
     double cells[MEASURE_COUNT];
     frame_record_measure(record, cells);
-    fprintf(csv, "%" PRIu64 ",%s,%u,%u,%.2f", record->number, path_names[record->path],
+    fprintf(csv, "%" PRIu64 ",%s,%u,%u,%.2f", record->number, path_names[record->settings.path],
             conditions->size.width, conditions->size.height,
-            frame_record_start(record) - run_started_at);
+            frame_record_start(record) - record->run_started_at);
     for (int i = 0; i <= MEASURE_LATENCY; i++) {
         if (isnan(cells[i]))
             fputc(',', csv);

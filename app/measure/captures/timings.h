@@ -20,8 +20,7 @@ struct file_name timings_description_name(const char *csv_path);
 
 enum status timings_open(struct timings *timings, const char *csv_path);
 void timings_describe(struct timings *timings, json_t *run);
-enum status timings_add(struct timings *timings, const struct frame_record *record,
-                        double run_started_at);
+enum status timings_add(struct timings *timings, const struct frame_record *record);
 
 static inline bool timings_are_open(const struct timings *timings)
 {

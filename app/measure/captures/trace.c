@@ -81,7 +81,7 @@ static void write_span(struct trace *trace, const struct span *span,
         fprintf(stream, ",\"dur\":%.3f",
                 trace_time(trace, span->time.end) - trace_time(trace, span->time.start));
     fprintf(stream, ",\"args\":{\"frame\":%" PRIu64 ",\"slot\":%u,\"path\":\"%s\"}}",
-            record->number, record->slot, path_names[record->path]);
+            record->number, record->slot, path_names[record->settings.path]);
     if (can_overlap) {
         begin_event(trace, 'e', category, span->name, (struct place){span->track, span->time.end});
         fprintf(stream, ",\"id2\":{\"local\":\"%" PRIu64 "\"}}", trace->id_count);
@@ -118,10 +118,10 @@ static void write_arrow(struct trace *trace, const struct frame_record *record, 
 static void write_arrows(struct trace *trace, const struct frame_record *record)
 {
     const struct timeline *at = &record->timeline;
-    const struct route *route = &routes[record->path];
-    const enum track effects = effects_track(record->path);
+    const struct route *route = &routes[record->settings.path];
+    const enum track effects = effects_track(record->settings.path);
     const double released_at = isnan(at->released_at) ? at->render.end : at->released_at;
-    const bool is_gl = record->path == PATH_GL;
+    const bool is_gl = record->settings.path == PATH_GL;
 
     write_arrow(trace, record, route->there,
                 (struct place){TRACK_GRAPHICS, released_at - ARROW_INSET_US},
@@ -133,12 +133,12 @@ static void write_arrows(struct trace *trace, const struct frame_record *record)
                 (struct place){TRACK_CPU, record->wait.end - ARROW_INSET_US});
 }
 
-enum status trace_add(struct trace *trace, const struct frame_record *record, double run_started_at)
+enum status trace_add(struct trace *trace, const struct frame_record *record)
 {
     if (!trace->file.stream)
         return STATUS_OK;
     if (trace->frame_count++ == 0) {
-        trace->origin_us = run_started_at;
+        trace->origin_us = record->run_started_at;
         write_header(trace->file.stream);
         if (isnan(record->timeline.render.start))
             notice("the trace has no graphics track, as the driver cannot relate its clock to the "

@@ -15,8 +15,7 @@ struct trace {
 };
 
 enum status trace_open(struct trace *trace, const char *path);
-enum status trace_add(struct trace *trace, const struct frame_record *record,
-                      double run_started_at);
+enum status trace_add(struct trace *trace, const struct frame_record *record);
 
 // With no frames, an older file stays as it was.
 enum status trace_close(struct trace *trace, json_t *run);

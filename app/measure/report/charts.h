@@ -1,6 +1,8 @@
 // The report's charts. Shapes stretch to the page and text does not, so they suit any screen.
 #pragma once
 
+#include <stdio.h>
+
 #include "measure/results/sharing.h"
 
 void chart_stages(FILE *html, const struct group *group);

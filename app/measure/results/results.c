@@ -33,15 +33,15 @@ static void make_room(struct results *results)
     }
 }
 
-struct group *results_find(const struct results *results, const struct conditions *conditions)
+struct group *results_find(const struct results *results, const struct settings *conditions)
 {
     struct group *group = results->groups;
-    while (group && !conditions_equal(&group->conditions, conditions))
+    while (group && !settings_are_comparable(&group->conditions, conditions))
         group = group->next;
     return group;
 }
 
-static struct group *add_group(struct results *results, const struct conditions *conditions)
+static struct group *add_group(struct results *results, const struct settings *conditions)
 {
     make_room(results);
     struct group **end = &results->groups;
@@ -55,17 +55,17 @@ static struct group *add_group(struct results *results, const struct conditions 
 
 enum status results_add(struct results *results, const struct frame_record *record)
 {
-    struct group *group = results_find(results, &record->conditions);
-    struct series *series = group ? group->series[record->path] : NULL;
+    struct group *group = results_find(results, &record->settings);
+    struct series *series = group ? group->series[record->settings.path] : NULL;
     if (!series)
         series = calloc(1, sizeof *series);
     if (series && !group)
-        group = add_group(results, &record->conditions);
+        group = add_group(results, &record->settings);
     if (!series || !group) {
         free(series);
         return FAIL_NO_MEMORY();
     }
-    group->series[record->path] = series;
+    group->series[record->settings.path] = series;
     series_add(series, record);
     return STATUS_OK;
 }

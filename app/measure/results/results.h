@@ -4,11 +4,12 @@
 #include "measure/results/series.h"
 
 #define REASON_BYTES 1024
+#define MAX_BENCH_SIZES 8
 #define MAX_KERNEL_TIMES (MAX_BENCH_SIZES * 24)
 
 // Paths that can be compared.
 struct group {
-    struct conditions conditions;
+    struct settings conditions;           // Their path has no meaning.
     struct series *series[PATH_ID_COUNT]; // NULL for a path that had no frames.
     struct group *next;
 };
@@ -47,7 +48,7 @@ static inline bool results_are_empty(const struct results *results)
 }
 
 // NULL if no frame had these conditions.
-struct group *results_find(const struct results *results, const struct conditions *conditions);
+struct group *results_find(const struct results *results, const struct settings *conditions);
 
 // The one that the finding is about, or NULL if there are none.
 const struct group *results_lead(const struct results *results);

@@ -45,7 +45,7 @@ static json_t *describe_series(enum path_id id, const struct series *series)
 
 static json_t *describe_group(const struct group *group)
 {
-    const struct conditions *conditions = &group->conditions;
+    const struct settings *conditions = &group->conditions;
     json_t *paths = json_array();
     for (enum path_id id = 0; id < PATH_ID_COUNT; id++) {
         if (group->series[id])

@@ -2,20 +2,13 @@
 
 #include "gpu/vulkan/commands.h"
 
-#include "copy.spv.h"
-
-enum status copier_create_with(const struct gpu *gpu, struct spirv shader, struct pipeline *copier)
+enum status copier_create(const struct gpu *gpu, struct spirv shader, struct pipeline *copier)
 {
     const struct pipeline_interface interface = {
         .bindings = {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE},
         .binding_count = 2,
     };
     return pipeline_create_compute(gpu, &interface, shader, copier);
-}
-
-enum status copier_create(const struct gpu *gpu, struct pipeline *copier)
-{
-    return copier_create_with(gpu, SPIRV(copy_spv), copier);
 }
 
 void copier_record(const struct pipeline *copier, VkCommandBuffer commands,

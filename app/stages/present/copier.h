@@ -4,9 +4,8 @@
 #include "gpu/vulkan/pipeline.h"
 #include "gpu/vulkan/resources.h"
 
-enum status copier_create(const struct gpu *gpu, struct pipeline *copier);
-// With another shader of the same two bindings, which may convert as it copies.
-enum status copier_create_with(const struct gpu *gpu, struct spirv shader, struct pipeline *copier);
+// With copy.comp, or another shader of the same two bindings, which may convert as it copies.
+enum status copier_create(const struct gpu *gpu, struct spirv shader, struct pipeline *copier);
 
 // `source` must be in USE_STORAGE. `target` is overwritten, and left in USE_STORAGE.
 void copier_record(const struct pipeline *copier, VkCommandBuffer commands,

@@ -9,6 +9,8 @@
 #include "stages/present/copier.h"
 #include "stages/present/presenter.h"
 
+#include "copy.spv.h"
+
 // OpenGL cannot be told an image's usage, and assumes all that the format allows.
 #define SHARED_USAGE                                                     \
     (VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | \
@@ -150,7 +152,7 @@ static enum status start(struct presenter *base)
         return FAIL(STATUS_UNAVAILABLE,
                     "OpenGL on %s cannot share images with Vulkan on %s; try --present readback",
                     gl_string(GL_RENDERER), adapter->properties.deviceName);
-    TRY(copier_create(base->gpu, &shared->copier));
+    TRY(copier_create(base->gpu, SPIRV(copy_spv), &shared->copier));
     TRY(share_semaphore(base->gpu, &shared->filled));
     TRY(share_semaphore(base->gpu, &shared->drawn));
     return resize(base, (struct extent){1, 1}); // An import that fails now can still fall back.

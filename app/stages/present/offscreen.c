@@ -2,6 +2,8 @@
 #include "stages/present/copier.h"
 #include "stages/present/presenter.h"
 
+#include "copy.spv.h"
+
 struct offscreen {
     struct presenter base;
     struct pipeline copier;
@@ -33,7 +35,7 @@ static enum status resize(struct presenter *base, struct extent size)
 
 static enum status start(struct presenter *base)
 {
-    return copier_create(base->gpu, &((struct offscreen *)base)->copier);
+    return copier_create(base->gpu, SPIRV(copy_spv), &((struct offscreen *)base)->copier);
 }
 
 static void stop(struct presenter *base)

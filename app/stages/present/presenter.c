@@ -18,11 +18,6 @@ static enum status start(const struct presenter_type *type, struct presenter bas
     return status;
 }
 
-enum status presenter_open_offscreen(const struct gpu *gpu, struct presenter **out)
-{
-    return start(&offscreen_presenter, (struct presenter){.gpu = gpu}, out);
-}
-
 static enum status start_opengl(enum present_choice choice, struct presenter base,
                                 struct presenter **out)
 {
@@ -35,12 +30,13 @@ static enum status start_opengl(enum present_choice choice, struct presenter bas
     return start(&gl_readback_presenter, base, out);
 }
 
-enum status presenter_open_window(const struct gpu *gpu, const struct options *options,
-                                  struct display *display, struct presenter **out)
+enum status presenter_open(struct presenter base, const struct setup *setup,
+                           struct display *display, struct presenter **out)
 {
-    const enum present_choice choice = options->present;
-    struct presenter base = {.gpu = gpu, .vsync = options->vsync};
+    if (!display)
+        return start(&offscreen_presenter, base, out);
 
+    const enum present_choice choice = setup->present;
     if (choice == PRESENT_AUTO || choice == PRESENT_SWAPCHAIN) {
         TRY(display_open_window(display, WINDOW_VULKAN, &base.window));
         if (start(&swapchain_presenter, base, out) == STATUS_OK)
@@ -53,19 +49,13 @@ enum status presenter_open_window(const struct gpu *gpu, const struct options *o
     }
 
     TRY(display_open_window(display, WINDOW_OPENGL, &base.window));
-    if (options->validate)
+    if (setup->validate)
         gl_validate();
     TRY(start_opengl(choice, base, out));
     if (choice == PRESENT_AUTO)
         notice("an OpenGL window shows the frames, through %s",
                (*out)->type == &gl_shared_presenter ? "GL_EXT_memory_object" : "a read-back");
     return STATUS_OK;
-}
-
-enum status presenter_prepare(struct presenter *presenter, struct extent size, bool vsync)
-{
-    presenter->vsync = vsync;
-    return presenter->type->resize(presenter, size);
 }
 
 void presenter_close(struct presenter **presenter)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/frame.h"
-#include "commands/options/options.h"
+#include "base/settings.h"
 #include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/resources.h"
 #include "gpu/window/display.h"
@@ -43,12 +43,8 @@ extern const struct presenter_type swapchain_presenter;
 extern const struct presenter_type gl_shared_presenter;
 extern const struct presenter_type gl_readback_presenter;
 
-enum status presenter_open_offscreen(const struct gpu *gpu, struct presenter **out);
-
-// Takes the first way of presenting that the options allow and that works.
-enum status presenter_open_window(const struct gpu *gpu, const struct options *options,
-                                  struct display *display, struct presenter **out);
-
-enum status presenter_prepare(struct presenter *presenter, struct extent size, bool vsync);
-
+// `base` has the GPU and vsync. With a display, it takes the first way of presenting that the setup
+// allows and that works.
+enum status presenter_open(struct presenter base, const struct setup *setup,
+                           struct display *display, struct presenter **out);
 void presenter_close(struct presenter **presenter);

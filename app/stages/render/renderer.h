@@ -1,26 +1,60 @@
-// Draws the scene with Vulkan: the user's picture if there is one, else the built-in scene.
+// Draws a frame with either API. A renderer is a list of sources: the scene's, and any that add to
+// what it drew.
 #pragma once
 
-#include "stages/render/extras.h"
-#include "stages/render/picture_pass.h"
-#include "stages/render/showcase_pass.h"
+#include "base/settings.h"
+#include "gpu/gl/image.h"
+#include "gpu/gl/program.h"
+#include "gpu/vulkan/pipeline.h"
+#include "gpu/vulkan/resources.h"
 
-struct renderer {
-    const struct gpu *gpu;
-    struct picture_pass *picture; // One of these two.
-    struct showcase_pass *showcase;
-    struct pipeline stamp, synthetic_load;
+// A slot's input, and after it any auxiliary images. Vulkan's input is in USE_STORAGE, and a source
+// leaves there what it writes. With OpenGL, the caller checks for errors.
+struct render_target {
+    VkCommandBuffer commands;
+    const struct gpu_image *vulkan;
+    const struct gl_image *gl;
 };
 
-// `picture` may be NULL, and is not needed afterwards.
+// The first member of each source's own struct.
+struct source {
+    const struct source_type *type;
+    const struct gpu *gpu;           // NULL with OpenGL.
+    const struct settings *settings; // The engine's own, so they follow each change.
+    // Its compute shader, in whichever API. The renderer destroys it.
+    struct pipeline pipeline;
+    struct gl_program program;
+};
+
+struct source_type {
+    size_t struct_size;
+    // Gets a zeroed struct with the first three filled in.
+    enum status (*start)(struct source *source);
+    void (*draw)(struct source *source, const struct frame *frame, struct render_target target);
+    // These may be NULL. Stop is due even if start fails.
+    void (*stop)(struct source *source);
+    enum status (*resize)(struct source *source, struct extent size);
+};
+
+extern const struct source_type vulkan_showcase, gl_showcase, vulkan_picture, gl_picture;
+extern const struct source_type stamp_source, synthetic_load_source; // For either API.
+
+// Zeroed, it is empty.
+struct renderer {
+    struct source *sources[3];
+    int source_count;
+};
+
+// With no `gpu`, it draws with OpenGL. Destroying is due even if it fails.
 enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
-                            const struct picture *picture, struct renderer_extras extras);
+                            const struct settings *settings, bool stamps);
 void renderer_destroy(struct renderer *renderer);
 
-// Also before the first frame. No frame may be in flight.
+// Whether a renderer that was created for one of these can draw the other.
+bool renderer_suits_both(const struct settings *a, const struct settings *b);
+
+// Before the first frame, and for a new size. No frame may be in flight.
 enum status renderer_resize(struct renderer *renderer, struct extent size);
 
-// Overwrites `target`, a FORMAT_LINEAR storage image, and leaves it in USE_STORAGE. A frame with
-// synthetic_load does the same to the auxiliary images, which follow it.
-void renderer_draw(struct renderer *renderer, VkCommandBuffer commands, const struct frame *frame,
-                   const struct gpu_image *target);
+void renderer_draw(const struct renderer *renderer, const struct frame *frame,
+                   struct render_target target);

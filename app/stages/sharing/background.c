@@ -20,7 +20,7 @@ struct background {
     struct gap gap;
 
     // From a start to its stop.
-    struct background_lane lane;
+    struct background_stream place;
     struct captured graph;
     CUevent wave_done[DEPTH];
     pthread_t thread;
@@ -34,12 +34,12 @@ struct background {
 static enum status queue_wave(void *argument)
 {
     const struct background *background = argument;
-    return waves_launch(&background->waves, background->lane.stream);
+    return waves_launch(&background->waves, background->place.stream);
 }
 
 static enum status issue(struct background *background, uint64_t number)
 {
-    CUstream stream = background->lane.stream;
+    CUstream stream = background->place.stream;
     TRY(background->graph.launchable ? CU(cuGraphLaunch, background->graph.launchable, stream)
                                      : queue_wave(background));
     return CU(cuEventRecord, background->wave_done[number % DEPTH], stream);
@@ -49,7 +49,7 @@ static enum status keep_busy(struct background *background)
 {
     uint64_t issued = 0;
     uint64_t done = 0;
-    TRY(CU(cuCtxSetCurrent, background->lane.context));
+    TRY(CU(cuCtxSetCurrent, background->place.context));
     while (!background->should_stop || done < issued) {
         const uint64_t queued = issued - done;
         if (!background->should_stop && queued < DEPTH &&
@@ -62,7 +62,7 @@ static enum status keep_busy(struct background *background)
             gap_await_change(&background->gap);
         }
     }
-    return waves_check(&background->waves, done, background->lane.stream);
+    return waves_check(&background->waves, done, background->place.stream);
 }
 
 static void *run_thread(void *argument)
@@ -70,7 +70,7 @@ static void *run_thread(void *argument)
     struct background *background = argument;
     const enum status status = keep_busy(background);
     if (status != STATUS_OK) // Waves may still be queued.
-        CU(cuStreamSynchronize, background->lane.stream);
+        CU(cuStreamSynchronize, background->place.stream);
     if (first_failure(status, CU(cuCtxSetCurrent, NULL)) != STATUS_OK) {
         snprintf(background->failure, sizeof background->failure, "%s", failure_take());
         background->has_failed = true;
@@ -101,29 +101,29 @@ static enum status use_remote_domain(const struct background *background)
         return FAIL(STATUS_UNAVAILABLE,
                     "--sync-domains needs a GPU with more than one, as Hopper has");
     const CUstreamAttrValue remote = {.memSyncDomain = CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE};
-    return CU(cuStreamSetAttribute, background->lane.stream, CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN,
+    return CU(cuStreamSetAttribute, background->place.stream, CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN,
               &remote);
 }
 
-static enum status prepare_lane(struct background *background)
+static enum status prepare_stream(struct background *background)
 {
     if (background->sharing.sync_domains)
         TRY(use_remote_domain(background));
     if (background->sharing.graph)
-        TRY(capture(&background->graph, background->lane.stream, queue_wave, background));
+        TRY(capture(&background->graph, background->place.stream, queue_wave, background));
     for (int i = 0; i < DEPTH; i++)
         TRY(CU(cuEventCreate, &background->wave_done[i], CU_EVENT_DISABLE_TIMING));
     return STATUS_OK;
 }
 
-enum status background_start(struct background *background, struct background_lane lane)
+enum status background_start(struct background *background, struct background_stream place)
 {
-    const struct background_lane own = {baton_context_cuda_context(background->context),
-                                        background->own_stream};
-    background->lane = lane.stream ? lane : own;
+    const struct background_stream own = {baton_context_cuda_context(background->context),
+                                          background->own_stream};
+    background->place = place.stream ? place : own;
     background->should_stop = false;
     gap_open_until(&background->gap, 0);
-    TRY(in_context(background->lane.context, prepare_lane, background));
+    TRY(in_context(background->place.context, prepare_stream, background));
     background->is_running = pthread_create(&background->thread, NULL, run_thread, background) == 0;
     return background->is_running ? STATUS_OK
                                   : FAIL(STATUS_FAILED, "cannot start the background's thread");

@@ -17,7 +17,7 @@ enum status background_create(struct background **out, int device, const struct 
 void background_destroy(struct background **handle);
 
 // Once started, it issues only waves that will be over by the time that it was last allowed.
-enum status background_start(struct background *background, struct background_lane lane);
+enum status background_start(struct background *background, struct background_stream place);
 void background_allow_until(struct background *background, double time);
 
 // Whether it has stopped by itself, so that stopping it will give the reason.
@@ -30,7 +30,7 @@ enum status background_stop(struct background *background);
 #define background_create(out, device, sharing, wave_count) \
     ((void)(sharing), (void)(wave_count), STATUS_UNAVAILABLE)
 #define background_destroy(handle) ((void)(handle))
-#define background_start(background, lane) STATUS_UNAVAILABLE
+#define background_start(background, place) STATUS_UNAVAILABLE
 #define background_allow_until(background, time) ((void)(background))
 #define background_has_failed(background) false
 #define background_stop(background) STATUS_OK

@@ -4,11 +4,9 @@
 #include <numa.h>
 #include <string.h>
 
-#include "gpu/cuda/numa_node.h"
-
 enum status numa_bind_near(struct cuda_description *gpu)
 {
-    gpu->numa_node = numa_available() >= 0 ? numa_node_of(gpu->device) : -1;
+    gpu->numa_node = numa_available() >= 0 ? cuda_numa_node_of(gpu->device) : -1;
     if (gpu->numa_node < 0 && !gpu->is_numa_settled)
         notice("--numa does nothing here: this system gives the GPU no NUMA node");
     gpu->is_numa_settled = true;

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "commands/console.h"
 #include "commands/doctor/examine.h"
 #include "scene/picture.h"
 
@@ -45,6 +46,7 @@ static enum status run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    notice_set_listener(console_print_notice);
     const enum status status = run(argc, argv);
     if (status != STATUS_OK)
         notice("%s", failure_take());

@@ -1,5 +1,5 @@
 // Any bytes, taken for a block of EXIF, are read within their bounds.
-#include "files/exif.h"
+#include "files/formats/exif.h"
 #include "fuzz.h"
 
 static int as_bits(struct orientation orientation)

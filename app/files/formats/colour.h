@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/status.h"
-#include "files/bytes.h"
+#include "files/formats/bytes.h"
 
 // Each is its number of channels.
 enum colour_model {

@@ -1,4 +1,4 @@
-#include "files/exif.h"
+#include "files/formats/exif.h"
 
 #define ENTRY_BYTES 12
 #define ORIENTATION_TAG 0x0112

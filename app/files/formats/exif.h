@@ -1,7 +1,7 @@
 // Which way up a camera was held. It stores the sensor's rows as they come, and notes the turn.
 #pragma once
 
-#include "files/bytes.h"
+#include "files/formats/bytes.h"
 
 // What makes the stored picture upright, in this order. All false if it already is.
 struct orientation {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/status.h"
-#include "files/bytes.h"
+#include "files/formats/bytes.h"
 
 // It starts as zeros, and closing is due even after a failure. Messages leave out its name.
 struct mapped_file {

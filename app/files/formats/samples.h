@@ -1,8 +1,8 @@
 // A picture as its file has it. Each format's reader fills one of these in.
 #pragma once
 
-#include "files/colour.h"
-#include "files/exif.h"
+#include "files/formats/colour.h"
+#include "files/formats/exif.h"
 #include "scene/picture.h"
 
 enum sample_type {

@@ -1,4 +1,4 @@
-#include "files/samples.h"
+#include "files/formats/samples.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "files/mapped_file.h"
+#include "files/formats/mapped_file.h"
 
 #include <errno.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "files/colour.h"
+#include "files/formats/colour.h"
 
 #include <math.h>
 

@@ -1,0 +1,54 @@
+#include "base/settings.h"
+
+#include "base/text.h"
+
+const char *const path_names[] = {"vulkan", "gl", "inline", "copy", "cpu", "auto", "shader", NULL};
+const char *const policy_names[] = {"none", "priority", "green", "paced", NULL};
+const char *const memory_names[] = {"device", "host", NULL};
+const char *const present_names[] = {"auto", "swapchain", "opengl", "readback", NULL};
+const char *const blur_names[] = {"none", "box", "gauss", "disc", NULL};
+const char *const tonemap_names[] = {"neutral", "aces", "agx", "reinhard", "none", NULL};
+
+const struct effects default_effects = {
+    .auto_exposure = true,
+    .bloom = DEFAULT_BLOOM,
+    .tonemap = TONEMAP_NEUTRAL,
+};
+const struct effects plain_effects = {.tonemap = TONEMAP_NONE};
+
+bool settings_are_comparable(const struct settings *a, const struct settings *b)
+{
+    return extent_equal(a->size, b->size) && a->picture_number == b->picture_number &&
+           a->render_load_steps == b->render_load_steps &&
+           effects_equal(&a->effects, &b->effects) && sharing_equal(&a->sharing, &b->sharing) &&
+           a->in_flight == b->in_flight && a->lag == b->lag && a->vsync == b->vsync;
+}
+
+enum status settings_check(const struct settings *settings)
+{
+    const struct sharing *sharing = &settings->sharing;
+    if (sharing->policy == POLICY_PACED && (sharing->fps == 0 || settings->lag > 0))
+        return FAIL(STATUS_BAD_INPUT, "--isolate paced needs --fps, and no --lag");
+    return STATUS_OK;
+}
+
+static struct value_text name_and_count(const char *name, uint32_t count)
+{
+    struct value_text out = {0};
+    APPEND(out.text, "%s", name);
+    if (count > 0)
+        APPEND(out.text, ":%u", count);
+    return out;
+}
+
+struct value_text blur_text(const struct effects *effects)
+{
+    const uint32_t radius = effects->blur == BLUR_NONE ? 0 : (uint32_t)effects->blur_radius;
+    return name_and_count(blur_names[effects->blur], radius);
+}
+
+struct value_text policy_text(const struct sharing *sharing)
+{
+    const uint32_t sms = sharing->policy == POLICY_GREEN ? sharing->green_sms : 0;
+    return name_and_count(policy_names[sharing->policy], sms);
+}

@@ -1,0 +1,87 @@
+// What the engine is asked to do. The command line, the keys and the benchmark all speak in these.
+#pragma once
+
+#include "base/extent.h"
+#include "base/sharing.h"
+#include "base/times.h"
+#include "effects.h"
+
+#define DEFAULT_BLOOM 0.04f
+#define DEFAULT_IN_FLIGHT 2
+
+// In the order of their keys.
+enum path_id {
+    PATH_VULKAN,
+    PATH_GL,
+    PATH_INLINE,
+    PATH_COPY,
+    PATH_CPU,
+    PATH_COUNT,
+    PATH_AUTO = PATH_COUNT, // Only when the engine opens.
+    PATH_SHADER,            // Only as the benchmark's floor.
+    PATH_ID_COUNT,
+};
+
+enum present_choice {
+    PRESENT_AUTO,
+    PRESENT_SWAPCHAIN,
+    PRESENT_OPENGL,
+    PRESENT_READBACK,
+};
+
+// What is fixed once the engine has opened.
+struct setup {
+    const char *device; // As --device takes it, or NULL for the best.
+    bool ignores_cuda;  // In choosing the best, because no path will use it.
+    enum present_choice present;
+    enum timing timing;
+    bool verify, validate, numa;
+};
+
+// What can change between any two frames. What it points to must last until the next change.
+struct settings {
+    enum path_id path;
+    struct extent size;
+    const struct picture *picture; // NULL for the built-in scene.
+    uint32_t picture_number;       // The engine counts them, as an address may be used again.
+    uint32_t render_load_steps;    // For the benchmark's heavy frame. 0 is none.
+    struct effects effects;
+    struct sharing sharing;
+    uint32_t in_flight, lag;
+    bool vsync;
+};
+
+// Whether the two are the same apart from the path, so that their figures compare.
+bool settings_are_comparable(const struct settings *a, const struct settings *b);
+
+// Fails if one setting rules out another.
+enum status settings_check(const struct settings *settings);
+
+// For scene light, and for a finished picture.
+extern const struct effects default_effects, plain_effects;
+
+// Of the effects in which those two differ, the ones that the user has set.
+struct chosen_effects {
+    bool exposure, bloom, tonemap;
+};
+
+// A set has a bit for each of an enum's values.
+static inline bool set_has(uint32_t set, uint32_t value)
+{
+    return set >> value & 1;
+}
+
+// Indexed by the enums, and ending in NULL.
+extern const char *const path_names[];
+extern const char *const policy_names[];
+extern const char *const memory_names[];
+extern const char *const present_names[];
+extern const char *const blur_names[];
+extern const char *const tonemap_names[];
+
+// As --blur and --isolate take them.
+struct value_text {
+    char text[24];
+};
+struct value_text blur_text(const struct effects *effects);
+struct value_text policy_text(const struct sharing *sharing);

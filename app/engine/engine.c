@@ -1,0 +1,80 @@
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine/state.h"
+
+enum status engine_open(const struct engine_params *params, struct engine **out)
+{
+    TRY(settings_check(&params->settings));
+    struct engine *engine = *out = calloc(1, sizeof *engine);
+    if (!engine)
+        return FAIL_NO_MEMORY();
+    engine->params = *params;
+    engine->paths.setup = params->setup;
+    engine->paths.display = params->display;
+
+    // At this size, a failure is the path's own, and not a want of memory.
+    struct settings settings = params->settings;
+    settings.size = (struct extent){1, 1};
+    TRY(path_set_open(&engine->paths, settings));
+    if (extent_equal(settings.size, params->settings.size))
+        return STATUS_OK;
+    settings = engine->paths.settings;
+    settings.size = params->settings.size;
+    return path_set_change(&engine->paths, settings, NULL);
+}
+
+void engine_close(struct engine **engine)
+{
+    if (!*engine)
+        return;
+    schedule_close(&(*engine)->schedule);
+    path_set_close(&(*engine)->paths);
+    free(*engine);
+    *engine = NULL;
+}
+
+enum status engine_change(struct engine *engine, struct settings settings, const char **refusal)
+{
+    TRY(settings_check(&settings));
+    TRY(engine_finish(engine, NULL));
+    engine->ring.last.pixels = NULL;
+    return path_set_change(&engine->paths, settings, refusal);
+}
+
+enum status engine_start_afresh(struct engine *engine)
+{
+    engine->paths.forgets_exposure = true;
+    return engine_change(engine, engine->paths.settings, NULL);
+}
+
+struct settings engine_settings(const struct engine *engine)
+{
+    return engine->paths.settings;
+}
+
+uint64_t engine_frame_count(const struct engine *engine)
+{
+    return engine->ring.made;
+}
+
+struct path_state engine_path(const struct engine *engine, enum path_id id)
+{
+    const struct path_set *set = &engine->paths;
+    const struct graphics *graphics = set->graphics[api_of(id)];
+    return (struct path_state){set->refusals[id], graphics ? &graphics->description : NULL,
+                               set->paths[id] ? &set->paths[id]->cuda : NULL};
+}
+
+void engine_tell(struct engine *engine, const char *format, ...)
+{
+    char line[LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    notice("%s", line);
+    if (engine->params.on_message)
+        engine->params.on_message(engine->params.context, line);
+}

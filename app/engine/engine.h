@@ -1,0 +1,75 @@
+// The engine makes frames: it renders, runs the effects on one of the paths, and presents. Every
+// front end calls it. It opens no file and prints nothing: a call that fails returns a status with
+// the failure recorded, and the rest goes to the callbacks or out as a notice.
+#pragma once
+
+#include "base/frame.h"
+#include "gpu/cuda/description.h"
+#include "gpu/description.h"
+#include "measure/frame_record.h"
+
+struct engine;
+
+struct frame_request {
+    double seconds;              // Scene time,
+    float step_seconds;          // and how far it has moved since the frame before.
+    const struct camera *camera; // NULL for where it starts.
+    int32_t split;               // Columns to the left of this get no effects.
+    // At most one of these, so that a saved picture has no HUD.
+    const struct overlay *overlay;
+    bool is_read_back;
+};
+
+struct finished_frame {
+    struct frame_record record;
+    // NULL unless it was read back. They are RGBA8, or RGBA16F if the effects keep the light, and
+    // last until the next frame or change.
+    const void *pixels;
+};
+
+struct engine_params {
+    struct setup setup;
+    // PATH_AUTO takes the first path that works, and says which and why. No other falls back.
+    struct settings settings;
+    struct display *display; // NULL for no window. It must outlive the engine.
+
+    // These may be NULL. The first gets each frame, in order, from within the call that waits for
+    // it, and that call returns its failure. The second gets what engine_tell says.
+    enum status (*on_frame)(void *context, const struct finished_frame *frame);
+    void (*on_message)(void *context, const char *line);
+    void *context;
+};
+
+// Closing is due even if it fails, and until then engine_path says how far it got.
+enum status engine_open(const struct engine_params *params, struct engine **out);
+void engine_close(struct engine **engine);
+
+// Waits for the frame's turn, queues it, and shows the one that is --lag frames older.
+enum status engine_make_frame(struct engine *engine, struct frame_request request);
+
+// Only that wait, for a free slot and for --fps, so that input can be read after it.
+enum status engine_await_turn(struct engine *engine);
+
+// Shows and waits for every frame in flight, and pauses any background work. `last` may be NULL.
+enum status engine_finish(struct engine *engine, struct finished_frame *last);
+
+// Finishes the frames in flight, and takes up the settings. If they cannot be had, the old ones
+// come back and *refusal says why; otherwise it is NULL. With no `refusal`, that is a failure.
+// After a failure, the engine can only be closed.
+enum status engine_change(struct engine *engine, struct settings settings, const char **refusal);
+
+// The same settings, in new images and with no exposure carried over.
+enum status engine_start_afresh(struct engine *engine);
+
+struct settings engine_settings(const struct engine *engine);
+uint64_t engine_frame_count(const struct engine *engine); // Of those made, finished or not.
+
+struct path_state {
+    const char *refusal;                 // Why it last failed to start, or empty.
+    const struct gpu_description *gpu;   // NULL until its API has opened.
+    const struct cuda_description *cuda; // NULL unless it has started.
+};
+struct path_state engine_path(const struct engine *engine, enum path_id id);
+
+// A notice that a window should show too.
+PRINTF_LIKE(2) void engine_tell(struct engine *engine, const char *format, ...);

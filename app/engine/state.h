@@ -1,0 +1,28 @@
+// What is behind engine.h, for the files that carry it out.
+#pragma once
+
+#include "engine/engine.h"
+#include "engine/path_set.h"
+#include "engine/schedule.h"
+
+struct frame_ring {
+    struct frame_in_flight {
+        struct frame frame;
+        struct frame_record record;
+    } slots[MAX_SLOTS];
+    uint64_t made, shown, finished; // Counts of frames; each trails the one before.
+    bool has_paused;                // Since the last frame was made.
+    struct finished_frame last;
+};
+
+struct engine {
+    struct engine_params params;
+    struct path_set paths;
+    struct frame_ring ring;
+    struct schedule schedule;
+};
+
+// The ring's own steps, for the schedule. Making a frame needs a free slot.
+enum status frames_make(struct engine *engine, struct frame_request request,
+                        struct frame_deadline deadline);
+enum status frames_finish_next(struct engine *engine);

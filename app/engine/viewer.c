@@ -1,0 +1,135 @@
+#include "engine/viewer.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "engine/changes.h"
+#include "engine/keys.h"
+
+#define LONGEST_STEP_SECONDS 0.25 // After a stall the scene goes on, instead of leaping.
+
+static enum status on_frame(void *context, const struct finished_frame *frame)
+{
+    struct viewer *viewer = context;
+    history_add_frame(&viewer->hud.history, &frame->record);
+    return viewer->front.on_frame ? viewer->front.on_frame(viewer->front.context, frame)
+                                  : STATUS_OK;
+}
+
+static void on_message(void *viewer, const char *line)
+{
+    hud_say(&((struct viewer *)viewer)->hud, line);
+}
+
+enum status viewer_open(struct viewer *viewer, const struct viewer_params *params,
+                        struct engine_params engine, struct engine **out)
+{
+    viewer->params = *params;
+    viewer->front = engine;
+    viewer->camera = CAMERA_START;
+    viewer->display.params = params->window;
+    viewer->display.input.camera = &viewer->camera;
+    keys_set_first_values(viewer, &engine.settings.effects);
+
+    engine.settings.size = (struct extent){1, 1}; // Until the window says what it got.
+    engine.display = &viewer->display;
+    engine.on_frame = on_frame;
+    engine.on_message = on_message;
+    engine.context = viewer;
+    const enum status status = engine_open(&engine, out);
+    viewer->engine = *out;
+    viewer->stepped_at = clock_us();
+    return status;
+}
+
+void viewer_close(struct viewer *viewer)
+{
+    display_close(&viewer->display);
+    hud_destroy(&viewer->hud);
+}
+
+static int32_t split_column(const struct viewer *viewer)
+{
+    return (int32_t)lroundf(viewer->split * (float)engine_settings(viewer->engine).size.width);
+}
+
+static enum status paint_hud(struct viewer *viewer)
+{
+    struct hud_view view = {
+        .settings = engine_settings(viewer->engine),
+        .scale = viewer->display.shown->scale,
+        .split = split_column(viewer),
+        .kernel_error = viewer->params.kernel ? viewer->params.kernel->error : NULL,
+        .shows_panel = viewer->params.shows_panel,
+        .is_paused = viewer->is_paused,
+        .is_capturing = viewer->is_capturing,
+    };
+    const struct path_state running = engine_path(viewer->engine, view.settings.path);
+    view.gpu = running.gpu->name;
+    view.cuda_gpu = running.cuda->gpu;
+    view.green_sms = running.cuda->green_sms;
+    for (enum path_id id = 0; id < PATH_COUNT; id++)
+        view.refusals[id] = engine_path(viewer->engine, id).refusal;
+    if (viewer->shows_help)
+        keys_describe(&view);
+    return hud_paint(&viewer->hud, &view);
+}
+
+bool viewer_wants_frame(const struct viewer *viewer)
+{
+    return !viewer->display.input.wants_to_close && !window_is_minimised(viewer->display.shown);
+}
+
+enum status viewer_take_input(struct viewer *viewer)
+{
+    if (viewer_wants_frame(viewer)) { // What can be done before the wait is.
+        if (hud_is_due(&viewer->hud) && !hud_is_hurried(&viewer->hud))
+            TRY(paint_hud(viewer));
+        TRY(engine_await_turn(viewer->engine));
+    }
+    TRY(window_poll(viewer->display.shown));
+    TRY(keys_apply(viewer));
+    return viewer_wants_frame(viewer) ? STATUS_OK : engine_finish(viewer->engine, NULL);
+}
+
+// If a new size fails, for want of memory say, that is told of once, and frames of the old size are
+// stretched to fit.
+static enum status follow_window(struct viewer *viewer)
+{
+    struct window *window = viewer->display.shown;
+    const struct settings settings = engine_settings(viewer->engine);
+    const struct extent size = window->framebuffer_size;
+    char title[64];
+    snprintf(title, sizeof title, "Baton: %s path", path_names[settings.path]);
+    window_set_title(window, title);
+
+    if (extent_equal(size, viewer->refused_size))
+        return STATUS_OK;
+    if (!extent_equal(size, settings.size))
+        hud_hurry(&viewer->hud);
+    TRY(change_size(viewer->engine, size));
+    const bool is_refused = !extent_equal(size, engine_settings(viewer->engine).size);
+    viewer->refused_size = is_refused ? size : (struct extent){0};
+    return STATUS_OK;
+}
+
+enum status viewer_make_frame(struct viewer *viewer, bool is_read_back)
+{
+    TRY(follow_window(viewer));
+    const double now = clock_us();
+    const double step = fmin((now - viewer->stepped_at) / 1e6, LONGEST_STEP_SECONDS);
+    struct frame_request request = {
+        .step_seconds = viewer->is_paused ? 0 : (float)step,
+        .camera = &viewer->camera,
+        .split = split_column(viewer),
+        .is_read_back = is_read_back,
+    };
+    request.seconds = viewer->seconds += request.step_seconds;
+    viewer->stepped_at = now;
+
+    history_set_conditions(&viewer->hud.history, engine_settings(viewer->engine));
+    if (!is_read_back && hud_is_hurried(&viewer->hud))
+        TRY(paint_hud(viewer));
+    request.overlay = is_read_back ? NULL : hud_overlay(&viewer->hud);
+    return engine_make_frame(viewer->engine, request);
+}

@@ -1,0 +1,51 @@
+// A window on the engine: the display, the HUD, the camera and the keys. Scene time is real time.
+#pragma once
+
+#include "engine/engine.h"
+#include "engine/hud/hud.h"
+#include "engine/live_kernel.h"
+#include "gpu/window/display.h"
+
+struct viewer_params {
+    struct window_params window;
+    bool shows_panel;
+    struct chosen_effects chosen;
+    // What two keys turn on. Either may be NULL.
+    const struct lut *lut;
+    struct live_kernel *kernel;
+};
+
+struct viewer {
+    struct viewer_params params; // The keys change these too.
+    struct engine_params front;  // The caller's callbacks.
+    struct engine *engine;
+    struct display display;
+    struct hud hud;
+    struct camera camera;
+
+    bool is_paused, shows_help;
+    float split;                // The share of the width that is shown with no effects.
+    float bloom;                // What its key turns it back on to.
+    struct extent refused_size; // The latest that a resize failed for, until another is asked.
+    double seconds, stepped_at;
+
+    // Two keys write files, which is for the caller to do. The function gets the caller's context,
+    // and may be NULL.
+    bool wants_screenshot, is_capturing;
+    enum status (*toggle_capture)(void *context);
+};
+
+// Takes a zeroed viewer, and opens the engine for it, as engine_open does. The window system must
+// have started. Close the engine first, and then the viewer, even if this fails.
+enum status viewer_open(struct viewer *viewer, const struct viewer_params *params,
+                        struct engine_params engine, struct engine **out);
+void viewer_close(struct viewer *viewer);
+
+// Waits for the next frame's turn, and then reads and acts on the input, so that it is fresh.
+enum status viewer_take_input(struct viewer *viewer);
+
+// Not while the window is minimised, or once it has been asked to close.
+bool viewer_wants_frame(const struct viewer *viewer);
+
+// At the window's size. One that is read back has no HUD.
+enum status viewer_make_frame(struct viewer *viewer, bool is_read_back);

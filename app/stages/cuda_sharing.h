@@ -1,0 +1,21 @@
+// What --isolate and --graph change in the CUDA stage: its stream, and how it launches the effects.
+#pragma once
+
+#include "stages/cuda_stage.h"
+
+// After the green policy's wait on the host, the GPU is idle until the effects are launched. One
+// launch keeps that short and even.
+static inline bool cuda_sharing_wants_graphs(const struct sharing *sharing)
+{
+    return sharing->graph || sharing->policy == POLICY_GREEN;
+}
+
+// Before anything is queued.
+enum status cuda_sharing_choose_stream(struct cuda_stage *stage, const struct sharing *sharing);
+
+// Once the effects are prepared. It also creates their timer, and may leave another context
+// current.
+enum status cuda_sharing_capture(struct cuda_stage *stage, const struct settings *settings);
+
+// Puts the ordinary stream back. No stream may have work.
+void cuda_sharing_release(struct cuda_stage *stage);
