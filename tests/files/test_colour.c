@@ -276,6 +276,15 @@ TEST(saved_files_say_what_they_hold)
     assert_reads_as("out.jpg", "out.jpg", 0);
 }
 
+// Stray memory in a file would differ, as addresses do from run to run.
+TEST(saved_files_are_the_same_in_every_run)
+{
+    assert_runs("for kind in png jpg exr; do for run in 1 2; do " RENDER
+                "smooth.png -o $run.$kind || exit; done; cmp 1.$kind 2.$kind || exit; done");
+    assert_runs("convert 1.jpg saved.icc && "
+                "test $(stat -c %%s saved.icc) = $(od -An -N4 -tu4 --endian=big saved.icc)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -287,6 +296,7 @@ int main(void)
         cmocka_unit_test(a_png_may_give_its_gamma_or_its_primaries),
         cmocka_unit_test(scene_light_has_its_primaries_and_exposure),
         cmocka_unit_test(saved_files_say_what_they_hold),
+        cmocka_unit_test(saved_files_are_the_same_in_every_run),
     };
     return cmocka_run_group_tests(tests, write_samples, leave_scratch_folder);
 }

@@ -16,8 +16,10 @@ static bool make_srgb_profile(struct profile *out)
 {
     static const uint8_t date[12] = {2000 / 256, 2000 % 256, 0, 1, 0, 1};
     cmsHPROFILE srgb = cmsCreate_sRGBProfile();
-    out->bytes = sizeof out->data;
-    const bool is_made = srgb && cmsSaveProfileToMem(srgb, out->data, &out->bytes);
+    // Only the call with no memory gives the size.
+    const bool is_made = srgb && cmsSaveProfileToMem(srgb, NULL, &out->bytes) &&
+                         out->bytes <= sizeof out->data &&
+                         cmsSaveProfileToMem(srgb, out->data, &out->bytes);
     cmsCloseProfile(srgb);
     memcpy(out->data + PROFILE_DATE_AT, date, sizeof date);
     return is_made;
