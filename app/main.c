@@ -25,13 +25,8 @@ static void settle_command(struct options *options)
 
 static enum status carry_out(enum status (*command)(struct run *run), struct run *run)
 {
-    enum status status = outputs_prepare(&run->options);
-    interrupt_listen(run_salvage, run);
-    if (status == STATUS_OK)
-        status = command(run);
-    status = run_close(run, status);
-    interrupt_forget_rescue();
-    return status;
+    const enum status status = outputs_prepare(&run->options);
+    return run_close(run, status == STATUS_OK ? command(run) : status);
 }
 
 static enum status show_scene(struct run *run)

@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include "base/frame.h"
 #include "base/text.h"
 
 const char *const path_names[] = {"vulkan", "gl", "inline", "copy", "cpu", "auto", "shader", NULL};
@@ -27,6 +28,9 @@ bool settings_are_comparable(const struct settings *a, const struct settings *b)
 enum status settings_check(const struct settings *settings)
 {
     const struct sharing *sharing = &settings->sharing;
+    if (settings->in_flight > MAX_SLOTS || settings->lag >= settings->in_flight)
+        return FAIL(STATUS_BAD_INPUT,
+                    "the frames in flight must be more than the lag, and at most %d", MAX_SLOTS);
     if (sharing->policy == POLICY_PACED && (sharing->fps == 0 || settings->lag > 0))
         return FAIL(STATUS_BAD_INPUT, "--isolate paced needs --fps, and no --lag");
     return STATUS_OK;

@@ -42,9 +42,11 @@ struct setup {
 struct settings {
     enum path_id path;
     struct extent size;
-    const struct picture *picture; // NULL for the built-in scene.
-    uint32_t picture_number;       // The engine counts them, as an address may be used again.
-    uint32_t render_load_steps;    // For the benchmark's heavy frame. 0 is none.
+    // NULL for the built-in scene. A new picture is known by its address, and the engine numbers
+    // it.
+    const struct picture *picture;
+    uint32_t picture_number;
+    uint32_t render_load_steps; // For the benchmark's heavy frame. 0 is none.
     struct effects effects;
     struct sharing sharing;
     uint32_t in_flight, lag;
@@ -54,7 +56,7 @@ struct settings {
 // Whether the two are the same apart from the path, so that their figures compare.
 bool settings_are_comparable(const struct settings *a, const struct settings *b);
 
-// Fails if one setting rules out another.
+// Fails if there is no room for the frames in flight, or one setting rules out another.
 enum status settings_check(const struct settings *settings);
 
 // For scene light, and for a finished picture.

@@ -109,6 +109,7 @@ enum status run_start(struct run *run, struct engine_params *params)
     if (settings->size.width == 0)
         settings->size = settings->picture ? settings->picture->size : (struct extent){1280, 720};
 
+    interrupt_listen(run_salvage, run);
     TRY(watchdog_start(give_up, run));
     TRY(load_effect_files(run, &settings->effects));
     return recorder_open(&run->recorder, options->captures, options_are_for_bench(options));
@@ -126,6 +127,7 @@ enum status run_open(struct run *run, struct engine_params params)
     const struct settings settings = engine_settings(run->engine);
     if (options->kernel_file && settings.path == PATH_CPU) // Even a broken one.
         return FAIL(STATUS_UNAVAILABLE, "the cpu path has no CUDA to run --kernel on");
+    run->summary.latest.settings = settings; // In case it ends with no frame.
     mention_idle_options(options, &settings);
     return run_describe(run);
 }
@@ -141,27 +143,22 @@ static void tear_down(struct run *run)
         picture_free(&run->pictures[i]);
 }
 
-static void abandon(struct run *run, enum status status)
-{
-    if (failure_is_pending())
-        notice("%s", failure_take());
-    recorder_close(&run->recorder);
-    watchdog_stop();
-    // After a failure, neither API may ever become idle.
-    interrupt_set_deadline(TEARDOWN_SECONDS, status);
-    tear_down(run);
-    failure_forget();
-}
-
 enum status run_close(struct run *run, enum status status)
 {
-    if (status != STATUS_OK) {
-        abandon(run, status);
-        return status;
+    const bool has_failed = status != STATUS_OK;
+    if (has_failed && failure_is_pending())
+        notice("%s", failure_take());
+    status = first_failure(status, recorder_close(&run->recorder));
+    if (has_failed) { // Neither API may ever become idle.
+        watchdog_stop();
+        interrupt_set_deadline(TEARDOWN_SECONDS, status);
     }
-    status = recorder_close(&run->recorder);
     tear_down(run);
-    return first_failure(status, validation_verdict());
+    interrupt_forget_rescue();
+    if (!has_failed)
+        return first_failure(status, validation_verdict());
+    failure_forget();
+    return status;
 }
 
 // Between frames ----------------------------------------------------------------------------------
@@ -184,6 +181,17 @@ struct picture *run_spare_picture(struct run *run)
     return &run->pictures[engine_settings(run->engine).picture == &run->pictures[0]];
 }
 
+enum status run_change_picture(struct run *run, struct settings settings, const char **refusal)
+{
+    TRY(engine_change(run->engine, settings, refusal));
+    const struct picture *kept = engine_settings(run->engine).picture;
+    for (size_t i = 0; i < COUNT_OF(run->pictures); i++) {
+        if (&run->pictures[i] != kept)
+            picture_free(&run->pictures[i]);
+    }
+    return STATUS_OK;
+}
+
 enum status run_open_picture(struct run *run, const char *file)
 {
     struct settings settings = engine_settings(run->engine);
@@ -202,8 +210,7 @@ enum status run_open_picture(struct run *run, const char *file)
     settings.picture = picture;
     picture_suit_effects(picture, has_window ? run->viewer.params.chosen : run->options.chosen,
                          &settings.effects);
-    TRY(engine_change(run->engine, settings, &refusal));
-    picture_free(run_spare_picture(run));
+    TRY(run_change_picture(run, settings, &refusal));
     if (refusal) {
         engine_tell(run->engine, "cannot show %s: %s", file, refusal);
     } else {

@@ -42,6 +42,8 @@ enum status run_cycle_if_due(struct run *run);
 
 // The one of the two that the engine does not have.
 struct picture *run_spare_picture(struct run *run);
+// engine_change, after which the picture that is left over is freed.
+enum status run_change_picture(struct run *run, struct settings settings, const char **refusal);
 
 // Makes the file the scene. If it cannot be shown, the user is told, and the scene stays.
 enum status run_open_picture(struct run *run, const char *file);

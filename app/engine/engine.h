@@ -1,5 +1,5 @@
 // The engine makes frames: it renders, runs the effects on one of the paths, and presents. Every
-// front end calls it. It opens no file and prints nothing: a call that fails returns a status with
+// front end calls it. It writes no file and prints nothing: a call that fails returns a status with
 // the failure recorded, and the rest goes to the callbacks or out as a notice.
 #pragma once
 
@@ -40,7 +40,8 @@ struct engine_params {
     void *context;
 };
 
-// Closing is due even if it fails, and until then engine_path says how far it got.
+// Closing is due even if it fails, and until then engine_path says how far it got. Closing drops
+// any frames in flight, and calls no callback.
 enum status engine_open(const struct engine_params *params, struct engine **out);
 void engine_close(struct engine **engine);
 
@@ -53,9 +54,9 @@ enum status engine_await_turn(struct engine *engine);
 // Shows and waits for every frame in flight, and pauses any background work. `last` may be NULL.
 enum status engine_finish(struct engine *engine, struct finished_frame *last);
 
-// Finishes the frames in flight, and takes up the settings. If they cannot be had, the old ones
-// come back and *refusal says why; otherwise it is NULL. With no `refusal`, that is a failure.
-// After a failure, the engine can only be closed.
+// Finishes the frames in flight, and takes up the settings, which must pass settings_check. If they
+// cannot be had, the old ones come back, and until the next change *refusal says why; otherwise it
+// is NULL. With no `refusal`, that is a failure. After a failure, the engine can only be closed.
 enum status engine_change(struct engine *engine, struct settings settings, const char **refusal);
 
 // The same settings, in new images and with no exposure carried over.

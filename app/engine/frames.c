@@ -6,11 +6,6 @@
 #include "base/watchdog.h"
 #include "engine/state.h"
 
-static struct frame_in_flight *slot_of(struct engine *engine, uint64_t number)
-{
-    return &engine->ring.slots[number % engine->paths.settings.in_flight];
-}
-
 // Each of a path's three calls is timed, shown to a profiler, and watched.
 static void begin_call(struct interval *time, const char *name, const struct path *path,
                        const struct frame *frame)
@@ -29,19 +24,25 @@ static enum status end_call(struct interval *time, enum status status)
 
 static enum status show_next(struct engine *engine)
 {
-    struct frame_in_flight *slot = slot_of(engine, engine->ring.shown++);
+    struct frame_in_flight *slot = frames_slot_of(engine, engine->ring.shown++);
     struct path *path = path_set_running(&engine->paths);
     begin_call(&slot->record.show, "show frame", path, &slot->frame);
     return end_call(&slot->record.show, path->type->show_frame(path, &slot->frame));
 }
 
-enum status frames_make(struct engine *engine, struct frame_request request,
-                        struct frame_deadline deadline)
+enum status frames_free_slot(struct engine *engine)
 {
+    const uint64_t in_flight = engine->ring.made - engine->ring.finished;
+    return in_flight == engine->paths.settings.in_flight ? frames_finish_next(engine) : STATUS_OK;
+}
+
+enum status frames_make(struct engine *engine, struct frame_request request)
+{
+    TRY(frames_free_slot(engine));
     struct frame_ring *ring = &engine->ring;
     struct path *path = path_set_running(&engine->paths);
     const uint64_t number = ring->made++;
-    struct frame_in_flight *slot = slot_of(engine, number);
+    struct frame_in_flight *slot = frames_slot_of(engine, number);
     slot->frame = (struct frame){
         .number = number,
         .slot = (uint32_t)(slot - ring->slots),
@@ -61,8 +62,6 @@ enum status frames_make(struct engine *engine, struct frame_request request,
         .lag = path->lag,
         .settings = *path->settings,
         .is_off_pace = ring->has_paused,
-        .deadline = deadline,
-        .green_sms = path->cuda.green_sms,
     };
     ring->has_paused = false;
 
@@ -100,7 +99,7 @@ static void add_times(struct frame_record *record, const struct frame_result *re
 
 enum status frames_finish_next(struct engine *engine)
 {
-    struct frame_in_flight *slot = slot_of(engine, engine->ring.finished++);
+    struct frame_in_flight *slot = frames_slot_of(engine, engine->ring.finished++);
     struct finished_frame *last = &engine->ring.last;
     struct path *path = path_set_running(&engine->paths);
     struct frame_result result = {.times = UNMEASURED_STAGES, .timeline = UNMEASURED_TIMELINE};
@@ -108,8 +107,7 @@ enum status frames_finish_next(struct engine *engine)
     TRY(end_call(&slot->record.wait, path->type->finish_frame(path, &slot->frame, &result)));
 
     add_times(&slot->record, &result, &last->record);
-    if (engine->schedule.is_running)
-        schedule_count_waves(engine, &slot->record.deadline);
+    schedule_add_to_record(engine, &slot->record);
     const enum status status =
         path->setup->verify ? check_stamps(&slot->frame, &result) : STATUS_OK;
     last->record = slot->record;
@@ -119,25 +117,17 @@ enum status frames_finish_next(struct engine *engine)
                          params->on_frame ? params->on_frame(params->context, last) : STATUS_OK);
 }
 
-enum status engine_await_turn(struct engine *engine)
-{
-    if (engine->ring.made - engine->ring.finished == engine->paths.settings.in_flight)
-        TRY(frames_finish_next(engine));
-    return schedule_is_needed(&engine->paths.settings) ? schedule_await_turn(engine) : STATUS_OK;
-}
-
 enum status engine_make_frame(struct engine *engine, struct frame_request request)
 {
-    TRY(engine_await_turn(engine));
-    return engine->schedule.is_running ? schedule_make_frame(engine, request)
-                                       : frames_make(engine, request, (struct frame_deadline){0});
+    return schedule_is_needed(&engine->paths.settings) ? schedule_make_frame(engine, request)
+                                                       : frames_make(engine, request);
 }
 
 enum status engine_finish(struct engine *engine, struct finished_frame *last)
 {
     struct frame_ring *ring = &engine->ring;
     while (ring->shown < ring->made) {
-        slot_of(engine, ring->shown)->record.is_off_pace = true;
+        frames_slot_of(engine, ring->shown)->record.is_off_pace = true;
         TRY(show_next(engine));
     }
     while (ring->finished < ring->made)

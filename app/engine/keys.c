@@ -107,7 +107,7 @@ static enum status change_split(struct viewer *viewer, int key)
 static enum status toggle_capture(struct viewer *viewer, int key)
 {
     (void)key;
-    return viewer->toggle_capture ? viewer->toggle_capture(viewer->front.context) : STATUS_OK;
+    return viewer->toggle_capture ? viewer->toggle_capture(viewer->caller.context) : STATUS_OK;
 }
 
 static enum status toggle_vsync(struct viewer *viewer, int key)

@@ -58,7 +58,7 @@ static enum status leave(struct path_set *set)
 // For a path that could not be entered. It takes the failure, and gives it back as the refusal.
 static const char *give_up_on(struct path_set *set, enum path_id id)
 {
-    set->has_started[id] = set->paths[id] != NULL;
+    set->may_work_again[id] = set->paths[id] != NULL;
     path_close(&set->paths[id]);
     snprintf(set->refusals[id], REFUSAL_BYTES, "%s", failure_take());
     return set->refusals[id];
@@ -111,15 +111,14 @@ enum status path_set_open(struct path_set *set, struct settings settings)
 }
 
 // Drops what held only for the old settings.
-static void forget_the_old(struct path_set *set, const struct settings *new)
+static void drop_stale_state(struct path_set *set, const struct settings *new)
 {
     const bool is_new_scene = new->picture_number != set->settings.picture_number;
     if (is_new_scene || set->forgets_exposure || !new->effects.auto_exposure)
         set->exposure = (struct exposure){0};
     set->forgets_exposure = false;
-    // A path that had started failed on a size or a scene, which may have gone.
     for (int id = 0; id < PATH_ID_COUNT; id++) {
-        if (set->has_started[id] && !settings_are_comparable(new, &set->settings))
+        if (set->may_work_again[id] && !settings_are_comparable(new, &set->settings))
             set->refusals[id][0] = '\0';
     }
 }
@@ -127,10 +126,11 @@ static void forget_the_old(struct path_set *set, const struct settings *new)
 enum status path_set_change(struct path_set *set, struct settings settings, const char **refusal)
 {
     const struct settings old = set->settings;
-    settings.picture_number = old.picture_number + (settings.picture != old.picture);
+    settings.picture_number =
+        settings.picture != old.picture ? ++set->picture_count : old.picture_number;
     TRY(leave(set));
     const struct exposure exposure = set->exposure;
-    forget_the_old(set, &settings);
+    drop_stale_state(set, &settings);
 
     const enum status status = enter(set, settings);
     if (refusal)

@@ -12,14 +12,15 @@ struct path_set {
     struct setup setup;
     struct display *display;
     struct settings settings;
+    uint32_t picture_count;
     struct exposure exposure;
     bool forgets_exposure; // At the next change.
 
     struct graphics *graphics[API_COUNT];
     struct path *paths[PATH_ID_COUNT];
     char refusals[PATH_ID_COUNT][REFUSAL_BYTES]; // Why each last failed, or empty.
-    bool has_started[PATH_ID_COUNT];             // Whether it got that far before its refusal.
-    char settings_refusal[LINE_BYTES];           // The same for a change that kept the path.
+    bool may_work_again[PATH_ID_COUNT];          // It had started, so other settings may suit it.
+    char settings_refusal[LINE_BYTES];           // Why a change that kept the path failed.
 };
 
 // These are as engine.h describes them.

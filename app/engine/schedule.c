@@ -51,12 +51,13 @@ static struct frame_deadline next_turn(struct schedule *schedule, float fps)
     return turn;
 }
 
-enum status schedule_await_turn(struct engine *engine)
+enum status engine_await_turn(struct engine *engine)
 {
     struct schedule *schedule = &engine->schedule;
     const struct path_set *set = &engine->paths;
     const struct sharing *sharing = &set->settings.sharing;
-    if (schedule->has_turn)
+    TRY(frames_free_slot(engine));
+    if (schedule->has_turn || !schedule_is_needed(&set->settings))
         return STATUS_OK;
     if (schedule->background && background_has_failed(schedule->background))
         TRY(schedule_pause(schedule));
@@ -78,8 +79,10 @@ enum status schedule_await_turn(struct engine *engine)
 enum status schedule_make_frame(struct engine *engine, struct frame_request request)
 {
     struct schedule *schedule = &engine->schedule;
+    TRY(engine_await_turn(engine));
     schedule->has_turn = false;
-    TRY(frames_make(engine, request, schedule->turn));
+    TRY(frames_make(engine, request));
+    frames_slot_of(engine, engine->ring.made - 1)->record.deadline = schedule->turn;
     if (engine->paths.settings.sharing.policy != POLICY_PACED)
         return STATUS_OK;
 
@@ -90,16 +93,17 @@ enum status schedule_make_frame(struct engine *engine, struct frame_request requ
     return STATUS_OK;
 }
 
-void schedule_count_waves(struct engine *engine, struct frame_deadline *deadline)
+void schedule_add_to_record(struct engine *engine, struct frame_record *record)
 {
     struct schedule *schedule = &engine->schedule;
     const struct sharing *sharing = &engine->paths.settings.sharing;
+    record->green_sms = path_set_running(&engine->paths)->cuda.green_sms;
     if (sharing->background_us == 0)
         return;
     const uint64_t waves = waves_so_far(schedule, sharing);
     const double now = clock_us();
-    deadline->waves = waves - schedule->waves_counted;
-    deadline->waves_us = now - schedule->counted_at;
+    record->deadline.waves = waves - schedule->waves_counted;
+    record->deadline.waves_us = now - schedule->counted_at;
     schedule->waves_counted = waves;
     schedule->counted_at = now;
 }

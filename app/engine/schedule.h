@@ -19,14 +19,11 @@ struct schedule {
     double counted_at;
 };
 
-// With a slot free: starts the schedule after a pause, and waits until the frame is due.
-enum status schedule_await_turn(struct engine *engine);
-
-// Makes the frame whose turn it is.
+// Makes a frame once it is due. The first after a pause starts the background.
 enum status schedule_make_frame(struct engine *engine, struct frame_request request);
 
-// As each frame finishes.
-void schedule_count_waves(struct engine *engine, struct frame_deadline *deadline);
+// As each frame finishes: how it shared the GPU.
+void schedule_add_to_record(struct engine *engine, struct frame_record *record);
 
 // Before anything changes: stops the background, and checks its results.
 enum status schedule_pause(struct schedule *schedule);

@@ -22,7 +22,12 @@ struct engine {
     struct schedule schedule;
 };
 
-// The ring's own steps, for the schedule. Making a frame needs a free slot.
-enum status frames_make(struct engine *engine, struct frame_request request,
-                        struct frame_deadline deadline);
+static inline struct frame_in_flight *frames_slot_of(struct engine *engine, uint64_t number)
+{
+    return &engine->ring.slots[number % engine->paths.settings.in_flight];
+}
+
+// The ring's own steps, for the schedule.
+enum status frames_free_slot(struct engine *engine);
+enum status frames_make(struct engine *engine, struct frame_request request);
 enum status frames_finish_next(struct engine *engine);

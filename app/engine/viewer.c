@@ -12,20 +12,23 @@ static enum status on_frame(void *context, const struct finished_frame *frame)
 {
     struct viewer *viewer = context;
     history_add_frame(&viewer->hud.history, &frame->record);
-    return viewer->front.on_frame ? viewer->front.on_frame(viewer->front.context, frame)
-                                  : STATUS_OK;
+    return viewer->caller.on_frame ? viewer->caller.on_frame(viewer->caller.context, frame)
+                                   : STATUS_OK;
 }
 
-static void on_message(void *viewer, const char *line)
+static void on_message(void *context, const char *line)
 {
-    hud_say(&((struct viewer *)viewer)->hud, line);
+    struct viewer *viewer = context;
+    hud_say(&viewer->hud, line);
+    if (viewer->caller.on_message)
+        viewer->caller.on_message(viewer->caller.context, line);
 }
 
 enum status viewer_open(struct viewer *viewer, const struct viewer_params *params,
                         struct engine_params engine, struct engine **out)
 {
     viewer->params = *params;
-    viewer->front = engine;
+    viewer->caller = engine;
     viewer->camera = CAMERA_START;
     viewer->display.params = params->window;
     viewer->display.input.camera = &viewer->camera;

@@ -17,7 +17,7 @@ struct viewer_params {
 
 struct viewer {
     struct viewer_params params; // The keys change these too.
-    struct engine_params front;  // The caller's callbacks.
+    struct engine_params caller; // The caller's callbacks.
     struct engine *engine;
     struct display display;
     struct hud hud;

@@ -3,7 +3,9 @@
 //     Vulkan   render, release --rendered-->                    --processed--> acquire, present
 //     CUDA                                   acquire, effects, release
 //
-// The CPU queues all of it and moves on. In an ordinary frame it waits only to use a slot again.
+// The CPU queues all of it and moves on. In an ordinary frame it waits only to use a slot again, on
+// a third timeline that the present signals. In a window, the copy to the screen has a submit of
+// its own.
 #include "gpu/vulkan/names.h"
 #include "paths/path.h"
 #include "stages/cuda_stage.h"
@@ -19,7 +21,8 @@ struct slot {
 struct vulkan_path {
     struct path base;
     struct cuda_stage cuda;
-    uint32_t queue_family, handoff_flags;
+    uint32_t queue_family;
+    uint32_t handoff_flags;     // None, as a rule.
     baton_semaphore *rendered;  // Vulkan signals it.
     baton_semaphore *processed; // CUDA signals it.
     uint64_t awaited;           // The latest value of it that Vulkan was told to wait for.
@@ -84,6 +87,23 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
     return cuda_stage_finish(&((struct vulkan_path *)base)->cuda, frame, result);
 }
 
+// The frame with --graph --------------------------------------------------------------------------
+
+// CUDA's three steps are one launch, of which the library sees nothing.
+static enum status make_frame_as_graph(struct path *base, const struct frame *frame)
+{
+    struct vulkan_path *path = (struct vulkan_path *)base;
+    const struct slot *slot = &path->slots[frame->slot];
+    const baton_handoff to_cuda = handoff(path, path->rendered, frame);
+    VkCommandBuffer commands;
+    VkSemaphoreSubmitInfo signal;
+
+    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
+    TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
+    return cuda_stage_run(&path->cuda, frame, slot->cuda);
+}
+
 // Set-up and teardown -----------------------------------------------------------------------------
 
 static enum status create_slot(const struct vulkan_path *path, struct slot *slot)
@@ -107,21 +127,6 @@ static enum status create_slot(const struct vulkan_path *path, struct slot *slot
         TRY(gpu_create_view(gpu, slot->vulkan[i].handle, params.format, &slot->vulkan[i].view));
     }
     return STATUS_OK;
-}
-
-// With --graph, CUDA's three steps are one launch, of which the library sees nothing.
-static enum status make_frame_as_graph(struct path *base, const struct frame *frame)
-{
-    struct vulkan_path *path = (struct vulkan_path *)base;
-    const struct slot *slot = &path->slots[frame->slot];
-    const baton_handoff to_cuda = handoff(path, path->rendered, frame);
-    VkCommandBuffer commands;
-    VkSemaphoreSubmitInfo signal;
-
-    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
-    TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
-    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
-    return cuda_stage_run(&path->cuda, frame, slot->cuda);
 }
 
 static enum status prepare(struct path *base)

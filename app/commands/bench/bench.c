@@ -105,14 +105,13 @@ static enum status set_scene(struct bench *bench, enum workload workload, struct
     struct settings settings = engine_settings(bench->engine);
     struct picture *picture = run_spare_picture(bench->run);
     const bool has_picture = workload == WORKLOAD_PLAIN || workload == WORKLOAD_EFFECTS;
-    picture_free(picture);
     if (has_picture)
         TRY(test_picture_create(size, picture));
     settings.picture = has_picture ? picture : NULL;
     settings.size = size;
     settings.effects = workload == WORKLOAD_PLAIN ? plain_effects : bench->effects;
     settings.render_load_steps = 0;
-    return engine_change(bench->engine, settings, NULL);
+    return run_change_picture(bench->run, settings, NULL);
 }
 
 static enum status set_depth(struct bench *bench, struct depth depth)

@@ -32,7 +32,8 @@ static enum status check_round_trip(struct engine *engine)
 
 static enum status show_frames(struct viewer *viewer)
 {
-    while (engine_frame_count(viewer->engine) < (uint64_t)FRAMES) {
+    while (engine_frame_count(viewer->engine) < (uint64_t)FRAMES &&
+           !viewer->display.input.wants_to_close) {
         TRY(viewer_take_input(viewer));
         if (viewer_wants_frame(viewer))
             TRY(viewer_make_frame(viewer, false));

@@ -176,5 +176,5 @@ enum status options_parse(int argc, char **argv, struct options *out)
     fill_in_sets(&out->bench);
     if (out->output && out->command != COMMAND_RENDER)
         return FAIL(STATUS_BAD_INPUT, "-o is for baton render; in a window, press P");
-    return settings_check(&out->settings);
+    return options_are_for_bench(out) ? STATUS_OK : settings_check(&out->settings);
 }
