@@ -43,7 +43,7 @@ static inline enum competitor competitor_of(const struct sharing *sharing)
     return sharing->neighbours_waves ? COMPETITOR_PROCESS : COMPETITOR_BACKGROUND;
 }
 
-static inline bool sharing_is_measured(const struct sharing *sharing)
+static inline bool sharing_has_schedule(const struct sharing *sharing)
 {
     return sharing->fps > 0 || sharing->background_us > 0;
 }

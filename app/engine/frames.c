@@ -119,8 +119,9 @@ enum status frames_finish_next(struct engine *engine)
 
 enum status engine_make_frame(struct engine *engine, struct frame_request request)
 {
-    return schedule_is_needed(&engine->paths.settings) ? schedule_make_frame(engine, request)
-                                                       : frames_make(engine, request);
+    return sharing_has_schedule(&engine->paths.settings.sharing)
+               ? schedule_make_frame(engine, request)
+               : frames_make(engine, request);
 }
 
 enum status engine_finish(struct engine *engine, struct finished_frame *last)

@@ -57,7 +57,7 @@ enum status engine_await_turn(struct engine *engine)
     const struct path_set *set = &engine->paths;
     const struct sharing *sharing = &set->settings.sharing;
     TRY(frames_free_slot(engine));
-    if (schedule->has_turn || !schedule_is_needed(&set->settings))
+    if (schedule->has_turn || !sharing_has_schedule(sharing))
         return STATUS_OK;
     if (schedule->background && background_has_failed(schedule->background))
         TRY(schedule_pause(schedule));

@@ -28,8 +28,3 @@ void schedule_add_to_record(struct engine *engine, struct frame_record *record);
 // Before anything changes: stops the background, and checks its results.
 enum status schedule_pause(struct schedule *schedule);
 void schedule_close(struct schedule *schedule);
-
-static inline bool schedule_is_needed(const struct settings *settings)
-{
-    return sharing_is_measured(&settings->sharing);
-}

@@ -2,12 +2,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "commands/bench/comparison.h"
-#include "commands/bench/heavy.h"
-#include "commands/bench/isolation.h"
+#include "commands/bench/bench.h"
 #include "commands/bench/kernels.h"
 #include "commands/bench/pixels.h"
-#include "commands/bench/print.h"
 #include "commands/bench/test_picture.h"
 #include "commands/commands.h"
 #include "commands/interrupt.h"

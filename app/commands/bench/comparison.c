@@ -1,4 +1,4 @@
-#include "commands/bench/comparison.h"
+#include "commands/bench/bench.h"
 
 #include <stdlib.h>
 #include <string.h>

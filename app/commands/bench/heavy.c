@@ -1,4 +1,6 @@
-#include "commands/bench/heavy.h"
+// The heavy frame: the 3D scene and the effects, each with a synthetic load that brings it to a
+// given length.
+#include "commands/bench/bench.h"
 
 #define MOST_TRIES 10
 #define FRAMES_A_TRY 6

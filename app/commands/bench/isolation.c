@@ -1,4 +1,6 @@
-#include "commands/bench/isolation.h"
+// baton bench isolation: each policy, with the GPU to itself, beside background work, and beside a
+// second process.
+#include "commands/bench/bench.h"
 
 #include "base/text.h"
 #include "commands/interrupt.h"

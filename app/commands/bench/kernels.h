@@ -14,5 +14,5 @@ enum kernel_choice {
 enum status time_kernels(int device, const struct bench_options *options, enum kernel_choice choice,
                          struct results *results);
 #else
-#define time_kernels(device, options, choice, results) FAIL_NO_TOOLKIT()
+#define time_kernels(device, options, choice, results) ((void)(device), FAIL_NO_TOOLKIT())
 #endif

@@ -1,6 +1,4 @@
-#include "commands/bench/print.h"
-
-#include <string.h>
+#include "commands/bench/bench.h"
 
 #include "base/text.h"
 #include "measure/results/finding.h"

@@ -173,7 +173,7 @@ static void paint_more_effects(struct pen *pen, const struct effects *effects)
 
 static bool is_sharing(const struct sharing *sharing)
 {
-    return sharing_is_measured(sharing) || sharing->policy != POLICY_NONE || sharing->graph;
+    return sharing_has_schedule(sharing) || sharing->policy != POLICY_NONE || sharing->graph;
 }
 
 static void paint_sharing(struct pen *pen, const struct hud_view *view,

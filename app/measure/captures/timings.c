@@ -34,7 +34,7 @@ static void write_header(FILE *csv, const struct frame_record *record)
         fprintf(csv, ",%s_us", measure_names[i]);
     if (record->round > 0)
         fputs(",workload,in_flight,lag,round", csv);
-    if (sharing_is_measured(&record->settings.sharing))
+    if (sharing_has_schedule(&record->settings.sharing))
         fputs(",isolate,beside", csv);
     fputc('\n', csv);
 }
@@ -66,7 +66,7 @@ enum status timings_add(struct timings *timings, const struct frame_record *reco
     if (is_bench)
         fprintf(csv, ",%s,%u,%u,%u", workload_names[conditions_workload(conditions)],
                 conditions->in_flight, record->lag, record->round);
-    if (sharing_is_measured(&conditions->sharing))
+    if (sharing_has_schedule(&conditions->sharing))
         fprintf(csv, ",%s,%s", policy_text(&conditions->sharing).text,
                 competitor_name(&conditions->sharing));
     fputc('\n', csv);

@@ -10,7 +10,7 @@ struct shared_runs shared_runs_of(const struct results *results)
     for (const struct group *group = results->groups; group; group = group->next) {
         const struct sharing *sharing = &group->conditions.sharing;
         for (enum path_id id = 0; id < PATH_COUNT && runs.count < MAX_SHARED_RUNS; id++) {
-            if (!group->series[id] || !sharing_is_measured(sharing))
+            if (!group->series[id] || !sharing_has_schedule(sharing))
                 continue;
             struct shared_run *run = &runs.all[runs.count++];
             *run = (struct shared_run){.path = id, .sharing = sharing, .series = group->series[id]};

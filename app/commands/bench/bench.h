@@ -1,12 +1,11 @@
-// Several paths on the same frames. They take short turns, round after round, so that a change in
-// the GPU's clocks or the machine's load falls on all of them alike.
+// What the parts of the benchmark share, and what each does.
 #pragma once
 
+#include "commands/bench/neighbour.h"
 #include "commands/bench/progress.h"
 #include "commands/run.h"
 #include "engine/changes.h"
 
-// What each part of the benchmark works with.
 struct bench {
     struct run *run;
     struct engine *engine;
@@ -23,6 +22,8 @@ struct bench {
 // The engine's callback.
 enum status comparison_on_frame(void *bench, const struct finished_frame *frame);
 
+// Several paths on the same frames. They take short turns, round after round, so that a change in
+// the GPU's clocks or the machine's load falls on all of them alike.
 struct comparison {
     uint32_t paths;    // A set.
     uint8_t *expected; // To be freed, even if creating fails.
@@ -33,3 +34,14 @@ enum status comparison_create(struct comparison *comparison, struct bench *bench
 
 // Adds a group to the results.
 enum status comparison_run(const struct comparison *comparison, struct bench *bench);
+
+// Finds on that path how much load --heavy asks for, and leaves the engine with it, so that every
+// path then does the same work. A stage that is already too long gets next to none.
+enum status heavy_load(struct bench *bench, enum path_id id);
+
+// Adds a group to the results for each policy and competitor.
+enum status compare_policies(const struct comparison *comparison, struct bench *bench,
+                             const struct neighbour *neighbour);
+
+// On stdout, ending with the finding. Nothing, if there are no results.
+void print_results(const struct results *results, const json_t *run);
