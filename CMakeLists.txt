@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(baton VERSION 0.5.0 LANGUAGES C
+file(STRINGS interop/include/baton/baton.h version REGEX "^#define BATON_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(baton VERSION ${version} LANGUAGES C
     DESCRIPTION "Shares images and buffers between Vulkan or OpenGL and CUDA")
 
 option(BATON_PROGRAM "Build the program, and not only the library" ${PROJECT_IS_TOP_LEVEL})

@@ -6,7 +6,7 @@ if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 # glibc from 2.41 on clashes with CUDA's headers under _GNU_SOURCE, and gcc may be newer than nvcc.
 set(CMAKE_CUDA_FLAGS "${CMAKE_CUDA_FLAGS} $ENV{CUDAFLAGS} -U_GNU_SOURCE -D_DEFAULT_SOURCE -allow-unsupported-compiler")
-project(baton_examples LANGUAGES C CUDA)
+project(baton_examples LANGUAGES C CXX CUDA)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(BATON_WERROR)
@@ -19,6 +19,7 @@ endif()
 find_package(CUDAToolkit REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL OpenGL)
 find_package(Vulkan REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
 find_program(BATON_GLSLANG glslangValidator HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
 include_directories(common "${CMAKE_CURRENT_BINARY_DIR}")
 include_directories(SYSTEM ${CUDAToolkit_INCLUDE_DIRS})
@@ -33,12 +34,42 @@ function(add_shader target source)
     string(MAKE_C_IDENTIFIER "${file}" array)
     add_custom_command(
         OUTPUT "${file}.h"
-        COMMAND "${BATON_GLSLANG}" --quiet --target-env vulkan1.2 --vn ${array}
+        COMMAND "${BATON_GLSLANG}" --quiet --target-env vulkan1.1 --vn ${array}
                 "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${file}.h"
         DEPENDS "${source}"
         VERBATIM)
     target_sources(${target} PRIVATE "${file}.h")
 endfunction()
+
+# Makes FOLDER/NAME.cu into NAME.fatbin.h, which holds the array NAME_fatbin.
+function(add_fatbin target source)
+    get_filename_component(name "${source}" NAME_WE)
+    separate_arguments(flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+    add_custom_command(
+        OUTPUT "${name}.fatbin.h"
+        COMMAND "${CMAKE_CUDA_COMPILER}" --fatbin ${flags} -arch=compute_75 -code=sm_75,sm_80,sm_90,compute_75
+                "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${name}.fatbin"
+        COMMAND "${CUDAToolkit_BIN_DIR}/bin2c" --const --static --type longlong --name ${name}_fatbin
+                "${name}.fatbin" > "${name}.fatbin.h"
+        DEPENDS "${source}"
+        VERBATIM)
+    target_sources(${target} PRIVATE "${name}.fatbin.h")
+endfunction()
+
+add_library(window_effect STATIC window/effect.c)
+target_link_libraries(window_effect PUBLIC baton::baton CUDA::cuda_driver)
+add_fatbin(window_effect window/ripple.cu)
+
+add_library(window_frames STATIC window/device.c window/frames.c window/triangle.c)
+target_link_libraries(window_frames PUBLIC window_effect Vulkan::Vulkan)
+add_shader(window_frames window/triangle.vert)
+add_shader(window_frames window/triangle.frag)
+
+add_executable(window window/main.c window/swapchain.c)
+target_link_libraries(window PRIVATE window_frames glfw)
+
+add_executable(window_gl window/opengl.c)
+target_link_libraries(window_gl PRIVATE window_effect glfw OpenGL::OpenGL)
 
 add_executable(minimal minimal/main.c)
 target_link_libraries(minimal PRIVATE example_vulkan example_invert)
@@ -48,6 +79,19 @@ target_link_libraries(raw PRIVATE Vulkan::Vulkan example_invert)
 
 add_executable(gl_minimal gl_minimal/main.c)
 target_link_libraries(gl_minimal PRIVATE baton::baton example_invert OpenGL::EGL OpenGL::OpenGL)
+
+add_executable(inline inline/main.c)
+target_link_libraries(inline PRIVATE example_vulkan)
+add_fatbin(inline common/invert.cu)
+
+find_path(BATON_VMA_INCLUDE_DIR vk_mem_alloc.h HINTS ENV VULKAN_SDK PATH_SUFFIXES vma include/vma)
+if(BATON_VMA_INCLUDE_DIR)
+    add_executable(vma vma/main.c vma/library.cpp)
+    target_include_directories(vma SYSTEM PRIVATE "${BATON_VMA_INCLUDE_DIR}")
+    target_link_libraries(vma PRIVATE example_vulkan CUDA::cuda_driver)
+else()
+    message(STATUS "The vma example is left out: set BATON_VMA_INCLUDE_DIR to where vk_mem_alloc.h is")
+endif()
 
 add_executable(denoise denoise/main.c denoise/renderer.c denoise/denoiser.cu)
 target_link_libraries(denoise PRIVATE example_vulkan m)

@@ -12,6 +12,7 @@ set(sources
     src/error.c
     src/formats.c
     src/gl.c
+    src/gl_formats.c
     src/handoff.c
     src/image.c
     src/image_description.c
@@ -22,7 +23,8 @@ set(sources
     src/turn.c
     src/vulkan_device.c
     src/vulkan_driver.c
-    src/vulkan_image.c)
+    src/vulkan_image.c
+    src/vulkan_submit.c)
 
 add_library(baton STATIC ${sources})
 add_library(baton_shared SHARED ${sources})

@@ -13,7 +13,7 @@ PATH=$PATH:$root/.micromamba/bin # See explain_how_to_get_conda.
     test_packages=(libcmocka-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0 libegl-mesa0
                    xvfb xauth xdotool x11-apps x11-utils openbox weston python3 locales libegl-dev
                    libopengl-dev gcovr imagemagick libheif-examples libjpeg-turbo-progs openexr
-                   webp)
+                   webp patch)
     packaging_packages=(git file gcc-mingw-w64-x86-64-win32)
     # One version everywhere, since each formats and warns a little differently.
     lint_packages=(clang-format-19 clang-tidy-19 shellcheck mypy)
@@ -104,8 +104,8 @@ lacks() {
 fetch_what_is_lacking() {
     local status=1
     if lacks "$1" nvcc && [[ ! -x $root/.cuda/bin/nvcc ]]; then
-        fetch_from_conda "$root/.cuda" cuda-version=12.9 cuda-nvcc-impl cuda-nvrtc cuda-nvtx-dev &&
-            status=0
+        fetch_from_conda "$root/.cuda" cuda-version=12.9 cuda-nvcc-impl cuda-driver-dev cuda-nvrtc \
+            cuda-nvtx-dev && status=0
     fi
     if lacks "$1" vulkan-headers && [[ ! -d $root/.vulkan ]]; then
         fetch_from_conda "$root/.vulkan" --no-deps vulkan-headers=1.3.231 && status=0
@@ -125,4 +125,11 @@ build() {
     done
     [[ -z $said ]] || echo "$said" >&2
     ((status == 0)) && quietly cmake --build "$folder" --parallel "$(nproc)"
+}
+
+# The same, with the tests and the examples. Debian 12 has no VMA, which one example uses.
+build_with_tests() {
+    [[ -d $root/.vma ]] || fetch_from_conda "$root/.vma" --no-deps vulkan-memory-allocator=3.3 ||
+        say "VMA cannot be fetched, so the test of its example will fail"
+    build "$@" -DBATON_TESTS=ON -DCMAKE_INCLUDE_PATH="$root/.vma/include"
 }

@@ -1,6 +1,6 @@
 #include "invert.h"
 
-__global__ void invert(cudaSurfaceObject_t image)
+extern "C" __global__ void invert(cudaSurfaceObject_t image)
 {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
     const int y = blockIdx.y * blockDim.y + threadIdx.y;

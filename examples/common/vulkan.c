@@ -25,6 +25,11 @@ static void create_pool(struct vulkan *vulkan)
 
 struct vulkan vulkan_open(void)
 {
+    return vulkan_open_with(NULL, 0);
+}
+
+struct vulkan vulkan_open_with(const char *const *extensions, uint32_t extension_count)
+{
     struct vulkan vulkan = {0};
     const VkInstanceCreateInfo instance = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -39,13 +44,10 @@ struct vulkan vulkan_open(void)
                                    &vulkan.physical_device));
     vulkan.queue_family = find_graphics_family(vulkan.physical_device);
 
-    VkPhysicalDeviceVulkan13Features features13 = {
+    const VkPhysicalDeviceVulkan13Features features = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+        .synchronization2 = VK_TRUE,
         .dynamicRendering = VK_TRUE,
-    };
-    VkPhysicalDeviceVulkan12Features features12 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-        .pNext = &features13,
     };
     const VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -55,12 +57,14 @@ struct vulkan vulkan_open(void)
     };
     VkDeviceCreateInfo device = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &features12,
+        .pNext = &features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = extension_count,
+        .ppEnabledExtensionNames = extensions,
     };
-    baton_vulkan_enable_features(&features12, &features13);
-    device.ppEnabledExtensionNames = baton_vulkan_device_extensions(&device.enabledExtensionCount);
+    baton_device_room room;
+    BATON(baton_vulkan_add_to_device(&device, &room));
     VK(vkCreateDevice(vulkan.physical_device, &device, NULL, &vulkan.device));
     vkGetDeviceQueue(vulkan.device, vulkan.queue_family, 0, &vulkan.queue);
     create_pool(&vulkan);

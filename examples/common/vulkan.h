@@ -18,6 +18,7 @@ struct vulkan {
 
 // On CUDA's first GPU.
 struct vulkan vulkan_open(void);
+struct vulkan vulkan_open_with(const char *const *extensions, uint32_t extension_count);
 void vulkan_close(struct vulkan *vulkan);
 
 baton_context_params vulkan_context_params(const struct vulkan *vulkan);

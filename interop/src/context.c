@@ -64,6 +64,7 @@ static baton_result connect_apis(baton_context *context)
     BATON_TRY(check_params(context));
     if (params->device) {
         BATON_TRY(baton_vulkan_driver_load_instance(context));
+        BATON_TRY(baton_vulkan_check_instance(context, params->physical_device));
         baton_vulkan_driver_load_device(context);
     }
     if (params->flags & BATON_CONTEXT_VULKAN_ONLY)

@@ -10,50 +10,52 @@
 
 // Each function is asked for at the version of the typedef that it is called through. Asking at the
 // toolkit's version instead breaks silently: at 13000, cuCtxGetDevice gains an argument.
-#define BATON_CUDA_FUNCTIONS(X)                       \
-    X(cuGetErrorName, 6000)                           \
-    X(cuGetErrorString, 6000)                         \
-    X(cuInit, 2000)                                   \
-    X(cuDeviceGetCount, 2000)                         \
-    X(cuDeviceGet, 2000)                              \
-    X(cuDeviceGetUuid, 11040)                         \
-    X(cuDeviceGetAttribute, 2000)                     \
-    X(cuDevicePrimaryCtxRetain, 7000)                 \
-    X(cuDevicePrimaryCtxRelease, 11000)               \
-    X(cuCtxPushCurrent, 4000)                         \
-    X(cuCtxPopCurrent, 4000)                          \
-    X(cuCtxGetDevice, 2000)                           \
-    X(cuImportExternalMemory, 10000)                  \
-    X(cuExternalMemoryGetMappedMipmappedArray, 10000) \
-    X(cuExternalMemoryGetMappedBuffer, 10000)         \
-    X(cuMemFree, 3020)                                \
-    X(cuMemGetAllocationGranularity, 10020)           \
-    X(cuMemCreate, 10020)                             \
-    X(cuMemRelease, 10020)                            \
-    X(cuMemExportToShareableHandle, 10020)            \
-    X(cuMemImportFromShareableHandle, 10020)          \
-    X(cuMemAddressReserve, 10020)                     \
-    X(cuMemAddressFree, 10020)                        \
-    X(cuMemMap, 10020)                                \
-    X(cuMemUnmap, 10020)                              \
-    X(cuMemSetAccess, 10020)                          \
-    X(cuMipmappedArrayGetLevel, 5000)                 \
-    X(cuMipmappedArrayDestroy, 5000)                  \
-    X(cuDestroyExternalMemory, 10000)                 \
-    X(cuSurfObjectCreate, 5000)                       \
-    X(cuSurfObjectDestroy, 5000)                      \
-    X(cuTexObjectCreate, 5000)                        \
-    X(cuTexObjectDestroy, 5000)                       \
-    X(cuImportExternalSemaphore, 10000)               \
-    X(cuWaitExternalSemaphoresAsync, 10000)           \
-    X(cuSignalExternalSemaphoresAsync, 10000)         \
-    X(cuDestroyExternalSemaphore, 10000)              \
-    X(cuStreamSynchronize, 2000)                      \
-    X(cuGraphicsResourceSetMapFlags, 6050)            \
-    X(cuGraphicsMapResources, 3000)                   \
-    X(cuGraphicsSubResourceGetMappedArray, 3000)      \
-    X(cuGraphicsResourceGetMappedPointer, 3020)       \
-    X(cuGraphicsUnmapResources, 3000)                 \
+#define BATON_CUDA_FUNCTIONS(X)                        \
+    X(cuGetErrorName, 6000)                            \
+    X(cuGetErrorString, 6000)                          \
+    X(cuInit, 2000)                                    \
+    X(cuDeviceGetCount, 2000)                          \
+    X(cuDeviceGet, 2000)                               \
+    X(cuDeviceGetUuid, 11040)                          \
+    X(cuDeviceGetAttribute, 2000)                      \
+    X(cuDevicePrimaryCtxRetain, 7000)                  \
+    X(cuDevicePrimaryCtxRelease, 11000)                \
+    X(cuCtxPushCurrent, 4000)                          \
+    X(cuCtxPopCurrent, 4000)                           \
+    X(cuCtxGetDevice, 2000)                            \
+    X(cuImportExternalMemory, 10000)                   \
+    X(cuExternalMemoryGetMappedMipmappedArray, 10000)  \
+    X(cuExternalMemoryGetMappedBuffer, 10000)          \
+    X(cuMemFree, 3020)                                 \
+    X(cuMemGetAllocationGranularity, 10020)            \
+    X(cuMemCreate, 10020)                              \
+    X(cuMemRelease, 10020)                             \
+    X(cuMemExportToShareableHandle, 10020)             \
+    X(cuMemImportFromShareableHandle, 10020)           \
+    X(cuMemAddressReserve, 10020)                      \
+    X(cuMemAddressFree, 10020)                         \
+    X(cuMemMap, 10020)                                 \
+    X(cuMemUnmap, 10020)                               \
+    X(cuMemSetAccess, 10020)                           \
+    X(cuMipmappedArrayGetLevel, 5000)                  \
+    X(cuMipmappedArrayDestroy, 5000)                   \
+    X(cuDestroyExternalMemory, 10000)                  \
+    X(cuSurfObjectCreate, 5000)                        \
+    X(cuSurfObjectDestroy, 5000)                       \
+    X(cuTexObjectCreate, 5000)                         \
+    X(cuTexObjectDestroy, 5000)                        \
+    X(cuImportExternalSemaphore, 10000)                \
+    X(cuWaitExternalSemaphoresAsync, 10000)            \
+    X(cuSignalExternalSemaphoresAsync, 10000)          \
+    X(cuDestroyExternalSemaphore, 10000)               \
+    X(cuStreamSynchronize, 2000)                       \
+    X(cuGraphicsResourceSetMapFlags, 6050)             \
+    X(cuGraphicsMapResources, 3000)                    \
+    X(cuGraphicsSubResourceGetMappedArray, 3000)       \
+    X(cuGraphicsResourceGetMappedMipmappedArray, 5000) \
+    X(cuArray3DGetDescriptor, 3020)                    \
+    X(cuGraphicsResourceGetMappedPointer, 3020)        \
+    X(cuGraphicsUnmapResources, 3000)                  \
     X(cuGraphicsUnregisterResource, 3000)
 
 // cuda.h renames these to their latest symbols, which would put "_v2" into names and messages.
@@ -62,6 +64,7 @@
 #undef cuCtxPushCurrent
 #undef cuCtxPopCurrent
 #undef cuMemFree
+#undef cuArray3DGetDescriptor
 #undef cuGraphicsResourceSetMapFlags
 #undef cuGraphicsResourceGetMappedPointer
 

@@ -4,10 +4,10 @@
 #include "buffer.h"
 #include "context.h"
 #include "error.h"
+#include "gl_formats.h"
 #include "image.h"
 
-// From GL/gl.h and cudaGL.h, which would make OpenGL's headers a dependency.
-#define GL_TEXTURE_2D 0x0DE1
+// From cudaGL.h, which would make OpenGL's headers a dependency.
 #define CU_GL_DEVICE_LIST_ALL 1
 
 #define RESOURCES_PER_CALL 64
@@ -48,20 +48,23 @@ baton_result baton_gl_find_device(CUdevice *out)
                          is_foreign ? CUDA_ERROR_NO_DEVICE : result);
 }
 
-static baton_result register_texture(baton_image *image, uint32_t texture)
+static baton_result register_texture(baton_image *image, uint32_t texture, baton_gl_kind kind)
 {
     const baton_context *context = image->shared.context;
     CUgraphicsResource registration = NULL;
     const CUresult result = context->cu.cuGraphicsGLRegisterImage(
-        &registration, texture, GL_TEXTURE_2D, CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST);
+        &registration, texture, kind.target, CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST);
     if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_INVALID_HANDLE)
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "CUDA cannot register texture %u: it must be a GL_TEXTURE_2D with "
-                          "storage, in a format such as GL_RGBA8 or GL_RGBA16F, not RGB or depth%s",
-                          texture, baton_cuda_take_log_clause().text);
+        return BATON_FAIL(
+            context, BATON_ERROR_INVALID_ARGUMENT,
+            "CUDA cannot register texture %u: it must be of target 0x%X, with storage, "
+            "in a format such as GL_RGBA8 or GL_RGBA16F, not RGB or depth%s",
+            texture, kind.target, baton_cuda_take_log_clause().text);
     BATON_TRY(check_gl_call(context, "cuGraphicsGLRegisterImage", result));
     image->shared.registration = registration;
     image->level_count = 1;
+    image->has_layers = kind.has_layers;
+    image->read_flags = kind.read_flags;
     baton_report_info(context, "registered OpenGL texture %u", texture);
     return BATON_OK;
 }
@@ -87,12 +90,13 @@ baton_result baton_gl_image_register(baton_context *context, const baton_gl_imag
                                      baton_image **out)
 {
     BATON_BEGIN(context, out, context && params && params->texture);
-    BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
+    baton_gl_kind kind;
+    BATON_TRY(baton_gl_describe(context, params, &kind));
     BATON_TRY(check_driver(context));
 
     *out = baton_shared_create(context, sizeof **out);
     const baton_result result =
-        *out ? BATON_IN_CUDA(context, register_texture(*out, params->texture))
+        *out ? BATON_IN_CUDA(context, register_texture(*out, params->texture, kind))
              : BATON_ERROR_OUT_OF_MEMORY;
     if (result != BATON_OK)
         baton_image_destroy(out);
@@ -169,12 +173,31 @@ static baton_result set_map_flags(const baton_resource *resource)
     return BATON_OK;
 }
 
+// A sub-resource is one layer or face, so all of them come only as a level of the whole.
+static baton_result find_array(const baton_image *image, CUarray *out)
+{
+    const baton_context *context = image->shared.context;
+    if (!image->has_layers)
+        return BATON_CU(context, cuGraphicsSubResourceGetMappedArray, out,
+                        image->shared.registration, 0, 0);
+    CUmipmappedArray whole = NULL;
+    BATON_TRY(BATON_CU(context, cuGraphicsResourceGetMappedMipmappedArray, &whole,
+                       image->shared.registration));
+    return BATON_CU(context, cuMipmappedArrayGetLevel, out, whole, 0);
+}
+
+// OpenGL's formats of these kinds are all integers, whether or not the caller has said so.
+static bool is_integer(CUarray_format format)
+{
+    return format == CU_AD_FORMAT_SIGNED_INT8 || format == CU_AD_FORMAT_SIGNED_INT16 ||
+           format == CU_AD_FORMAT_SIGNED_INT32 || format == CU_AD_FORMAT_UNSIGNED_INT32;
+}
+
 // The array is usually the last map's, and then so are the objects on it.
 static baton_result follow_array(baton_image *image, CUstream stream)
 {
     CUarray array = NULL;
-    BATON_TRY(BATON_CU(image->shared.context, cuGraphicsSubResourceGetMappedArray, &array,
-                       image->shared.registration, 0, 0));
+    BATON_TRY(find_array(image, &array));
     if (array == image->arrays[0] && image->texture)
         return BATON_OK;
 
@@ -183,7 +206,10 @@ static baton_result follow_array(baton_image *image, CUstream stream)
         BATON_TRY(BATON_CU(image->shared.context, cuStreamSynchronize, stream));
     baton_image_destroy_objects(image);
     image->arrays[0] = array;
-    return baton_image_create_objects(image, 0);
+    CUDA_ARRAY3D_DESCRIPTOR layout;
+    BATON_TRY(BATON_CU(image->shared.context, cuArray3DGetDescriptor, &layout, array));
+    return baton_image_create_objects(image, is_integer(layout.Format) ? CU_TRSF_READ_AS_INTEGER
+                                                                       : image->read_flags);
 }
 
 static baton_result follow_pointer(baton_buffer *buffer)

@@ -15,7 +15,7 @@
 #define LAYOUT_IN_CUDA VK_IMAGE_LAYOUT_GENERAL
 
 // A queue family transfer has no pipeline stage of its own; only this one is sure to cover it.
-#define EVERY_STAGE VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT
+#define EVERY_STAGE VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
 
 #define BARRIERS_PER_BATCH 16
 
@@ -28,22 +28,20 @@ typedef enum barrier_step {
     INTO_VULKANS_LAYOUT,
 } barrier_step;
 
-static VkImageMemoryBarrier2 image_barrier(const baton_resource *resource, barrier_step step,
-                                           uint32_t family)
+static VkImageMemoryBarrier image_barrier(const baton_resource *resource, barrier_step step,
+                                          uint32_t family)
 {
     const VkImageLayout layout = resource->layout ? resource->layout : VK_IMAGE_LAYOUT_GENERAL;
-    VkImageMemoryBarrier2 barrier = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-        .srcStageMask = EVERY_STAGE,
-        .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-        .dstStageMask = EVERY_STAGE,
-        .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
         .oldLayout = LAYOUT_IN_CUDA,
         .newLayout = LAYOUT_IN_CUDA,
         .srcQueueFamilyIndex = step == ACQUIRE ? VK_QUEUE_FAMILY_EXTERNAL : family,
         .dstQueueFamilyIndex = step == RELEASE ? VK_QUEUE_FAMILY_EXTERNAL : family,
         .image = resource->image->vulkan_image,
-        .subresourceRange.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+        .subresourceRange.aspectMask = resource->image->aspect,
         .subresourceRange.levelCount = VK_REMAINING_MIP_LEVELS,
         .subresourceRange.layerCount = VK_REMAINING_ARRAY_LAYERS,
     };
@@ -55,15 +53,13 @@ static VkImageMemoryBarrier2 image_barrier(const baton_resource *resource, barri
     return barrier;
 }
 
-static VkBufferMemoryBarrier2 buffer_barrier(const baton_buffer *buffer, barrier_step step,
-                                             uint32_t family)
+static VkBufferMemoryBarrier buffer_barrier(const baton_buffer *buffer, barrier_step step,
+                                            uint32_t family)
 {
-    return (VkBufferMemoryBarrier2){
-        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
-        .srcStageMask = EVERY_STAGE,
-        .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-        .dstStageMask = EVERY_STAGE,
-        .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+    return (VkBufferMemoryBarrier){
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
         .srcQueueFamilyIndex = step == ACQUIRE ? VK_QUEUE_FAMILY_EXTERNAL : family,
         .dstQueueFamilyIndex = step == RELEASE ? VK_QUEUE_FAMILY_EXTERNAL : family,
         .buffer = buffer->vulkan_buffer,
@@ -76,28 +72,26 @@ static void record_step(const baton_handoff *handoff, barrier_step step, VkComma
                         uint32_t family)
 {
     const bool is_transfer = step == RELEASE || step == ACQUIRE;
-    VkImageMemoryBarrier2 images[BARRIERS_PER_BATCH];
-    VkBufferMemoryBarrier2 buffers[BARRIERS_PER_BATCH];
+    VkImageMemoryBarrier images[BARRIERS_PER_BATCH];
+    VkBufferMemoryBarrier buffers[BARRIERS_PER_BATCH];
     for (uint32_t first = 0; first < handoff->resource_count; first += BARRIERS_PER_BATCH) {
-        VkDependencyInfo batch = {
-            .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-            .pBufferMemoryBarriers = buffers,
-            .pImageMemoryBarriers = images,
-        };
+        uint32_t image_count = 0;
+        uint32_t buffer_count = 0;
         for (uint32_t i = first; i < handoff->resource_count && i < first + BARRIERS_PER_BATCH;
              i++) {
             const baton_resource *resource = &handoff->resources[i];
             if (resource->image) {
-                const VkImageMemoryBarrier2 barrier = image_barrier(resource, step, family);
+                const VkImageMemoryBarrier barrier = image_barrier(resource, step, family);
                 if (is_transfer || barrier.oldLayout != barrier.newLayout)
-                    images[batch.imageMemoryBarrierCount++] = barrier;
+                    images[image_count++] = barrier;
             } else if (is_transfer) {
-                buffers[batch.bufferMemoryBarrierCount++] =
-                    buffer_barrier(resource->buffer, step, family);
+                buffers[buffer_count++] = buffer_barrier(resource->buffer, step, family);
             }
         }
-        if (batch.imageMemoryBarrierCount + batch.bufferMemoryBarrierCount > 0)
-            handoff->semaphore->context->vk.vkCmdPipelineBarrier2(commands, &batch);
+        if (image_count + buffer_count > 0)
+            handoff->semaphore->context->vk.vkCmdPipelineBarrier(commands, EVERY_STAGE, EVERY_STAGE,
+                                                                 0, 0, NULL, buffer_count, buffers,
+                                                                 image_count, images);
     }
 }
 
@@ -109,9 +103,11 @@ static uint64_t value_of(const baton_handoff *handoff)
 static baton_result describe_semaphore(const baton_handoff *handoff, VkCommandBuffer commands,
                                        VkSemaphoreSubmitInfo *out)
 {
-    if (!out || (!commands && handoff->resource_count > 0))
+    if (!commands && handoff->resource_count > 0)
         return BATON_FAIL(handoff->semaphore->context, BATON_ERROR_INVALID_ARGUMENT,
-                          "a Vulkan hand-off needs a command buffer and a VkSemaphoreSubmitInfo");
+                          "a Vulkan hand-off needs a command buffer");
+    if (!out)
+        return BATON_OK;
     *out = (VkSemaphoreSubmitInfo){
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
         .semaphore = handoff->semaphore->vulkan,

@@ -7,12 +7,17 @@
 struct baton_image {
     baton_shared shared;
     VkImage vulkan_image;
+    VkImageAspectFlags aspect;
 
     CUmipmappedArray mapping; // None for a texture from OpenGL.
     uint32_t level_count;
     CUarray arrays[BATON_MAX_LEVELS]; // The mapping or the registration owns them.
     CUsurfObject surfaces[BATON_MAX_LEVELS];
     CUtexObject texture;
+
+    // Of one from OpenGL.
+    bool has_layers; // Or faces.
+    unsigned read_flags;
 };
 
 // The surfaces and the texture on `arrays`. `read_flags` are CU_TRSF_*, for how a texel becomes a

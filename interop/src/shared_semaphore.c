@@ -17,6 +17,8 @@ static baton_result check_vulkan_can_share(const baton_semaphore *semaphore,
 {
     const baton_context *context = semaphore->context;
     BATON_TRY(baton_vulkan_check_shares_semaphores(context));
+    if (type)
+        BATON_TRY(baton_vulkan_check_has_timelines(context));
     // Without the type in the chain, the answer would be about binary semaphores.
     const VkPhysicalDeviceExternalSemaphoreInfo query = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
@@ -40,22 +42,22 @@ static baton_result check_vulkan_can_share(const baton_semaphore *semaphore,
 static baton_result create_in_vulkan(baton_semaphore *semaphore, uint64_t initial_value)
 {
     const baton_context *context = semaphore->context;
-    const VkSemaphoreTypeCreateInfo type = {
+    const VkSemaphoreTypeCreateInfo timeline = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-        .semaphoreType =
-            semaphore->is_binary ? VK_SEMAPHORE_TYPE_BINARY : VK_SEMAPHORE_TYPE_TIMELINE,
+        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
         .initialValue = initial_value,
     };
-    BATON_TRY(check_vulkan_can_share(semaphore, &type));
+    const VkSemaphoreTypeCreateInfo *type = semaphore->is_binary ? NULL : &timeline;
+    BATON_TRY(check_vulkan_can_share(semaphore, type));
 
     const VkExportSemaphoreCreateInfo export = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-        .pNext = &type,
+        .pNext = type,
         .handleTypes = baton_platform.semaphore_type,
     };
     const VkSemaphoreCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
-        .pNext = semaphore->is_imported ? (const void *)&type : &export,
+        .pNext = semaphore->is_imported ? (const void *)type : &export,
     };
     VkSemaphore created = VK_NULL_HANDLE;
     BATON_TRY(

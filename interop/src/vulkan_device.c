@@ -6,6 +6,16 @@
 #include "platform.h"
 
 #define MAX_DEVICES 64
+#define MAX_EXTENSIONS 600
+
+// What a baton_device_room holds.
+typedef struct additions {
+    VkPhysicalDeviceVulkan12Features features12; // One of these two.
+    VkPhysicalDeviceTimelineSemaphoreFeatures timeline;
+    const char *extensions[MAX_EXTENSIONS];
+} additions;
+
+_Static_assert(sizeof(additions) <= sizeof(baton_device_room), "the room is too small");
 
 baton_result baton_vulkan_find_device(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
                                       VkInstance instance, CUdevice device, VkPhysicalDevice *out)
@@ -35,11 +45,68 @@ baton_result baton_vulkan_find_device(PFN_vkGetInstanceProcAddr get_instance_pro
             return BATON_OK;
         }
     }
+    if (count > 0)
+        BATON_TRY(baton_vulkan_check_instance(&drivers, candidates[0]));
     return BATON_FAIL(
         NULL, BATON_ERROR_NO_DEVICE,
         "Vulkan does not see CUDA's device %d: NVIDIA's Vulkan driver may be missing, "
         "as it often is in a container",
         device);
+}
+
+static void add_extension(VkDeviceCreateInfo *create, additions *room, const char *name)
+{
+    for (uint32_t i = 0; i < create->enabledExtensionCount; i++) {
+        if (!strcmp(room->extensions[i], name))
+            return;
+    }
+    room->extensions[create->enabledExtensionCount++] = name;
+}
+
+// A chain may have only one of the two structs. Its first may be constant, but to point to a later
+// one, pNext asks that it is not.
+static void add_timeline_feature(VkDeviceCreateInfo *create, additions *room)
+{
+    for (VkBaseOutStructure *link = (VkBaseOutStructure *)create->pNext; link; link = link->pNext) {
+        const bool is_first = link == create->pNext;
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES) {
+            VkPhysicalDeviceVulkan12Features *features = (void *)link;
+            if (is_first)
+                create->pNext = features = memmove(&room->features12, link, sizeof *features);
+            features->timelineSemaphore = VK_TRUE;
+            return;
+        }
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES) {
+            VkPhysicalDeviceTimelineSemaphoreFeatures *features = (void *)link;
+            if (is_first)
+                create->pNext = features = memmove(&room->timeline, link, sizeof *features);
+            features->timelineSemaphore = VK_TRUE;
+            return;
+        }
+    }
+    room->timeline = (VkPhysicalDeviceTimelineSemaphoreFeatures){
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, (void *)create->pNext,
+        VK_TRUE};
+    create->pNext = &room->timeline;
+}
+
+baton_result baton_vulkan_add_to_device(VkDeviceCreateInfo *create, baton_device_room *room)
+{
+    if (!create || !room)
+        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "create and room must not be NULL");
+    if (create->enabledExtensionCount >= MAX_EXTENSIONS - BATON_EXTENSION_COUNT)
+        return BATON_FAIL(NULL, BATON_ERROR_UNSUPPORTED, "there is room for %d extensions",
+                          MAX_EXTENSIONS);
+
+    additions *own = (additions *)room;
+    for (uint32_t i = 0; i < create->enabledExtensionCount; i++)
+        own->extensions[i] = create->ppEnabledExtensionNames[i];
+    create->ppEnabledExtensionNames = own->extensions;
+    for (int i = 0; i < BATON_EXTENSION_COUNT; i++)
+        add_extension(create, own, baton_platform.extensions[i]);
+    add_extension(create, own, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME);
+    add_timeline_feature(create, own);
+    return BATON_OK;
 }
 
 const char *const *baton_vulkan_device_extensions(uint32_t *count)

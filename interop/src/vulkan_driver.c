@@ -42,7 +42,7 @@ baton_result baton_vulkan_driver_load_instance(baton_context *context)
     context->vk.name = (PFN_##name)params->get_instance_proc_addr(params->instance, #name); \
     if (!context->vk.name)                                                                  \
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,                                 \
-                          "the VkInstance has no " #name ": create it for Vulkan 1.3");
+                          "the VkInstance has no " #name ": create it for Vulkan 1.1");
     BATON_VULKAN_INSTANCE_FUNCTIONS(X)
 #undef X
     return BATON_OK;
@@ -64,6 +64,7 @@ void baton_vulkan_driver_load_device(baton_context *context)
     BATON_VULKAN_INLINE_FUNCTIONS(X)
     vk->has_inline = missing == 0;
 #undef X
+    vk->has_timelines = find(context, "vkWaitSemaphores") || find(context, "vkWaitSemaphoresKHR");
     vk->export_memory = find(context, baton_platform.export_memory);
     vk->export_semaphore = find(context, baton_platform.export_semaphore);
     vk->import_semaphore = find(context, baton_platform.import_semaphore);
@@ -75,7 +76,7 @@ static baton_result check_extension(const baton_context *context, bool is_enable
     if (!context->vk.has_core || !is_enabled)
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED, "the VkDevice must be created with %s",
                           context->vk.has_core ? baton_platform.extensions[extension]
-                                               : "Vulkan 1.3");
+                                               : "Vulkan 1.1 or later");
     return BATON_OK;
 }
 
@@ -88,6 +89,15 @@ baton_result baton_vulkan_check_shares_semaphores(const baton_context *context)
 {
     return check_extension(context, context->vk.export_semaphore && context->vk.import_semaphore,
                            BATON_SEMAPHORE_EXTENSION);
+}
+
+baton_result baton_vulkan_check_has_timelines(const baton_context *context)
+{
+    if (!context->vk.has_timelines)
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
+                          "the VkDevice has no timeline semaphores: create it with what "
+                          "baton_vulkan_add_to_device adds");
+    return BATON_OK;
 }
 
 baton_gpu_identity baton_vulkan_identify(const baton_context *context, VkPhysicalDevice device)
@@ -103,4 +113,14 @@ baton_gpu_identity baton_vulkan_identify(const baton_context *context, VkPhysica
     memcpy(identity.driver_uuid, ids.driverUUID, sizeof identity.driver_uuid);
     memcpy(identity.name, properties.properties.deviceName, sizeof identity.name);
     return identity;
+}
+
+baton_result baton_vulkan_check_instance(const baton_context *context, VkPhysicalDevice device)
+{
+    static const uint8_t none[VK_UUID_SIZE] = {0};
+    if (!memcmp(baton_vulkan_identify(context, device).uuid, none, sizeof none))
+        return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
+                          "the VkInstance is for Vulkan 1.0: set VkApplicationInfo's apiVersion to "
+                          "VK_API_VERSION_1_1 or later");
+    return BATON_OK;
 }

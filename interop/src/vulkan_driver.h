@@ -15,21 +15,20 @@
     X(vkGetPhysicalDeviceExternalBufferProperties) \
     X(vkGetPhysicalDeviceExternalSemaphoreProperties)
 
-#define BATON_VULKAN_DEVICE_FUNCTIONS(X)  \
-    X(vkCreateImage)                      \
-    X(vkDestroyImage)                     \
-    X(vkGetImageMemoryRequirements)       \
-    X(vkGetDeviceImageMemoryRequirements) \
-    X(vkBindImageMemory)                  \
-    X(vkCreateBuffer)                     \
-    X(vkDestroyBuffer)                    \
-    X(vkGetBufferMemoryRequirements)      \
-    X(vkBindBufferMemory)                 \
-    X(vkAllocateMemory)                   \
-    X(vkFreeMemory)                       \
-    X(vkCreateSemaphore)                  \
-    X(vkDestroySemaphore)                 \
-    X(vkCmdPipelineBarrier2)
+#define BATON_VULKAN_DEVICE_FUNCTIONS(X) \
+    X(vkCreateImage)                     \
+    X(vkDestroyImage)                    \
+    X(vkGetImageMemoryRequirements2)     \
+    X(vkBindImageMemory)                 \
+    X(vkCreateBuffer)                    \
+    X(vkDestroyBuffer)                   \
+    X(vkGetBufferMemoryRequirements)     \
+    X(vkBindBufferMemory)                \
+    X(vkAllocateMemory)                  \
+    X(vkFreeMemory)                      \
+    X(vkCreateSemaphore)                 \
+    X(vkDestroySemaphore)                \
+    X(vkCmdPipelineBarrier)
 
 #define BATON_VULKAN_INLINE_FUNCTIONS(X) \
     X(vkCreateCuModuleNVX)               \
@@ -50,6 +49,7 @@ typedef struct baton_vulkan_driver {
 
     // Whether the device gave every function of that list.
     bool has_core, has_inline;
+    bool has_timelines;
 } baton_vulkan_driver;
 
 // Calls a Vulkan function and yields a baton_result, with a message that names a failed call.
@@ -59,10 +59,11 @@ typedef struct baton_vulkan_driver {
 baton_result baton_vulkan_check(const baton_context *context, const char *call, VkResult result);
 
 baton_result baton_vulkan_driver_load_instance(baton_context *context);
-// Takes what the device has. These two then say what it lacks for sharing.
+// Takes what the device has. These then say what it lacks for sharing.
 void baton_vulkan_driver_load_device(baton_context *context);
 baton_result baton_vulkan_check_shares_memory(const baton_context *context);
 baton_result baton_vulkan_check_shares_semaphores(const baton_context *context);
+baton_result baton_vulkan_check_has_timelines(const baton_context *context);
 
 typedef struct baton_gpu_identity {
     uint8_t uuid[VK_UUID_SIZE], driver_uuid[VK_UUID_SIZE];
@@ -70,3 +71,6 @@ typedef struct baton_gpu_identity {
 } baton_gpu_identity;
 
 baton_gpu_identity baton_vulkan_identify(const baton_context *context, VkPhysicalDevice device);
+
+// A loader gives an instance of Vulkan 1.0 every function, and then no GPU's UUID.
+baton_result baton_vulkan_check_instance(const baton_context *context, VkPhysicalDevice device);

@@ -3,30 +3,46 @@
 
 #include "context.h"
 #include "error.h"
+#include "formats.h"
 #include "image.h"
 #include "image_description.h"
 #include "platform.h"
 
 // The handle type is named twice: on the image, and on its memory.
-static VkExternalMemoryImageCreateInfo external_info(void)
+static baton_result create_in_vulkan(const baton_context *context, VkImageCreateInfo create,
+                                     VkImage *out)
 {
-    return (VkExternalMemoryImageCreateInfo){
+    const VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
         .handleTypes = baton_platform.memory_type,
     };
+    create.pNext = &external;
+    VkImage created = VK_NULL_HANDLE; // A call that fails leaves its output undefined.
+    BATON_TRY(BATON_VK(context, vkCreateImage, context->params.device, &create, NULL, &created));
+    *out = created;
+    return BATON_OK;
 }
 
-static VkDeviceSize size_of(const baton_context *context, VkImageCreateInfo create)
+static VkMemoryRequirements needs_of(const baton_context *context, VkImage image)
 {
-    const VkExternalMemoryImageCreateInfo external = external_info();
-    create.pNext = &external;
-    const VkDeviceImageMemoryRequirements query = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS,
-        .pCreateInfo = &create,
+    const VkImageMemoryRequirementsInfo2 query = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2,
+        .image = image,
     };
     VkMemoryRequirements2 answer = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
-    context->vk.vkGetDeviceImageMemoryRequirements(context->params.device, &query, &answer);
-    return answer.memoryRequirements.size;
+    context->vk.vkGetImageMemoryRequirements2(context->params.device, &query, &answer);
+    return answer.memoryRequirements;
+}
+
+// Before Vulkan 1.3, only an image can be asked. It gets no memory.
+static baton_result size_of(const baton_context *context, VkImageCreateInfo create,
+                            VkDeviceSize *out)
+{
+    VkImage image = VK_NULL_HANDLE;
+    BATON_TRY(create_in_vulkan(context, create, &image));
+    *out = needs_of(context, image).size;
+    context->vk.vkDestroyImage(context->params.device, image, NULL);
+    return BATON_OK;
 }
 
 // A layout in memory is opaque, but a size that is not as expected gives a wrong one away.
@@ -38,25 +54,19 @@ static baton_result check_size(const baton_context *context,
     as_mapped.mipLevels = description->cuda.numLevels;
     const bool maps_more_levels =
         context->cuda_context && as_mapped.mipLevels != description->vulkan.mipLevels;
-    if (is_adopted && size_of(context, description->vulkan) != actual)
+    VkDeviceSize expected = actual;
+    if (is_adopted)
+        BATON_TRY(size_of(context, description->vulkan, &expected));
+    if (expected != actual)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "the VkImage was not created as params say");
-    if (maps_more_levels && size_of(context, as_mapped) != actual)
+    if (maps_more_levels)
+        BATON_TRY(size_of(context, as_mapped, &expected));
+    if (expected != actual)
         return BATON_FAIL(
             context, BATON_ERROR_UNSUPPORTED,
             "with this driver, an image with layers must have one mip level or all %u",
             as_mapped.mipLevels);
-    return BATON_OK;
-}
-
-static baton_result create_in_vulkan(baton_image *image, VkImageCreateInfo create)
-{
-    const baton_context *context = image->shared.context;
-    const VkExternalMemoryImageCreateInfo external = external_info();
-    create.pNext = &external;
-    VkImage created = VK_NULL_HANDLE; // A call that fails leaves its output undefined.
-    BATON_TRY(BATON_VK(context, vkCreateImage, context->params.device, &create, NULL, &created));
-    image->vulkan_image = created;
     return BATON_OK;
 }
 
@@ -81,12 +91,13 @@ static baton_result share(baton_image *image, const baton_image_description *des
     BATON_TRY(baton_memory_take(context, memory, source));
 
     image->vulkan_image = source.image;
+    image->aspect = baton_format_aspect(description->vulkan.format);
     if (context->params.device && !source.image)
-        BATON_TRY(create_in_vulkan(image, description->vulkan));
+        BATON_TRY(create_in_vulkan(context, description->vulkan, &image->vulkan_image));
     baton_memory_user user = {.image = image->vulkan_image,
                               .must_be_dedicated = description->must_be_dedicated};
     if (user.image) {
-        context->vk.vkGetImageMemoryRequirements(context->params.device, user.image, &user.needs);
+        user.needs = needs_of(context, user.image);
         BATON_TRY(check_size(context, description, memory->is_adopted, user.needs.size));
     }
 

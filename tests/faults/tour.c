@@ -17,7 +17,7 @@ struct tour {
     baton_context *context, *borrowed, *cuda_only;
     CUstream stream;
     struct gpu_image own_image;
-    baton_image *images[4];
+    baton_image *images[5];
     baton_buffer *buffers[5];
     baton_semaphore *semaphores[2];
     baton_exported_memory memory;
@@ -82,7 +82,16 @@ static enum status share_semaphore(struct tour *tour)
         baton_semaphore_import(tour->borrowed, NULL, tour->memory.handle, &tour->semaphores[1]));
 }
 
-// It is left mapped.
+static enum status share_gl_layers(struct tour *tour)
+{
+    baton_gl_image_params params = {.target = GL_TEXTURE_2D_ARRAY};
+    glCreateTextures(params.target, 1, &params.texture);
+    glTextureStorage3D(params.texture, 1, GL_RGBA8, 4, 4, 2);
+    TRY(BATON(baton_gl_image_register(tour->cuda_only, &params, &tour->images[4])));
+    return BATON(baton_gl_map(&(baton_resource){.image = tour->images[4]}, 1, tour->stream));
+}
+
+// It is left mapped, as the layers are.
 static enum status share_gl_buffer(struct tour *tour)
 {
     TRY(egl_open(&tour->egl, &(struct egl_params){0}));
@@ -100,7 +109,8 @@ static enum status go_round(struct tour *tour)
     TRY(share_buffer(tour, 0, &tour->buffers[0]));
     TRY(share_buffer(tour, BATON_BUFFER_ALLOCATE_IN_CUDA, &tour->buffers[2]));
     TRY(share_semaphore(tour));
-    return share_gl_buffer(tour);
+    TRY(share_gl_buffer(tour));
+    return share_gl_layers(tour);
 }
 
 static void destroy_all(struct tour *tour)

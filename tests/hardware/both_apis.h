@@ -13,16 +13,21 @@ static baton_context_params device_params;
 static baton_context *context;
 static CUstream stream;
 
-static int start_both_apis(void **state)
+static void start_cuda(void)
 {
-    (void)state;
-    assert_ok(gpu_create(&gpu, &(struct instance_params){.validate = true},
-                         &(struct adapter_choice){.cuda_index = cuda_index_of}));
     device_params = interop_params_for(&gpu);
     assert_baton(baton_context_create(&device_params, &context));
     assert_ok(cuda_load());
     assert_ok(CU(cuCtxSetCurrent, baton_context_cuda_context(context)));
     assert_ok(CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
+}
+
+static inline int start_both_apis(void **state)
+{
+    (void)state;
+    assert_ok(gpu_create(&gpu, &(struct instance_params){.validate = true},
+                         &(struct adapter_choice){.cuda_index = cuda_index_of}));
+    start_cuda();
     return 0;
 }
 
@@ -36,7 +41,8 @@ TEST(everything_closes_with_no_validation_report)
 }
 
 // Every level and layer, from nothing.
-static void record_all_into_copy_target(VkCommandBuffer commands, VkImage image)
+static inline void record_all_into_copy_target(VkCommandBuffer commands, VkImage image,
+                                               VkImageAspectFlags aspect)
 {
     const VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -44,8 +50,7 @@ static void record_all_into_copy_target(VkCommandBuffer commands, VkImage image)
         .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
         .newLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
         .image = image,
-        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0,
-                             VK_REMAINING_ARRAY_LAYERS},
+        .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS},
     };
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                          VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);

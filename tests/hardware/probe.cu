@@ -29,3 +29,15 @@ extern "C" __global__ void bytes(cudaSurfaceObject_t surface, float, int, float4
     const uchar4 texel = surf2Dread<uchar4>(surface, 0, 0);
     *out = make_float4(texel.x, texel.y, texel.z, texel.w);
 }
+
+// The texture has four slices.
+extern "C" __global__ void solid(cudaTextureObject_t texture, float, int slice, float4 *out)
+{
+    *out = tex3DLod<float4>(texture, 0.5f, 0.5f, (slice + 0.5f) / 4, 0);
+}
+
+extern "C" __global__ void write_face(cudaSurfaceObject_t surface, float red, int face, float4 *out)
+{
+    *out = surfCubemapread<float4>(surface, 0, 0, face, cudaBoundaryModeZero);
+    surfCubemapwrite(make_float4(red, 0, 0, 0), surface, 0, 0, face, cudaBoundaryModeZero);
+}

@@ -1,10 +1,6 @@
 // Each example checks its own result. Here they also run under the validation layer.
 #include "hardware/gpu_test.h"
 
-#define VALIDATED                                     \
-    "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation " \
-    "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT "
-
 static void check_example(const char *command, const char *verdict)
 {
     const struct outcome *outcome = assert_runs(VALIDATED "timeout 60 %s", command);
@@ -18,6 +14,17 @@ TEST(the_smallest_three_get_every_byte_right)
     check_example("minimal", "every byte is right");
     check_example("raw", "every byte is right");
     check_example("gl_minimal", "every byte is right");
+}
+
+TEST(inline_and_vma_get_every_byte_right)
+{
+    check_example("inline", "every byte is right");
+    check_example("vma", "every byte is right");
+}
+
+TEST(the_window_examples_frames_ripple_through_resizes)
+{
+    check_example("window_frames_headless", "every frame is right");
 }
 
 TEST(denoise_denoises_at_both_sizes)
@@ -61,6 +68,8 @@ int main(void)
     skip_all_without_gpu();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_smallest_three_get_every_byte_right),
+        cmocka_unit_test(inline_and_vma_get_every_byte_right),
+        cmocka_unit_test(the_window_examples_frames_ripple_through_resizes),
         cmocka_unit_test(denoise_denoises_at_both_sizes),
         cmocka_unit_test(vertex_buffer_draws_from_either_apis_memory),
         cmocka_unit_test(two_processes_agree_and_each_outlives_the_other),

@@ -3,6 +3,10 @@
 
 #include "hardware/both_apis.h"
 
+#include <baton/gl.h>
+
+#include "gpu/gl/egl.h"
+
 #include "probe.fatbin.h"
 
 static float red_of(uint32_t level, uint32_t layer)
@@ -22,7 +26,7 @@ static baton_image *paint(baton_image_params params, VkClearColorValue colour, b
     VkImage image = baton_image_vulkan_image(shared.image);
 
     assert_ok(gpu_begin(gpu.setup_commands));
-    record_all_into_copy_target(gpu.setup_commands, image);
+    record_all_into_copy_target(gpu.setup_commands, image, VK_IMAGE_ASPECT_COLOR_BIT);
     for (uint32_t i = 0; i < params.mip_levels * params.layers; i++) {
         const VkImageSubresourceRange one = {VK_IMAGE_ASPECT_COLOR_BIT, i / params.layers, 1,
                                              i % params.layers, 1};
@@ -67,6 +71,7 @@ TEST(a_texture_reaches_every_level_layer_and_face)
         baton_image_params params;
     } shapes[] = {
         {"flat", {.mip_levels = 5, .layers = 1}},
+        {"solid", {.mip_levels = 1, .layers = 1, .depth = 4}},
         {"layered", {.mip_levels = 3, .layers = 4}},
         {"layered", {.mip_levels = 1, .layers = 1, .flags = BATON_IMAGE_LAYERED}},
         {"cube",
@@ -103,6 +108,11 @@ TEST(kernels_read_each_kind_of_format_as_the_header_says)
         {"flat", VK_FORMAT_R16G16B16A16_SNORM, {{-1, 0.5f, 0}}, {-1, 0.5f, 0}},
         {"integers", VK_FORMAT_R16G16B16A16_SINT, {.int32 = {-300, 5, 9}}, {-300, 5, 9}},
         {"integers", VK_FORMAT_R32G32B32A32_UINT, {.uint32 = {70000, 5, 9}}, {70000, 5, 9}},
+        {"flat", VK_FORMAT_A8B8G8R8_SRGB_PACK32, {{1, 0.2f, 0}}, {1, 0.2f, 0}},
+        {"integers",
+         VK_FORMAT_A2B10G10R10_UINT_PACK32,
+         {.uint32 = {3, 5, 9}},
+         {3 | 5 << 10 | 9 << 20}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const baton_image_params params = {.format = cases[i].format, .mip_levels = 2, .layers = 1};
@@ -116,6 +126,71 @@ TEST(kernels_read_each_kind_of_format_as_the_header_says)
             assert_near(texel[channel], cases[i].expected[channel], 0.004);
         baton_image_destroy(&image);
     }
+}
+
+static baton_resource map_texture(GLuint texture, GLenum target, GLenum format)
+{
+    const baton_gl_image_params params = {texture, .target = target, .format = format};
+    baton_resource shared = {0};
+    assert_baton(baton_gl_image_register(context, &params, &shared.image));
+    assert_baton(baton_gl_map(&shared, 1, stream));
+    return shared;
+}
+
+static void check_gl_slices(const char *kernel, GLenum target, int count)
+{
+    GLuint texture = 0;
+    glCreateTextures(target, 1, &texture);
+    if (target == GL_TEXTURE_CUBE_MAP)
+        glTextureStorage2D(texture, 1, GL_RGBA32F, 33, 33);
+    else
+        glTextureStorage3D(texture, 1, GL_RGBA32F, 33, 33, count);
+    for (int i = 0; i < count; i++)
+        glClearTexSubImage(texture, 0, 0, 0, i, 33, 33, 1, GL_RED, GL_FLOAT,
+                           &(float){(float)i + 1});
+
+    baton_resource shared = map_texture(texture, target, 0);
+    for (int i = 0; i < count; i++)
+        assert_near(probe(kernel, baton_image_cuda_texture(shared.image), 0, i)[0], i + 1, 0);
+    for (int i = 0; target == GL_TEXTURE_CUBE_MAP && i < count; i++)
+        assert_near(probe("write_face", baton_image_cuda_surface(shared.image), (float)-i, i)[0],
+                    i + 1, 0);
+    assert_baton(baton_gl_unmap(&shared, 1, stream));
+    for (int i = 0; target == GL_TEXTURE_CUBE_MAP && i < count; i++) {
+        float red = 1;
+        glGetTextureSubImage(texture, 0, 0, 0, i, 1, 1, 1, GL_RED, GL_FLOAT, sizeof red, &red);
+        assert_near(red, -i, 0);
+    }
+    baton_image_destroy(&shared.image);
+    glDeleteTextures(1, &texture);
+}
+
+static void check_gl_format(const char *kernel, GLenum format, GLenum channels, float expected)
+{
+    GLuint texture = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, format, 16, 16);
+    glClearTexImage(texture, 0, channels, GL_UNSIGNED_BYTE, (uint8_t[4]){124});
+    baton_resource shared = map_texture(texture, 0, format);
+    assert_near(probe(kernel, baton_image_cuda_texture(shared.image), 0, 0)[0], expected, 0.004);
+    assert_baton(baton_gl_unmap(&shared, 1, stream));
+    baton_image_destroy(&shared.image);
+    glDeleteTextures(1, &texture);
+}
+
+TEST(kernels_reach_each_kind_of_opengl_texture)
+{
+    struct egl egl = {0};
+    assert_ok(egl_open(&egl, &(struct egl_params){.cuda_index = cuda_index_of}));
+    check_gl_slices("solid", GL_TEXTURE_3D, 4);
+    check_gl_slices("layered", GL_TEXTURE_2D_ARRAY, 5);
+    check_gl_slices("cube", GL_TEXTURE_CUBE_MAP, 6);
+    check_gl_format("flat", GL_RGBA8, GL_RGBA, 124.0f / 255);
+    check_gl_format("flat", GL_SRGB8_ALPHA8, GL_RGBA, 0.2016f);
+    check_gl_format("integers", GL_RGBA8UI, GL_RGBA_INTEGER, 124);
+    check_gl_format("integers", GL_RGBA32I, GL_RGBA_INTEGER, 124);
+    assert_ok(gl_check("the probes"));
+    egl_close(&egl);
 }
 
 // Returns its argument if all went well.
@@ -177,6 +252,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_texture_reaches_every_level_layer_and_face),
         cmocka_unit_test(kernels_read_each_kind_of_format_as_the_header_says),
+        cmocka_unit_test(kernels_reach_each_kind_of_opengl_texture),
         cmocka_unit_test(another_thread_can_use_the_callers_context_and_keeps_its_own),
         cmocka_unit_test(devices_are_matched_by_uuid_and_functions_by_name),
         cmocka_unit_test(everything_closes_with_no_validation_report),

@@ -1,6 +1,7 @@
 // Every byte of every kind of image and buffer, from Vulkan to CUDA and from CUDA to Vulkan, with
-// each kind of semaphore.
+// each kind of semaphore, on Vulkan 1.1, 1.2 and 1.3.
 #include "hardware/both_apis.h"
+#include "support/old_vulkan.h"
 
 #define MOST_BYTES ((size_t)34 << 20)
 #define MOST_LEVELS 16
@@ -24,9 +25,10 @@ struct subject {
     baton_image_params shape;
     size_t texel_bytes;
     VkBufferImageCopy levels[MOST_LEVELS];
-    size_t bytes;
+    size_t level_bytes[MOST_LEVELS], bytes;
 };
 
+static uint32_t minor_version;
 static baton_context *vulkan_only, *cuda_only;
 static struct {
     baton_semaphore *vulkan, *cuda;
@@ -36,6 +38,7 @@ static struct {
 static VkCommandBuffer before, after;
 static struct gpu_buffer staging;
 static uint8_t *noise, *seen;
+static float *depths; // Vulkan takes only those from 0 to 1.
 static PFN_cuMemcpy3DAsync_v3020 copy_3d;
 static int trips, wrong_trips;
 
@@ -67,7 +70,9 @@ static void create_semaphores(int is_binary)
 
 static int start(void **state)
 {
-    start_both_apis(state);
+    (void)state;
+    gpu_create_for_version(&gpu, minor_version);
+    start_cuda();
     baton_context_params params = device_params;
     params.flags = BATON_CONTEXT_VULKAN_ONLY;
     assert_baton(baton_context_create(&params, &vulkan_only));
@@ -82,10 +87,13 @@ static int start(void **state)
     assert_ok(gpu_host_buffer_create(&gpu, MOST_BYTES, &staging));
     noise = malloc(2 * MOST_BYTES);
     seen = malloc(MOST_BYTES);
-    require(noise && seen, "out of memory");
+    depths = malloc(MOST_BYTES);
+    require(noise && seen && depths, "out of memory");
     uint32_t seed = 1;
     for (size_t i = 0; i < 2 * MOST_BYTES; i++)
         noise[i] = (uint8_t)(next_random(&seed) >> 8);
+    for (size_t i = 0; i < MOST_BYTES / sizeof *depths; i++)
+        depths[i] = random_unit(&seed);
     return 0;
 }
 
@@ -98,7 +106,8 @@ static void record_copy(VkCommandBuffer commands, const struct subject *subject,
         vkCmdCopyBuffer(commands, is_upload ? staging.handle : buffer,
                         is_upload ? buffer : staging.handle, 1, &all);
     } else if (is_upload) {
-        record_all_into_copy_target(commands, image);
+        record_all_into_copy_target(commands, image,
+                                    subject->levels[0].imageSubresource.aspectMask);
         vkCmdCopyBufferToImage(commands, staging.handle, image,
                                VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, subject->shape.mip_levels,
                                subject->levels);
@@ -107,7 +116,42 @@ static void record_copy(VkCommandBuffer commands, const struct subject *subject,
                                staging.handle, subject->shape.mip_levels, subject->levels);
     }
     // Validation cannot see that the trip through CUDA comes between the buffer's two uses.
-    record_barrier(commands, USE_COPY_TARGET, is_upload ? USE_COPY_TARGET : USE_HOST_READ);
+    const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
+                                     VK_ACCESS_TRANSFER_WRITE_BIT,
+                                     VK_ACCESS_TRANSFER_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                         VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                         &barrier, 0, NULL, 0, NULL);
+}
+
+// With vkQueueSubmit2 where there is one.
+static void submit(VkCommandBuffer commands, const baton_handoff *handoff,
+                   const struct submit *parts)
+{
+    if (minor_version == 3) {
+        assert_ok(gpu_submit(&gpu, commands, parts));
+        return;
+    }
+    const PFN_vkQueueSubmit submit_old =
+        (PFN_vkQueueSubmit)vkGetDeviceProcAddr(gpu.device, "vkQueueSubmit");
+    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                         .pCommandBuffers = &commands};
+    baton_submit_room room;
+    assert_baton((parts->wait_count ? baton_vulkan_add_wait
+                                    : baton_vulkan_add_signal)(handoff, &info, &room));
+    assert_int_equal(vkEndCommandBuffer(commands), VK_SUCCESS);
+    assert_int_equal(submit_old(gpu.queue, 1, &info, VK_NULL_HANDLE), VK_SUCCESS);
+}
+
+// What lies between the levels is not copied.
+static bool is_same(const struct subject *subject, const uint8_t *one, const uint8_t *other)
+{
+    for (uint32_t i = 0; i < MOST_LEVELS; i++) {
+        const size_t start = subject->levels[i].bufferOffset;
+        if (memcmp(one + start, other + start, subject->level_bytes[i]) != 0)
+            return false;
+    }
+    return true;
 }
 
 static void copy_in_cuda(const struct subject *subject, uint8_t *host, bool is_upload)
@@ -124,7 +168,7 @@ static void copy_in_cuda(const struct subject *subject, uint8_t *host, bool is_u
             .dstMemoryType = is_upload ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_HOST,
             .WidthInBytes = level->imageExtent.width * subject->texel_bytes,
             .Height = level->imageExtent.height,
-            .Depth = subject->shape.layers,
+            .Depth = (size_t)subject->shape.layers * level->imageExtent.depth,
         };
         copy.srcHost = copy.dstHost = host + level->bufferOffset;
         copy.srcArray = copy.dstArray = baton_image_cuda_level_array(subject->cuda.image, i);
@@ -137,7 +181,9 @@ static void copy_in_cuda(const struct subject *subject, uint8_t *host, bool is_u
 // Vulkan writes one pattern and CUDA reads it; CUDA writes another and Vulkan reads that.
 static void round_trip(const struct subject *subject, int is_binary)
 {
-    uint8_t *sent = noise + 7 * (size_t)++trips;
+    const size_t start = 7 * (size_t)++trips;
+    uint8_t *sent =
+        subject->shape.format == VK_FORMAT_D32_SFLOAT ? (uint8_t *)&depths[start] : &noise[start];
     uint8_t *reply = sent + MOST_BYTES / 2;
     uint64_t *value = &semaphores[is_apart(subject->origin)][is_binary].value;
     baton_resource in_vulkan = subject->vulkan;
@@ -154,7 +200,7 @@ static void round_trip(const struct subject *subject, int is_binary)
     assert_ok(gpu_begin(before));
     record_copy(before, subject, true);
     assert_baton(baton_vulkan_release(&vulkans, before, gpu.adapter.queue_family, release.signals));
-    assert_ok(gpu_submit(&gpu, before, &release));
+    submit(before, &vulkans, &release);
     assert_baton(baton_cuda_acquire(&cudas, stream));
     copy_in_cuda(subject, seen, false);
     copy_in_cuda(subject, reply, true);
@@ -165,21 +211,21 @@ static void round_trip(const struct subject *subject, int is_binary)
     assert_ok(gpu_begin(after));
     assert_baton(baton_vulkan_acquire(&vulkans, after, gpu.adapter.queue_family, acquire.waits));
     record_copy(after, subject, false);
-    assert_ok(gpu_submit(&gpu, after, &acquire));
+    submit(after, &vulkans, &acquire);
     assert_ok(CU(cuStreamSynchronize, stream));
     gpu_drain(&gpu);
 
-    const bool is_right_there = !memcmp(seen, sent, subject->bytes);
-    const bool is_right_back = !memcmp(staging.mapped, reply, subject->bytes);
+    const bool is_right_there = is_same(subject, seen, sent);
+    const bool is_right_back = is_same(subject, staging.mapped, reply);
     const baton_image_params *shape = &subject->shape;
     if (is_right_there && is_right_back)
         return;
     wrong_trips++;
     print_message(
-        "wrong%s%s: origin %d, binary %d, format %d, %ux%u, %u levels, %u layers, usage 0x%x\n",
+        "wrong%s%s: origin %d, binary %d, format %d, %ux%ux%u, %u levels, %u layers, usage 0x%x\n",
         is_right_there ? "" : " in CUDA", is_right_back ? "" : " in Vulkan", subject->origin,
-        is_binary, shape->format, shape->width, shape->height, shape->mip_levels, shape->layers,
-        shape->usage);
+        is_binary, shape->format, shape->width, shape->height, shape->depth, shape->mip_levels,
+        shape->layers, shape->usage);
 }
 
 static void test_and_destroy(struct subject *subject)
@@ -195,18 +241,31 @@ static void test_and_destroy(struct subject *subject)
     own_memory_destroy(&gpu, &subject->own);
 }
 
+static bool is_depth(VkFormat format)
+{
+    return format == VK_FORMAT_D16_UNORM || format == VK_FORMAT_D32_SFLOAT;
+}
+
+static uint32_t at_level(uint32_t side, uint32_t level)
+{
+    return side >> level ? side >> level : 1;
+}
+
 static void test_image(baton_image_params shape, size_t texel_bytes, enum origin origin)
 {
     struct subject subject = {.origin = origin, .shape = shape, .texel_bytes = texel_bytes};
     for (uint32_t i = 0; i < shape.mip_levels; i++) {
-        const VkExtent3D size = {shape.width >> i ? shape.width >> i : 1,
-                                 shape.height >> i ? shape.height >> i : 1, 1};
+        const VkExtent3D size = {at_level(shape.width, i), at_level(shape.height, i),
+                                 at_level(shape.depth, i)};
         subject.levels[i] = (VkBufferImageCopy){
             .bufferOffset = subject.bytes,
-            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, i, 0, shape.layers},
+            .imageSubresource = {is_depth(shape.format) ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                                        : VK_IMAGE_ASPECT_COLOR_BIT,
+                                 i, 0, shape.layers},
             .imageExtent = size,
         };
-        subject.bytes += texel_bytes * size.width * size.height * shape.layers;
+        subject.level_bytes[i] = texel_bytes * size.width * size.height * size.depth * shape.layers;
+        subject.bytes += (subject.level_bytes[i] + 3) / 4 * 4;
     }
 
     if (origin == ADOPTED) {
@@ -231,15 +290,17 @@ static void test_buffer(size_t bytes, enum origin origin)
 {
     const baton_buffer_params params = {
         .size = bytes,
-        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                 (origin == ADOPTED ? 0 : VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT),
+        .usage =
+            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+            (origin == ADOPTED || minor_version == 1 ? 0
+                                                     : VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT),
         .flags = origin >= CREATED_IN_CUDA ? BATON_BUFFER_ALLOCATE_IN_CUDA : 0,
     };
     baton_context *const makers[ORIGIN_COUNT] = {context, NULL,      vulkan_only,
                                                  context, cuda_only, cuda_only};
     baton_context *const importers[ORIGIN_COUNT] = {
         [EXPORTED] = cuda_only, [EXPORTED_BY_CUDA] = vulkan_only, [IMPORTED_BY_BOTH] = context};
-    struct subject subject = {.origin = origin, .bytes = bytes};
+    struct subject subject = {.origin = origin, .level_bytes = {bytes}, .bytes = bytes};
     baton_buffer *made = NULL;
     baton_buffer *imported = NULL;
     if (origin == ADOPTED) {
@@ -265,7 +326,7 @@ static void test_buffer(size_t bytes, enum origin origin)
 static void report_trips(void)
 {
     const int wrong = wrong_trips;
-    print_message("%d round trips, %d wrong\n", trips, wrong);
+    print_message("Vulkan 1.%u: %d round trips, %d wrong\n", minor_version, trips, wrong);
     trips = wrong_trips = 0;
     assert_int_equal(wrong, 0);
 }
@@ -296,6 +357,17 @@ static const struct {
     {VK_FORMAT_R8G8B8A8_SRGB, 4},
     {VK_FORMAT_B8G8R8A8_UNORM, 4},
     {VK_FORMAT_B8G8R8A8_SRGB, 4},
+    {VK_FORMAT_A8B8G8R8_UNORM_PACK32, 4},
+    {VK_FORMAT_A8B8G8R8_SNORM_PACK32, 4},
+    {VK_FORMAT_A8B8G8R8_UINT_PACK32, 4},
+    {VK_FORMAT_A8B8G8R8_SINT_PACK32, 4},
+    {VK_FORMAT_A8B8G8R8_SRGB_PACK32, 4},
+    {VK_FORMAT_A2B10G10R10_UNORM_PACK32, 4},
+    {VK_FORMAT_A2B10G10R10_UINT_PACK32, 4},
+    {VK_FORMAT_A2R10G10B10_UNORM_PACK32, 4},
+    {VK_FORMAT_B10G11R11_UFLOAT_PACK32, 4},
+    {VK_FORMAT_D16_UNORM, 2},
+    {VK_FORMAT_D32_SFLOAT, 4},
 };
 
 #define CUBE .create_flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT
@@ -318,21 +390,31 @@ static const baton_image_params shapes[] = {
     {128, 128, .mip_levels = 8, .layers = 6, CUBE},
     {50, 50, .mip_levels = 3, .layers = 12, CUBE},
     {50, 50, .mip_levels = 6, .layers = 12, CUBE},
+    {37, 21, .depth = 1, .mip_levels = 1, .layers = 1},
+    {131, 77, .depth = 19, .mip_levels = 1, .layers = 1},
+    {33, 17, .depth = 70, .mip_levels = 7, .layers = 1},
+    {65, 65, .depth = 33, .mip_levels = 3, .layers = 1},
 };
 
-// Being a colour attachment can change an image's layout in memory, so every other one is.
+// Being an attachment can change an image's layout in memory, so every other one is. Before Vulkan
+// 1.3, the origins take turns.
 TEST(every_byte_of_every_image_crosses_both_ways)
 {
     for (size_t format = 0; format < COUNT_OF(formats); format++) {
-        for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-            for (enum origin origin = CREATED; origin <= EXPORTED; origin++) {
-                baton_image_params shape = shapes[i];
-                shape.format = formats[format].format;
-                shape.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                              ((format + origin) % 2 ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
-                                                     : VK_IMAGE_USAGE_SAMPLED_BIT);
+        const bool has_depths = is_depth(formats[format].format);
+        const VkImageUsageFlags attachment = has_depths
+                                                 ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                                 : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+        for (size_t i = 0; i < COUNT_OF(shapes) * (EXPORTED + 1); i++) {
+            const enum origin origin = i / COUNT_OF(shapes);
+            baton_image_params shape = shapes[i % COUNT_OF(shapes)];
+            const bool is_its_turn =
+                (i % COUNT_OF(shapes) + format + minor_version) % (EXPORTED + 1) == origin;
+            shape.format = formats[format].format;
+            shape.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                          ((format + origin) % 2 ? attachment : VK_IMAGE_USAGE_SAMPLED_BIT);
+            if ((minor_version == 3 || is_its_turn) && !(has_depths && shape.depth))
                 test_image(shape, formats[format].texel_bytes, origin);
-            }
         }
     }
     report_trips();
@@ -375,6 +457,7 @@ TEST(sharing_leaves_no_fd_behind)
     gpu_buffer_destroy(&gpu, &staging);
     free(noise);
     free(seen);
+    free(depths);
 }
 
 int main(void)
@@ -386,5 +469,8 @@ int main(void)
         cmocka_unit_test(sharing_leaves_no_fd_behind),
         cmocka_unit_test(everything_closes_with_no_validation_report),
     };
-    return cmocka_run_group_tests(tests, start, NULL);
+    int failures = 0;
+    for (minor_version = 1; minor_version <= 3; minor_version++)
+        failures += cmocka_run_group_tests(tests, start, NULL);
+    return failures;
 }

@@ -17,3 +17,5 @@ ASSERT_SIZE(baton_gl_image_params, 72);
 ASSERT_SIZE(baton_gl_buffer_params, 72);
 ASSERT_SIZE(baton_inline_module_params, 80);
 ASSERT_SIZE(baton_inline_launch, 112);
+ASSERT_SIZE(baton_device_room, 5120);
+ASSERT_SIZE(baton_submit_room, 768);

@@ -10,7 +10,7 @@ static VkResult allow_export(VkPhysicalDevice device, const VkPhysicalDeviceImag
     VkExternalImageFormatProperties *external = answer->pNext;
     external->externalMemoryProperties.externalMemoryFeatures =
         VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
-    answer->imageFormatProperties.maxExtent = (VkExtent3D){4096, 4096, 1};
+    answer->imageFormatProperties.maxExtent = (VkExtent3D){4096, 4096, 100};
     answer->imageFormatProperties.maxMipLevels = 13;
     answer->imageFormatProperties.maxArrayLayers = 256;
     return VK_SUCCESS;
@@ -60,6 +60,9 @@ TEST(layers_cubes_and_levels_are_the_same_to_both_apis)
     assert_int_equal(describe(&(baton_image_params){131, 77, .mip_levels = 4, .layers = 3}, &made),
                      BATON_OK);
     assert_true(made.vulkan.mipLevels == 4 && made.cuda.numLevels == 8); // For the layers' spacing.
+    assert_baton(describe(&(baton_image_params){4, 4, .depth = 64, .mip_levels = 7}, &made));
+    assert_true(made.vulkan.imageType == VK_IMAGE_TYPE_3D && made.cuda.arrayDesc.Depth == 64);
+    assert_int_equal(made.cuda.arrayDesc.Flags, CUDA_ARRAY3D_SURFACE_LDST);
 
     static const struct {
         baton_image_params params;
@@ -71,7 +74,14 @@ TEST(layers_cubes_and_levels_are_the_same_to_both_apis)
         {{64, 32, .create_flags = cube}, "square"},
         {{64, 64, .layers = 7, .create_flags = cube}, "multiple of 6"},
         {{64, 64, .create_flags = VK_IMAGE_CREATE_SPARSE_BINDING_BIT}, "create_flags"},
-        {{64, 64, .format = VK_FORMAT_D32_SFLOAT}, "R32_SFLOAT"},
+        {{64, 64, .depth = 101}, "a depth of 101"},
+        {{64, 64, .depth = 4, .layers = 2}, "cannot have layers"},
+        {{64, 64, .format = VK_FORMAT_D24_UNORM_S8_UINT},
+         "(D24_UNORM_S8_UINT) cannot be shared: use D32"},
+        {{64, 64, .format = VK_FORMAT_G8_B8R8_2PLANE_420_UNORM},
+         "(NV12) cannot be shared: copy its planes"},
+        {{64, 64, .format = VK_FORMAT_BC7_SRGB_BLOCK}, "compressed blocks"},
+        {{64, 64, .format = VK_FORMAT_A4R4G4B4_UNORM_PACK16}, "does not know"},
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         assert_int_not_equal(describe(&refused[i].params, &made), BATON_OK);

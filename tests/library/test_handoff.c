@@ -12,9 +12,9 @@ enum {
 };
 
 static struct notes {
-    VkImageMemoryBarrier2 barriers[2 * IMAGES];
+    VkImageMemoryBarrier barriers[2 * IMAGES];
     size_t barrier_count;
-    VkBufferMemoryBarrier2 buffer_barrier;
+    VkBufferMemoryBarrier buffer_barrier;
     size_t buffer_barrier_count;
     uint64_t waited_for, signalled;
     int context_depth;
@@ -29,15 +29,19 @@ static VkCommandBuffer commands = (VkCommandBuffer)&notes;
 static VkSemaphoreSubmitInfo semaphore;
 static const CUexternalSemaphore *expected_signal;
 
-static void note_barriers(VkCommandBuffer buffer, const VkDependencyInfo *dependency)
+static void note_barriers(VkCommandBuffer buffer, VkPipelineStageFlags before,
+                          VkPipelineStageFlags after, VkDependencyFlags flags,
+                          uint32_t memory_count, const VkMemoryBarrier *memory,
+                          uint32_t buffer_count, const VkBufferMemoryBarrier *buffers,
+                          uint32_t image_count, const VkImageMemoryBarrier *image_barriers)
 {
+    (void)flags, (void)memory_count, (void)memory;
     assert_ptr_equal(buffer, commands);
-    for (uint32_t i = 0; i < dependency->imageMemoryBarrierCount; i++)
-        notes.barriers[notes.barrier_count++ % COUNT_OF(notes.barriers)] =
-            dependency->pImageMemoryBarriers[i];
-    for (uint32_t i = 0; i < dependency->bufferMemoryBarrierCount;
-         i++, notes.buffer_barrier_count++)
-        notes.buffer_barrier = dependency->pBufferMemoryBarriers[i];
+    assert_true(before == VK_PIPELINE_STAGE_ALL_COMMANDS_BIT && after == before);
+    for (uint32_t i = 0; i < image_count; i++)
+        notes.barriers[notes.barrier_count++ % COUNT_OF(notes.barriers)] = image_barriers[i];
+    for (uint32_t i = 0; i < buffer_count; i++, notes.buffer_barrier_count++)
+        notes.buffer_barrier = buffers[i];
 }
 
 static CUresult push_context(CUcontext pushed)
@@ -88,7 +92,7 @@ static int reset(void **state)
     expected_signal = &processed.import;
     context.params = (baton_context_params){0};
     context.vk = (baton_vulkan_driver){
-        .vkCmdPipelineBarrier2 = note_barriers,
+        .vkCmdPipelineBarrier = note_barriers,
     };
     context.cu = (baton_cuda_driver){
         .cuGetErrorName = name_error,
@@ -118,7 +122,7 @@ static int reset(void **state)
 static void check_transfers(int first, uint32_t from, uint32_t to)
 {
     for (int i = 0; i < IMAGES; i++) {
-        const VkImageMemoryBarrier2 *barrier = &notes.barriers[first + i];
+        const VkImageMemoryBarrier *barrier = &notes.barriers[first + i];
         assert_ptr_equal(barrier->image, &images[i]);
         assert_true(barrier->srcQueueFamilyIndex == from && barrier->dstQueueFamilyIndex == to);
         assert_int_equal(barrier->oldLayout, VK_IMAGE_LAYOUT_GENERAL);
@@ -129,7 +133,7 @@ static void check_transfers(int first, uint32_t from, uint32_t to)
 static void check_transition(int index, const baton_image *image, VkImageLayout from,
                              VkImageLayout to)
 {
-    const VkImageMemoryBarrier2 *barrier = &notes.barriers[index];
+    const VkImageMemoryBarrier *barrier = &notes.barriers[index];
     assert_ptr_equal(barrier->image, image);
     assert_int_equal(barrier->srcQueueFamilyIndex, barrier->dstQueueFamilyIndex);
     assert_true(barrier->oldLayout == from && barrier->newLayout == to);
@@ -223,7 +227,7 @@ TEST(an_abandoned_frame_and_a_replay_can_go_on)
 TEST(a_buffer_changes_hands_among_images)
 {
     baton_buffer buffer = {.shared.context = &context, .vulkan_buffer = (VkBuffer)&buffer};
-    const VkBufferMemoryBarrier2 *barrier = &notes.buffer_barrier;
+    const VkBufferMemoryBarrier *barrier = &notes.buffer_barrier;
     resources[17].buffer = &buffer;
     assert_error(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_ERROR_INVALID_ARGUMENT,
                  "either");

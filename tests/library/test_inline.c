@@ -62,6 +62,12 @@ static uint32_t get_handle(VkDevice device, const VkImageViewHandleInfoNVX *quer
     return 0x80000000u + query->descriptorType;
 }
 
+static void give_uuid(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *properties)
+{
+    (void)device;
+    ((VkPhysicalDeviceIDProperties *)properties->pNext)->deviceUUID[0] = 1;
+}
+
 static PFN_vkVoidFunction look_up(void *owner, const char *name)
 {
     (void)owner;
@@ -76,6 +82,8 @@ static PFN_vkVoidFunction look_up(void *owner, const char *name)
         {"vkCmdCuLaunchKernelNVX", (PFN_vkVoidFunction)note_launch},
         {"vkGetImageViewHandleNVX", (PFN_vkVoidFunction)get_handle},
     };
+    if (!strcmp(name, "vkGetPhysicalDeviceProperties2"))
+        return (PFN_vkVoidFunction)give_uuid;
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (!strcmp(name, known[i].name))
             return notes.lacks_extensions ? NULL : known[i].function;

@@ -30,7 +30,7 @@ static void paint_red(struct painting *painting, VkFormat format)
 
     VkImage image = baton_image_vulkan_image(painting->shared.image);
     assert_ok(gpu_begin(gpu.setup_commands));
-    record_all_into_copy_target(gpu.setup_commands, image);
+    record_all_into_copy_target(gpu.setup_commands, image, VK_IMAGE_ASPECT_COLOR_BIT);
     vkCmdClearColorImage(gpu.setup_commands, image, painting->shared.layout,
                          &(VkClearColorValue){{1, 0, 0, 1}}, 1,
                          &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
@@ -106,9 +106,9 @@ TEST(a_format_that_cuda_lacks_is_refused_with_one_that_works)
     assert_error(baton_image_create(context, &params, &none), BATON_ERROR_UNSUPPORTED,
                  "VkFormat 23");
     assert_contains(baton_error_message(), "R8G8B8A8_UNORM");
-    params.format = VK_FORMAT_D32_SFLOAT;
-    assert_error(baton_image_create(context, &params, &none), BATON_ERROR_UNSUPPORTED, "depth");
-    assert_contains(baton_error_message(), "R32_SFLOAT");
+    params.format = VK_FORMAT_D32_SFLOAT_S8_UINT;
+    assert_error(baton_image_create(context, &params, &none), BATON_ERROR_UNSUPPORTED,
+                 "use D32_SFLOAT");
 
     struct egl egl = {0};
     static const GLenum formats[] = {GL_RGB8, GL_DEPTH_COMPONENT32F};
@@ -121,6 +121,12 @@ TEST(a_format_that_cuda_lacks_is_refused_with_one_that_works)
                      BATON_ERROR_INVALID_ARGUMENT, "GL_RGBA8 or GL_RGBA16F, not RGB or depth");
         gl_image_destroy(&image);
     }
+    baton_gl_image_params texture = {.texture = 1, .target = GL_TEXTURE_2D_MULTISAMPLE};
+    assert_error(baton_gl_image_register(context, &texture, &none), BATON_ERROR_UNSUPPORTED,
+                 "resolve it");
+    texture = (baton_gl_image_params){.texture = 1, .format = GL_R11F_G11F_B10F};
+    assert_error(baton_gl_image_register(context, &texture, &none), BATON_ERROR_UNSUPPORTED,
+                 "GL_RGBA16F");
     egl_close(&egl);
 }
 

@@ -2,8 +2,8 @@
 add_library(stand_in SHARED
     arrays.c gate.c handles.c kernels.c objects.c order.c stand_in.c timeline.c
     cuda/contexts.c cuda/copies.c cuda/driver.c cuda/gl.c cuda/imports.c cuda/launches.c
-    cuda/memory.c cuda/streams.c cuda/vmm.c
-    vulkan/display.c vulkan/driver.c vulkan/inline.c vulkan/queue.c vulkan/resources.c
+    cuda/memory.c cuda/streams.c cuda/symbols.c cuda/vmm.c
+    vulkan/display.c vulkan/driver.c vulkan/fences.c vulkan/inline.c vulkan/queue.c vulkan/resources.c
     vulkan/semaphores.c)
 target_include_directories(stand_in PRIVATE .. "${PROJECT_SOURCE_DIR}/app")
 target_link_libraries(stand_in PRIVATE kernels cuda_headers vulkan_headers epoxy window_systems

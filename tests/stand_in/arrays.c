@@ -29,7 +29,14 @@ void *range_touch(uintptr_t address, size_t bytes, struct agent *stream)
     if (stream) {
         struct range *range = range_around(address, bytes);
         DEMAND(range && range->is_accessible, "the address is in no allocation");
-        touch(range->usage, stream);
+        struct part *part =
+            range->payload
+                ? part_around(range->payload, address - (uintptr_t)bytes_of(range->payload))
+                : NULL;
+        DEMAND(!part || !part->image.format, "an image's tiling is opaque, so it has no pointer");
+        touch(part ? &part->usage : range->usage, stream);
+        if (part) // So that freeing the mapping checks this touch.
+            range->usage = &part->usage;
     }
     return (union address){.word = address}.data;
 }

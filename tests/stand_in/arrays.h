@@ -1,6 +1,8 @@
 // Memory as kernels and copies reach it.
 #pragma once
 
+#include <cuda.h>
+
 #include "stand_in/handles.h"
 #include "stand_in/objects.h"
 
@@ -10,7 +12,8 @@ struct array {
     size_t width, height, layers;
     size_t pixel_bytes, row_bytes, layer_bytes;
     bool has_surfaces;
-    struct usage *usage; // Its own, or that of what it is part of.
+    CUarray_format format; // Of one from OpenGL.
+    struct usage *usage;   // Its own, or that of what it is part of.
     struct usage own_usage;
 };
 
@@ -27,6 +30,7 @@ struct range {
     struct usage *usage;
     struct usage own_usage;
     bool is_accessible;
+    struct payload *payload; // If it is mapped from Vulkan's memory, whose parts have the usages.
 };
 
 // These give the bytes, once they have checked that it is the stream's turn. In a Vulkan command

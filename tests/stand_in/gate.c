@@ -10,10 +10,6 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct gate gates[GATE_COUNT];
 
-#define WORDS                                                                                  \
-    uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f, uintptr_t g, \
-        uintptr_t h
-
 // C has no closures, so each gate gets a function that knows its number, from 0000 to 0777.
 // clang-format off
 #define EACH_OF_8(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
@@ -23,10 +19,10 @@ static struct gate gates[GATE_COUNT];
                      EACH_OF_64(X, 04) EACH_OF_64(X, 05) EACH_OF_64(X, 06) EACH_OF_64(X, 07)
 // clang-format on
 
-#define DEFINE(n)                                                                  \
-    static uintptr_t enter_##n(WORDS)                                              \
-    {                                                                              \
-        return gates[n].handler(&gates[n], (uintptr_t[]){a, b, c, d, e, f, g, h}); \
+#define DEFINE(n)                                                     \
+    static uintptr_t enter_##n(WORDS)                                 \
+    {                                                                 \
+        return gates[n].handler(&gates[n], (uintptr_t[]){THE_WORDS}); \
     }
 EACH_GATE(DEFINE)
 
@@ -52,5 +48,6 @@ any_function gate_for(const char *name, any_function function, gate_handler hand
 uintptr_t gate_call(const struct gate *gate, const uintptr_t *arguments)
 {
     const uintptr_t *w = arguments;
-    return ((uintptr_t (*)(WORDS))gate->function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
+    return ((uintptr_t (*)(WORDS))gate->function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7],
+                                                  w[8], w[9], w[10]);
 }

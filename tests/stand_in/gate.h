@@ -1,10 +1,15 @@
 // Puts one handler in front of many functions, whatever their signatures.
 //
 // It rests on Linux's 64-bit calling conventions: integers and pointers each take one word, and a
-// function ignores arguments beyond its own. So none may take a float, or more than eight.
+// function ignores arguments beyond its own. So none may take a float, or more than eleven.
 #pragma once
 
 #include <stdint.h>
+
+#define WORDS                                                                                  \
+    uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t f, uintptr_t g, \
+        uintptr_t h, uintptr_t i, uintptr_t j, uintptr_t k
+#define THE_WORDS a, b, c, d, e, f, g, h, i, j, k
 
 typedef void (*any_function)(void);
 

@@ -8,8 +8,9 @@
 
 #include "stand_in/order.h"
 
-#define PAYLOAD_HEADER_BYTES 4096 // The memory's own bytes follow.
+#define PAYLOAD_HEADER_BYTES 65536 // The memory's own bytes follow.
 #define PAYLOAD_MAX_LEVELS 16
+#define PAYLOAD_MAX_PARTS 64
 
 // Who may touch some memory, and who did last.
 struct usage {
@@ -21,7 +22,14 @@ struct usage {
     struct moment latest;
 };
 
-// An allocation holds one image or buffer at most.
+// An image or a buffer in an allocation. Each changes hands by itself.
+struct part {
+    size_t offset, bytes; // With no bytes, there is none.
+    struct usage usage;
+    VkImageCreateInfo image; // Zeros for a buffer.
+    VkSubresourceLayout levels[PAYLOAD_MAX_LEVELS];
+};
+
 struct payload {
     enum payload_kind {
         PAYLOAD_VULKAN_MEMORY = 1,
@@ -32,12 +40,8 @@ struct payload {
     size_t bytes;
     bool is_dedicated;
     uint32_t memory_type;
-    struct usage usage;
     int cuda_import_count;
-
-    VkImageCreateInfo image; // Zeros unless one is bound.
-    size_t image_offset;
-    VkSubresourceLayout levels[PAYLOAD_MAX_LEVELS];
+    struct part parts[PAYLOAD_MAX_PARTS];
 
     struct timeline *timeline;
 };
@@ -59,6 +63,11 @@ static inline char *bytes_of(struct payload *payload)
 {
     return (char *)payload + PAYLOAD_HEADER_BYTES;
 }
+
+// The part that this byte is in. Where nothing is bound, it is the first, which is then zeros.
+struct part *part_around(struct payload *payload, size_t offset);
+// A new part, in the place of any that it overlaps.
+struct part *part_claim(struct payload *payload, size_t offset, size_t bytes);
 
 // Checks that the agent has waited for whoever touched the memory last.
 void usage_touch(struct usage *usage, struct agent *agent);

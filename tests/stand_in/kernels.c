@@ -1,5 +1,5 @@
 // Each kernel's argument gives away some settings, and at the last the C reference runs the whole
-// chain. A user's kernel does nothing.
+// chain. A user's kernel does nothing, and the window example's ripple only copies.
 #include "stand_in/kernels.h"
 
 #include <stdio.h>
@@ -35,14 +35,19 @@ static const struct develop_params *development_in(const struct launch *launch)
                                                                                  : NULL;
 }
 
-struct launch launch_of(const char *kernel, const void *argument)
+struct launch launch_of(const char *kernel, void *const *arguments)
 {
     struct launch launch = {0};
     const char *variant = strstr(kernel, "_on_surfaces");
     snprintf(launch.kernel, sizeof launch.kernel, "%.*s",
              (int)(variant ? (size_t)(variant - kernel) : strlen(kernel)), kernel);
-    memcpy(&launch.params, argument,
-           is(&launch, "wave") ? sizeof launch.params.wave : sizeof launch.params.effect);
+    if (is(&launch, "ripple")) {
+        launch.params.ripple.source = *(kernel_handle *)arguments[0];
+        launch.params.ripple.target = *(kernel_handle *)arguments[1];
+    } else {
+        memcpy(&launch.params, arguments[0],
+               is(&launch, "wave") ? sizeof launch.params.wave : sizeof launch.params.effect);
+    }
     return launch;
 }
 
@@ -154,11 +159,24 @@ static void wave(const struct wave_params *params, struct agent *stream)
     shut_others_out();
 }
 
+static void copy_image(kernel_handle source, kernel_handle target, struct agent *stream)
+{
+    struct array *from = OBJECT(array, OBJECT(view, source)->array);
+    struct array *to = OBJECT(array, OBJECT(view, target)->array);
+    array_touch(from, stream);
+    array_touch(to, stream);
+    void *pixels = pixels_of(from);
+    array_write(to, 1, pixels);
+    free(pixels);
+}
+
 void launch_run(const struct launch *launch, struct agent *stream)
 {
     const union kernel_params *params = &launch->params.effect;
     if (is(launch, "wave"))
         wave(&launch->params.wave, stream);
+    if (is(launch, "ripple"))
+        copy_image(launch->params.ripple.source, launch->params.ripple.target, stream);
     if (is(launch, "synthetic_load"))
         check_aux_images(&params->synthetic_load, stream);
     if (is(launch, "take_weights"))

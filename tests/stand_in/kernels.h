@@ -9,10 +9,13 @@ struct launch {
     union {
         union kernel_params effect;
         struct wave_params wave;
+        struct {
+            kernel_handle source, target;
+        } ripple;
     } params;
 };
 
-struct launch launch_of(const char *kernel, const void *argument);
+struct launch launch_of(const char *kernel, void *const *arguments);
 
 // `stream` is NULL in a Vulkan command buffer.
 void launch_run(const struct launch *launch, struct agent *stream);

@@ -35,7 +35,14 @@ static void find_window(const char *title)
 void window_launch(const char *arguments)
 {
     char command[1024];
-    snprintf(command, sizeof command, "exec baton --validate --verify %s 2> window.log", arguments);
+    snprintf(command, sizeof command, "baton --validate --verify %s", arguments);
+    window_launch_command(command);
+}
+
+void window_launch_command(const char *words)
+{
+    char command[2048];
+    snprintf(command, sizeof command, "exec 2> window.log %s", words);
     program = fork();
     if (program == 0) {
         execlp("bash", "bash", "-c", command, (char *)NULL);

@@ -5,6 +5,8 @@
 
 // Starts the program, with validation and --verify on, and waits for its window.
 void window_launch(const char *arguments);
+// The same for any program whose title begins with "Baton: ".
+void window_launch_command(const char *words);
 
 // Runs xdotool with "$WINDOW" set to the window.
 void window_do(const char *xdotool_arguments);

@@ -28,6 +28,11 @@ void write_file(const char *path, const void *data, size_t size);
 // Adds a zero byte after the contents. Free the result.
 char *read_file(const char *path, size_t *size);
 
+// Goes before a command, whose standard output then has the validation layer's reports.
+#define VALIDATED                                     \
+    "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation " \
+    "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT "
+
 // Goes before a command, none of whose files can then be longer.
 #define ON_SMALL_DISK(bytes) \
     "LD_PRELOAD=" SMALL_DISK_LIBRARY " SMALL_DISK_BYTES=" bytes " MESA_SHADER_CACHE_DISABLE=true "

@@ -1,13 +1,13 @@
 // libbaton passes images and buffers between Vulkan and CUDA with no copy and no wait on the CPU.
 // Three more headers build on this one: external.h takes memory from your own allocator or from
 // another process, gl.h does the same job for OpenGL, and inline.h runs kernels inside a Vulkan
-// command buffer.
+// command buffer. packed.h is for kernels that read packed texels.
 //
 // SET-UP
 //
-// Make your VkDevice as usual, for Vulkan 1.3, with what baton_vulkan_device_extensions and
-// baton_vulkan_enable_features add. Then create a context on it, the images and buffers to share,
-// and two semaphores: one for each API to signal.
+// Make your VkDevice as usual, for Vulkan 1.1 or later, with what baton_vulkan_add_to_device adds.
+// Then create a context on it, the images and buffers to share, and two semaphores: one for each
+// API to signal.
 //
 // ONE FRAME
 //
@@ -31,7 +31,10 @@
 //     baton_vulkan_acquire(&to_vulkan, after, queue_family, &wait);
 //     ...record what uses the result; submit `after`, with `wait` among its wait semaphores...
 //
-// You submit; the library never touches a queue. None of the four calls blocks or allocates.
+// `signal` and `wait` are for vkQueueSubmit2. For vkQueueSubmit, pass NULL in their place, and call
+// baton_vulkan_add_signal and baton_vulkan_add_wait on your VkSubmitInfo.
+//
+// You submit; the library never touches a queue. None of these calls blocks or allocates.
 //
 // TEARDOWN
 //
@@ -62,6 +65,14 @@
 
 #include <cuda.h>
 #include <vulkan/vulkan_core.h>
+
+// The release that these headers are of. Those before 0.5 define none of these, so test for it with
+// `#if BATON_HEADER_VERSION >= 500`.
+#define BATON_VERSION_MAJOR 0
+#define BATON_VERSION_MINOR 5
+#define BATON_VERSION_PATCH 0
+#define BATON_HEADER_VERSION \
+    (BATON_VERSION_MAJOR * 10000 + BATON_VERSION_MINOR * 100 + BATON_VERSION_PATCH)
 
 // All that the shared library exports. The static one exports nothing from a library that it is in.
 #if !defined(BATON_BUILDING_SHARED)
@@ -134,12 +145,29 @@ BATON_API baton_result baton_vulkan_find_device(PFN_vkGetInstanceProcAddr get_in
                                                 VkInstance instance, CUdevice device,
                                                 VkPhysicalDevice *out);
 
+// Memory for what the next call adds. It need not be initialised.
+typedef struct baton_device_room {
+    uint64_t opaque[640];
+} baton_device_room;
+
+// Adds the extensions and the feature that sharing needs, and keeps all of your own: external
+// memory and semaphores, VK_KHR_timeline_semaphore, which every version of Vulkan takes, and
+// timelineSemaphore. `create` then points into `room`, which must last until vkCreateDevice.
+//
+// If your chain has VkPhysicalDeviceVulkan12Features or VkPhysicalDeviceTimelineSemaphoreFeatures,
+// the feature is set there: in a copy if that struct is the chain's first, and otherwise in place.
+BATON_API baton_result baton_vulkan_add_to_device(VkDeviceCreateInfo *create,
+                                                  baton_device_room *room);
+
+// The next two do that piece by piece, for Vulkan 1.2 and later. They suit a device builder, which
+// has no VkDeviceCreateInfo to show.
+//
 // The extensions to enable: VK_KHR_external_memory_fd and VK_KHR_external_semaphore_fd, or on
 // Windows the _win32 pair. The list is static.
 BATON_API const char *const *baton_vulkan_device_extensions(uint32_t *count);
 
-// Sets the features to enable, timelineSemaphore and synchronization2, and touches nothing else.
-// Either may be NULL, if you enable that feature through its own struct.
+// Sets timelineSemaphore, and synchronization2 for your vkQueueSubmit2, and touches nothing else.
+// Either may be NULL.
 BATON_API void baton_vulkan_enable_features(VkPhysicalDeviceVulkan12Features *features12,
                                             VkPhysicalDeviceVulkan13Features *features13);
 
@@ -203,12 +231,15 @@ typedef struct baton_image_params {
     //    8 bits  UNORM, SNORM, UINT, SINT
     //   16 bits  UNORM, SNORM, UINT, SINT, SFLOAT
     //   32 bits  UINT, SINT, SFLOAT
-    // and R8G8B8A8_SRGB, B8G8R8A8_UNORM and B8G8R8A8_SRGB. CUDA sees channels in memory order, so
-    // with BGRA its x is blue. It has no three-channel or depth formats: render depth to
-    // R32_SFLOAT.
+    // and R8G8B8A8_SRGB, B8G8R8A8_UNORM, B8G8R8A8_SRGB, and A8B8G8R8 in all but SCALED. CUDA sees
+    // channels in memory order, so with BGRA its x is blue. Also:
+    //   D32_SFLOAT, D16_UNORM   as one float, or one 16-bit UNORM. Write only depths from 0 to 1.
+    //   B10G11R11_UFLOAT, A2B10G10R10_UNORM and _UINT, A2R10G10B10_UNORM
+    //                           as one 32-bit integer, unfiltered, for packed.h to unpack.
+    // Any other is refused, with a message that says how to get its texels across.
     VkFormat format;
     // What Vulkan does with it; CUDA's flags follow from this. The default is sampled, the source
-    // and destination of transfers, and storage if the format allows it, which sRGB seldom does.
+    // and destination of transfers, and where the format allows them, storage and depth attachment.
     VkImageUsageFlags usage;
     uint32_t mip_levels; // The default is 1.
     uint32_t layers;     // The default is 1. A cube takes 6, and that is then the default.
@@ -216,11 +247,14 @@ typedef struct baton_image_params {
     // EXTENDED_USAGE are the only others allowed.
     VkImageCreateFlags create_flags;
     uint32_t flags; // BATON_IMAGE_*.
+    // From 1 up, it makes a 3D image with that many slices, which has no layers. 0 makes a 2D one.
+    uint32_t depth;
 
-    uint64_t reserved[14];
+    uint32_t reserved_half;
+    uint64_t reserved[13];
 } baton_image_params;
 
-// Creates a 2D image with optimal tiling, in a dedicated allocation. Vulkan owns it first. Like any
+// Creates an image with optimal tiling, in a dedicated allocation. Vulkan owns it first. Like any
 // VkImage it starts in VK_IMAGE_LAYOUT_UNDEFINED: transition it before its first use, or release it
 // with BATON_RESOURCE_DISCARD. Tiling is opaque, so there is no pointer into an image: for code
 // that wants one, share a buffer, or copy from the array.
@@ -234,11 +268,12 @@ BATON_API void baton_image_destroy(baton_image **handle);
 // an API that its context lacks.
 BATON_API VkImage baton_image_vulkan_image(const baton_image *image);
 BATON_API CUarray baton_image_cuda_array(const baton_image *image);
-// For surf2Dread and surf2Dwrite, or their Layered and Cubemap forms. x counts bytes, and nothing
-// is converted.
+// For surf2Dread and surf2Dwrite, or their 3D, Layered and Cubemap forms. x counts bytes, and
+// nothing is converted.
 BATON_API CUsurfObject baton_image_cuda_surface(const baton_image *image);
 // For tex2D and its other forms, over all levels: coordinates from 0 to 1, clamped at the edges. It
-// gives filtered floats, decoding sRGB, but for UINT and SINT the nearest texel's integers.
+// gives filtered floats, decoding sRGB, but for UINT, SINT and packed texels the nearest texel's
+// integers.
 BATON_API CUtexObject baton_image_cuda_texture(const baton_image *image);
 
 // The array and surface above are level 0's. These give any level's, or 0 beyond the last.
@@ -362,7 +397,7 @@ typedef struct baton_handoff {
 // Records the release from `queue_family`, where `commands` will be submitted, to
 // VK_QUEUE_FAMILY_EXTERNAL. It follows everything already in `commands`, and must be outside a
 // render pass. Submit with *signal before you call baton_cuda_acquire. With no resources,
-// `commands` may be NULL.
+// `commands` may be NULL. So may `signal`, if you call baton_vulkan_add_signal.
 BATON_API baton_result baton_vulkan_release(const baton_handoff *handoff, VkCommandBuffer commands,
                                             uint32_t queue_family, VkSemaphoreSubmitInfo *signal);
 
@@ -377,6 +412,22 @@ BATON_API baton_result baton_cuda_release(const baton_handoff *handoff, CUstream
 // that it depends on submitted.
 BATON_API baton_result baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
                                             uint32_t queue_family, VkSemaphoreSubmitInfo *wait);
+
+// Memory for what one of the next two calls adds. It need not be initialised.
+typedef struct baton_submit_room {
+    uint64_t opaque[96];
+} baton_submit_room;
+
+// For vkQueueSubmit: these add the hand-off's semaphore and value to those that `submit` has, of
+// which there may be 31. It then points into `room`, which must last until you have submitted it.
+// So fill it in afresh for each submit, and give each addition to it a room of its own.
+//
+// Your own arrays and chain are not written to. If the chain has a VkTimelineSemaphoreSubmitInfo,
+// that must come first.
+BATON_API baton_result baton_vulkan_add_signal(const baton_handoff *handoff, VkSubmitInfo *submit,
+                                               baton_submit_room *room);
+BATON_API baton_result baton_vulkan_add_wait(const baton_handoff *handoff, VkSubmitInfo *submit,
+                                             baton_submit_room *room);
 
 typedef enum baton_owner {
     BATON_OWNER_VULKAN = 0,

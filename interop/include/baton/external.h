@@ -40,7 +40,8 @@ BATON_API VkExternalMemoryHandleTypeFlagBits baton_vulkan_memory_handle_type(voi
 
 typedef struct baton_allocation {
     VkDeviceMemory memory; // Required.
-    // Required: the allocationSize of all of `memory`, and not the size of your part of it.
+    // Required: the allocationSize of all of `memory`, and not the size of your part of it. With
+    // VMA, that is vmaGetAllocationInfo2's blockSize, and not VmaAllocationInfo's size.
     VkDeviceSize size;
     VkDeviceSize offset;  // Where the image or buffer is bound.
     uint32_t memory_type; // Required: its memoryTypeIndex.
@@ -56,7 +57,7 @@ BATON_API baton_result baton_vulkan_export_memory(baton_context *context, VkDevi
                                                   baton_handle *out);
 
 // Shares an image or buffer that you created and bound. `usage` and `format` have no defaults here.
-// It and its memory stay yours: destroy them after the baton object. An image must be 2D, with one
+// It and its memory stay yours: destroy them after the baton object. An image must have one
 // sample and optimal tiling, and both must have exclusive sharing. Several may be in one
 // allocation, which is imported anew for each.
 BATON_API baton_result baton_image_adopt(baton_context *context, const baton_image_params *params,

@@ -41,12 +41,20 @@ extern "C" {
 BATON_API baton_result baton_gl_find_device(CUdevice *out);
 
 typedef struct baton_gl_image_params {
-    // Required: a GL_TEXTURE_2D that has its storage. The format is R, RG or RGBA, in 8, 16, 16F or
-    // 32F: GL_RGBA16F, say. RGB, sRGB, integer and depth formats are not supported, though a driver
-    // may let them pass. Kernels see level 0.
+    // Required: a texture or renderbuffer that has its storage, with one sample. Its format has R,
+    // RG or RGBA channels: 8 or 16 bits normalised, 16F or 32F, or 8, 16 or 32 bits of I or UI.
+    // RGB, SNORM, packed and depth formats are not supported, though a driver may let RGB pass.
+    // Kernels see level 0, with all of its slices, layers or faces.
     uint32_t texture;
+    uint32_t padding; // Not read.
+    // GL_TEXTURE_2D, which is the default, GL_TEXTURE_RECTANGLE, GL_TEXTURE_3D,
+    // GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP or GL_RENDERBUFFER.
+    uint32_t target;
+    // Its internal format, such as GL_RGBA8UI. CUDA cannot tell an 8UI, a 16UI or GL_SRGB8_ALPHA8
+    // from a plain normalised one, so without this, baton_image_cuda_texture reads it as that.
+    uint32_t format;
 
-    uint64_t reserved[8];
+    uint64_t reserved[7];
 } baton_gl_image_params;
 
 // Registering is slow, so do it once for a texture, and again only if its storage is replaced. The

@@ -36,6 +36,8 @@ static CUresult release(CUdevice device)
     struct context **primary = &primaries[gpu_of(device)];
     DEMAND(*primary, "a context is released more often than it was retained");
     if (--(*primary)->retain_count == 0) {
+        if ((*primary)->default_stream)
+            stream_free((*primary)->default_stream);
         object_free(*primary);
         *primary = NULL;
     }

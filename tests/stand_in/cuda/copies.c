@@ -6,7 +6,7 @@
 static void *buffer_on(CUstream stream, CUdeviceptr address, size_t bytes)
 {
     current_context();
-    return range_touch(address, bytes, &OBJECT(stream, stream)->agent);
+    return range_touch(address, bytes, &stream_of(stream)->agent);
 }
 
 static CUresult fill_buffer(CUdeviceptr address, unsigned char value, size_t bytes, CUstream stream)
@@ -36,7 +36,7 @@ static CUresult copy_3d(const CUDA_MEMCPY3D *copy, CUstream stream)
                copy->Depth == array->layers && (is_upload ? copy->srcPitch : copy->dstPitch) == row,
            "a copy is not of the array's size");
     current_context();
-    array_touch(array, &OBJECT(stream, stream)->agent);
+    array_touch(array, &stream_of(stream)->agent);
     if (is_upload)
         array_write(array, array->layers, copy->srcHost);
     else

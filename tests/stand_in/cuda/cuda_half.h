@@ -11,6 +11,7 @@ struct context {
     struct object object;
     int gpu;
     int retain_count;
+    struct stream *default_stream; // From its first use.
 };
 
 struct stream {
@@ -28,6 +29,8 @@ struct context *current_context(void);
 struct context *current_primary_context(void);
 
 struct stream *stream_new(struct context *context);
+void stream_free(struct stream *stream);
+struct stream *stream_of(CUstream handle);
 void event_record(CUevent handle, struct stream *stream);
 
 // With memory of its own, which is then its holder's to free.

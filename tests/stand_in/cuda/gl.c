@@ -8,8 +8,10 @@
 // A buffer is an array of one row.
 struct registration {
     struct object object;
-    GLuint texture, buffer;
-    size_t width, height, pixel_bytes;
+    GLuint texture, buffer; // A renderbuffer counts as a texture.
+    GLenum target;
+    size_t width, height, layers, pixel_bytes;
+    CUarray_format format;
     unsigned map_flags;
 
     bool is_mapped;
@@ -26,27 +28,72 @@ static CUresult get_devices(unsigned *count, CUdevice *devices)
     return setting("REFUSES_GL") ? CUDA_ERROR_OPERATING_SYSTEM : CUDA_SUCCESS;
 }
 
-static size_t level_parameter(GLuint texture, GLenum name)
+static GLint ask(GLuint name, GLenum target, GLenum of_texture, GLenum of_renderbuffer)
 {
     GLint value = 0;
-    glGetTextureLevelParameteriv(texture, 0, name, &value);
-    return (size_t)value;
+    if (target == GL_RENDERBUFFER)
+        glGetNamedRenderbufferParameteriv(name, of_renderbuffer, &value);
+    else
+        glGetTextureLevelParameteriv(name, 0, of_texture, &value);
+    return value;
 }
 
-static CUresult register_image(CUgraphicsResource *out, GLuint texture, GLenum target,
-                               unsigned flags)
+static GLint ask_format(GLint format, GLenum question)
 {
-    DEMAND(target == GL_TEXTURE_2D && flags & CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST,
-           "it takes 2D textures, with SURFACE_LDST");
-    const size_t format =
-        glIsTexture(texture) ? level_parameter(texture, GL_TEXTURE_INTERNAL_FORMAT) : 0;
-    if (format != GL_RGBA8 && format != GL_RGBA16F)
+    GLint value = 0;
+    glGetInternalformativ(GL_TEXTURE_2D, (GLenum)format, question, 1, &value);
+    return value;
+}
+
+// False unless it has one, two or four channels of a kind that CUDA has.
+static bool describe_format(GLint format, struct registration *out)
+{
+    static const CUarray_format kinds[][3] = {
+        {CU_AD_FORMAT_UNSIGNED_INT8, CU_AD_FORMAT_SIGNED_INT8},
+        {CU_AD_FORMAT_UNSIGNED_INT16, CU_AD_FORMAT_SIGNED_INT16, CU_AD_FORMAT_HALF},
+        {CU_AD_FORMAT_UNSIGNED_INT32, CU_AD_FORMAT_SIGNED_INT32, CU_AD_FORMAT_FLOAT},
+    };
+    const GLint bits = ask_format(format, GL_INTERNALFORMAT_RED_SIZE);
+    const GLint type = ask_format(format, GL_INTERNALFORMAT_RED_TYPE);
+    const int channels = 1 + (ask_format(format, GL_INTERNALFORMAT_GREEN_SIZE) > 0) +
+                         (ask_format(format, GL_INTERNALFORMAT_BLUE_SIZE) > 0) +
+                         (ask_format(format, GL_INTERNALFORMAT_ALPHA_SIZE) > 0);
+    if ((bits != 8 && bits != 16 && bits != 32) || channels == 3 || type == GL_SIGNED_NORMALIZED)
+        return false;
+    out->pixel_bytes = (size_t)(channels * bits / 8);
+    out->format = kinds[bits / 16][type == GL_FLOAT ? 2 : type == GL_INT];
+    return true;
+}
+
+static bool exists(GLuint name, GLenum target)
+{
+    GLint own = (GLint)target;
+    GLint profile = 0;
+    if (target == GL_RENDERBUFFER)
+        return glIsRenderbuffer(name);
+    glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    if (glIsTexture(name) && profile == GL_CONTEXT_CORE_PROFILE_BIT) // Mesa tells no other.
+        glGetTextureParameteriv(name, GL_TEXTURE_TARGET, &own);
+    return glIsTexture(name) && (GLenum)own == target;
+}
+
+static CUresult register_image(CUgraphicsResource *out, GLuint name, GLenum target, unsigned flags)
+{
+    DEMAND(flags & CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST, "it needs SURFACE_LDST");
+    struct registration made = {.texture = name, .target = target, .layers = 1};
+    if (!exists(name, target) ||
+        !describe_format(
+            ask(name, target, GL_TEXTURE_INTERNAL_FORMAT, GL_RENDERBUFFER_INTERNAL_FORMAT), &made))
         return CUDA_ERROR_INVALID_VALUE;
+    made.width = (size_t)ask(name, target, GL_TEXTURE_WIDTH, GL_RENDERBUFFER_WIDTH);
+    made.height = (size_t)ask(name, target, GL_TEXTURE_HEIGHT, GL_RENDERBUFFER_HEIGHT);
+    if (target != GL_RENDERBUFFER)
+        made.layers =
+            target == GL_TEXTURE_CUBE_MAP ? 6 : (size_t)ask(name, target, GL_TEXTURE_DEPTH, 0);
+
     struct registration *registration = OBJECT_NEW(registration, current_primary_context());
-    registration->texture = texture;
-    registration->width = level_parameter(texture, GL_TEXTURE_WIDTH);
-    registration->height = level_parameter(texture, GL_TEXTURE_HEIGHT);
-    registration->pixel_bytes = format == GL_RGBA8 ? 4 : 8;
+    made.object = registration->object;
+    *registration = made;
     *out = handle_of(registration);
     return CUDA_SUCCESS;
 }
@@ -60,7 +107,7 @@ static CUresult register_buffer(CUgraphicsResource *out, GLuint buffer)
     struct registration *registration = OBJECT_NEW(registration, current_primary_context());
     registration->buffer = buffer;
     registration->width = (size_t)bytes;
-    registration->height = registration->pixel_bytes = 1;
+    registration->height = registration->layers = registration->pixel_bytes = 1;
     *out = handle_of(registration);
     return CUDA_SUCCESS;
 }
@@ -80,7 +127,8 @@ static CUresult unregister(CUgraphicsResource resource)
     struct registration *registration = OBJECT(registration, resource);
     current_context();
     DEMAND(!registration->is_mapped, "it is still mapped");
-    DEMAND(glIsTexture(registration->texture) || glIsBuffer(registration->buffer),
+    DEMAND(registration->buffer ? glIsBuffer(registration->buffer)
+                                : exists(registration->texture, registration->target),
            "the OpenGL object was deleted first");
     forget_memory(registration);
     object_free(registration);
@@ -95,20 +143,53 @@ static CUresult set_map_flags(CUgraphicsResource resource, unsigned flags)
     return CUDA_SUCCESS;
 }
 
-static GLenum channel_type(const struct registration *registration)
+// Through a texture of integers, so that no bit changes, whatever the target and the format.
+static void copy_texels(const struct registration *image, void *bytes, bool is_to_opengl)
 {
-    return registration->pixel_bytes == 4 ? GL_UNSIGNED_BYTE : GL_HALF_FLOAT;
+    static const GLenum carriers[][3] = {
+        [1] = {GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE},
+        [2] = {GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT},
+        [4] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
+        [8] = {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT},
+        [16] = {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
+    };
+    const GLenum *as = carriers[image->pixel_bytes];
+    const GLsizei width = (GLsizei)image->width;
+    const GLsizei height = (GLsizei)image->height;
+    const GLsizei layers = (GLsizei)image->layers;
+    const GLenum alignment = is_to_opengl ? GL_UNPACK_ALIGNMENT : GL_PACK_ALIGNMENT;
+    GLint callers_alignment = 0;
+    GLuint carrier = 0;
+    glGetIntegerv(alignment, &callers_alignment);
+    glPixelStorei(alignment, 1);
+    glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &carrier);
+    glTextureStorage3D(carrier, 1, as[0], width, height, layers);
+    if (is_to_opengl) {
+        glTextureSubImage3D(carrier, 0, 0, 0, 0, width, height, layers, as[1], as[2], bytes);
+        glCopyImageSubData(carrier, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, image->texture, image->target,
+                           0, 0, 0, 0, width, height, layers);
+    } else {
+        glCopyImageSubData(image->texture, image->target, 0, 0, 0, 0, carrier, GL_TEXTURE_2D_ARRAY,
+                           0, 0, 0, 0, width, height, layers);
+        glGetTextureImage(carrier, 0, as[1], as[2], INT32_MAX, bytes);
+    }
+    glDeleteTextures(1, &carrier);
+    glPixelStorei(alignment, callers_alignment);
 }
 
 static CUresult map(unsigned count, const CUgraphicsResource *resources, CUstream stream)
 {
-    struct agent *agent = &OBJECT(stream, stream)->agent;
+    struct agent *agent = &stream_of(stream)->agent;
     for (unsigned i = 0; i < count; i++) {
         struct registration *each = OBJECT(registration, resources[i]);
         DEMAND(!each->is_mapped, "it is mapped already");
         forget_memory(each);
         each->is_mapped = true;
-        each->array = array_new(each, each->width, each->height, each->pixel_bytes);
+        each->array = array_new(each, each->width, each->height * each->layers, each->pixel_bytes);
+        each->array->height = each->height;
+        each->array->layers = each->layers;
+        each->array->layer_bytes = each->array->row_bytes * each->height;
+        each->array->format = each->format;
         agent_follow(agent, &each->unmapped_after);
         char *bytes = array_touch(each->array, agent); // No other stream is covered.
         if (each->buffer) {
@@ -116,8 +197,7 @@ static CUresult map(unsigned count, const CUgraphicsResource *resources, CUstrea
             each->range->usage = each->array->usage;
             glGetNamedBufferSubData(each->buffer, 0, (GLsizeiptr)each->width, bytes);
         } else if (each->map_flags != CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD) {
-            glGetTextureImage(each->texture, 0, GL_RGBA, channel_type(each),
-                              (GLsizei)(each->array->row_bytes * each->height), bytes);
+            copy_texels(each, bytes, false);
         }
     }
     return CUDA_SUCCESS;
@@ -132,7 +212,23 @@ static struct registration *mapped(CUgraphicsResource resource)
 
 static CUresult get_array(CUarray *out, CUgraphicsResource resource)
 {
+    const GLenum target = mapped(resource)->target;
+    DEMAND(target != GL_TEXTURE_2D_ARRAY && target != GL_TEXTURE_CUBE_MAP,
+           "that is only one layer or face");
     *out = handle_of(mapped(resource)->array);
+    return CUDA_SUCCESS;
+}
+
+// It has one level, whose handle it shares.
+static CUresult get_mipmapped_array(CUmipmappedArray *out, CUgraphicsResource resource)
+{
+    *out = handle_of(mapped(resource)->array);
+    return CUDA_SUCCESS;
+}
+
+static CUresult describe_array(CUDA_ARRAY3D_DESCRIPTOR *out, CUarray array)
+{
+    *out = (CUDA_ARRAY3D_DESCRIPTOR){.Format = OBJECT(array, array)->format};
     return CUDA_SUCCESS;
 }
 
@@ -143,10 +239,11 @@ static CUresult get_pointer(CUdeviceptr *out, size_t *bytes, CUgraphicsResource 
     return CUDA_SUCCESS;
 }
 
-// A driver may block the host here. With no stream, the contents are lost.
+// A driver may block the host here. On a default stream that was never used, the contents are lost.
 static CUresult unmap(unsigned count, const CUgraphicsResource *resources, CUstream stream)
 {
-    struct agent *agent = stream ? &OBJECT(stream, stream)->agent : NULL;
+    struct agent *agent =
+        stream || current_context()->default_stream ? &stream_of(stream)->agent : NULL;
     if (agent && agent->history.is_stuck) {
         if (kernel_has_faulted())
             return CUDA_ERROR_ILLEGAL_ADDRESS;
@@ -157,13 +254,12 @@ static CUresult unmap(unsigned count, const CUgraphicsResource *resources, CUstr
         each->is_mapped = false;
         if (!agent)
             continue;
-        const char *bytes = array_touch(each->array, agent);
+        char *bytes = array_touch(each->array, agent);
         each->unmapped_after = agent->history;
         if (each->buffer)
             glNamedBufferSubData(each->buffer, 0, (GLsizeiptr)each->width, bytes);
         else
-            glTextureSubImage2D(each->texture, 0, 0, 0, (GLsizei)each->width, (GLsizei)each->height,
-                                GL_RGBA, channel_type(each), bytes);
+            copy_texels(each, bytes, true);
     }
     return CUDA_SUCCESS;
 }
@@ -177,6 +273,8 @@ const struct entry gl_entries[] = {
     ENTRY("cuGraphicsResourceSetMapFlags", set_map_flags),
     ENTRY("cuGraphicsMapResources", map),
     ENTRY("cuGraphicsSubResourceGetMappedArray", get_array),
+    ENTRY("cuGraphicsResourceGetMappedMipmappedArray", get_mipmapped_array),
+    ENTRY("cuArray3DGetDescriptor", describe_array),
     ENTRY("cuGraphicsUnmapResources", unmap),
     {0},
 };

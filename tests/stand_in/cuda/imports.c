@@ -62,10 +62,13 @@ static CUresult map_buffer(CUdeviceptr *out, CUexternalMemory handle,
     struct memory_import *import = OBJECT(memory_import, handle);
     struct payload *payload = import->hold.payload;
     current_context();
-    DEMAND(!payload->image.format, "an image's tiling is opaque, so it has no pointer");
+    DEMAND(!payload->is_dedicated || !payload->parts->image.format,
+           "an image's tiling is opaque, so it has no pointer");
     DEMAND(part->offset + part->size <= payload->bytes, "the range is beyond the memory");
     struct range *range = range_new(import, bytes_of(payload) + part->offset, part->size);
-    range->usage = &payload->usage;
+    static struct usage untouched;
+    range->payload = payload;
+    range->usage = &untouched;
     *out = range->object.handle;
     return CUDA_SUCCESS;
 }
@@ -81,6 +84,7 @@ static bool is_same_format(VkFormat vulkan, const CUDA_ARRAY3D_DESCRIPTOR *cuda)
         {VK_FORMAT_R8G8_UNORM, 2, 8},
         {VK_FORMAT_R8G8B8A8_UNORM, 4, 8},
         {VK_FORMAT_B8G8R8A8_UNORM, 4, 8},
+        {VK_FORMAT_A8B8G8R8_UNORM_PACK32, 4, 8},
         {VK_FORMAT_R16_UNORM, 1, 16},
         {VK_FORMAT_R16G16_UNORM, 2, 16},
         {VK_FORMAT_R16G16B16A16_UNORM, 4, 16},
@@ -88,6 +92,21 @@ static bool is_same_format(VkFormat vulkan, const CUDA_ARRAY3D_DESCRIPTOR *cuda)
         {VK_FORMAT_R32G32_UINT, 2, 32},
         {VK_FORMAT_R32G32B32A32_UINT, 4, 32},
     };
+    static const struct {
+        VkFormat vulkan;
+        CUarray_format cuda;
+    } single_words[] = {
+        {VK_FORMAT_D16_UNORM, CU_AD_FORMAT_UNSIGNED_INT16},
+        {VK_FORMAT_D32_SFLOAT, CU_AD_FORMAT_FLOAT},
+        {VK_FORMAT_A2R10G10B10_UNORM_PACK32, CU_AD_FORMAT_UNSIGNED_INT32},
+        {VK_FORMAT_A2B10G10R10_UNORM_PACK32, CU_AD_FORMAT_UNSIGNED_INT32},
+        {VK_FORMAT_A2B10G10R10_UINT_PACK32, CU_AD_FORMAT_UNSIGNED_INT32},
+        {VK_FORMAT_B10G11R11_UFLOAT_PACK32, CU_AD_FORMAT_UNSIGNED_INT32},
+    };
+    for (size_t i = 0; i < COUNT_OF(single_words); i++) {
+        if (single_words[i].vulkan == vulkan)
+            return single_words[i].cuda == cuda->Format && cuda->NumChannels == 1;
+    }
     // UNORM, SNORM, the two SCALED, UINT, SINT, and SRGB or SFLOAT; or UINT, SINT and SFLOAT.
 #define KINDS(u, s, last)                                          \
     {CU_AD_FORMAT_##u, CU_AD_FORMAT_##s,   0, 0, CU_AD_FORMAT_##u, \
@@ -112,12 +131,13 @@ static void check_mirrors(const VkImageCreateInfo *image,
     const CUDA_ARRAY3D_DESCRIPTOR *array = &claim->arrayDesc;
     const bool is_cube = image->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
     const bool is_layered = array->Flags & CUDA_ARRAY3D_LAYERED;
+    const size_t slices = image->imageType == VK_IMAGE_TYPE_3D ? image->extent.depth : 0;
     DEMAND(image->format && image->tiling == VK_IMAGE_TILING_OPTIMAL, "no tiled image is bound");
     DEMAND(is_same_format(image->format, array), "the APIs disagree on the format");
     DEMAND(array->Width == image->extent.width && array->Height == image->extent.height &&
                claim->numLevels == image->mipLevels,
            "the APIs disagree on the size or the levels");
-    DEMAND(array->Depth == (is_cube || is_layered ? image->arrayLayers : 0) &&
+    DEMAND(array->Depth == (is_cube || is_layered ? image->arrayLayers : slices) &&
                (is_layered || image->arrayLayers == (is_cube ? CUBE_FACES : 1)),
            "the APIs disagree on the layers");
     DEMAND(!!(array->Flags & CUDA_ARRAY3D_CUBEMAP) == is_cube &&
@@ -137,25 +157,27 @@ static CUresult map_image(CUmipmappedArray *out, CUexternalMemory handle,
     struct memory_import *import = OBJECT(memory_import, handle);
     struct payload *payload = import->hold.payload;
     current_context();
-    check_mirrors(&payload->image, claim);
-    DEMAND(claim->offset == payload->image_offset, "the APIs disagree on the offset");
+    struct part *part = part_around(payload, claim->offset);
+    DEMAND(claim->offset == part->offset, "the APIs disagree on the offset");
+    check_mirrors(&part->image, claim);
+    const bool is_3d = part->image.imageType == VK_IMAGE_TYPE_3D;
 
     struct mapping *mapping = OBJECT_NEW(mapping, import);
     mapping->level_count = claim->numLevels;
     for (unsigned level = 0; level < mapping->level_count; level++) {
-        const VkSubresourceLayout *layout = &payload->levels[level];
+        const VkSubresourceLayout *layout = &part->levels[level];
         struct array *array = mapping->levels[level] = OBJECT_NEW(array, mapping);
         *array = (struct array){
             .object = array->object,
             .bytes = bytes_of(payload) + claim->offset + layout->offset,
             .width = side_at(claim->arrayDesc.Width, level),
             .height = side_at(claim->arrayDesc.Height, level),
-            .layers = payload->image.arrayLayers,
+            .layers = is_3d ? side_at(claim->arrayDesc.Depth, level) : part->image.arrayLayers,
             .pixel_bytes = pixel_bytes_of(&claim->arrayDesc),
             .row_bytes = layout->rowPitch,
-            .layer_bytes = layout->arrayPitch,
+            .layer_bytes = is_3d ? layout->depthPitch : layout->arrayPitch,
             .has_surfaces = claim->arrayDesc.Flags & CUDA_ARRAY3D_SURFACE_LDST,
-            .usage = &payload->usage,
+            .usage = &part->usage,
         };
     }
     *out = handle_of(mapping);
@@ -164,6 +186,10 @@ static CUresult map_image(CUmipmappedArray *out, CUexternalMemory handle,
 
 static CUresult get_level(CUarray *out, CUmipmappedArray handle, unsigned level)
 {
+    if (OBJECT_IF_ANY(array, handle) && level == 0) { // It is from OpenGL.
+        *out = (CUarray)handle;
+        return CUDA_SUCCESS;
+    }
     const struct mapping *mapping = OBJECT(mapping, handle);
     DEMAND(level < mapping->level_count, "there is no such level");
     *out = handle_of(mapping->levels[level]);

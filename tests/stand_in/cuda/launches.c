@@ -94,7 +94,7 @@ static void run(const struct node *node, struct stream *stream)
 
 static CUresult queue(CUstream handle, struct node node)
 {
-    struct stream *stream = OBJECT(stream, handle);
+    struct stream *stream = stream_of(handle);
     struct nodes *nodes = stream->being_captured;
     DEMAND(stream->object.parent == &current_context()->object,
            "the stream is not of the current context");
@@ -116,12 +116,22 @@ static CUresult queue_kernel(const CUlaunchConfig *config, const char *kernel, v
                config->blockDimY && config->blockDimZ && !config->sharedMemBytes,
            "a launch is empty, or has shared memory");
     return queue(config->hStream,
-                 (struct node){NODE_KERNEL, .launch = launch_of(kernel, arguments[0])});
+                 (struct node){NODE_KERNEL, .launch = launch_of(kernel, arguments)});
+}
+
+static CUresult queue_kernel_plainly(const char *kernel, unsigned grid_x, unsigned grid_y,
+                                     unsigned grid_z, unsigned block_x, unsigned block_y,
+                                     unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                     void **arguments)
+{
+    const CUlaunchConfig config = {grid_x,  grid_y,  grid_z,       block_x,
+                                   block_y, block_z, shared_bytes, .hStream = stream};
+    return queue_kernel(&config, kernel, arguments);
 }
 
 static CUresult queue_event(CUevent event, CUstream stream, unsigned flags)
 {
-    DEMAND(flags == CU_EVENT_RECORD_EXTERNAL && OBJECT(stream, stream)->being_captured,
+    DEMAND(flags == CU_EVENT_RECORD_EXTERNAL && stream_of(stream)->being_captured,
            "the flag is for captures, and they need it");
     return queue(stream, (struct node){NODE_EVENT, .event = event});
 }
@@ -156,7 +166,7 @@ static CUresult queue_signal(const CUexternalSemaphore *semaphore, const void *s
 
 static CUresult begin_capture(CUstream handle)
 {
-    struct stream *stream = OBJECT(stream, handle);
+    struct stream *stream = stream_of(handle);
     DEMAND(!stream->being_captured, "the last capture was never ended");
     stream->being_captured = calloc(1, sizeof *stream->being_captured);
     DEMAND(stream->being_captured, "the host has run out of memory");
@@ -167,14 +177,14 @@ static CUresult get_latest_node(CUstream stream, void *state, void *id, void *gr
                                 struct node ***nodes, size_t *count)
 {
     (void)state, (void)id, (void)graph;
-    *nodes = &OBJECT(stream, stream)->being_captured->latest;
+    *nodes = &stream_of(stream)->being_captured->latest;
     *count = 1;
     return CUDA_SUCCESS;
 }
 
 static CUresult end_capture(CUstream handle, CUgraph *out)
 {
-    struct stream *stream = OBJECT(stream, handle);
+    struct stream *stream = stream_of(handle);
     struct graph *graph = OBJECT_NEW(graph, NULL);
     graph->nodes = stream->being_captured;
     stream->being_captured = NULL;
@@ -217,7 +227,7 @@ static CUresult launch_graph(CUgraphExec launchable, CUstream stream)
 {
     struct nodes *nodes = nodes_of(launchable);
     for (size_t i = 0; i < nodes->count; i++)
-        run(&nodes->all[i], OBJECT(stream, stream));
+        run(&nodes->all[i], stream_of(stream));
     if (nodes->count > 2 * (size_t)PLAN_MAX_LAUNCHES) // The benchmark's would only repeat itself.
         nodes->count = 0;
     return CUDA_SUCCESS;
@@ -237,7 +247,7 @@ static CUresult update(CUgraphExec launchable, struct node *node, struct node re
 static CUresult update_kernel(CUgraphExec launchable, struct node *node,
                               const CUDA_KERNEL_NODE_PARAMS *params)
 {
-    const struct launch launch = launch_of((const char *)params->func, params->kernelParams[0]);
+    const struct launch launch = launch_of((const char *)params->func, params->kernelParams);
     return update(launchable, node, (struct node){NODE_KERNEL, .launch = launch});
 }
 
@@ -265,6 +275,7 @@ const struct entry launch_entries[] = {
     ENTRY("cuModuleUnload", unload_module),
     ENTRY("cuModuleGetFunction", get_function),
     ENTRY("cuFuncGetAttribute", get_function_attribute),
+    ENTRY("cuLaunchKernel", queue_kernel_plainly),
     ENTRY("cuLaunchKernelEx", queue_kernel),
     ENTRY("cuEventRecordWithFlags", queue_event),
     ENTRY("cuWaitExternalSemaphoresAsync", queue_wait),

@@ -26,16 +26,31 @@ static CUresult create_stream(CUstream *out)
 
 static CUresult destroy_stream(CUstream handle)
 {
-    struct stream *stream = OBJECT(stream, handle);
+    stream_free(OBJECT(stream, handle));
+    return CUDA_SUCCESS;
+}
+
+void stream_free(struct stream *stream)
+{
     agent_close(&stream->agent);
     free(stream->being_captured);
     object_free(stream);
-    return CUDA_SUCCESS;
+}
+
+// The default stream orders nothing but itself, as if every other were non-blocking.
+struct stream *stream_of(CUstream handle)
+{
+    if (handle)
+        return OBJECT(stream, handle);
+    struct context *context = current_primary_context();
+    if (!context->default_stream)
+        context->default_stream = stream_new(context);
+    return context->default_stream;
 }
 
 static CUresult set_stream_attribute(CUstream stream)
 {
-    OBJECT(stream, stream);
+    stream_of(stream);
     return CUDA_SUCCESS;
 }
 
@@ -53,14 +68,14 @@ static CUresult await(struct history history)
 
 static CUresult query_stream(CUstream handle)
 {
-    const struct history *history = &OBJECT(stream, handle)->agent.history;
+    const struct history *history = &stream_of(handle)->agent.history;
     return history->is_stuck && !kernel_has_faulted() ? CUDA_ERROR_NOT_READY : await(*history);
 }
 
 // It is not to be trusted to find a fault, only to repeat one that another call has reported.
 static CUresult await_stream(CUstream handle)
 {
-    const struct history *history = &OBJECT(stream, handle)->agent.history;
+    const struct history *history = &stream_of(handle)->agent.history;
     if (history->is_stuck && !has_reported_fault)
         hang();
     return await(*history);
@@ -89,13 +104,13 @@ void event_record(CUevent handle, struct stream *stream)
 
 static CUresult queue_event(CUevent event, CUstream stream)
 {
-    event_record(event, OBJECT(stream, stream));
+    event_record(event, stream_of(stream));
     return CUDA_SUCCESS;
 }
 
 static CUresult queue_wait(CUstream stream, CUevent event)
 {
-    agent_follow(&OBJECT(stream, stream)->agent, &OBJECT(event, event)->history);
+    agent_follow(&stream_of(stream)->agent, &OBJECT(event, event)->history);
     return CUDA_SUCCESS;
 }
 

@@ -74,7 +74,7 @@ static CUresult map(void *start, size_t bytes, size_t offset, CUmemGenericAlloca
                 PAYLOAD_HEADER_BYTES) == start,
            "the host has run out of memory");
     range->object.parent = &allocation->object;
-    range->usage = &allocation->hold.payload->usage;
+    range->usage = &allocation->hold.payload->parts->usage;
     return CUDA_SUCCESS;
 }
 

@@ -22,6 +22,7 @@ struct device the_device;
 // An instance of lavapipe has one device, so a second GPU takes a second.
 static VkInstance instances[2];
 static VkPhysicalDevice gpus[2];
+static uint32_t asked_version;
 
 static any_function lavapipe_symbol(const char *name)
 {
@@ -56,9 +57,14 @@ void *chained(const void *chain, VkStructureType type)
 static VkResult create_instance(const VkInstanceCreateInfo *info, void *allocator, VkInstance *out)
 {
     DEMAND(!instances[0], "there is room for one instance at a time");
+    // Whatever the caller asks for, the stand-in itself needs Vulkan 1.3.
+    asked_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
+    VkInstanceCreateInfo own = *info;
+    own.pApplicationInfo =
+        &(VkApplicationInfo){VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     for (int gpu = 0; gpu < gpu_count(); gpu++) {
         const VkResult result = ((PFN_vkCreateInstance)lavapipe_lookup(NULL, "vkCreateInstance"))(
-            info, allocator, &instances[gpu]);
+            &own, allocator, &instances[gpu]);
         if (result != VK_SUCCESS)
             return result;
         MUST(vkEnumeratePhysicalDevices, instances[gpu], &(uint32_t){1}, &gpus[gpu]);
@@ -188,28 +194,47 @@ static const struct entry device_entries[] = {
 };
 
 static const struct entry *const tables[] = {
-    device_entries, resource_entries, semaphore_entries,
-    queue_entries,  kernel_entries,   display_entries,
-    NULL,
+    device_entries, resource_entries, semaphore_entries, queue_entries,
+    fence_entries,  kernel_entries,   display_entries,   NULL,
 };
 
-// As on any driver, an extension's functions are there only if it is enabled.
+// A function that has become core keeps its extension's name too.
+static any_function find_entry(const char *name)
+{
+    char core[128];
+    const char *suffix = strstr(name, "KHR");
+    snprintf(core, sizeof core, "%.*s", suffix ? (int)(suffix - name) : 0, name);
+    return entry_find(tables, name) ? entry_find(tables, name) : entry_find(tables, core);
+}
+
+// Of those that a test could take for granted.
+static bool is_too_new(const char *name)
+{
+    if (!strcmp(name, "vkWaitSemaphores"))
+        return asked_version < VK_API_VERSION_1_2;
+    return asked_version < VK_API_VERSION_1_3 &&
+           (!strcmp(name, "vkQueueSubmit2") || !strcmp(name, "vkCmdPipelineBarrier2") ||
+            !strcmp(name, "vkGetDeviceImageMemoryRequirements"));
+}
+
+// As on any driver, a function is there only if its version or its extension is enabled.
 static PFN_vkVoidFunction get_device_function(VkDevice device, const char *name)
 {
-    const PFN_vkVoidFunction own = LAVAPIPE(vkGetDeviceProcAddr, device, name);
+    const PFN_vkVoidFunction own =
+        is_too_new(name) ? NULL : LAVAPIPE(vkGetDeviceProcAddr, device, name);
     const bool is_there = strstr(name, "SemaphoreFdKHR") ? the_device.shares_semaphores
                           : strstr(name, "NVX")          ? the_device.runs_kernels
                                                          : own != NULL;
     if (!strcmp(name, "vkGetDeviceProcAddr"))
         return (PFN_vkVoidFunction)get_device_function;
-    return is_there && entry_find(tables, name) ? entry_find(tables, name) : own;
+    return is_there && find_entry(name) ? find_entry(name) : own;
 }
 
 EXPORTED PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *pName)
 {
     if (!strcmp(pName, "vkGetDeviceProcAddr"))
         return (PFN_vkVoidFunction)get_device_function;
-    return entry_find(tables, pName) ? entry_find(tables, pName) : lavapipe_lookup(instance, pName);
+    return find_entry(pName) ? find_entry(pName) : lavapipe_lookup(instance, pName);
 }
 
 // Later versions let the loader look these three up in another way.

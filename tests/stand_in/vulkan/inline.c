@@ -125,7 +125,7 @@ static void record_launch(VkCommandBuffer handle, const VkCuLaunchInfoNVX *info)
     if (commands->launch_count == 0)
         record_stop(handle, commands);
     commands->launches[commands->launch_count++] =
-        launch_of(OBJECT(inline_kernel, info->function)->name, info->pParams[0]);
+        launch_of(OBJECT(inline_kernel, info->function)->name, (void *const *)info->pParams);
 }
 
 void commands_run_kernels(const struct commands *commands)

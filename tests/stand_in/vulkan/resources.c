@@ -61,7 +61,8 @@ static void check_cuda_has_let_go(const struct memory *memory)
         return;
     DEMAND(memory->hold.payload->cuda_import_count == 0 || !minds_leaks(),
            "CUDA's import of the memory must be destroyed first");
-    usage_check_is_over(&memory->hold.payload->usage);
+    for (int i = 0; i < PAYLOAD_MAX_PARTS; i++)
+        usage_check_is_over(&memory->hold.payload->parts[i].usage);
 }
 
 static void free_memory(VkDevice device, VkDeviceMemory handle, void *allocator)
@@ -87,10 +88,12 @@ static VkResult export_memory(VkDevice device, const VkMemoryGetFdInfoKHR *info,
 
 // Images and buffers ------------------------------------------------------------------------------
 
-struct payload *payload_under(uintptr_t handle)
+struct part *part_under(uintptr_t handle)
 {
     const struct resource *resource = OBJECT_IF_ANY(resource, handle);
-    return resource && resource->memory ? OBJECT(memory, resource->memory)->hold.payload : NULL;
+    struct payload *payload =
+        resource && resource->memory ? OBJECT(memory, resource->memory)->hold.payload : NULL;
+    return payload ? part_around(payload, resource->offset) : NULL;
 }
 
 // Like NVIDIA's driver, it gives layers with any mips the room for all of them.
@@ -100,15 +103,6 @@ static VkImageCreateInfo as_laid_out(VkImageCreateInfo image)
            (image.extent.width | image.extent.height) >> image.mipLevels)
         image.mipLevels++;
     return image;
-}
-
-static void get_image_needs(VkDevice device, const VkDeviceImageMemoryRequirements *query,
-                            VkMemoryRequirements2 *out)
-{
-    const VkImageCreateInfo image = as_laid_out(*query->pCreateInfo);
-    VkDeviceImageMemoryRequirements own = *query;
-    own.pCreateInfo = &image;
-    LAVAPIPE(vkGetDeviceImageMemoryRequirements, device, &own, out);
 }
 
 static struct resource *resource_new(const void *handle, bool is_external)
@@ -137,38 +131,65 @@ static VkResult create_buffer(VkDevice device, const VkBufferCreateInfo *info, v
     return VK_SUCCESS;
 }
 
-static struct resource *note_binding(const void *handle, VkDeviceMemory memory, VkDeviceSize offset)
+// Gives a new part if the memory is this device's to share. An import finds the exporter's parts.
+static struct part *note_binding(const void *handle, VkDeviceMemory memory, VkDeviceSize offset,
+                                 VkDeviceSize bytes)
 {
     struct resource *resource = OBJECT(resource, handle);
-    DEMAND(resource->is_external || !OBJECT(memory, memory)->hold.payload,
+    const struct memory *bound = OBJECT(memory, memory);
+    DEMAND(resource->is_external || !bound->hold.payload,
            "the handle's type must be named on the image or buffer too");
     resource->memory = (uintptr_t)memory;
     resource->offset = offset;
-    return resource;
+    return bound->hold.payload && !bound->is_imported
+               ? part_claim(bound->hold.payload, offset, bytes)
+               : NULL;
 }
 
 static VkResult bind_buffer(VkDevice device, VkBuffer buffer, VkDeviceMemory memory,
                             VkDeviceSize offset)
 {
-    note_binding(buffer, memory, offset);
+    VkMemoryRequirements needs;
+    LAVAPIPE(vkGetBufferMemoryRequirements, device, buffer, &needs);
+    note_binding(buffer, memory, offset, needs.size);
     return LAVAPIPE(vkBindBufferMemory, device, buffer, memory, offset);
 }
 
 static VkResult bind_image(VkDevice device, VkImage image, VkDeviceMemory memory,
                            VkDeviceSize offset)
 {
-    const struct resource *resource = note_binding(image, memory, offset);
-    struct payload *payload = payload_under((uintptr_t)image);
-    if (payload && !payload->image.format) {
-        payload->image = resource->image;
-        payload->image_offset = offset;
-        payload->usage.owner = OWNER_VULKAN;
-        for (uint32_t level = 0; level < payload->image.mipLevels; level++)
-            LAVAPIPE(vkGetImageSubresourceLayout, device, image,
-                     &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT, level, 0},
-                     &payload->levels[level]);
+    VkMemoryRequirements needs;
+    LAVAPIPE(vkGetImageMemoryRequirements, device, image, &needs);
+    struct part *part = note_binding(image, memory, offset, needs.size);
+    if (part) {
+        part->image = OBJECT(resource, image)->image;
+        part->usage.owner = OWNER_VULKAN;
+        const VkFormat format = part->image.format;
+        VkImageSubresource level = {.aspectMask = format == VK_FORMAT_D16_UNORM ||
+                                                          format == VK_FORMAT_D32_SFLOAT
+                                                      ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                                      : VK_IMAGE_ASPECT_COLOR_BIT};
+        for (; level.mipLevel < part->image.mipLevels; level.mipLevel++)
+            LAVAPIPE(vkGetImageSubresourceLayout, device, image, &level,
+                     &part->levels[level.mipLevel]);
     }
     return LAVAPIPE(vkBindImageMemory, device, image, memory, offset);
+}
+
+static VkResult bind_buffers(VkDevice device, uint32_t count, const VkBindBufferMemoryInfo *each)
+{
+    VkResult result = VK_SUCCESS;
+    for (; count > 0 && result == VK_SUCCESS; count--, each++)
+        result = bind_buffer(device, each->buffer, each->memory, each->memoryOffset);
+    return result;
+}
+
+static VkResult bind_images(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *each)
+{
+    VkResult result = VK_SUCCESS;
+    for (; count > 0 && result == VK_SUCCESS; count--, each++)
+        result = bind_image(device, each->image, each->memory, each->memoryOffset);
+    return result;
 }
 
 static void destroy_image(VkDevice device, VkImage image, void *allocator)
@@ -186,15 +207,10 @@ static void destroy_buffer(VkDevice device, VkBuffer buffer, void *allocator)
 }
 
 const struct entry resource_entries[] = {
-    ENTRY("vkAllocateMemory", allocate),
-    ENTRY("vkFreeMemory", free_memory),
-    ENTRY("vkGetMemoryFdKHR", export_memory),
-    ENTRY("vkGetDeviceImageMemoryRequirements", get_image_needs),
-    ENTRY("vkCreateImage", create_image),
-    ENTRY("vkCreateBuffer", create_buffer),
-    ENTRY("vkBindImageMemory", bind_image),
-    ENTRY("vkBindBufferMemory", bind_buffer),
-    ENTRY("vkDestroyImage", destroy_image),
-    ENTRY("vkDestroyBuffer", destroy_buffer),
-    {0},
+    ENTRY("vkAllocateMemory", allocate),        ENTRY("vkFreeMemory", free_memory),
+    ENTRY("vkGetMemoryFdKHR", export_memory),   ENTRY("vkCreateImage", create_image),
+    ENTRY("vkCreateBuffer", create_buffer),     ENTRY("vkBindImageMemory", bind_image),
+    ENTRY("vkBindBufferMemory", bind_buffer),   ENTRY("vkBindImageMemory2", bind_images),
+    ENTRY("vkBindBufferMemory2", bind_buffers), ENTRY("vkDestroyImage", destroy_image),
+    ENTRY("vkDestroyBuffer", destroy_buffer),   {0},
 };

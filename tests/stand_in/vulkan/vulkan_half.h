@@ -36,7 +36,7 @@ struct resource {
 };
 
 // Of a resource. NULL unless it is bound to memory that is shared.
-struct payload *payload_under(uintptr_t handle);
+struct part *part_under(uintptr_t handle);
 
 // What a command buffer holds that matters at its submit.
 struct commands {
@@ -59,9 +59,12 @@ struct timeline *timeline_behind(VkSemaphore semaphore);
 // The struct of that type in a pNext chain, or NULL.
 void *chained(const void *chain, VkStructureType type);
 
+// A submit will signal the fence once the queue has done all that it has now.
+void fence_note_submit(VkFence fence);
+
 // With the device.
 void forget_commands(void);
 void forget_timelines(void);
 
-extern const struct entry resource_entries[], semaphore_entries[], queue_entries[],
+extern const struct entry resource_entries[], semaphore_entries[], queue_entries[], fence_entries[],
     kernel_entries[], display_entries[];

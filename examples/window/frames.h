@@ -1,0 +1,50 @@
+#pragma once
+
+#include "effect.h"
+#include "triangle.h"
+
+#define FRAMES_IN_FLIGHT 2
+
+enum {
+    SCENE,
+    OUTPUT,
+    IMAGE_COUNT,
+};
+
+// What one frame in flight has to itself.
+struct slot {
+    baton_resource images[IMAGE_COUNT];
+    VkImageView scene_view;
+    VkCommandBuffer render, present;
+    VkFence finished;
+};
+
+struct frames {
+    const struct device *device;
+    baton_context *context;
+    baton_semaphore *rendered;  // Vulkan signals it.
+    baton_semaphore *processed; // CUDA signals it.
+    VkCommandPool pool;
+    struct triangle triangle;
+    struct effect effect;
+    struct slot slots[FRAMES_IN_FLIGHT];
+    VkExtent2D size;
+    uint64_t count;
+};
+
+// Where a frame goes, such as a swapchain's image, which is of the frames' size.
+struct target {
+    VkImage image;
+    VkImageLayout layout;     // To leave it in.
+    VkSemaphore ready, drawn; // To wait for first, and to signal afterwards.
+};
+
+struct frames frames_open(const struct device *device);
+void frames_close(struct frames *frames);
+
+// Before the first frame too.
+void frames_resize(struct frames *frames, VkExtent2D size);
+
+// Before each frame. It gives the number of the slot that the frame will have.
+uint32_t frames_await_slot(const struct frames *frames);
+void frames_draw(struct frames *frames, const struct target *target, float time);

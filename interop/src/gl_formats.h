@@ -1,0 +1,16 @@
+// OpenGL's targets and formats, by number, since its headers are no dependency.
+#pragma once
+
+#include <stdbool.h>
+
+#include <baton/gl.h>
+
+typedef struct baton_gl_kind {
+    unsigned target;
+    bool has_layers;     // Or faces.
+    unsigned read_flags; // As in baton_format.
+} baton_gl_kind;
+
+// Fills in the defaults, and refuses what CUDA cannot register.
+baton_result baton_gl_describe(const baton_context *context, const baton_gl_image_params *params,
+                               baton_gl_kind *out);
