@@ -217,7 +217,7 @@ static baton_result check_fit(const baton_context *context, const baton_memory *
                           "memory type %u does not suit these params", memory->type);
     if (user->must_be_dedicated && !is_dedicated)
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
-                          "this device shares it only from a dedicated Vulkan allocation");
+                          "it can be shared only from a dedicated Vulkan allocation");
     return BATON_OK;
 }
 

@@ -124,7 +124,10 @@ static baton_result ask_device(const baton_context *context, VkExternalMemoryFea
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
                           "this device cannot share %s as a %s image with usage 0x%x", format_name,
                           image->imageType == VK_IMAGE_TYPE_3D ? "3D" : "2D", image->usage);
-    description->must_be_dedicated = features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT;
+    // In shared blocks, NVIDIA's driver lays a depth attachment out in a way that CUDA does not.
+    description->must_be_dedicated =
+        features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT ||
+        baton_format_aspect(image->format) == VK_IMAGE_ASPECT_DEPTH_BIT;
 
     const VkImageFormatProperties *limits = &answer.imageFormatProperties;
     if (image->extent.width > limits->maxExtent.width ||

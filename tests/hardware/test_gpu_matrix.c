@@ -241,11 +241,6 @@ static void test_and_destroy(struct subject *subject)
     own_memory_destroy(&gpu, &subject->own);
 }
 
-static bool is_depth(VkFormat format)
-{
-    return format == VK_FORMAT_D16_UNORM || format == VK_FORMAT_D32_SFLOAT;
-}
-
 static uint32_t at_level(uint32_t side, uint32_t level)
 {
     return side >> level ? side >> level : 1;
@@ -396,8 +391,8 @@ static const baton_image_params shapes[] = {
     {65, 65, .depth = 33, .mip_levels = 3, .layers = 1},
 };
 
-// Being an attachment can change an image's layout in memory, so every other one is. Before Vulkan
-// 1.3, the origins take turns.
+// Being an attachment can change an image's layout in memory, so every other one is, and most that
+// hold depth. Before Vulkan 1.3, the origins take turns.
 TEST(every_byte_of_every_image_crosses_both_ways)
 {
     for (size_t format = 0; format < COUNT_OF(formats); format++) {
@@ -412,7 +407,9 @@ TEST(every_byte_of_every_image_crosses_both_ways)
                 (i % COUNT_OF(shapes) + format + minor_version) % (EXPORTED + 1) == origin;
             shape.format = formats[format].format;
             shape.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                          ((format + origin) % 2 ? attachment : VK_IMAGE_USAGE_SAMPLED_BIT);
+                          ((format + origin) % 2 || (has_depths && minor_version > 1)
+                               ? attachment
+                               : VK_IMAGE_USAGE_SAMPLED_BIT);
             if ((minor_version == 3 || is_its_turn) && !(has_depths && shape.depth))
                 test_image(shape, formats[format].texel_bytes, origin);
         }

@@ -107,6 +107,10 @@ TEST(one_description_gives_both_apis_settings)
     assert_int_equal(describe(&params, &made), BATON_OK);
     assert_true(made.cuda.arrayDesc.Flags & CUDA_ARRAY3D_COLOR_ATTACHMENT);
 
+    assert_false(made.must_be_dedicated);
+    assert_baton(describe(&(baton_image_params){8, 8, .format = VK_FORMAT_D16_UNORM}, &made));
+    assert_true(made.must_be_dedicated);
+
     params.width = 5000;
     assert_error(describe(&params, &made), BATON_ERROR_UNSUPPORTED, "4096");
     params.format = VK_FORMAT_R8G8B8_UNORM;

@@ -1,13 +1,20 @@
 #include "support/own_memory.h"
 
-static baton_allocation allocate(const struct gpu *gpu, VkMemoryRequirements needs)
+// At an offset, unless it is dedicated to an image.
+static baton_allocation allocate(const struct gpu *gpu, VkMemoryRequirements needs,
+                                 VkImage only_for)
 {
+    const VkMemoryDedicatedAllocateInfo dedicated = {
+        VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .image = only_for};
     const VkExportMemoryAllocateInfo export = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+        .pNext = only_for ? &dedicated : NULL,
         .handleTypes = baton_vulkan_memory_handle_type(),
     };
-    baton_allocation allocation = {.offset = 3 * needs.alignment};
-    allocation.size = allocation.offset + needs.size + needs.alignment;
+    baton_allocation allocation = {.size = needs.size, .flags = BATON_MEMORY_DEDICATED};
+    if (!only_for)
+        allocation = (baton_allocation){.size = needs.size + 4 * needs.alignment,
+                                        .offset = 3 * needs.alignment};
     VkPhysicalDeviceMemoryProperties types;
     vkGetPhysicalDeviceMemoryProperties(gpu->adapter.handle, &types);
     while (!(needs.memoryTypeBits >> allocation.memory_type & 1) ||
@@ -42,7 +49,7 @@ struct own_memory own_image(const struct gpu *gpu, const baton_image_params *par
     VkMemoryRequirements needs;
     assert_ok(VK(vkCreateImage, gpu->device, &create, NULL, &own.image));
     vkGetImageMemoryRequirements(gpu->device, own.image, &needs);
-    own.allocation = allocate(gpu, needs);
+    own.allocation = allocate(gpu, needs, is_depth(params->format) ? own.image : NULL);
     assert_ok(VK(vkBindImageMemory, gpu->device, own.image, own.allocation.memory,
                  own.allocation.offset));
     return own;
@@ -64,7 +71,7 @@ struct own_memory own_buffer(const struct gpu *gpu, const baton_buffer_params *p
     VkMemoryRequirements needs;
     assert_ok(VK(vkCreateBuffer, gpu->device, &create, NULL, &own.buffer));
     vkGetBufferMemoryRequirements(gpu->device, own.buffer, &needs);
-    own.allocation = allocate(gpu, needs);
+    own.allocation = allocate(gpu, needs, NULL);
     assert_ok(VK(vkBindBufferMemory, gpu->device, own.buffer, own.allocation.memory,
                  own.allocation.offset));
     return own;

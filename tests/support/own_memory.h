@@ -19,3 +19,8 @@ struct own_memory {
 struct own_memory own_image(const struct gpu *gpu, const baton_image_params *params);
 struct own_memory own_buffer(const struct gpu *gpu, const baton_buffer_params *params);
 void own_memory_destroy(const struct gpu *gpu, struct own_memory *own);
+
+static inline bool is_depth(VkFormat format)
+{
+    return format == VK_FORMAT_D16_UNORM || format == VK_FORMAT_D32_SFLOAT;
+}

@@ -234,6 +234,7 @@ typedef struct baton_image_params {
     // and R8G8B8A8_SRGB, B8G8R8A8_UNORM, B8G8R8A8_SRGB, and A8B8G8R8 in all but SCALED. CUDA sees
     // channels in memory order, so with BGRA its x is blue. Also:
     //   D32_SFLOAT, D16_UNORM   as one float, or one 16-bit UNORM. Write only depths from 0 to 1.
+    //                           If you adopt one, its allocation must be dedicated.
     //   B10G11R11_UFLOAT, A2B10G10R10_UNORM and _UINT, A2R10G10B10_UNORM
     //                           as one 32-bit integer, unfiltered, for packed.h to unpack.
     // Any other is refused, with a message that says how to get its texels across.
