@@ -28,8 +28,8 @@ extern "C" __global__ void __launch_bounds__(threads) memory_floor(const floor_p
 // Arithmetic for its own sake. It counts steps and does not watch a clock, which would run on while
 // the GPU served another context.
 //
-// Each auxiliary image is a copy of the input (shaders/synthetic_load.comp), which is rebuilt from
-// them here. So the picture is unchanged only if all of them arrived.
+// It blacks out a pixel whose depth, normal and motion make no sense, so the picture is unchanged
+// only if they arrived.
 extern "C" __global__ void __launch_bounds__(threads) synthetic_load(const synthetic_load_params p)
 {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -38,12 +38,13 @@ extern "C" __global__ void __launch_bounds__(threads) synthetic_load(const synth
         return;
 
     const int offset = x * int(sizeof(uint2));
-    uint2 pixel = surf2Dread<uint2>(p.input.handle, offset, y);
-#pragma unroll
-    for (const kernel_image &aux : p.aux_images) {
-        const uint2 copy = surf2Dread<uint2>(aux.handle, offset, y);
-        pixel = {pixel.x & copy.x, pixel.y & copy.y};
-    }
+    const float depth = surf2Dread<float>(p.depth.handle, x * int(sizeof(float)), y);
+    const float3 normal = rgb(load(p.normal, x, y));
+    const float4 motion =
+        unpacked({surf2Dread<uint32_t>(p.motion.handle, x * int(sizeof(half2)), y), 0});
+    const bool makes_sense = depth > 0 && fabsf(dot(normal, normal) - !isinf(depth)) < 0.01f &&
+                             isfinite(motion.x + motion.y);
+    const uint2 pixel = makes_sense ? surf2Dread<uint2>(p.input.handle, offset, y) : uint2{};
 
     float work = x;
 #pragma unroll 16

@@ -34,6 +34,8 @@ struct user_kernel {
     uint32_t version;            // From 1. It rises each time the file is compiled.
     const struct fatbin *builds; // One for each kind of GPU in the machine.
     int build_count;
+    uint32_t aux_images; // The set of those that it reads.
+    bool reads_previous;
 };
 
 // What they point to must outlive every plan made from them.
@@ -76,7 +78,11 @@ static inline bool effects_equal(const struct effects *a, const struct effects *
 struct effect_values {
     float step_seconds; // How far scene time has moved since the frame before.
     int32_t split;      // Columns to the left of this get no effects, for comparison.
-    float seconds;      // Scene time.
+    // Only a user's kernel reads these.
+    float seconds;  // Scene time.
+    float mouse[2]; // In pixels.
+    uint32_t mouse_is_down;
+    uint32_t has_previous; // The plan has run before.
 };
 
 // All that passes from one frame to the next. It starts as zeros.
@@ -94,9 +100,6 @@ struct exposure {
 #define BLOOM_LEVELS 6
 
 #define SHARPEN_DARKEST 1e-5f // Contrast is measured against this much green, at the least.
-
-// A heavy frame has this many more inputs, as a denoiser has normals, depth and motion.
-#define AUX_IMAGE_COUNT 3
 
 // Exposure is metered on a grid of at most this many pixels a side, whatever the frame's size.
 #define METER_GRID 256

@@ -1,5 +1,6 @@
 #include "modules.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "alpha.fatbin.h"
@@ -10,8 +11,10 @@
 #include "disc.fatbin.h"
 #include "exposure.fatbin.h"
 #include "gauss.fatbin.h"
+#include "rows.fatbin.h"
 #include "sharpen.fatbin.h"
 #include "user.cuh.h"
+#include "user_maths.cuh.h"
 
 struct fatbin module_fatbin(enum plan_module module)
 {
@@ -25,11 +28,17 @@ struct fatbin module_fatbin(enum plan_module module)
         [PLAN_MODULE_DEVELOP] = {develop_fatbin, sizeof develop_fatbin},
         [PLAN_MODULE_SHARPEN] = {sharpen_fatbin, sizeof sharpen_fatbin},
         [PLAN_MODULE_BASELINES] = {baselines_fatbin, sizeof baselines_fatbin},
+        [PLAN_MODULE_ROWS] = {rows_fatbin, sizeof rows_fatbin},
     };
     return fatbins[module];
 }
 
 char *user_prelude(void)
 {
-    return strndup((const char *)user_cuh, sizeof user_cuh);
+    char *text = calloc(sizeof user_maths_cuh + sizeof user_cuh + 1, 1);
+    if (text) {
+        memcpy(text, user_maths_cuh, sizeof user_maths_cuh);
+        memcpy(text + sizeof user_maths_cuh, user_cuh, sizeof user_cuh);
+    }
+    return text;
 }

@@ -24,9 +24,23 @@ enum {
     USER_BLOCK_HEIGHT = 8,
 };
 
+// All are surfaces. The last four are none unless the kernel reads them.
 struct user_params {
-    struct kernel_image source, target; // Surfaces.
-    float seconds;
+    struct kernel_image source, target, previous, depth, normal, motion;
+    struct effect_values values;
+};
+
+// rows.cu
+
+enum {
+    ROWS_BLOCK_WIDTH = 64,
+    ROWS_BLOCK_HEIGHT = 4,
+    ROWS_PER_THREAD = 4,
+};
+
+struct rows_params {
+    struct kernel_image image; // Surface.
+    kernel_handle rows;
 };
 
 // alpha.cu
@@ -162,7 +176,7 @@ struct floor_params {
 };
 
 struct synthetic_load_params {
-    struct kernel_image aux_images[AUX_IMAGE_COUNT], input; // Surfaces.
+    struct kernel_image input, depth, normal, motion; // Surfaces.
     uint32_t steps;
 };
 
@@ -179,6 +193,7 @@ struct wave_params {
 
 union kernel_params {
     struct user_params user;
+    struct rows_params rows;
     struct alpha_params alpha;
     struct blur_params blur;
     struct meter_params meter;

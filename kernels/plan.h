@@ -20,6 +20,7 @@ enum plan_module {
     PLAN_MODULE_DEVELOP,
     PLAN_MODULE_SHARPEN,
     PLAN_MODULE_BASELINES,
+    PLAN_MODULE_ROWS,
     PLAN_BUILT_IN_MODULES,
 
     PLAN_MODULE_USER = PLAN_BUILT_IN_MODULES, // Its code comes with the plan.
@@ -28,11 +29,13 @@ enum plan_module {
 
 // Resources are numbered. These come from whoever runs the plan; scratch follows them.
 enum {
-    // A frame's own images, plan_image_count() of them.
+    // A frame's own images. It has the last three, the auxiliary ones, only if they are asked for.
     PLAN_OUTPUT, // RGBA8, sRGB.
-    PLAN_INPUT,  // RGBA16F, linear, as are the auxiliary images.
-    PLAN_FIRST_AUX,
-    PLAN_MAX_IMAGES = PLAN_FIRST_AUX + AUX_IMAGE_COUNT,
+    PLAN_INPUT,  // RGBA16F, linear.
+    PLAN_DEPTH,  // R32F.
+    PLAN_NORMAL, // RGBA16F.
+    PLAN_MOTION, // RG16F.
+    PLAN_MAX_IMAGES,
 
     // These outlive the plan.
     PLAN_EXPOSURE = PLAN_MAX_IMAGES, // A struct exposure.
@@ -43,8 +46,8 @@ enum {
 };
 
 enum {
-    PLAN_MAX_RESOURCES = 29,
-    PLAN_MAX_LAUNCHES = 27,
+    PLAN_MAX_RESOURCES = 30,
+    PLAN_MAX_LAUNCHES = 28,
     PLAN_MAX_BINDINGS = 9,
 };
 
@@ -62,10 +65,10 @@ enum plan_use {
     PLAN_WRITE_SURFACE, // A kernel that writes a resource may read it too.
     PLAN_READ_BUFFER,
     PLAN_WRITE_BUFFER,
-    // No resource, but a member of struct effect_values.
+    // No resource, but struct effect_values or a member of it.
     PLAN_STEP_SECONDS,
     PLAN_SPLIT,
-    PLAN_SECONDS,
+    PLAN_ALL_VALUES,
 };
 
 struct plan_binding {
@@ -102,9 +105,24 @@ struct plan_handles {
     kernel_handle texture, surface, address;
 };
 
-static inline uint32_t plan_image_count(const struct effects *effects)
+static inline struct kernel_size tiles(struct kernel_size size, int tile_width, int tile_height)
 {
-    return effects->load_steps > 0 ? PLAN_MAX_IMAGES : PLAN_FIRST_AUX;
+    return (struct kernel_size){(size.width + tile_width - 1) / tile_width,
+                                (size.height + tile_height - 1) / tile_height};
+}
+
+#define PLAN_AUX_IMAGES (1u << PLAN_DEPTH | 1u << PLAN_NORMAL | 1u << PLAN_MOTION)
+
+// The set of a frame's images that the effects use, with a bit for each.
+static inline uint32_t plan_images(const struct effects *effects)
+{
+    return 1u << PLAN_OUTPUT | 1u << PLAN_INPUT | effects->kernel.aux_images |
+           (effects->load_steps > 0 ? PLAN_AUX_IMAGES : 0);
+}
+
+static inline size_t plan_texel_bytes(int resource)
+{
+    return resource == PLAN_OUTPUT || resource == PLAN_DEPTH || resource == PLAN_MOTION ? 4 : 8;
 }
 
 void plan_build(struct plan *plan, const struct effects *effects, struct kernel_size size);

@@ -31,6 +31,8 @@ shader(showcase_vert showcase.vert)
 shader(showcase_frag showcase.frag)
 shader(lighting_1 lighting.comp SAMPLES=1)
 shader(lighting_4 lighting.comp SAMPLES=4)
+shader(aux_image_1 aux_image.comp SAMPLES=1)
+shader(aux_image_4 aux_image.comp SAMPLES=4)
 
 add_library(shaders INTERFACE ${headers})
 target_include_directories(shaders INTERFACE "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}")

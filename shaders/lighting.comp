@@ -1,20 +1,12 @@
 // Shades the built-in scene from its G-buffer, and adds the sky and the wet floor.
-// SAMPLES, set by the build, is the G-buffer's samples per pixel.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "pbr.glsl"
-#include "showcase.glsl"
+#include "g_buffer.glsl"
 #include "sky.glsl"
 
 layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 
-#if SAMPLES > 1
-layout(binding = 2) uniform usampler2DMS surfaces;
-layout(binding = 3) uniform sampler2DMS depths;
-#else
-layout(binding = 2) uniform usampler2D surfaces;
-layout(binding = 3) uniform sampler2D depths;
-#endif
 layout(binding = 4, rgba16f) uniform writeonly image2D frame;
 
 vec3 from_lamps(Surface surface)
@@ -54,11 +46,6 @@ vec3 shade_object(Instance instance, vec3 position, vec3 normal, vec3 to_eye)
     return (from_lamps(surface) + from_sky(surface) + sunlight) * openness + instance.emission;
 }
 
-vec3 floor_position(vec3 ray)
-{
-    return view.eye - ray * (view.eye.y / ray.y);
-}
-
 // Where a ray goes on from the floor. Rings spread from the island, and fade before they alias.
 vec3 rippled(vec3 ray)
 {
@@ -79,12 +66,11 @@ vec3 shade_floor(vec3 ray, vec3 reflection)
 
 vec3 shade(vec2 clip, uint surface, float depth)
 {
-    vec4 unprojected = view.from_clip * vec4(clip, depth, 1);
-    vec3 position = unprojected.xyz / unprojected.w;
+    vec3 position = unprojected(clip, depth);
     vec3 ray = normalize(position - view.eye);
 
     uint index = surface_instance(surface);
-    bool is_reflection = surface == nothing ? ray.y < 0 : index >= SHOWCASE_MAX_INSTANCES;
+    bool is_reflection = is_floor(surface, ray);
     vec3 flip = is_reflection ? mirror : vec3(1);
     vec3 colour = surface == nothing
                       ? sky(is_reflection ? rippled(ray) : ray)

@@ -6,6 +6,14 @@
 #define GROUP_WIDTH 16
 #define GROUP_HEIGHT 8
 
+// A slot's images, as base/frame.h numbers them.
+#define IMAGE_INPUT 1u
+#define IMAGE_DEPTH 2u
+#define IMAGE_NORMAL 3u
+#define IMAGE_MOTION 4u
+
+#define INFINITY_BITS 0x7f800000u
+
 #define SHOWCASE_LIGHTS 5
 
 // The G-buffer has nine bits for an instance. A mirror image is drawn as its instance plus this.

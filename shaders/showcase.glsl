@@ -17,14 +17,17 @@ struct Instance {
 layout(binding = 0, std140) uniform View {
     mat4 to_clip;
     mat4 from_clip;
+    mat4 previous_to_clip;
     vec3 eye;
     float ripple_phase;
     Light lights[SHOWCASE_LIGHTS];
 } view;
 
+#ifndef HAS_NO_INSTANCES
 layout(binding = 1, std430) readonly buffer Instances {
     Instance instances[];
 };
+#endif
 
 // The floor is the plane y = 0. It is never drawn: its reflection is the scene again, upside down.
 const vec3 mirror = vec3(1, -1, 1);

@@ -4,6 +4,7 @@
 #include "base/camera.h"
 #include "base/extent.h"
 #include "base/overlay.h"
+#include "base/pass.h"
 #include "base/stamp.h"
 #include "base/times.h"
 #include "plan.h"
@@ -13,24 +14,38 @@
 #define LINEAR_PIXEL_BYTES 8  // What is rendered: RGBA16F.
 #define DISPLAY_PIXEL_BYTES 4 // What is shown: RGBA8.
 
-// A slot's images, numbered as the plan numbers them. Only a heavy frame has more than these two.
+// A slot's images, numbered as the plan numbers them.
 enum {
     OUTPUT = PLAN_OUTPUT,
     INPUT = PLAN_INPUT,
+    DEPTH = PLAN_DEPTH,
+    NORMAL = PLAN_NORMAL,
+    MOTION = PLAN_MOTION,
     MAX_SLOT_IMAGES = PLAN_MAX_IMAGES,
 };
 
 static inline const char *slot_image_name(uint32_t image)
 {
-    return image == OUTPUT ? "output" : image == INPUT ? "input" : "auxiliary";
+    return (const char *[]){"output", "input", "depth", "normal", "motion"}[image];
 }
+
+// Runs a statement with `image` as each member of a set, which has a bit for each.
+#define FOR_EACH_IMAGE(image, set)                                 \
+    for (uint32_t image = 0; (image) < MAX_SLOT_IMAGES; (image)++) \
+        if ((set) >> (image) & 1)
+
+#define INPUTS_OF(set) ((set) & ~(1u << OUTPUT))
 
 struct frame {
     uint64_t number; // From 0. It keeps rising through resizes and switches.
     double seconds;  // Scene time.
     uint32_t slot;   // Whose images it uses; the slot's previous frame has finished.
     struct extent size;
+    uint32_t images; // The set that its slot has.
     struct camera camera;
+    double previous_seconds; // These two are of the frame before, for motion.
+    struct camera previous_camera;
+    struct pass pass;
     struct effect_values values;
     bool is_shown_late; // Other frames may be made before it is shown.
     // At most one of these, so that a saved picture has no HUD.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/extent.h"
+#include "base/pass.h"
 #include "base/sharing.h"
 #include "base/times.h"
 #include "effects.h"
@@ -36,6 +37,7 @@ struct setup {
     enum present_choice present;
     enum timing timing;
     bool verify, validate, numa;
+    bool keeps_last; // For engine_read_last. In a window, that costs a copy of each frame.
 };
 
 // What can change between any two frames. What it points to must last until the next change.
@@ -47,11 +49,24 @@ struct settings {
     const struct picture *picture;
     uint32_t picture_number;
     uint32_t render_load_steps; // For the benchmark's heavy frame. 0 is none.
+    struct pass_needs pass;
     struct effects effects;
     struct sharing sharing;
     uint32_t in_flight, lag;
     bool vsync;
 };
+
+// The set of images that a slot needs.
+static inline uint32_t settings_images(const struct settings *settings)
+{
+    return plan_images(&settings->effects) | settings->pass.aux_images;
+}
+
+// Code that is not the program's own may fault, or never end.
+static inline bool settings_run_users_code(const struct settings *settings)
+{
+    return pass_exists(&settings->pass) || settings->effects.kernel.version > 0;
+}
 
 // Whether the two are the same apart from the path, so that their figures compare.
 bool settings_are_comparable(const struct settings *a, const struct settings *b);

@@ -17,11 +17,12 @@ struct stage_times {
     double since_previous; // From the previous frame's completion to this one's.
     double render, post, present;
     double render_to_present;
+    double pass;
 };
 
 static inline double handoff_time(const struct stage_times *times)
 {
-    return times->render_to_present - times->post;
+    return times->render_to_present - times->post - fmax(times->pass, 0);
 }
 
 struct interval {
@@ -42,6 +43,6 @@ struct timeline {
     } kernels[PLAN_MAX_LAUNCHES];
 };
 
-#define UNMEASURED_STAGES ((struct stage_times){NAN, NAN, NAN, NAN, NAN})
+#define UNMEASURED_STAGES ((struct stage_times){NAN, NAN, NAN, NAN, NAN, NAN})
 #define UNMEASURED_TIMELINE \
     ((struct timeline){{NAN, NAN}, {NAN, NAN}, {NAN, NAN}, NAN, NAN, .error_us = 0})

@@ -14,7 +14,7 @@ static enum status take_screenshot(struct run *run)
     struct file_name name;
     struct finished_frame frame;
     unused_name(name.text, sizeof name.text, (const char *[]){".png", NULL});
-    TRY(viewer_make_frame(&run->viewer, true));
+    TRY(viewer_make_frame(&run->viewer, (struct frame_request){.is_read_back = true}));
     TRY(engine_finish(run->engine, &frame));
     if (run_save_frame(&frame, name.text) == STATUS_OK)
         engine_tell(run->engine, "wrote %s", name.text);
@@ -85,7 +85,8 @@ enum status command_window(struct run *run)
 
         TRY(run_cycle_if_due(run));
         TRY(change_kernel_if_saved(run->engine, &run->kernel));
-        TRY(viewer->wants_screenshot ? take_screenshot(run) : viewer_make_frame(viewer, false));
+        TRY(viewer->wants_screenshot ? take_screenshot(run)
+                                     : viewer_make_frame(viewer, (struct frame_request){0}));
         viewer->wants_screenshot = false;
     }
     return engine_finish(run->engine, NULL);

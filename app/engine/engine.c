@@ -40,6 +40,7 @@ enum status engine_change(struct engine *engine, struct settings settings, const
     TRY(settings_check(&settings));
     TRY(engine_finish(engine, NULL));
     engine->ring.last.pixels = NULL;
+    engine->ring.has_changed = true;
     return path_set_change(&engine->paths, settings, refusal);
 }
 
@@ -47,6 +48,23 @@ enum status engine_start_afresh(struct engine *engine)
 {
     engine->paths.forgets_exposure = true;
     return engine_change(engine, engine->paths.settings, NULL);
+}
+
+enum status engine_read_last(struct engine *engine, void *pixels)
+{
+    struct graphics *graphics = engine->paths.graphics[api_of(engine->paths.settings.path)];
+    TRY(engine_flush(engine));
+    return graphics->type->read_last(graphics, pixels);
+}
+
+void engine_step_aside(struct engine *engine)
+{
+    (void)path_set_make_current(&engine->paths, false);
+}
+
+enum status engine_resume(struct engine *engine)
+{
+    return path_set_make_current(&engine->paths, true);
 }
 
 struct settings engine_settings(const struct engine *engine)

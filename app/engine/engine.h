@@ -10,11 +10,18 @@
 
 struct engine;
 
+struct mouse {
+    float x, y; // From the frame's centre, in pixels.
+    bool is_down;
+};
+
 struct frame_request {
     double seconds;              // Scene time,
     float step_seconds;          // and how far it has moved since the frame before.
     const struct camera *camera; // NULL for where it starts.
     int32_t split;               // Columns to the left of this get no effects.
+    struct mouse mouse;
+    struct pass pass; // If the settings have one.
     // At most one of these, so that a saved picture has no HUD.
     const struct overlay *overlay;
     bool is_read_back;
@@ -53,6 +60,18 @@ enum status engine_await_turn(struct engine *engine);
 
 // Shows and waits for every frame in flight, and pauses any background work. `last` may be NULL.
 enum status engine_finish(struct engine *engine, struct finished_frame *last);
+
+// The same for a caller that has no next frame yet, but has not paused.
+enum status engine_flush(struct engine *engine);
+bool engine_has_frames_in_flight(const struct engine *engine);
+
+// With keeps_last: waits for the latest frame, and gives it as RGBA8, with no HUD. There must have
+// been one since the last change.
+enum status engine_read_last(struct engine *engine, void *pixels);
+
+// Engines can share a thread. One steps aside before any call on another, and resumes after.
+void engine_step_aside(struct engine *engine);
+enum status engine_resume(struct engine *engine);
 
 // Finishes the frames in flight, and takes up the settings, which must pass settings_check. If they
 // cannot be had, the old ones come back, and until the next change *refusal says why; otherwise it

@@ -36,6 +36,20 @@ enum status frames_free_slot(struct engine *engine)
     return in_flight == engine->paths.settings.in_flight ? frames_finish_next(engine) : STATUS_OK;
 }
 
+static struct effect_values values_of(const struct frame_request *request, struct extent size,
+                                      bool has_previous)
+{
+    return (struct effect_values){
+        .step_seconds = request->step_seconds,
+        .split = request->split,
+        .seconds = (float)request->seconds,
+        .mouse = {request->mouse.x + (float)size.width / 2,
+                  request->mouse.y + (float)size.height / 2},
+        .mouse_is_down = request->mouse.is_down,
+        .has_previous = has_previous,
+    };
+}
+
 enum status frames_make(struct engine *engine, struct frame_request request)
 {
     TRY(frames_free_slot(engine));
@@ -49,12 +63,18 @@ enum status frames_make(struct engine *engine, struct frame_request request)
         .size = path->settings->size,
         .seconds = request.seconds,
         .camera = request.camera ? *request.camera : CAMERA_START,
-        .values = {request.step_seconds, request.split, (float)request.seconds},
+        .images = path->images,
+        .pass = request.pass,
+        .values = values_of(&request, path->settings->size, number > 0 && !ring->has_changed),
         .is_shown_late = path->lag > 0,
         .overlay = request.overlay,
         .is_read_back = request.is_read_back,
         .reads_light = request.is_read_back && path->settings->effects.keeps_light,
     };
+    const struct frame *before = number > 0 ? &ring->latest : &slot->frame;
+    slot->frame.previous_seconds = before->seconds;
+    slot->frame.previous_camera = before->camera;
+    ring->latest = slot->frame;
     slot->record = (struct frame_record){
         .number = number,
         .value = frame_value(&slot->frame),
@@ -63,7 +83,7 @@ enum status frames_make(struct engine *engine, struct frame_request request)
         .settings = *path->settings,
         .is_off_pace = ring->has_paused,
     };
-    ring->has_paused = false;
+    ring->has_paused = ring->has_changed = false;
 
     begin_call(&slot->record.make, "make frame", path, &slot->frame);
     TRY(end_call(&slot->record.make, path->make_frame(path, &slot->frame)));
@@ -124,15 +144,26 @@ enum status engine_make_frame(struct engine *engine, struct frame_request reques
                : frames_make(engine, request);
 }
 
+bool engine_has_frames_in_flight(const struct engine *engine)
+{
+    return engine->ring.finished < engine->ring.made;
+}
+
+enum status engine_flush(struct engine *engine)
+{
+    while (engine->ring.shown < engine->ring.made)
+        TRY(show_next(engine));
+    while (engine_has_frames_in_flight(engine))
+        TRY(frames_finish_next(engine));
+    return STATUS_OK;
+}
+
 enum status engine_finish(struct engine *engine, struct finished_frame *last)
 {
     struct frame_ring *ring = &engine->ring;
-    while (ring->shown < ring->made) {
-        frames_slot_of(engine, ring->shown)->record.is_off_pace = true;
-        TRY(show_next(engine));
-    }
-    while (ring->finished < ring->made)
-        TRY(frames_finish_next(engine));
+    for (uint64_t number = ring->shown; number < ring->made; number++)
+        frames_slot_of(engine, number)->record.is_off_pace = true;
+    TRY(engine_flush(engine));
     ring->has_paused = true;
     if (last)
         *last = ring->last;

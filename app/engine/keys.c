@@ -184,8 +184,10 @@ enum status keys_apply(struct viewer *viewer)
     if (input->key_count > 0 || input->is_pointing)
         hud_hurry(&viewer->hud);
 
-    for (int i = 0; i < input->key_count; i++)
-        TRY(press(viewer, input->keys[i]));
+    for (int i = 0; i < input->key_count; i++) {
+        if (!viewer->params.leaves_keys || input->keys[i] == KEY_ESCAPE)
+            TRY(press(viewer, input->keys[i]));
+    }
     input->key_count = 0;
     if (input->is_pointing && viewer->split > 0)
         place_split(viewer, input->pointed_at);

@@ -50,8 +50,9 @@ static enum status compile(struct live_kernel *live)
 static struct user_kernel latest(struct live_kernel *live)
 {
     const struct compiled_kernel *compiled = spare_of(live);
-    return (struct user_kernel){live->file, live->good.version + 1, compiled->builds,
-                                compiled->build_count};
+    return (struct user_kernel){live->file,           live->good.version + 1,
+                                compiled->builds,     compiled->build_count,
+                                compiled->aux_images, compiled->reads_previous};
 }
 
 enum status live_kernel_open(struct live_kernel *live, const char *file)

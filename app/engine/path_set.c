@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/watchdog.h"
 #include "scene/picture.h"
+#include "stages/gl_frame.h"
 
 static enum status open_graphics(struct path_set *set, enum graphics_api api)
 {
@@ -17,7 +19,7 @@ static enum status open_graphics(struct path_set *set, enum graphics_api api)
 #if BATON_WITH_CUDA
     base.cuda_index = set->setup.ignores_cuda ? NULL : cuda_index_of;
 #endif
-    // Looking an index up takes a Vulkan instance, and there is room for one.
+    // Looking an index up would take another Vulkan instance.
     if (base.device && set->graphics[API_VULKAN])
         base.device = set->graphics[API_VULKAN]->description.uuid;
     return graphics_open(base, &set->graphics[api]);
@@ -147,6 +149,16 @@ enum status path_set_change(struct path_set *set, struct settings settings, cons
     }
     set->exposure = exposure;
     return enter(set, old);
+}
+
+enum status path_set_make_current(struct path_set *set, bool is_current)
+{
+    if (set->display)
+        window_make_current(&set->display->windows[WINDOW_OPENGL], is_current);
+    else if (set->graphics[API_OPENGL])
+        TRY(egl_make_current(&((struct gl_graphics *)set->graphics[API_OPENGL])->egl, is_current));
+    watchdog_set_probe(NULL, NULL);
+    return is_current && path_set_running(set) ? path_resume(path_set_running(set)) : STATUS_OK;
 }
 
 void path_set_close(struct path_set *set)

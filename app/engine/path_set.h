@@ -26,6 +26,7 @@ struct path_set {
 // These are as engine.h describes them.
 enum status path_set_open(struct path_set *set, struct settings settings);
 enum status path_set_change(struct path_set *set, struct settings settings, const char **refusal);
+enum status path_set_make_current(struct path_set *set, bool is_current);
 void path_set_close(struct path_set *set);
 
 static inline struct path *path_set_running(const struct path_set *set)

@@ -12,6 +12,8 @@ struct frame_ring {
     } slots[MAX_SLOTS];
     uint64_t made, shown, finished; // Counts of frames; each trails the one before.
     bool has_paused;                // Since the last frame was made.
+    bool has_changed;               // The same.
+    struct frame latest;
     struct finished_frame last;
 };
 

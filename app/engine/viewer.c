@@ -104,9 +104,9 @@ static enum status follow_window(struct viewer *viewer)
     const struct extent size = window->framebuffer_size;
     char title[64];
     snprintf(title, sizeof title, "Baton: %s path", path_names[settings.path]);
-    window_set_title(window, title);
+    window_set_title(window, viewer->params.title ? viewer->params.title : title);
 
-    if (extent_equal(size, viewer->refused_size))
+    if (extent_equal(size, viewer->refused_size) || extent_pixels(size) == 0)
         return STATUS_OK;
     if (!extent_equal(size, settings.size))
         hud_hurry(&viewer->hud);
@@ -116,17 +116,30 @@ static enum status follow_window(struct viewer *viewer)
     return STATUS_OK;
 }
 
-enum status viewer_make_frame(struct viewer *viewer, bool is_read_back)
+struct mouse viewer_mouse(const struct viewer *viewer)
+{
+    const struct input *input = &viewer->display.input;
+    const struct window *window = viewer->display.shown;
+    return (struct mouse){
+        (float)input->cursor_x * window->pixels_per_unit -
+            (float)window->framebuffer_size.width / 2,
+        (float)input->cursor_y * window->pixels_per_unit -
+            (float)window->framebuffer_size.height / 2,
+        input->buttons_down[0],
+    };
+}
+
+enum status viewer_make_frame(struct viewer *viewer, struct frame_request request)
 {
     TRY(follow_window(viewer));
+    const bool is_read_back = request.is_read_back;
     const double now = clock_us();
     const double step = fmin((now - viewer->stepped_at) / 1e6, LONGEST_STEP_SECONDS);
-    struct frame_request request = {
-        .step_seconds = viewer->is_paused ? 0 : (float)step,
-        .camera = &viewer->camera,
-        .split = split_column(viewer),
-        .is_read_back = is_read_back,
-    };
+    viewer->display.input.needs_frame = false;
+    request.step_seconds = viewer->is_paused ? 0 : (float)step;
+    request.camera = &viewer->camera;
+    request.split = split_column(viewer);
+    request.mouse = viewer_mouse(viewer);
     request.seconds = viewer->seconds += request.step_seconds;
     viewer->stepped_at = now;
 

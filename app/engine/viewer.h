@@ -8,7 +8,9 @@
 
 struct viewer_params {
     struct window_params window;
+    const char *title; // NULL names the path.
     bool shows_panel;
+    bool leaves_keys; // To the caller, all but Esc.
     struct chosen_effects chosen;
     // What two keys turn on. Either may be NULL.
     const struct lut *lut;
@@ -47,5 +49,8 @@ enum status viewer_take_input(struct viewer *viewer);
 // Not while the window is minimised, or once it has been asked to close.
 bool viewer_wants_frame(const struct viewer *viewer);
 
-// At the window's size. One that is read back has no HUD.
-enum status viewer_make_frame(struct viewer *viewer, bool is_read_back);
+// At the window's size. It fills in the request, but for the pass and whether it is read back, in
+// which case it has no HUD.
+enum status viewer_make_frame(struct viewer *viewer, struct frame_request request);
+
+struct mouse viewer_mouse(const struct viewer *viewer);

@@ -2,12 +2,15 @@
 
 #include "base/text.h"
 
-const char *const workload_names[] = {"plain", "effects", "scene", "heavy", NULL};
+const char *const workload_names[] = {"plain", "effects", "scene", "heavy",
+                                      "pass",  "pointer", NULL};
 
 enum workload conditions_workload(const struct settings *conditions)
 {
     if (conditions->effects.load_steps > 0)
         return WORKLOAD_HEAVY;
+    if (pass_exists(&conditions->pass))
+        return conditions->pass.rows ? WORKLOAD_POINTER : WORKLOAD_PASS;
     if (!conditions->picture)
         return WORKLOAD_SCENE;
     return effects_equal(&conditions->effects, &plain_effects) ? WORKLOAD_PLAIN : WORKLOAD_EFFECTS;
@@ -20,6 +23,8 @@ struct conditions_text conditions_text(const struct settings *conditions)
         [WORKLOAD_EFFECTS] = "a picture with effects",
         [WORKLOAD_SCENE] = "the 3D scene",
         [WORKLOAD_HEAVY] = "a heavy frame",
+        [WORKLOAD_PASS] = "a pass and effects",
+        [WORKLOAD_POINTER] = "a pass on a pointer, and effects",
     };
     struct conditions_text out = {0};
     APPEND(out.text, "%s at %ux%u", scenes[conditions_workload(conditions)], conditions->size.width,

@@ -8,6 +8,9 @@ enum workload {
     WORKLOAD_EFFECTS,
     WORKLOAD_SCENE,
     WORKLOAD_HEAVY,
+    // The effects, after a pass that does nothing: on the image, or on a pointer to its colours.
+    WORKLOAD_PASS,
+    WORKLOAD_POINTER,
     WORKLOAD_COUNT,
 };
 

@@ -1,7 +1,7 @@
 #include "measure/frame_record.h"
 
-const char *const measure_names[MEASURE_COUNT] = {"frame",   "cpu",     "render",  "post",
-                                                  "handoff", "present", "latency", "wait"};
+const char *const measure_names[MEASURE_COUNT] = {"frame",   "cpu",     "render", "post", "handoff",
+                                                  "present", "latency", "wait",   "pass"};
 
 static double length(struct interval interval)
 {
@@ -33,4 +33,5 @@ void frame_record_measure(const struct frame_record *record, double out[MEASURE_
     out[MEASURE_PRESENT] = record->times.present;
     out[MEASURE_LATENCY] = latency_of(record);
     out[MEASURE_WAIT] = length(record->wait);
+    out[MEASURE_PASS] = record->times.pass;
 }

@@ -25,7 +25,7 @@ struct frame_record {
     struct timeline timeline;
 };
 
-// In the order of the CSV's columns, which end before the last.
+// In the order of the CSV's columns, which have no wait, and the pass last if at all.
 enum measure {
     MEASURE_FRAME,
     MEASURE_CPU,
@@ -35,6 +35,7 @@ enum measure {
     MEASURE_PRESENT,
     MEASURE_LATENCY,
     MEASURE_WAIT,
+    MEASURE_PASS,
     MEASURE_COUNT,
 };
 

@@ -1,7 +1,7 @@
 #include "measure/spans.h"
 
-const char *const span_kind_names[SPAN_KIND_COUNT] = {"cpu",     "wait",    "render", "post",
-                                                      "handoff", "present", "kernel", "other"};
+const char *const span_kind_names[SPAN_KIND_COUNT] = {
+    "cpu", "wait", "render", "post", "handoff", "present", "kernel", "other", "pass"};
 
 enum track effects_track(enum path_id path)
 {
@@ -32,6 +32,9 @@ struct spans spans_of(const struct frame_record *record)
     add(&spans, TRACK_GRAPHICS, SPAN_OTHER,
         record->settings.path == PATH_VULKAN ? "release" : "download",
         (struct interval){at->render.end, at->released_at});
+    const double work_start = at->post.start - fmax(record->times.pass, 0);
+    add(&spans, effects, SPAN_PASS, "pass",
+        (struct interval){at->post.start - record->times.pass, at->post.start});
     add(&spans, effects, SPAN_POST, "effects", at->post);
     for (int i = 0; i < at->kernel_count; i++)
         add(&spans, effects, SPAN_KERNEL, at->kernels[i].name,
@@ -44,7 +47,7 @@ struct spans spans_of(const struct frame_record *record)
 
     if (effects != TRACK_GRAPHICS) {
         add(&spans, TRACK_IN_TRANSIT, SPAN_HANDOFF, "hand-off to the effects",
-            (struct interval){at->render.end, at->post.start});
+            (struct interval){at->render.end, work_start});
         add(&spans, TRACK_IN_TRANSIT, SPAN_HANDOFF, "hand-off back",
             (struct interval){at->post.end, at->handed_back_at});
     }

@@ -19,6 +19,7 @@ enum span_kind {
     SPAN_PRESENT,
     SPAN_KERNEL,
     SPAN_OTHER,
+    SPAN_PASS,
     SPAN_KIND_COUNT,
 };
 
@@ -33,7 +34,7 @@ struct span {
 
 // Those that were measured. A span comes before any that it contains.
 struct spans {
-    struct span all[10 + PLAN_MAX_LAUNCHES];
+    struct span all[12 + PLAN_MAX_LAUNCHES];
     int count;
 };
 

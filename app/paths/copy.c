@@ -52,8 +52,8 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     VkCommandBuffer commands;
 
     // Vulkan renders and downloads, and the CPU waits for that.
-    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
-    for (uint32_t i = INPUT; i < base->image_count; i++) {
+    TRY(vulkan_frame_render(base->vulkan, frame, slot->vulkan, &commands));
+    FOR_EACH_IMAGE (i, INPUTS_OF(frame->images)) {
         record_transition(commands, slot->vulkan[i].handle, USE_STORAGE, USE_COPY_SOURCE);
         record_download(commands, slot->vulkan[i].handle, slot->host[i].vulkan.handle, frame->size);
     }
@@ -61,7 +61,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     TRY(gpu_wait(base->gpu, signal.semaphore, signal.value));
 
     // CUDA copies in, works, and copies out. Your kernels go in the middle.
-    for (uint32_t i = INPUT; i < base->image_count; i++) {
+    FOR_EACH_IMAGE (i, INPUTS_OF(frame->images)) {
         pinned_buffer_pass_to_cuda(&slot->host[i]);
         TRY(scratch_upload(&slot->cuda[i], slot->host[i].cuda, path->inbound));
     }
@@ -101,10 +101,9 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 static enum status create_slot(const struct path *base, struct slot *slot)
 {
     const struct gpu *gpu = base->gpu;
-    for (uint32_t i = 0; i < base->image_count; i++) {
-        const CUarray_format format = i == OUTPUT ? CU_AD_FORMAT_UNSIGNED_INT8 : CU_AD_FORMAT_HALF;
+    FOR_EACH_IMAGE (i, base->images) {
         TRY(gpu_frame_image_create(gpu, base->settings->size, i, &slot->vulkan[i]));
-        TRY(scratch_create_image(&slot->cuda[i], base->settings->size, format));
+        TRY(scratch_create_image(&slot->cuda[i], base->settings->size, i));
         TRY(pinned_buffer_create(&slot->host[i], gpu,
                                  slot->cuda[i].row_bytes * slot->cuda[i].rows));
         slot->handles[i] = slot->cuda[i].handles;
@@ -152,6 +151,7 @@ static enum status start(struct path *base)
         .timing = base->setup->timing,
         .graphics_link = cuda_index_of(uuid) >= 0 ? &base->vulkan->timer.clock.link : NULL,
     };
+    base->cuda_stage = &path->cuda;
     TRY(cuda_stage_create(&path->cuda, &params, &base->cuda));
 
     TRY(CU(cuStreamCreate, &path->inbound, CU_STREAM_NON_BLOCKING));

@@ -1,6 +1,9 @@
 // The cpu path: Vulkan renders, the frame is read back, the effects' C reference runs on it, and
 // the result is uploaded again. It needs no CUDA.
+#include <string.h>
+
 #include "base/clock.h"
+#include "gpu/block.h"
 #include "paths/path.h"
 #include "reference/reference.h"
 #include "stages/vulkan_frame.h"
@@ -9,6 +12,7 @@ struct slot {
     struct gpu_buffer processed, light;
     struct gpu_image output;
     struct interval post;
+    double pass_us;
 };
 
 struct cpu_path {
@@ -16,12 +20,24 @@ struct cpu_path {
     VkSemaphore rendered;
     struct reference *reference;
     // make_frame is done with these when it returns, so the slots share them.
-    struct gpu_image input;
-    struct gpu_buffer downloaded;
+    struct gpu_image inputs[MAX_SLOT_IMAGES];
+    struct gpu_buffer downloaded[MAX_SLOT_IMAGES];
+    struct pass_call pass; // Its rows are copies, since they may have to outlast the path.
     struct slot slots[MAX_SLOTS];
 };
 
 // The frame ---------------------------------------------------------------------------------------
+
+static enum status run_pass(struct cpu_path *path, const struct frame *frame)
+{
+    const double started_at = clock_us();
+    FOR_EACH_IMAGE (i, INPUTS_OF(frame->images))
+        memcpy(path->pass.rows[i]->address, path->downloaded[i].mapped, path->pass.rows[i]->bytes);
+    path->pass.frame = frame;
+    TRY(frame->pass.run(frame->pass.context, &path->pass));
+    path->slots[frame->slot].pass_us = clock_us() - started_at;
+    return STATUS_OK;
+}
 
 static enum status make_frame(struct path *base, const struct frame *frame)
 {
@@ -30,14 +46,18 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const VkSemaphoreSubmitInfo signal = semaphore_at(path->rendered, frame_value(frame));
     VkCommandBuffer commands;
 
-    TRY(vulkan_frame_render(base->vulkan, frame, &path->input, &commands));
-    record_transition(commands, path->input.handle, USE_STORAGE, USE_COPY_SOURCE);
-    record_download(commands, path->input.handle, path->downloaded.handle, frame->size);
+    TRY(vulkan_frame_render(base->vulkan, frame, path->inputs, &commands));
+    FOR_EACH_IMAGE (i, INPUTS_OF(frame->images)) {
+        record_transition(commands, path->inputs[i].handle, USE_STORAGE, USE_COPY_SOURCE);
+        record_download(commands, path->inputs[i].handle, path->downloaded[i].handle, frame->size);
+    }
     TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
     TRY(gpu_wait(base->gpu, signal.semaphore, signal.value));
+    if (frame->pass.run)
+        TRY(run_pass(path, frame));
 
     const struct reference_frame work = {
-        .input = path->downloaded.mapped,
+        .input = frame->pass.run ? path->pass.rows[INPUT]->address : path->downloaded[INPUT].mapped,
         .output = slot->processed.mapped,
         .exposure = base->exposure,
         .values = frame->values,
@@ -58,7 +78,8 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
     record_upload(commands, slot->processed.handle, slot->output.handle, frame->size, USE_STORAGE);
     if (frame->reads_light)
-        record_upload(commands, slot->light.handle, path->input.handle, frame->size, USE_STORAGE);
+        record_upload(commands, slot->light.handle, path->inputs[INPUT].handle, frame->size,
+                      USE_STORAGE);
     return vulkan_frame_submit_present(base->vulkan, frame, &slot->output, NULL);
 }
 
@@ -66,7 +87,9 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {
     TRY(vulkan_frame_finish(base->vulkan, frame, result));
-    result->timeline.post = ((struct cpu_path *)base)->slots[frame->slot].post;
+    const struct slot *slot = &((struct cpu_path *)base)->slots[frame->slot];
+    result->times.pass = frame->pass.run ? slot->pass_us : NAN;
+    result->timeline.post = slot->post;
     result->times.post = result->timeline.post.end - result->timeline.post.start;
     return STATUS_OK;
 }
@@ -78,8 +101,14 @@ static enum status prepare(struct path *base)
     struct cpu_path *path = (struct cpu_path *)base;
     const struct gpu *gpu = base->gpu;
     const struct extent size = base->settings->size;
-    TRY(gpu_frame_image_create(gpu, size, INPUT, &path->input));
-    TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * LINEAR_PIXEL_BYTES, &path->downloaded));
+    path->pass.device = ON_HOST;
+    FOR_EACH_IMAGE (i, INPUTS_OF(base->images)) {
+        const size_t bytes = extent_pixels(size) * plan_texel_bytes((int)i);
+        TRY(gpu_frame_image_create(gpu, size, i, &path->inputs[i]));
+        TRY(gpu_host_buffer_create(gpu, bytes, &path->downloaded[i]));
+        if (pass_exists(&base->settings->pass))
+            TRY(block_create(ON_HOST, bytes, &path->pass.rows[i]));
+    }
     for (uint32_t i = 0; i < base->settings->in_flight; i++) {
         struct slot *slot = &path->slots[i];
         TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * DISPLAY_PIXEL_BYTES,
@@ -103,8 +132,11 @@ static void release(struct path *base)
         gpu_buffer_destroy(gpu, &path->slots[i].light);
         gpu_image_destroy(gpu, &path->slots[i].output);
     }
-    gpu_buffer_destroy(gpu, &path->downloaded);
-    gpu_image_destroy(gpu, &path->input);
+    for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
+        block_drop(&path->pass.rows[i]);
+        gpu_buffer_destroy(gpu, &path->downloaded[i]);
+        gpu_image_destroy(gpu, &path->inputs[i]);
+    }
     reference_destroy(&path->reference);
 }
 

@@ -12,13 +12,15 @@
 #include "stages/gl_frame.h"
 
 struct slot {
-    baton_resource shared[MAX_SLOT_IMAGES];
+    baton_resource shared[MAX_SLOT_IMAGES]; // With no gaps for those that it lacks.
+    uint32_t shared_count;
     struct gl_image gl[MAX_SLOT_IMAGES];
 };
 
 struct gl_path {
     struct path base;
     struct cuda_stage cuda;
+    CUstream idle; // To unmap on, without a wait for the frames after.
     struct slot slots[MAX_SLOTS];
 };
 
@@ -28,23 +30,28 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 {
     struct gl_path *path = (struct gl_path *)base;
     const struct slot *slot = &path->slots[frame->slot];
-    const uint32_t count = base->image_count;
+    const baton_resource *next = slot->shared;
     CUstream stream = path->cuda.stream;
     struct plan_handles mapped[MAX_SLOT_IMAGES] = {0};
 
-    TRY(gl_frame_render(base->gl, frame, &slot->gl[INPUT]));
+    TRY(gl_frame_render(base->gl, frame, slot->gl));
 
     // Any map may move an image, so the handles are asked for anew. Your kernels go in the middle.
-    TRY(BATON(baton_gl_map(slot->shared, count, stream)));
-    for (uint32_t i = 0; i < count; i++)
-        mapped[i] = handles_of(slot->shared[i].image);
+    TRY(BATON(baton_gl_map(slot->shared, slot->shared_count, stream)));
+    FOR_EACH_IMAGE (i, frame->images)
+        mapped[i] = handles_of(next++->image);
     TRY(cuda_stage_run(&path->cuda, frame, mapped));
-    return BATON(baton_gl_unmap(slot->shared, count, stream));
+    return path->idle ? STATUS_OK : BATON(baton_gl_unmap(slot->shared, slot->shared_count, stream));
 }
 
 static enum status show_frame(struct path *base, const struct frame *frame)
 {
-    const struct slot *slot = &((struct gl_path *)base)->slots[frame->slot];
+    const struct gl_path *path = (struct gl_path *)base;
+    const struct slot *slot = &path->slots[frame->slot];
+    if (path->idle) { // The unmap was put off, as a user's code is in the frame.
+        TRY(cuda_stage_await_users_code(&path->cuda, frame));
+        TRY(BATON(baton_gl_unmap(slot->shared, slot->shared_count, path->idle)));
+    }
     return gl_frame_present(base->gl, frame, &slot->gl[OUTPUT]);
 }
 
@@ -59,12 +66,13 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
 
 static enum status create_slot(baton_context *context, const struct path *base, struct slot *slot)
 {
-    for (uint32_t i = 0; i < base->image_count; i++) {
-        TRY(gl_image_create(&slot->gl[i], base->settings->size,
-                            i == OUTPUT ? GL_RGBA8 : GL_RGBA16F));
+    static const GLenum formats[] = {GL_RGBA8, GL_RGBA16F, GL_R32F, GL_RGBA16F, GL_RG16F};
+    FOR_EACH_IMAGE (i, base->images) {
+        TRY(gl_image_create(&slot->gl[i], base->settings->size, formats[i]));
         glObjectLabel(GL_TEXTURE, slot->gl[i].texture, -1, slot_image_name(i));
         const baton_gl_image_params params = {.texture = slot->gl[i].texture};
-        TRY(BATON(baton_gl_image_register(context, &params, &slot->shared[i].image)));
+        TRY(BATON(
+            baton_gl_image_register(context, &params, &slot->shared[slot->shared_count++].image)));
     }
     slot->shared[OUTPUT].flags = BATON_RESOURCE_DISCARD;
     return STATUS_OK;
@@ -76,7 +84,9 @@ static enum status prepare(struct path *base)
     TRY(cuda_stage_prepare(&path->cuda, base->settings, &base->plan, base->exposure));
     for (uint32_t i = 0; i < base->settings->in_flight; i++)
         TRY(create_slot(path->cuda.context, base, &path->slots[i]));
-    return STATUS_OK;
+    return settings_run_users_code(base->settings)
+               ? CU(cuStreamCreate, &path->idle, CU_STREAM_NON_BLOCKING)
+               : STATUS_OK;
 }
 
 static void release(struct path *base)
@@ -84,11 +94,14 @@ static void release(struct path *base)
     struct gl_path *path = (struct gl_path *)base;
     cuda_stage_release(&path->cuda);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
-        for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
+        for (int i = 0; i < MAX_SLOT_IMAGES; i++)
             baton_image_destroy(&slot->shared[i].image);
+        for (int i = 0; i < MAX_SLOT_IMAGES; i++)
             gl_image_destroy(&slot->gl[i]);
-        }
+        slot->shared_count = 0;
     }
+    cuda_destroy_stream(path->idle);
+    path->idle = NULL;
 }
 
 static enum status start(struct path *base)
@@ -103,6 +116,7 @@ static enum status start(struct path *base)
                     gl_string(GL_RENDERER), baton_error_message());
     path->cuda.timer = (struct cuda_timer_params){base->setup->timing, &base->gl->timer.clock.link};
     path->cuda.is_awaited_on_gpu = true;
+    base->cuda_stage = &path->cuda;
     return cuda_stage_create(&path->cuda, &(baton_context_params){.cuda_device = device},
                              &base->cuda);
 }

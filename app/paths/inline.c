@@ -26,7 +26,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const struct slot *slot = &path->slots[frame->slot];
     VkCommandBuffer commands;
 
-    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
+    TRY(vulkan_frame_render(base->vulkan, frame, slot->vulkan, &commands));
     record_transition(commands, slot->vulkan[OUTPUT].handle, USE_DISCARD, USE_ANY);
     // Your kernels go here.
     TRY(inline_runner_record(&path->effects, frame, slot->kernels, commands));
@@ -54,7 +54,7 @@ static enum status prepare(struct path *base)
 {
     struct inline_path *path = (struct inline_path *)base;
     for (struct slot *slot = path->slots; slot < path->slots + base->settings->in_flight; slot++) {
-        for (uint32_t i = 0; i < base->image_count; i++) {
+        FOR_EACH_IMAGE (i, base->images) {
             TRY(gpu_frame_image_create(base->gpu, base->settings->size, i, &slot->vulkan[i]));
             TRY(inline_runner_handles(&path->effects, &slot->vulkan[i], &slot->kernels[i]));
         }

@@ -4,6 +4,9 @@
 
 #include "base/watchdog.h"
 #include "stages/sharing/numa.h"
+#if BATON_WITH_CUDA
+#include "stages/cuda_stage.h"
+#endif
 
 static const struct path_type *const types[PATH_ID_COUNT] = {
 #if BATON_WITH_CUDA
@@ -41,11 +44,14 @@ const char *path_lacks(const struct settings *settings)
 {
     const struct path_type *type = types[settings->path];
     const struct sharing *sharing = &settings->sharing;
+    const struct pass_needs *pass = &settings->pass;
     const struct {
         const char *option;
         bool is_lacking;
     } needs[] = {
         {"--kernel", settings->effects.kernel.version > 0 && !type->has_kernels},
+        {"a pass",
+         pass_exists(pass) && !type->has_stream && !(settings->path == PATH_CPU && pass->on_host)},
         {"--background", sharing->background_us > 0 && !type->has_kernels},
         {"--sync-domains", sharing->sync_domains && !type->has_kernels},
         {"--isolate priority", sharing->policy == POLICY_PRIORITY && !type->has_stream},
@@ -59,10 +65,13 @@ const char *path_lacks(const struct settings *settings)
     return NULL;
 }
 
-// At a set rate, showing a frame late gains nothing, and costs a whole period.
+// At a set rate, showing a frame late gains nothing, and costs a whole period. Otherwise the next
+// frame is made while the CPU would only be waiting for a user's code.
 static uint32_t lag_of(const struct path_type *type, const struct settings *settings)
 {
-    const uint32_t least = settings->sharing.fps > 0 ? 0 : type->least_lag;
+    const bool awaits_users_code =
+        type->has_stream && settings_run_users_code(settings) && !settings->vsync;
+    const uint32_t least = settings->sharing.fps > 0 ? 0 : awaits_users_code ? 1 : type->least_lag;
     return settings->lag < least && least < settings->in_flight ? least : settings->lag;
 }
 
@@ -73,14 +82,26 @@ enum status path_prepare(struct path *path)
     if (lacking)
         return FAIL(STATUS_UNAVAILABLE, "it has no CUDA%s to run %s on",
                     path->type->has_kernels ? " stream" : "", lacking);
+    if (settings->pass.on_host && !settings->pass.on_cuda && settings->path != PATH_CPU)
+        return FAIL(STATUS_UNAVAILABLE, "the pass has no function for CUDA");
     if (path->setup->numa && path->type->has_kernels) // Before any memory is pinned.
         TRY(numa_bind_near(&path->cuda));
 
     plan_build(&path->plan, &settings->effects, extent_for_kernels(settings->size));
-    path->image_count = plan_image_count(&settings->effects);
+    path->images = settings_images(settings);
     path->lag = lag_of(path->type, settings);
     path->make_frame = path->type->make_frame;
     return path->type->prepare(path);
+}
+
+enum status path_resume(struct path *path)
+{
+#if BATON_WITH_CUDA
+    if (path->cuda_stage)
+        return cuda_stage_resume(path->cuda_stage);
+#endif
+    (void)path;
+    return STATUS_OK;
 }
 
 void path_release(struct path *path)

@@ -15,11 +15,13 @@ struct path {
     struct gl_graphics *gl;    // or with OpenGL.
     struct exposure *exposure; // Where it waits between one path's release and the next prepare.
 
-    struct cuda_description cuda; // Filled in by start.
+    // Filled in by start.
+    struct cuda_description cuda;
+    struct cuda_stage *cuda_stage; // If it has a stream.
 
     // What the settings come to, from a prepare to its release.
     struct plan plan;
-    uint32_t image_count; // In each slot.
+    uint32_t images; // The set that each slot has.
     uint32_t lag;
     // The type's, unless its prepare has a variant for these settings.
     enum status (*make_frame)(struct path *path, const struct frame *frame);
@@ -71,5 +73,6 @@ const char *path_lacks(const struct settings *settings);
 enum status path_open(enum path_id id, struct graphics *graphics, struct exposure *exposure,
                       struct path **out);
 enum status path_prepare(struct path *path);
+enum status path_resume(struct path *path); // After another engine has had the thread.
 void path_release(struct path *path);
 void path_close(struct path **path);

@@ -18,7 +18,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     const struct gpu_image *images = path->slots[frame->slot];
     VkCommandBuffer commands;
 
-    TRY(vulkan_frame_render(base->vulkan, frame, &images[INPUT], &commands));
+    TRY(vulkan_frame_render(base->vulkan, frame, images, &commands));
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
     copier_record(&path->plain, commands, &images[INPUT], &images[OUTPUT], frame->size);
     record_barrier(commands, USE_STORAGE, USE_STORAGE);

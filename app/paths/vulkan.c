@@ -13,7 +13,8 @@
 
 // The same images, as each party names them.
 struct slot {
-    baton_resource shared[MAX_SLOT_IMAGES];
+    baton_resource shared[MAX_SLOT_IMAGES]; // With no gaps for those that it lacks.
+    uint32_t shared_count;
     struct gpu_image vulkan[MAX_SLOT_IMAGES];
     struct plan_handles cuda[MAX_SLOT_IMAGES];
 };
@@ -36,7 +37,7 @@ static baton_handoff handoff(const struct vulkan_path *path, baton_semaphore *se
 {
     return (baton_handoff){
         .resources = path->slots[frame->slot].shared,
-        .resource_count = path->base.image_count,
+        .resource_count = path->slots[frame->slot].shared_count,
         .flags = path->handoff_flags,
         .semaphore = semaphore,
         .value = frame_value(frame),
@@ -55,7 +56,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 
     // Vulkan renders. The first barrier releases the images, and the first submit signals
     // `rendered`.
-    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
+    TRY(vulkan_frame_render(base->vulkan, frame, slot->vulkan, &commands));
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
     TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
 
@@ -74,6 +75,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     VkSemaphoreSubmitInfo wait;
 
     // The second submit waits for `processed`. The second barrier acquires the images to present.
+    TRY(cuda_stage_await_users_code(&path->cuda, frame));
     path->awaited = to_vulkan.value;
     TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
     TRY(BATON(baton_vulkan_acquire(&to_vulkan, commands, path->queue_family, &wait)));
@@ -98,7 +100,7 @@ static enum status make_frame_as_graph(struct path *base, const struct frame *fr
     VkCommandBuffer commands;
     VkSemaphoreSubmitInfo signal;
 
-    TRY(vulkan_frame_render(base->vulkan, frame, &slot->vulkan[INPUT], &commands));
+    TRY(vulkan_frame_render(base->vulkan, frame, slot->vulkan, &commands));
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
     TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
     return cuda_stage_run(&path->cuda, frame, slot->cuda);
@@ -110,7 +112,7 @@ static enum status create_slot(const struct vulkan_path *path, struct slot *slot
 {
     const struct path *base = &path->base;
     const struct gpu *gpu = base->gpu;
-    for (uint32_t i = 0; i < base->image_count; i++) {
+    FOR_EACH_IMAGE (i, base->images) {
         const baton_image_params params = {
             .width = base->settings->size.width,
             .height = base->settings->size.height,
@@ -119,7 +121,7 @@ static enum status create_slot(const struct vulkan_path *path, struct slot *slot
         baton_image *image = NULL;
         TRY(BATON(baton_image_create(path->cuda.context, &params, &image)));
         // CUDA overwrites all of the output, so what Vulkan left in it does not matter.
-        slot->shared[i] =
+        slot->shared[slot->shared_count++] =
             (baton_resource){.image = image, .flags = i == OUTPUT ? BATON_RESOURCE_DISCARD : 0};
         slot->cuda[i] = handles_of(image);
         slot->vulkan[i].handle = baton_image_vulkan_image(image);
@@ -164,10 +166,10 @@ static void release(struct path *base)
         signal_in_cudas_place(path);
     gpu_drain(base->gpu);
     for (struct slot *slot = path->slots; slot < path->slots + MAX_SLOTS; slot++) {
-        for (int i = 0; i < MAX_SLOT_IMAGES; i++) {
+        for (int i = 0; i < MAX_SLOT_IMAGES; i++)
             vkDestroyImageView(base->gpu->device, slot->vulkan[i].view, NULL);
+        for (uint32_t i = 0; i < slot->shared_count; i++)
             baton_image_destroy(&slot->shared[i].image);
-        }
         *slot = (struct slot){0};
     }
 }
@@ -186,6 +188,7 @@ static enum status start(struct path *base)
     path->cuda.timer =
         (struct cuda_timer_params){base->setup->timing, &base->vulkan->timer.clock.link};
     path->queue_family = base->gpu->adapter.queue_family;
+    base->cuda_stage = &path->cuda;
     TRY(cuda_stage_create(&path->cuda, &params, &base->cuda));
     TRY(create_timeline(path, "rendered", &path->rendered));
     TRY(create_timeline(path, "processed", &path->processed));

@@ -4,6 +4,10 @@
 
 #include <cglm/cglm.h>
 
+_Static_assert(IMAGE_INPUT == INPUT && IMAGE_DEPTH == DEPTH && IMAGE_NORMAL == NORMAL &&
+                   IMAGE_MOTION == MOTION,
+               "the shaders number the images alike");
+
 #define TURN (2 * GLM_PIf)
 
 // Every motion repeats within this time, so the clock can wrap before a float grows coarse.
@@ -39,19 +43,23 @@ static float cell_noise(int q, int r)
     return (float)(hash >> 16) / 65535;
 }
 
-// q and r are the axes of the hexagonal grid.
-static void add_column(struct showcase *showcase, int q, int r, float loop)
+static float column_height(float distance, float noise, float loop)
+{
+    const float mound = 1.15f * (1 - glm_smoothstep(0.5f, 7.0f, distance));
+    const float ripple = 0.2f * sinf(1.7f * distance - 24 * loop);
+    return mound + ripple + 0.42f * noise * noise - 0.1f;
+}
+
+// q and r are the axes of the hexagonal grid. A column is left out if it is under the floor at
+// `cast_at`, so that two moments can have the same instances.
+static void add_column(struct showcase *showcase, int q, int r, float loop, float cast_at)
 {
     const float spacing = COLUMN_RADIUS * 1.05f;
     const float x = spacing * sqrtf(3) * ((float)q + (float)r / 2);
     const float z = spacing * 1.5f * (float)r;
-    const float distance = hypotf(x, z);
     const float noise = cell_noise(q, r);
-
-    const float mound = 1.15f * (1 - glm_smoothstep(0.5f, 7.0f, distance));
-    const float ripple = 0.2f * sinf(1.7f * distance - 24 * loop);
-    const float height = mound + ripple + 0.42f * noise * noise - 0.1f;
-    if (height <= 0)
+    const float height = column_height(hypotf(x, z), noise, loop);
+    if ((cast_at == loop ? height : column_height(hypotf(x, z), noise, cast_at)) <= 0)
         return;
 
     const float shade = 0.10f + 0.14f * cell_noise(r, q);
@@ -61,12 +69,12 @@ static void add_column(struct showcase *showcase, int q, int r, float loop)
     };
 }
 
-static void add_island(struct showcase *showcase, float loop)
+static void add_island(struct showcase *showcase, float loop, float cast_at)
 {
     for (int q = -ISLAND_RINGS; q <= ISLAND_RINGS; q++) {
         for (int r = -ISLAND_RINGS; r <= ISLAND_RINGS; r++) {
             if (q * q + q * r + r * r <= ISLAND_RINGS * ISLAND_RINGS)
-                add_column(showcase, q, r, loop);
+                add_column(showcase, q, r, loop, cast_at);
         }
     }
 }
@@ -128,41 +136,64 @@ static void add_trail(struct showcase *showcase, int lamp, float loop)
     }
 }
 
-static void aim_camera(struct showcase_view *view, const struct frame *frame)
+static void aim_camera(const struct camera *camera, struct extent size, vec3 eye, mat4 to_clip)
 {
-    const struct camera *camera = &frame->camera;
-    vec3 target = {0, 1.75f, 0};
-    vec3 eye = {cosf(camera->pitch) * sinf(camera->yaw), sinf(camera->pitch),
-                cosf(camera->pitch) * cosf(camera->yaw)};
-    glm_vec3_scale(eye, camera->distance, eye);
-    glm_vec3_add(eye, target, eye);
-    glm_vec3_copy(eye, view->eye);
+    const struct camera_pose pose = camera_pose(camera);
+    vec3 ahead, up;
+    for (int i = 0; i < 3; i++) {
+        eye[i] = (float)pose.eye[i];
+        ahead[i] = (float)-pose.back[i];
+        up[i] = (float)pose.up[i];
+    }
 
     mat4 look, projection;
-    glm_lookat(eye, target, (vec3){0, 1, 0}, look);
-    glm_perspective(glm_rad(38), (float)frame->size.width / (float)frame->size.height, 1, 100,
+    glm_look(eye, ahead, up, look);
+    glm_perspective(glm_rad(CAMERA_FOV_DEGREES), (float)size.width / (float)size.height, 1, 100,
                     projection);
     // From OpenGL's clip space to Vulkan's: y runs down, and depth from 0.
     projection[1][1] *= -1;
     projection[2][2] = (projection[2][2] - 1) / 2;
     projection[3][2] /= 2;
-    glm_mat4_mul(projection, look, view->to_clip);
-    glm_mat4_inv(view->to_clip, view->from_clip);
+    glm_mat4_mul(projection, look, to_clip);
 }
 
-void showcase_pose(struct showcase *showcase, const struct frame *frame)
+static float loop_at(double seconds)
 {
-    const float loop = (float)fmod(frame->seconds / LOOP_SECONDS, 1) * TURN;
+    return (float)fmod(seconds / LOOP_SECONDS, 1) * TURN;
+}
+
+static void add_all(struct showcase *showcase, float loop, float cast_at)
+{
     showcase->instance_count = 0;
     for (int mesh = 0; mesh < MESH_COUNT; mesh++)
         showcase->instance_ranges[mesh].count = 0;
 
-    add_island(showcase, loop);
+    add_island(showcase, loop, cast_at);
     add_knot(showcase, loop);
     for (int lamp = 0; lamp < SHOWCASE_LIGHTS; lamp++)
         add_baton(showcase, lamp, loop);
     for (int lamp = 0; lamp < SHOWCASE_LIGHTS; lamp++)
         add_trail(showcase, lamp, loop);
-    aim_camera(&showcase->view, frame);
-    showcase->view.ripple_phase = 40 * loop;
+}
+
+void showcase_pose(struct showcase *showcase, const struct frame *frame)
+{
+    struct showcase_view *view = &showcase->view;
+    const float loop = loop_at(frame->seconds);
+    add_all(showcase, loop, loop);
+    aim_camera(&frame->previous_camera, frame->size, view->eye, view->previous_to_clip);
+    aim_camera(&frame->camera, frame->size, view->eye, view->to_clip);
+    glm_mat4_inv(view->to_clip, view->from_clip);
+    view->ripple_phase = 40 * loop;
+}
+
+void showcase_find_moves(const struct showcase *showcase, const struct frame *frame,
+                         struct showcase_moves *out)
+{
+    add_all(&out->before, loop_at(frame->previous_seconds), loop_at(frame->seconds));
+    for (uint32_t i = 0; i < showcase->instance_count; i++) {
+        mat4 undone;
+        glm_mat4_inv((vec4 *)showcase->instances[i].transform, undone);
+        glm_mat4_mul(out->before.instances[i].transform, undone, out->moves[i]);
+    }
 }

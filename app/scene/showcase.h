@@ -11,6 +11,7 @@
 struct showcase_view {
     mat4 to_clip; // Row 0 is the top, and depth runs from 0 to 1.
     mat4 from_clip;
+    mat4 previous_to_clip;
     vec3 eye;
     float ripple_phase;
     struct {
@@ -41,3 +42,12 @@ struct showcase {
 };
 
 void showcase_pose(struct showcase *showcase, const struct frame *frame);
+
+// For each instance of a scene that has been posed: from where it is to where it was a frame ago.
+struct showcase_moves {
+    mat4 moves[SHOWCASE_MAX_INSTANCES];
+    struct showcase before;
+};
+
+void showcase_find_moves(const struct showcase *showcase, const struct frame *frame,
+                         struct showcase_moves *out);

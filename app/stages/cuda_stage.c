@@ -16,19 +16,24 @@ static enum status launch_on_stream(struct cuda_stage *stage, const struct frame
 enum status cuda_stage_run(struct cuda_stage *stage, const struct frame *frame,
                            const struct plan_handles images[MAX_SLOT_IMAGES])
 {
+    if (frame->pass.run) {
+        TRY(cuda_timer_mark(&stage->effects.timer, frame->slot, CUDA_MARK_PASS, stage->stream));
+        TRY(pass_runner_run(&stage->pass, frame, images));
+    }
     TRY(stage->launch(stage, frame, images));
+    CUevent ended = stage->ended[frame->slot];
+    return ended ? CU(cuEventRecord, ended, stage->stream) : STATUS_OK;
+}
 
-    // A user's kernel may well fault. With graphics waiting for it, a present could block for good,
-    // and nothing ends OpenGL's wait. So the host sees it finish first.
-    const bool has_user_kernel = stage->effects.plan.user_kernel.version > 0;
-    return has_user_kernel && stage->is_awaited_on_gpu ? cuda_poll_stream(stage->stream)
-                                                       : STATUS_OK;
+enum status cuda_stage_await_users_code(const struct cuda_stage *stage, const struct frame *frame)
+{
+    return stage->ended[frame->slot] ? cuda_poll_event(stage->ended[frame->slot]) : STATUS_OK;
 }
 
 enum status cuda_stage_finish(struct cuda_stage *stage, const struct frame *frame,
                               struct frame_result *result)
 {
-    return cuda_timer_read(&stage->effects.timer, frame->slot, &stage->effects.plan, result);
+    return cuda_timer_read(&stage->effects.timer, frame, &stage->effects.plan, result);
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------
@@ -71,14 +76,34 @@ static enum status check_kernels(void *stage)
     return state == CUDA_ERROR_NOT_READY ? STATUS_OK : cuda_check("a kernel", state);
 }
 
+enum status cuda_stage_resume(struct cuda_stage *stage)
+{
+    watchdog_set_probe(check_kernels, stage);
+    return make_current(stage);
+}
+
+static enum status prepare_for_users_code(struct cuda_stage *stage, const struct settings *settings)
+{
+    const struct pass_call where = {
+        .device = stage->description->device,
+        .context = baton_context_cuda_context(stage->context),
+        .stream = stage->stream,
+    };
+    for (uint32_t i = 0; stage->is_awaited_on_gpu && i < settings->in_flight; i++)
+        TRY(CU(cuEventCreate, &stage->ended[i], CU_EVENT_DISABLE_TIMING));
+    return pass_runner_prepare(&stage->pass, where, settings,
+                               stage->effects.modules[PLAN_MODULE_ROWS]);
+}
+
 enum status cuda_stage_prepare(struct cuda_stage *stage, const struct settings *settings,
                                const struct plan *plan, struct exposure *exposure)
 {
-    TRY(make_current(stage));
-    watchdog_set_probe(check_kernels, stage);
+    TRY(cuda_stage_resume(stage));
     stage->launch = launch_on_stream;
     TRY(cuda_sharing_choose_stream(stage, &settings->sharing));
     TRY(effect_runner_prepare(&stage->effects, plan, exposure, stage->stream));
+    if (settings_run_users_code(settings))
+        TRY(prepare_for_users_code(stage, settings));
     const enum status status = cuda_sharing_wants_graphs(&settings->sharing)
                                    ? cuda_sharing_capture(stage, settings)
                                    : cuda_timer_create(&stage->effects.timer, stage->timer);
@@ -93,6 +118,11 @@ void cuda_stage_release(struct cuda_stage *stage)
     if (stage->green.stream) // If a frame failed there, the other stream does not wait for it.
         CU(cuStreamSynchronize, stage->green.stream);
     stage->is_dead = effect_runner_release(&stage->effects, stage->stream) != STATUS_OK;
+    pass_runner_release(&stage->pass);
+    for (int i = 0; i < MAX_SLOTS; i++) {
+        cuda_destroy_event(stage->ended[i]);
+        stage->ended[i] = NULL;
+    }
     frame_graphs_destroy(&stage->graphs);
     cuda_timer_destroy(&stage->effects.timer);
     cuda_sharing_release(stage);

@@ -4,16 +4,19 @@
 #include "base/settings.h"
 #include "gpu/cuda/interop.h"
 #include "stages/effects/frame_graphs.h"
+#include "stages/effects/pass_runner.h"
 #include "stages/sharing/green.h"
 
 struct cuda_stage {
     baton_context *context;
     CUstream stream; // For the hand-offs, and as a rule the effects.
+    struct pass_runner pass;
     struct effect_runner effects;
     enum status (*launch)(struct cuda_stage *stage, const struct frame *frame,
                           const struct plan_handles images[MAX_SLOT_IMAGES]);
     struct cuda_description *description;
-    bool is_dead; // The latest release's wait failed, as it does after a fault.
+    CUevent ended[MAX_SLOTS]; // Only where there is a user's code to wait for.
+    bool is_dead;             // The latest release's wait failed, as it does after a fault.
 
     // The path sets these.
     struct cuda_timer_params timer;
@@ -36,10 +39,17 @@ enum status cuda_stage_prepare(struct cuda_stage *stage, const struct settings *
                                const struct plan *plan, struct exposure *exposure);
 void cuda_stage_release(struct cuda_stage *stage);
 
-// Queues the effects on the stream. With is_awaited_on_gpu, it waits for those that include a
-// user's kernel.
+// For an engine that shares its thread with others.
+enum status cuda_stage_resume(struct cuda_stage *stage);
+
+// Queues any pass, and the effects, on the stream.
 enum status cuda_stage_run(struct cuda_stage *stage, const struct frame *frame,
                            const struct plan_handles images[MAX_SLOT_IMAGES]);
+
+// A user's code may well fault. With graphics waiting for it, a present could block for good, and
+// nothing ends OpenGL's wait. So before graphics is told to wait, this sees such a frame's work
+// end. For any other frame it does nothing.
+enum status cuda_stage_await_users_code(const struct cuda_stage *stage, const struct frame *frame);
 
 // After the graphics API's wait for a frame. Adds the effects' time.
 enum status cuda_stage_finish(struct cuda_stage *stage, const struct frame *frame,

@@ -4,37 +4,35 @@
 #include "base/watchdog.h"
 
 enum status gl_frame_render(struct gl_graphics *gl, const struct frame *frame,
-                            const struct gl_image *inputs)
+                            const struct gl_image *images)
 {
-    gl->slots[frame->slot].input = inputs;
+    gl->slots[frame->slot].input = &images[INPUT];
     gl_timer_mark(&gl->timer, frame->slot, MARK_RENDER_START);
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "render");
-    renderer_draw(&gl->base.renderer, frame, (struct render_target){.gl = inputs});
+    renderer_draw(&gl->base.renderer, frame, (struct render_target){.gl = images});
     glPopDebugGroup();
     gl_timer_mark(&gl->timer, frame->slot, MARK_RENDER_END);
     return gl_check("rendering a frame");
+}
+
+static void keep(const struct gl_graphics *gl, const struct gl_image *image)
+{
+    gl_image_bind(image, 0, GL_READ_ONLY);
+    gl_image_bind(&gl->screen, 1, GL_WRITE_ONLY);
+    gl_program_bind(&gl->copier, NULL);
+    gl_dispatch_pixels(image->size);
 }
 
 static void draw_overlay(struct gl_graphics *gl, const struct frame *frame,
                          const struct gl_image *image)
 {
     gl_timer_mark(&gl->timer, frame->slot, MARK_HANDED_BACK);
+    if (gl->base.setup->keeps_last)
+        keep(gl, image);
     const double started_at = clock_us();
     if (frame->overlay)
         gl_overlay_pass_draw(&gl->overlay, frame->overlay, image);
     gl->slots[frame->slot].overlay_cpu_us = clock_us() - started_at;
-}
-
-static void copy_to_screen(const struct gl_graphics *gl, const struct gl_image *image)
-{
-    if (gl->base.window) {
-        gl_image_blit_to_window(image, gl->base.window->framebuffer_size);
-        return;
-    }
-    gl_image_bind(image, 0, GL_READ_ONLY);
-    gl_image_bind(&gl->screen, 1, GL_WRITE_ONLY);
-    gl_program_bind(&gl->copier, NULL);
-    gl_dispatch_pixels(image->size);
 }
 
 enum status gl_frame_present(struct gl_graphics *gl, const struct frame *frame,
@@ -45,7 +43,10 @@ enum status gl_frame_present(struct gl_graphics *gl, const struct frame *frame,
         draw_overlay(gl, frame, image);
     gl_timer_mark(&gl->timer, frame->slot, MARK_PRESENT_START);
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "present");
-    copy_to_screen(gl, image);
+    if (gl->base.window)
+        gl_image_blit_to_window(image, gl->base.window->framebuffer_size);
+    else
+        keep(gl, image);
     glPopDebugGroup();
     gl_timer_mark(&gl->timer, frame->slot, MARK_PRESENT_END);
     if (gl->base.setup->verify)

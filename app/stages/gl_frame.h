@@ -16,8 +16,7 @@ struct gl_graphics {
     struct gl_timer timer;
     struct gl_overlay_pass overlay;
     struct gl_readback readback;
-    // Headless, a frame is copied to this image, so that it costs what a window's frame would.
-    struct gl_image screen;
+    struct gl_image screen; // See graphics_keeps_frames.
     struct gl_program copier;
     struct gl_slot {
         const struct gl_image *input;
@@ -26,9 +25,9 @@ struct gl_graphics {
     } slots[MAX_SLOTS];
 };
 
-// Draws the scene into a slot's input, and any auxiliary images that follow it.
+// Draws the scene into a slot's images, all but the output.
 enum status gl_frame_render(struct gl_graphics *gl, const struct frame *frame,
-                            const struct gl_image *inputs);
+                            const struct gl_image *images);
 
 // Shows `image`, which is GL_RGBA8.
 enum status gl_frame_present(struct gl_graphics *gl, const struct frame *frame,

@@ -65,8 +65,10 @@ static enum status start(struct graphics *base)
     if (setup->timing != TIMING_OFF)
         gl_timer_create(&gl->timer);
     TRY(gl_readback_create(&gl->readback));
-    return base->window ? gl_overlay_pass_create(&gl->overlay)
-                        : gl_program_create_compute(&gl->copier, GLSL(copy_glsl), 0);
+    if (base->window)
+        TRY(gl_overlay_pass_create(&gl->overlay));
+    return graphics_keeps_frames(base) ? gl_program_create_compute(&gl->copier, GLSL(copy_glsl), 0)
+                                       : STATUS_OK;
 }
 
 static void stop(struct graphics *base)
@@ -90,7 +92,17 @@ static enum status resize(struct graphics *base)
 {
     struct gl_graphics *gl = (struct gl_graphics *)base;
     gl_image_destroy(&gl->screen);
-    return base->window ? STATUS_OK : gl_image_create(&gl->screen, base->settings->size, GL_RGBA8);
+    return graphics_keeps_frames(base)
+               ? gl_image_create(&gl->screen, base->settings->size, GL_RGBA8)
+               : STATUS_OK;
+}
+
+static enum status read_last(struct graphics *base, void *pixels)
+{
+    const struct gl_image *screen = &((struct gl_graphics *)base)->screen;
+    glGetTextureImage(screen->texture, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                      (GLsizei)(extent_pixels(screen->size) * DISPLAY_PIXEL_BYTES), pixels);
+    return gl_check("reading the last frame");
 }
 
 static enum status wake(struct graphics *base)
@@ -106,5 +118,6 @@ const struct graphics_type gl_graphics = {
     .start = start,
     .stop = stop,
     .resize = resize,
+    .read_last = read_last,
     .wake = wake,
 };

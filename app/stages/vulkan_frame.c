@@ -17,17 +17,18 @@ static enum status submit_open(struct vulkan_graphics *vulkan, const struct fram
 }
 
 enum status vulkan_frame_render(struct vulkan_graphics *vulkan, const struct frame *frame,
-                                const struct gpu_image *inputs, VkCommandBuffer *commands)
+                                const struct gpu_image *images, VkCommandBuffer *commands)
 {
     struct vulkan_slot *slot = &vulkan->slots[frame->slot];
-    slot->input = inputs->handle;
+    slot->input = images[INPUT].handle;
     *commands = slot->open = slot->render;
     TRY(gpu_begin(slot->open));
     mark(vulkan, frame, MARK_RENDER_START);
     gpu_label_begin(&vulkan->gpu, slot->open, "render");
-    record_transition(slot->open, inputs->handle, USE_DISCARD, USE_STORAGE);
+    FOR_EACH_IMAGE (i, INPUTS_OF(frame->images))
+        record_transition(slot->open, images[i].handle, USE_DISCARD, USE_STORAGE);
     renderer_draw(&vulkan->base.renderer, frame,
-                  (struct render_target){slot->open, .vulkan = inputs});
+                  (struct render_target){slot->open, .vulkan = images});
     gpu_label_end(&vulkan->gpu, slot->open);
     mark(vulkan, frame, MARK_RENDER_END);
     return STATUS_OK;
@@ -66,6 +67,10 @@ static enum status submit_ahead_of_window(struct vulkan_graphics *vulkan, const 
 {
     struct vulkan_slot *slot = &vulkan->slots[frame->slot];
     mark(vulkan, frame, MARK_HANDED_BACK);
+    if (vulkan->keeper) {
+        TRY(vulkan->keeper->type->record(vulkan->keeper, slot->open, frame, image, NULL));
+        record_barrier(slot->open, USE_STORAGE, USE_STORAGE);
+    }
     const double started_at = clock_us();
     if (frame->overlay)
         TRY(overlay_pass_draw(&vulkan->overlay, &vulkan->gpu, slot->open, frame, image->view));

@@ -13,6 +13,7 @@ struct vulkan_graphics {
     struct graphics base;
     struct gpu gpu;
     struct presenter *presenter;
+    struct presenter *keeper; // A second, offscreen, for a window that keeps its last frame.
     struct vulkan_timer timer;
     struct overlay_pass overlay;
     VkSemaphore finished; // A timeline of whole frames.
@@ -26,10 +27,10 @@ struct vulkan_graphics {
     } slots[MAX_SLOTS];
 };
 
-// Draws the scene into a slot's input, and any auxiliary images that follow it. They are left in
+// Draws the scene into a slot's images, all but the output. They are left in
 // USE_STORAGE, and the path may add to *commands.
 enum status vulkan_frame_render(struct vulkan_graphics *vulkan, const struct frame *frame,
-                                const struct gpu_image *inputs, VkCommandBuffer *commands);
+                                const struct gpu_image *images, VkCommandBuffer *commands);
 enum status vulkan_frame_submit_render(struct vulkan_graphics *vulkan, const struct frame *frame,
                                        const VkSemaphoreSubmitInfo *signal);
 // In place of the above, for a path that has recorded its effects after the render. Nothing else

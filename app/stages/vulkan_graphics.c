@@ -43,6 +43,8 @@ static enum status start(struct graphics *base)
     describe(&gpu->adapter, &base->description);
     base->description.presenter = vulkan->presenter->type->name;
     base->window = vulkan->presenter->window;
+    if (base->window && graphics_keeps_frames(base))
+        TRY(presenter_open(presenter, base->setup, NULL, &vulkan->keeper));
 
     TRY(record_wake(vulkan));
     for (int i = 0; i < MAX_SLOTS; i++) {
@@ -69,6 +71,7 @@ static void stop(struct graphics *base)
         vkDestroySemaphore(vulkan->gpu.device, vulkan->finished, NULL);
     }
     renderer_destroy(&base->renderer);
+    presenter_close(&vulkan->keeper);
     presenter_close(&vulkan->presenter);
     gpu_destroy(&vulkan->gpu);
 }
@@ -76,8 +79,18 @@ static void stop(struct graphics *base)
 static enum status resize(struct graphics *base)
 {
     struct presenter *presenter = ((struct vulkan_graphics *)base)->presenter;
+    struct presenter *keeper = ((struct vulkan_graphics *)base)->keeper;
+    if (keeper)
+        TRY(keeper->type->resize(keeper, base->settings->size));
     presenter->vsync = base->settings->vsync;
     return presenter->type->resize(presenter, base->settings->size);
+}
+
+static enum status read_last(struct graphics *base, void *pixels)
+{
+    const struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
+    return offscreen_read(vulkan->keeper ? vulkan->keeper : vulkan->presenter, base->settings->size,
+                          pixels);
 }
 
 static enum status wake(struct graphics *base)
@@ -90,5 +103,6 @@ const struct graphics_type vulkan_graphics = {
     .start = start,
     .stop = stop,
     .resize = resize,
+    .read_last = read_last,
     .wake = wake,
 };

@@ -1,20 +1,40 @@
 // Which launches the effects take, and in what order.
 #include "launches.h"
 
+static struct image aux_image(uint32_t wanted, int resource, struct kernel_size size)
+{
+    return wanted >> resource & 1 ? (struct image){resource, size} : (struct image){0};
+}
+
 static struct image add_user_kernel(struct plan *plan, struct image source)
 {
-    const struct image target = add_image(plan, source.size);
-    const struct plan_launch shape = {
+    const struct kernel_size size = source.size;
+    const uint32_t wanted = plan->user_kernel.aux_images;
+    const struct image target = add_image(plan, size);
+    const struct image previous =
+        plan->user_kernel.reads_previous ? add_image(plan, size) : (struct image){0};
+    struct plan_launch shape = {
         .module = PLAN_MODULE_USER,
         .kernel = "user_kernel",
-        .grid = tiles(source.size, USER_BLOCK_WIDTH, USER_BLOCK_HEIGHT),
+        .grid = tiles(size, USER_BLOCK_WIDTH, USER_BLOCK_HEIGHT),
         .block = {USER_BLOCK_WIDTH, USER_BLOCK_HEIGHT},
     };
     struct plan_launch *launch = add_launch(plan, shape);
     struct user_params *params = &launch->params.user;
     bind_image(launch, &params->source, PLAN_READ_SURFACE, source);
     bind_image(launch, &params->target, PLAN_WRITE_SURFACE, target);
-    bind_field(launch, &params->seconds, PLAN_SECONDS, 0);
+    bind_image(launch, &params->previous, PLAN_READ_SURFACE, previous);
+    bind_image(launch, &params->depth, PLAN_READ_SURFACE, aux_image(wanted, PLAN_DEPTH, size));
+    bind_image(launch, &params->normal, PLAN_READ_SURFACE, aux_image(wanted, PLAN_NORMAL, size));
+    bind_image(launch, &params->motion, PLAN_READ_SURFACE, aux_image(wanted, PLAN_MOTION, size));
+    bind_field(launch, &params->values, PLAN_ALL_VALUES, 0);
+    if (!image_exists(previous))
+        return target;
+
+    shape.kernel = "keep_result";
+    launch = add_launch(plan, shape);
+    bind_image(launch, &launch->params.user.source, PLAN_READ_SURFACE, target);
+    bind_image(launch, &launch->params.user.target, PLAN_WRITE_SURFACE, previous);
     return target;
 }
 
@@ -56,9 +76,9 @@ static void add_synthetic_load(struct plan *plan, struct image input, uint32_t s
     };
     struct plan_launch *launch = add_launch(plan, shape);
     struct synthetic_load_params *params = &launch->params.synthetic_load;
-    for (int i = 0; i < AUX_IMAGE_COUNT; i++)
-        bind_image(launch, &params->aux_images[i], PLAN_READ_SURFACE,
-                   (struct image){PLAN_FIRST_AUX + i, input.size});
+    bind_image(launch, &params->depth, PLAN_READ_SURFACE, (struct image){PLAN_DEPTH, input.size});
+    bind_image(launch, &params->normal, PLAN_READ_SURFACE, (struct image){PLAN_NORMAL, input.size});
+    bind_image(launch, &params->motion, PLAN_READ_SURFACE, (struct image){PLAN_MOTION, input.size});
     bind_image(launch, &params->input, PLAN_WRITE_SURFACE, input);
 }
 

@@ -103,8 +103,8 @@ static bool fill_binding(char *field, enum plan_use use, const struct plan_handl
         return fill(field, &values.step_seconds, sizeof values.step_seconds);
     case PLAN_SPLIT:
         return fill(field, &values.split, sizeof values.split);
-    case PLAN_SECONDS:
-        return fill(field, &values.seconds, sizeof values.seconds);
+    case PLAN_ALL_VALUES:
+        return fill(field, &values, sizeof values);
     }
     return false;
 }

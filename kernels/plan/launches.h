@@ -14,16 +14,9 @@ static inline bool image_exists(struct image image)
     return image.size.width > 0;
 }
 
-static inline struct kernel_size tiles(struct kernel_size size, int tile_width, int tile_height)
-{
-    return (struct kernel_size){(size.width + tile_width - 1) / tile_width,
-                                (size.height + tile_height - 1) / tile_height};
-}
-
 static inline size_t bytes_of(struct image image)
 {
-    const size_t texel_bytes = image.resource == PLAN_OUTPUT ? 4 : 8;
-    return (size_t)image.size.width * (size_t)image.size.height * texel_bytes;
+    return (size_t)image.size.width * (size_t)image.size.height * plan_texel_bytes(image.resource);
 }
 
 // Returns the resource's number.

@@ -63,8 +63,8 @@ static void run_kernels(struct comparison *run, const struct frame *frame, uint1
     struct effect_runner *runner = &run->runner;
     struct scratch in = {0};
     struct scratch out = {0};
-    assert_ok(scratch_create_image(&in, frame->size, CU_AD_FORMAT_HALF));
-    assert_ok(scratch_create_image(&out, frame->size, CU_AD_FORMAT_UNSIGNED_INT8));
+    assert_ok(scratch_create_image(&in, frame->size, INPUT));
+    assert_ok(scratch_create_image(&out, frame->size, OUTPUT));
 
     memset(result.rgba, 0xa5,
            4 * extent_pixels(frame->size)); // Shows up a pixel that is never written.

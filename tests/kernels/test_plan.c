@@ -21,7 +21,7 @@ static void check_order_and_limits(const struct effects *effects, struct kernel_
     assert_in_range(plan.launch_count, 1, PLAN_MAX_LAUNCHES);
     bool is_written[PLAN_MAX_RESOURCES] = {0};
     for (int i = PLAN_INPUT; i < plan.resource_count; i++)
-        is_written[i] = i < (int)plan_image_count(effects) || plan.scratch[i].contents;
+        is_written[i] = plan_images(effects) >> i & 1 || plan.scratch[i].contents;
     for (int i = 0; i < plan.launch_count; i++) {
         const struct plan_launch *launch = &plan.launches[i];
         assert_non_null(launch->kernel_on_surfaces);

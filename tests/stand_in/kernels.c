@@ -2,6 +2,7 @@
 // chain. A user's kernel does nothing, and the window example's ripple only copies.
 #include "stand_in/kernels.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,15 +137,29 @@ static void develop(const struct develop_params *params, struct effects all, str
 
 static void check_aux_images(const struct synthetic_load_params *params, struct agent *stream)
 {
-    const struct array *array = array_under(params->input, 8, stream);
-    void *input = pixels_of(array);
-    for (int i = 0; i < AUX_IMAGE_COUNT; i++) {
-        void *aux = pixels_of(array_under(params->aux_images[i], 8, stream));
-        DEMAND(!memcmp(aux, input, array->width * array->height * 8),
+    const struct array *array = array_under(params->depth, 4, stream);
+    float *depths = pixels_of(array);
+    uint16_t(*normals)[4] = pixels_of(array_under(params->normal, 8, stream));
+    array_under(params->motion, 4, stream);
+    for (size_t i = 0; i < array->width * array->height; i++)
+        DEMAND(depths[i] > 0 &&
+                   !isinf(depths[i]) == (normals[i][0] || normals[i][1] || normals[i][2]),
                "an auxiliary image has not arrived");
-        free(aux);
-    }
-    free(input);
+    free(depths);
+    free(normals);
+}
+
+static void copy_rows(const struct launch *launch, struct agent *stream)
+{
+    const struct rows_params *params = &launch->params.effect.rows;
+    const struct array *array =
+        array_under(params->image, strchr(launch->kernel, '4') ? 4 : 8, stream);
+    void *rows =
+        range_touch(params->rows, array->width * array->height * array->pixel_bytes, stream);
+    if (launch->kernel[0] == 't')
+        array_read(array, 1, rows);
+    else
+        array_write(array, 1, rows);
 }
 
 static void wave(const struct wave_params *params, struct agent *stream)
@@ -179,6 +194,8 @@ void launch_run(const struct launch *launch, struct agent *stream)
         copy_image(launch->params.ripple.source, launch->params.ripple.target, stream);
     if (is(launch, "synthetic_load"))
         check_aux_images(&params->synthetic_load, stream);
+    if (strstr(launch->kernel, "_rows_of_"))
+        copy_rows(launch, stream);
     if (is(launch, "take_weights"))
         effects.has_transparency = true;
     if (is(launch, "keep_light"))

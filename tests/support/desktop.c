@@ -194,7 +194,8 @@ int count_accent_pixels(struct image image, int left, int top, int right, int bo
 bool shows_hud(struct image image)
 {
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
-        if (count_pixels_like(image, stage_colours[stage], (struct box){0, 0, 520, 200}) < 10)
+        if (stage != STAGE_PASS &&
+            count_pixels_like(image, stage_colours[stage], (struct box){0, 0, 520, 200}) < 10)
             return false;
     }
     return count_accent_pixels(image, 0, 0, 120, 50) > 20;

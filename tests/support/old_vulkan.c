@@ -76,7 +76,6 @@ void gpu_create_for_version(struct gpu *gpu, uint32_t minor)
     baton_device_room room;
     assert_baton(baton_vulkan_add_to_device(&create, &room));
     assert_ok(VK_CREATE(vkCreateDevice, gpu->adapter.handle, &create, &gpu->device));
-    vulkan_load_device(gpu->device);
     vkGetDeviceQueue(gpu->device, 0, 0, &gpu->queue);
     assert_ok(VK_CREATE(vkCreateCommandPool, gpu->device, &pool, &gpu->command_pool));
 }

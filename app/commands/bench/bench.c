@@ -87,7 +87,7 @@ static uint32_t paths_for(const struct bench *bench, enum workload workload, int
     // A heavy frame takes as long at any size.
     if (workload == WORKLOAD_HEAVY)
         return size_index == 0 ? paths & CUDA_PATHS : 0;
-    return paths;
+    return workload >= WORKLOAD_PASS ? paths & ~(1u << PATH_INLINE) : paths;
 }
 
 // The cpu path goes first, as it gives the picture that the others must.
@@ -101,13 +101,15 @@ static enum status set_scene(struct bench *bench, enum workload workload, struct
 
     struct settings settings = engine_settings(bench->engine);
     struct picture *picture = run_spare_picture(bench->run);
-    const bool has_picture = workload == WORKLOAD_PLAIN || workload == WORKLOAD_EFFECTS;
+    const bool has_picture = workload != WORKLOAD_SCENE && workload != WORKLOAD_HEAVY;
     if (has_picture)
         TRY(test_picture_create(size, picture));
     settings.picture = has_picture ? picture : NULL;
     settings.size = size;
     settings.effects = workload == WORKLOAD_PLAIN ? plain_effects : bench->effects;
     settings.render_load_steps = 0;
+    settings.pass = (struct pass_needs){workload >= WORKLOAD_PASS, workload >= WORKLOAD_PASS,
+                                        .rows = workload == WORKLOAD_POINTER ? 1u << INPUT : 0};
     return run_change_picture(bench->run, settings, NULL);
 }
 
@@ -157,7 +159,10 @@ static enum status bench_paths(struct bench *bench)
     choose_sizes(&bench->options, cuda_paths && !is_software);
     bench->progress.total = count_comparisons(bench);
     if (bench->progress.total == 0)
-        return FAIL(STATUS_UNAVAILABLE, "the heavy workload needs a path that runs CUDA kernels");
+        return FAIL(STATUS_UNAVAILABLE, "%s",
+                    set_has(bench->options.workloads, WORKLOAD_HEAVY)
+                        ? "the heavy workload needs a path that runs CUDA kernels"
+                        : "a pass cannot run on the inline path");
     if (!cuda_paths && set_has(bench->options.workloads, WORKLOAD_HEAVY))
         notice("the heavy workload is left out, as no path runs CUDA kernels");
 
@@ -206,6 +211,7 @@ static enum status open_engine(struct bench *bench)
     struct run *run = bench->run;
     struct engine_params params = {.on_frame = comparison_on_frame, .context = bench};
     TRY(run_start(run, &params));
+    run->recorder.timings.has_passes = bench->options.workloads >> WORKLOAD_PASS;
     bench->effects = params.settings.effects;
     params.settings.path = PATH_CPU;
     params.settings.size = (struct extent){1, 1};

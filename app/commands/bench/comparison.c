@@ -23,11 +23,24 @@ enum status comparison_on_frame(void *context, const struct finished_frame *fram
     return is_timed ? recorder_add(&bench->run->recorder, &record) : STATUS_OK;
 }
 
+static enum status do_nothing(void *context, const struct pass_call *call)
+{
+    (void)context, (void)call;
+    return STATUS_OK;
+}
+
+static enum status make_frame(struct engine *engine, struct frame_request request)
+{
+    const struct settings settings = engine_settings(engine);
+    request.pass.run = pass_exists(&settings.pass) ? do_nothing : NULL;
+    return engine_make_frame(engine, request);
+}
+
 // So that nothing is left over from the timed frames.
 static enum status take_picture(struct engine *engine, struct finished_frame *out)
 {
     TRY(engine_start_afresh(engine));
-    TRY(engine_make_frame(engine, (struct frame_request){.seconds = 1, .is_read_back = true}));
+    TRY(make_frame(engine, (struct frame_request){.seconds = 1, .is_read_back = true}));
     return engine_finish(engine, out);
 }
 
@@ -48,7 +61,7 @@ static enum status make_frames(struct engine *engine, uint64_t frames, double mi
 {
     const double until = clock_us() + microseconds;
     for (uint64_t i = 0; (i < frames || clock_us() < until) && !interrupt_has_come(); i++)
-        TRY(engine_make_frame(engine, (struct frame_request){0}));
+        TRY(make_frame(engine, (struct frame_request){0}));
     return STATUS_OK;
 }
 

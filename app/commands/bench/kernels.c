@@ -175,8 +175,8 @@ static enum status time_size(struct rig *rig, struct extent size, enum kernel_ch
     rig->copy_count = (int)fmin(ceil(BYTES_BEYOND_CACHE / frame_bytes), MAX_COPIES);
     TRY(test_picture_create(size, &rig->picture));
     for (int i = 0; i < rig->copy_count; i++) {
-        TRY(scratch_create_image(&rig->images[i][OUTPUT], size, CU_AD_FORMAT_UNSIGNED_INT8));
-        TRY(scratch_create_image(&rig->images[i][INPUT], size, CU_AD_FORMAT_HALF));
+        TRY(scratch_create_image(&rig->images[i][OUTPUT], size, OUTPUT));
+        TRY(scratch_create_image(&rig->images[i][INPUT], size, INPUT));
         TRY(scratch_upload(&rig->images[i][INPUT], rig->picture.pixels, rig->cuda.stream));
     }
 

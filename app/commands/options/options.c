@@ -65,7 +65,7 @@ static void fill_in_sets(struct bench_options *bench)
 {
     bench->paths =
         bench->paths && !set_has(bench->paths, PATH_AUTO) ? bench->paths : EVERY(PATH_COUNT);
-    bench->workloads = bench->workloads ? bench->workloads : EVERY(WORKLOAD_COUNT);
+    bench->workloads = bench->workloads ? bench->workloads : EVERY(WORKLOAD_PASS);
     bench->in_flight = bench->in_flight ? bench->in_flight : 1u << DEFAULT_IN_FLIGHT;
     bench->policies = bench->policies ? bench->policies : EVERY(POLICY_COUNT);
     bench->lags = bench->lags ? bench->lags : 1u << 0;

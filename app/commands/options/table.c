@@ -97,7 +97,7 @@ const struct option option_table[MAX_OPTIONS] = {
     {"--verify", NULL, "fail if a stale frame is ever shown", FRAMES, FLAG(setup.verify)},
     {"--validate", NULL, "fail on any API validation warning or error", RUNS | BENCHES,
      FLAG(setup.validate)},
-    {"--workload", "NAME", "what bench runs (all four)", BENCH,
+    {"--workload", "NAME", "what bench runs (the first four)", BENCH,
      NAME(bench.workload, workload_names), LIST_INTO(bench.workloads)},
     {"--heavy", "MS,MS", "a heavy frame's milliseconds of rendering and of CUDA (8,3)", BENCH,
      RANGE(0.1, 100), .read = read_heavy, .accepts = "two numbers from 0.1 to 100, such as 8,3"},

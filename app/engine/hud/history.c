@@ -18,6 +18,7 @@ void history_add(struct history *history, enum path_id path, const struct stage_
     history->ring[history->count++ % HISTORY_FRAMES] = (struct sample){
         .frame = (float)times->since_previous,
         .stages[STAGE_RENDER] = (float)times->render,
+        .stages[STAGE_PASS] = (float)fmax(times->pass, 0),
         .stages[STAGE_POST] = (float)times->post,
         .stages[STAGE_HANDOFF] = (float)handoff_time(times),
         .stages[STAGE_PRESENT] = (float)times->present,

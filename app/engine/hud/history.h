@@ -9,6 +9,7 @@
 // In the order that a frame passes through them; the hand-off is on both sides of the effects.
 enum stage {
     STAGE_RENDER,
+    STAGE_PASS, // It has a column only where there is one.
     STAGE_POST,
     STAGE_HANDOFF,
     STAGE_PRESENT,

@@ -15,7 +15,8 @@
 static const struct {
     const char *name;
     int columns;
-} stage_headings[STAGE_COUNT] = {{"render", 7}, {"post", 7}, {"handoff", 8}, {"present", 8}};
+} stage_headings[STAGE_COUNT] = {
+    {"render", 7}, {"pass", 7}, {"post", 7}, {"handoff", 8}, {"present", 8}};
 
 // Writes from left to right and from top to bottom.
 struct pen {
@@ -106,17 +107,24 @@ static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud
     end_line(pen);
 }
 
+static bool has_column(const struct hud_view *view, int stage)
+{
+    return stage != STAGE_PASS || pass_exists(&view->settings.pass);
+}
+
 // The stages' names are also the graph's legend.
-static void paint_table_head(struct pen *pen)
+static void paint_table_head(struct pen *pen, const struct hud_view *view)
 {
     put(pen, COLOUR_QUIET, "path");
     pen->x = pen->left + NAME_COLUMNS * pen->font->cell_width;
     put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "fps");
     put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "P50");
     put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "P99");
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        put_in_column(pen, stage_headings[stage].columns, stage_colours[stage],
-                      stage_headings[stage].name);
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        if (has_column(view, stage))
+            put_in_column(pen, stage_headings[stage].columns, stage_colours[stage],
+                          stage_headings[stage].name);
+    }
     end_line(pen);
 }
 
@@ -143,9 +151,11 @@ static void paint_row(struct pen *pen, const struct hud_view *view, enum path_id
         put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->frames_per_second).text);
         put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->p50 / 1e3).text);
         put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->p99 / 1e3).text);
-        for (int stage = 0; stage < STAGE_COUNT; stage++)
-            put_in_column(pen, stage_headings[stage].columns, colour,
-                          number(figures->stages[stage] / 1e3).text);
+        for (int stage = 0; stage < STAGE_COUNT; stage++) {
+            if (has_column(view, stage))
+                put_in_column(pen, stage_headings[stage].columns, colour,
+                              number(figures->stages[stage] / 1e3).text);
+        }
     }
     end_line(pen);
 }
@@ -244,7 +254,9 @@ enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const stru
     const int space = spacing_of(fonts);
     const int line = fonts->body.line_height;
     const int gap = line / 3;
-    const int width = COLUMNS * fonts->body.cell_width;
+    const int width =
+        (COLUMNS + has_column(view, STAGE_PASS) * stage_headings[STAGE_PASS].columns) *
+        fonts->body.cell_width;
     int lines = 2 + GRAPH_LINES + 1 + 2; // Heading, graph, table head, settings.
     lines += has_more_effects(&view->settings.effects) + is_sharing(&view->settings.sharing);
     for (enum path_id id = 0; id < PATH_COUNT; id++)
@@ -262,7 +274,7 @@ enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const stru
     graph_paint(pen.canvas, pen.font,
                 (struct box){pen.left, pen.y + gap, width, GRAPH_LINES * line}, history);
     pen.y += GRAPH_LINES * line + 2 * gap;
-    paint_table_head(&pen);
+    paint_table_head(&pen, view);
     for (enum path_id id = 0; id < PATH_COUNT; id++) {
         if (has_row(view, history, id))
             paint_row(&pen, view, id, history);

@@ -24,6 +24,8 @@ static struct {
     int (*CompileProgram)(nvrtc_program program, int option_count, const char *const *options);
     int (*GetProgramLogSize)(nvrtc_program program, size_t *out);
     int (*GetProgramLog)(nvrtc_program program, char *out);
+    int (*GetPTXSize)(nvrtc_program program, size_t *out);
+    int (*GetPTX)(nvrtc_program program, char *out);
     int (*GetCUBINSize)(nvrtc_program program, size_t *out);
     int (*GetCUBIN)(nvrtc_program program, char *out);
     int (*DestroyProgram)(nvrtc_program *program);
@@ -78,6 +80,8 @@ enum status compiler_open(void)
         {"nvrtcCompileProgram", &nvrtc.CompileProgram},
         {"nvrtcGetProgramLogSize", &nvrtc.GetProgramLogSize},
         {"nvrtcGetProgramLog", &nvrtc.GetProgramLog},
+        {"nvrtcGetPTXSize", &nvrtc.GetPTXSize},
+        {"nvrtcGetPTX", &nvrtc.GetPTX},
         {"nvrtcGetCUBINSize", &nvrtc.GetCUBINSize},
         {"nvrtcGetCUBIN", &nvrtc.GetCUBIN},
         {"nvrtcDestroyProgram", &nvrtc.DestroyProgram},
@@ -119,13 +123,32 @@ static enum status report(nvrtc_program program, const char *file, bool has_fail
     return status;
 }
 
+// See BATON_READS, in user.cuh.
+static enum status find_inputs(nvrtc_program program, struct compiled_kernel *out)
+{
+    size_t bytes = 0;
+    TRY(NVRTC(GetPTXSize, program, &bytes));
+    char *ptx = calloc(bytes + 1, 1);
+    const enum status status = ptx ? NVRTC(GetPTX, program, ptx) : FAIL_NO_MEMORY();
+    if (status == STATUS_OK) {
+        out->aux_images |= strstr(ptx, "baton reads depth") ? 1u << PLAN_DEPTH : 0;
+        out->aux_images |= strstr(ptx, "baton reads normal") ? 1u << PLAN_NORMAL : 0;
+        out->aux_images |= strstr(ptx, "baton reads motion") ? 1u << PLAN_MOTION : 0;
+        out->reads_previous |= strstr(ptx, "baton reads previous") != NULL;
+    }
+    free(ptx);
+    return status;
+}
+
 static enum status build(nvrtc_program program, const char *file, int chip, struct fatbin *out)
 {
     char target[32];
+    const struct file_name headers = toolkit_headers();
     snprintf(target, sizeof target, "-arch=sm_%d", chip);
     // A function with no __device__ is taken as one, and an int may go into a float2's braces.
-    const char *const options[] = {target, "-std=c++17", "-default-device", "-diag-suppress=2361",
-                                   "-include=user.cuh"};
+    const char *const options[] = {
+        target, "-std=c++17", "-default-device", "-diag-suppress=2361", "-include=user.cuh",
+        "-I",   headers.text};
     const int result = nvrtc.CompileProgram(program, COUNT_OF(options), options);
     if (result == NVRTC_ERROR_INVALID_OPTION)
         return FAIL(STATUS_UNAVAILABLE,
@@ -140,7 +163,8 @@ static enum status build(nvrtc_program program, const char *file, int chip, stru
     return code ? NVRTC(GetCUBIN, program, code) : FAIL_NO_MEMORY();
 }
 
-static enum status compile_for(int chip, const char *file, const char *source, struct fatbin *out)
+static enum status compile_for(int index, const char *file, const char *source,
+                               struct compiled_kernel *out)
 {
     nvrtc_program program = NULL;
     char *prelude = user_prelude();
@@ -150,7 +174,9 @@ static enum status compile_for(int chip, const char *file, const char *source, s
                                     : FAIL_NO_MEMORY();
     free(prelude);
     TRY(created);
-    const enum status status = build(program, file, chip, out);
+    enum status status = build(program, file, chips[index], &out->builds[index]);
+    if (status == STATUS_OK)
+        status = find_inputs(program, out);
     return first_failure(status, NVRTC(DestroyProgram, &program));
 }
 
@@ -161,7 +187,7 @@ enum status compiler_compile(const char *file, const char *source, struct compil
     *out = (struct compiled_kernel){.build_count = chip_count};
     enum status status = STATUS_OK;
     for (int i = 0; i < chip_count && status == STATUS_OK; i++)
-        status = compile_for(chips[i], file, source, &out->builds[i]);
+        status = compile_for(i, file, source, out);
     if (status != STATUS_OK)
         compiled_kernel_free(out);
     return status;

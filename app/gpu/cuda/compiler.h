@@ -10,6 +10,8 @@
 struct compiled_kernel {
     struct fatbin builds[MAX_KINDS_OF_GPU];
     int build_count;
+    uint32_t aux_images;
+    bool reads_previous;
 };
 
 #if BATON_WITH_CUDA

@@ -1,16 +1,32 @@
 #include "gpu/cuda/driver.h"
 
+#include <pthread.h>
+
+#include "base/clock.h"
 #include "base/text.h"
 #include "base/watchdog.h"
 
+#define LONGEST_SPIN_US 5e3
+
 struct cuda_driver cuda;
 
-enum status cuda_load(void)
+static enum status load_functions(void)
 {
 #define X(name, version) CUDA_LOAD(cuda, name, version);
     CUDA_FUNCTIONS(X)
 #undef X
     return STATUS_OK;
+}
+
+enum status cuda_load(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static bool is_loaded;
+    pthread_mutex_lock(&lock);
+    const enum status status = is_loaded ? STATUS_OK : load_functions();
+    is_loaded = status == STATUS_OK;
+    pthread_mutex_unlock(&lock);
+    return status;
 }
 
 struct log_clause cuda_take_log_clause(void)
@@ -41,6 +57,28 @@ enum status cuda_poll_stream(CUstream stream)
     if (state != CUDA_SUCCESS)
         TRY(watchdog_probe());
     return cuda_check("cuStreamQuery", state);
+}
+
+enum status cuda_poll_event(CUevent event)
+{
+    const double spin_until = clock_us() + LONGEST_SPIN_US;
+    CUresult state = CUDA_SUCCESS;
+    while ((state = cuda.cuEventQuery(event)) == CUDA_ERROR_NOT_READY) {
+        if (clock_us() > spin_until)
+            nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    }
+    if (state != CUDA_SUCCESS)
+        TRY(watchdog_probe());
+    return cuda_check("cuEventQuery", state);
+}
+
+enum status cuda_launch(CUfunction kernel, struct kernel_size grid, struct kernel_size block,
+                        void *params, CUstream stream)
+{
+    const CUlaunchConfig config = {(unsigned)grid.width,  (unsigned)grid.height,  1,
+                                   (unsigned)block.width, (unsigned)block.height, 1,
+                                   .hStream = stream};
+    return CU(cuLaunchKernelEx, &config, kernel, &params, NULL);
 }
 
 void cuda_destroy_event(CUevent event)

@@ -7,6 +7,7 @@
 #include <cudaTypedefs.h>
 
 #include "base/status.h"
+#include "params.h"
 
 #define CUDA_FUNCTIONS(X)                                      \
     X(cuGetErrorName, 6000)                                    \
@@ -42,6 +43,7 @@
     X(cuEventCreate, 2000)                                     \
     X(cuEventRecord, 2000)                                     \
     X(cuEventRecordWithFlags, 11010)                           \
+    X(cuEventQuery, 2000)                                      \
     X(cuEventSynchronize, 2000)                                \
     X(cuEventElapsedTime, 2000)                                \
     X(cuEventDestroy, 4000)                                    \
@@ -115,8 +117,13 @@ struct log_clause {
 
 struct log_clause cuda_take_log_clause(void);
 
-// Waits for a stream. It reports a kernel's fault, where cuStreamSynchronize might never return.
+// These wait. They report a kernel's fault, where cuStreamSynchronize might never return.
 enum status cuda_poll_stream(CUstream stream);
+enum status cuda_poll_event(CUevent event);
+
+// For a kernel that takes one struct.
+enum status cuda_launch(CUfunction kernel, struct kernel_size grid, struct kernel_size block,
+                        void *params, CUstream stream);
 
 // NULL is fine.
 void cuda_destroy_event(CUevent event);

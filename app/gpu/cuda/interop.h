@@ -8,6 +8,18 @@
 // baton_context_create, with a log that records what fails in the library's destroy functions.
 enum status interop_open(baton_context_params params, baton_context **out);
 
+// Yields a call's status, with the context current for that long.
+#define IN_CONTEXT(context, call)                                           \
+    (CU(cuCtxPushCurrent, baton_context_cuda_context(context)) == STATUS_OK \
+         ? cuda_pop_context(call)                                           \
+         : STATUS_FAILED)
+
+static inline enum status cuda_pop_context(enum status status)
+{
+    CUcontext popped = NULL;
+    return first_failure(status, CU(cuCtxPopCurrent, &popped));
+}
+
 static inline baton_context_params interop_params_for(const struct gpu *gpu)
 {
     return (baton_context_params){

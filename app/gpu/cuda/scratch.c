@@ -1,16 +1,18 @@
 #include "gpu/cuda/scratch.h"
 
-enum status scratch_create_image(struct scratch *scratch, struct extent size, CUarray_format format)
+enum status scratch_create_image(struct scratch *scratch, struct extent size, uint32_t like)
 {
-    const size_t pixel_bytes =
-        format == CU_AD_FORMAT_HALF ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES;
-    scratch->row_bytes = size.width * pixel_bytes;
+    scratch->row_bytes = size.width * plan_texel_bytes((int)like);
     scratch->rows = size.height;
     const CUDA_ARRAY3D_DESCRIPTOR layout = {
         .Width = size.width,
         .Height = size.height,
-        .Format = format,
-        .NumChannels = 4,
+        .Format = like == OUTPUT  ? CU_AD_FORMAT_UNSIGNED_INT8
+                  : like == DEPTH ? CU_AD_FORMAT_FLOAT
+                                  : CU_AD_FORMAT_HALF,
+        .NumChannels = like == DEPTH    ? 1
+                       : like == MOTION ? 2
+                                        : 4,
         .Flags = CUDA_ARRAY3D_SURFACE_LDST,
     };
     TRY(CU(cuArray3DCreate, &scratch->array, &layout));
@@ -33,7 +35,7 @@ enum status scratch_create(struct scratch *scratch, const struct plan_scratch *r
 {
     const struct extent size = {(uint32_t)request->size.width, (uint32_t)request->size.height};
     if (size.width > 0)
-        return scratch_create_image(scratch, size, CU_AD_FORMAT_HALF);
+        return scratch_create_image(scratch, size, INPUT);
     TRY(CU(cuMemAlloc, &scratch->handles.address, request->bytes));
     if (request->contents)
         return CU(cuMemcpyHtoDAsync, scratch->handles.address, request->contents, request->bytes,

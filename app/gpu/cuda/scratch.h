@@ -14,9 +14,8 @@ struct scratch {
 // What a plan asks for. A buffer is filled on `stream`.
 enum status scratch_create(struct scratch *scratch, const struct plan_scratch *request,
                            CUstream stream);
-// With four channels of CU_AD_FORMAT_HALF or CU_AD_FORMAT_UNSIGNED_INT8.
-enum status scratch_create_image(struct scratch *scratch, struct extent size,
-                                 CUarray_format format);
+// In the format of a slot's image of that number.
+enum status scratch_create_image(struct scratch *scratch, struct extent size, uint32_t like);
 void scratch_destroy(struct scratch *scratch);
 
 // Between an image and packed rows. With pinned memory, they only queue the copy.

@@ -31,8 +31,8 @@ enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params
     if (params.timing == TIMING_OFF)
         return STATUS_OK;
     for (int slot = 0; slot < MAX_SLOTS; slot++) {
-        for (int i = 0; i <= CUDA_MARK_END; i++) {
-            if (i == CUDA_MARK_START || i == CUDA_MARK_END || params.timing == TIMING_KERNELS)
+        for (int i = 0; i < CUDA_MARK_COUNT; i++) {
+            if (i == CUDA_MARK_START || i >= CUDA_MARK_END || params.timing == TIMING_KERNELS)
                 TRY(CU(cuEventCreate, &timer->marks[slot][i], CU_EVENT_DEFAULT));
         }
     }
@@ -49,7 +49,7 @@ enum status cuda_timer_create(struct cuda_timer *timer, struct cuda_timer_params
 void cuda_timer_destroy(struct cuda_timer *timer)
 {
     for (int slot = 0; slot < MAX_SLOTS; slot++) {
-        for (int i = 0; i <= CUDA_MARK_END; i++)
+        for (int i = 0; i < CUDA_MARK_COUNT; i++)
             cuda_destroy_event(timer->marks[slot][i]);
     }
     cuda_destroy_event(timer->anchor);
@@ -102,12 +102,14 @@ static enum status move_anchor(struct cuda_timer *timer, CUevent *to)
     return STATUS_OK;
 }
 
-enum status cuda_timer_read(struct cuda_timer *timer, uint32_t slot, const struct plan *plan,
-                            struct frame_result *result)
+enum status cuda_timer_read(struct cuda_timer *timer, const struct frame *frame,
+                            const struct plan *plan, struct frame_result *result)
 {
     if (timer->params.timing == TIMING_OFF)
         return STATUS_OK;
-    CUevent *marks = timer->marks[slot];
+    CUevent *marks = timer->marks[frame->slot];
+    if (frame->pass.run)
+        TRY(cuda_elapsed_us(marks[CUDA_MARK_PASS], marks[CUDA_MARK_START], &result->times.pass));
     TRY(cuda_elapsed_us(marks[CUDA_MARK_START], marks[CUDA_MARK_END], &result->times.post));
     if (timer->params.timing < TIMING_TIMELINE)
         return STATUS_OK;

@@ -19,12 +19,14 @@ struct cuda_timer_params {
 enum {
     CUDA_MARK_START = 0,
     CUDA_MARK_END = PLAN_MAX_LAUNCHES,
+    CUDA_MARK_PASS, // Before it.
+    CUDA_MARK_COUNT,
 };
 
 // A zeroed timer records nothing, and leaves a result as it is.
 struct cuda_timer {
     struct cuda_timer_params params;
-    CUevent marks[MAX_SLOTS][CUDA_MARK_END + 1]; // NULL where the timing does not call for one.
+    CUevent marks[MAX_SLOTS][CUDA_MARK_COUNT]; // NULL where the timing does not call for one.
 
     CUstream idle_stream;
     CUevent anchor, probe;
@@ -43,5 +45,5 @@ enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, int m
                             CUstream stream);
 
 // For each frame in order, once it has finished, and after the graphics API's timer.
-enum status cuda_timer_read(struct cuda_timer *timer, uint32_t slot, const struct plan *plan,
-                            struct frame_result *result);
+enum status cuda_timer_read(struct cuda_timer *timer, const struct frame *frame,
+                            const struct plan *plan, struct frame_result *result);

@@ -6,11 +6,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "gpu/cuda/driver.h"
 
 #define OLDEST_MAJOR 12
 #define MAJOR_WITH_NO_DRIVER 13 // A kernel's errors can be found with no GPU.
+#define ROOTS \
+    getenv("CUDA_HOME"), getenv("CUDA_PATH"), BATON_TOOLKIT_ROOT, "/usr/local/cuda", "/opt/cuda"
+
+struct file_name toolkit_headers(void)
+{
+    const char *const roots[] = {ROOTS};
+    struct file_name name;
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        snprintf(name.text, sizeof name.text, "%s/include/cuda_fp16.h", roots[i] ? roots[i] : "");
+        if (access(name.text, R_OK) == 0)
+            break;
+    }
+    *strrchr(name.text, '/') = '\0';
+    return name;
+}
 
 static int newest_major(void)
 {
@@ -37,8 +53,7 @@ static void *open_major(const struct toolkit_library *library, int major)
     snprintf(name, sizeof name, "lib%s.so.%d", library->name, major);
     void *handle = dlopen(name, RTLD_NOW);
 
-    const char *const roots[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), BATON_TOOLKIT_ROOT,
-                                 "/usr/local/cuda", "/opt/cuda"};
+    const char *const roots[] = {ROOTS};
     for (size_t i = 0; i < COUNT_OF(roots) && !handle; i++) {
         if (roots[i] && open_under(roots[i], library->companion, major))
             handle = open_under(roots[i], library->name, major);

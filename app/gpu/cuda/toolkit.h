@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "base/names.h"
 #include "base/status.h"
 
 struct toolkit_symbol {
@@ -20,3 +21,6 @@ struct toolkit_library {
 // Takes the newest whose code the driver can run, from the loader's path or else a toolkit's
 // folder. It stays open.
 enum status toolkit_open(const struct toolkit_library *library);
+
+// The folder of the first toolkit that has its headers.
+struct file_name toolkit_headers(void);

@@ -30,6 +30,12 @@ static enum status list_devices(EGLDeviceEXT devices[MAX_DEVICES], EGLint *count
     return STATUS_OK;
 }
 
+enum status egl_make_current(const struct egl *egl, bool is_current)
+{
+    return egl_check("eglMakeCurrent", eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                                                      is_current ? egl->context : EGL_NO_CONTEXT));
+}
+
 static enum status open_device(struct egl *egl, EGLDeviceEXT device, bool debug)
 {
     // A display is the whole process's, and NVIDIA's Vulkan driver uses EGL too. With references
@@ -61,8 +67,7 @@ static enum status open_device(struct egl *egl, EGLDeviceEXT device, bool debug)
     };
     egl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, *version);
     TRY(egl_check("eglCreateContext for OpenGL 4.5", egl->context != EGL_NO_CONTEXT));
-    return egl_check("eglMakeCurrent",
-                     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, egl->context));
+    return egl_make_current(egl, true);
 }
 
 // Of the current context's GPU. 0 is one that will not do.
@@ -130,8 +135,7 @@ enum status egl_visit_devices(void (*visit)(void *argument), void *argument)
 void egl_close(struct egl *egl)
 {
     if (egl->context) {
-        egl_check("eglMakeCurrent",
-                  eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT));
+        egl_make_current(egl, false);
         egl_check("eglDestroyContext", eglDestroyContext(egl->display, egl->context));
     }
     if (egl->display)

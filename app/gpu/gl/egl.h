@@ -15,6 +15,7 @@ struct egl_params {
 
 // Makes the context current.
 enum status egl_open(struct egl *egl, const struct egl_params *params);
+enum status egl_make_current(const struct egl *egl, bool is_current);
 void egl_close(struct egl *egl);
 
 // Calls `visit` with a context current on each device that gives one. Fails if none does.

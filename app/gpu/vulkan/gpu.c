@@ -56,7 +56,6 @@ static enum status create_device(struct gpu *gpu)
         .pEnabledFeatures = &features,
     };
     TRY(VK_CREATE(vkCreateDevice, adapter->handle, &create, &gpu->device));
-    vulkan_load_device(gpu->device);
     vkGetDeviceQueue(gpu->device, adapter->queue_family, 0, &gpu->queue);
     return STATUS_OK;
 }

@@ -8,8 +8,10 @@ VULKAN_GLOBAL_FUNCTIONS(DEFINE)
 VULKAN_INSTANCE_FUNCTIONS(DEFINE)
 VULKAN_DEVICE_FUNCTIONS(DEFINE)
 
-#define FROM_INSTANCE(name) name = (PFN_##name)vkGetInstanceProcAddr(instance, #name);
-#define FROM_DEVICE(name) name = (PFN_##name)vkGetDeviceProcAddr(device, #name);
+// What an instance lacks stays as another has left it.
+#define FROM_INSTANCE(name)                     \
+    if (vkGetInstanceProcAddr(instance, #name)) \
+        name = (PFN_##name)vkGetInstanceProcAddr(instance, #name);
 
 enum status vulkan_load(void)
 {
@@ -25,9 +27,5 @@ enum status vulkan_load(void)
 void vulkan_load_instance(VkInstance instance)
 {
     VULKAN_INSTANCE_FUNCTIONS(FROM_INSTANCE)
-}
-
-void vulkan_load_device(VkDevice device)
-{
-    VULKAN_DEVICE_FUNCTIONS(FROM_DEVICE)
+    VULKAN_DEVICE_FUNCTIONS(FROM_INSTANCE)
 }

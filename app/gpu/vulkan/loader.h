@@ -1,5 +1,5 @@
 // Vulkan's functions, as pointers of their own names. The loader is opened at run time, so that the
-// program starts without one. There is room for one instance and one device at a time.
+// program starts without one. They are the loader's own, which serve any instance and device.
 #pragma once
 
 #define VK_NO_PROTOTYPES
@@ -125,4 +125,3 @@ VULKAN_DEVICE_FUNCTIONS(VULKAN_DECLARE)
 // In this order. The functions of an extension that is not enabled may be NULL.
 enum status vulkan_load(void);
 void vulkan_load_instance(VkInstance instance);
-void vulkan_load_device(VkDevice device);

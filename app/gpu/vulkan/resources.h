@@ -10,7 +10,8 @@
 
 static inline VkFormat slot_image_format(uint32_t image)
 {
-    return image == OUTPUT ? FORMAT_DISPLAY : FORMAT_LINEAR;
+    return (VkFormat[]){FORMAT_DISPLAY, FORMAT_LINEAR, VK_FORMAT_R32_SFLOAT, FORMAT_LINEAR,
+                        VK_FORMAT_R16G16_SFLOAT}[image];
 }
 
 struct gpu_image {

@@ -40,23 +40,35 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     struct input *input = input_of(handle);
     const bool repeats = key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP; // The arrows.
     const bool is_the_desktops = modifiers & (GLFW_MOD_ALT | GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
+    const int name = translate(key, scancode);
+    input->keys_down[name] = action != GLFW_RELEASE && name != 0;
+    input->key_presses[name] += action == GLFW_PRESS && name != 0;
     if ((action == GLFW_PRESS || (action == GLFW_REPEAT && repeats)) && !is_the_desktops &&
-        input->key_count < MAX_KEYS)
-        input->keys[input->key_count++] = translate(key, scancode);
+        input->key_count < MAX_KEYS) {
+        input->keys[input->key_count++] = name;
+        input->needs_frame = true;
+    }
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
     struct input *input = input_of(handle);
-    const bool is_dragging = glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
-    const bool is_pointing = glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS;
+    for (int i = 0; i < 3; i++)
+        input->buttons_down[i] =
+            glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT + i) == GLFW_PRESS;
+    const bool is_dragging = input->buttons_down[0];
+    const bool is_pointing = input->buttons_down[1];
+    const bool is_panning = is_pointing || input->buttons_down[2];
     int width = 0;
     int height = 0;
-    if (is_dragging || is_pointing)
+    if (is_dragging || is_panning)
         glfwGetWindowSize(handle, &width, &height);
-    if (is_dragging && height > 0)
-        camera_orbit(input->camera, (float)((x - input->cursor_x) / height),
-                     (float)((y - input->cursor_y) / height));
+    if (height > 0) {
+        (is_panning ? camera_pan : camera_orbit)(input->camera,
+                                                 (float)((x - input->cursor_x) / height),
+                                                 (float)((y - input->cursor_y) / height));
+        input->needs_frame = true;
+    }
     if (is_pointing && width > 0) {
         input->is_pointing = true;
         input->pointed_at = (float)(x / width);
@@ -77,6 +89,12 @@ static void on_scroll(GLFWwindow *handle, double across, double up)
 {
     (void)across;
     camera_zoom(input_of(handle)->camera, (float)up);
+    input_of(handle)->needs_frame = true;
+}
+
+static void on_damage(GLFWwindow *handle)
+{
+    input_of(handle)->needs_frame = true;
 }
 
 static void on_drop(GLFWwindow *handle, int count, const char **files)
@@ -97,6 +115,7 @@ void input_listen(struct window *window)
     glfwSetCursorPosCallback(window->handle, on_cursor);
     glfwSetMouseButtonCallback(window->handle, on_button);
     glfwSetScrollCallback(window->handle, on_scroll);
+    glfwSetWindowRefreshCallback(window->handle, on_damage);
     glfwSetDropCallback(window->handle, on_drop);
     glfwSetWindowCloseCallback(window->handle, on_close);
 }

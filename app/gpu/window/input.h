@@ -16,11 +16,16 @@ enum {
     KEY_UP,
     KEY_DOWN,
     KEY_F1,
+    KEY_COUNT,
 };
 
 struct input {
-    struct camera *camera; // Dragging and the wheel move it at once.
-    double cursor_x, cursor_y;
+    struct camera *camera;     // Dragging and the wheel move it at once.
+    double cursor_x, cursor_y; // In the desktop's units.
+    bool buttons_down[3];      // Left, right and middle.
+    bool keys_down[KEY_COUNT];
+    unsigned char key_presses[KEY_COUNT]; // Counts, which wrap.
+    bool needs_frame;                     // What the window shows may be out of date.
 
     int keys[MAX_KEYS]; // Oldest first.
     int key_count;

@@ -66,6 +66,12 @@ static void on_resize(GLFWwindow *handle, int width, int height)
 {
     struct window *window = glfwGetWindowUserPointer(handle);
     window->framebuffer_size = (struct extent){(uint32_t)width, (uint32_t)height};
+    window->input->needs_frame = true;
+    int units = width;
+    if (window_system_is_wayland()) // On X11 they are pixels, and asking takes a trip to the
+                                    // server.
+        glfwGetWindowSize(handle, &units, NULL);
+    window->pixels_per_unit = units > 0 ? (float)width / (float)units : 1;
 }
 
 static void on_iconify(GLFWwindow *handle, int is_iconified)
@@ -166,6 +172,12 @@ void window_close(struct window *window)
     *window = (struct window){0};
 }
 
+void window_make_current(const struct window *window, bool is_current)
+{
+    if (window->handle)
+        glfwMakeContextCurrent(is_current ? window->handle : NULL);
+}
+
 enum status window_create_surface(const struct window *window, VkInstance instance,
                                   VkSurfaceKHR *out)
 {
@@ -206,6 +218,11 @@ void window_set_title(struct window *window, const char *title)
         return;
     snprintf(window->title, sizeof window->title, "%s", title);
     glfwSetWindowTitle(window->handle, title);
+}
+
+void window_system_poll(void)
+{
+    glfwPollEvents();
 }
 
 enum status window_poll(struct window *window)

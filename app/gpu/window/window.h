@@ -1,4 +1,4 @@
-// One GLFW window. Only the main thread may call these.
+// One GLFW window. All of these must be called on one thread.
 #pragma once
 
 #include "gpu/vulkan/loader.h"
@@ -19,13 +19,14 @@ struct window {
     struct input *input;
     // Kept from events, since asking would cost a trip to the X server every frame.
     struct extent framebuffer_size; // In pixels: on a HiDPI screen, more than the window's size.
+    float pixels_per_unit;          // Of the cursor's position.
     float scale;                    // How large the desktop draws text.
     bool is_iconified;
     bool has_swapped, swaps_with_vsync;
     struct wl_callback *turn; // See wayland.h.
     int x_error_count;
     double last_x_error_at;
-    char title[64];
+    char title[256];
 };
 
 // Fails if there is no display.
@@ -56,6 +57,9 @@ enum status window_open(struct window *window, enum window_api api,
                         const struct window_params *params, struct input *input);
 void window_close(struct window *window);
 
+// Its OpenGL context, if it is open.
+void window_make_current(const struct window *window, bool is_current);
+
 // After the program has changed the size, ahead of the event that says so.
 void window_read_size(struct window *window);
 
@@ -69,6 +73,9 @@ bool window_driver_waits(bool vsync);
 enum status window_swap_buffers(struct window *window, bool vsync);
 
 void window_set_title(struct window *window, const char *title);
+
+// Gathers every window's input, and never waits.
+void window_system_poll(void);
 
 // Gathers input. While the window is minimised, it also sleeps a little, and on Wayland it waits
 // for the display. It fails if the X server keeps refusing requests.

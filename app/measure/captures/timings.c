@@ -27,8 +27,9 @@ void timings_describe(struct timings *timings, json_t *run)
         timings->run = json_incref(run);
 }
 
-static void write_header(FILE *csv, const struct frame_record *record)
+static void write_header(const struct timings *timings, const struct frame_record *record)
 {
+    FILE *csv = timings->csv.stream;
     fputs("frame,path,width,height,start_us", csv);
     for (int i = 0; i <= MEASURE_LATENCY; i++)
         fprintf(csv, ",%s_us", measure_names[i]);
@@ -36,7 +37,17 @@ static void write_header(FILE *csv, const struct frame_record *record)
         fputs(",workload,in_flight,lag,round", csv);
     if (sharing_has_schedule(&record->settings.sharing))
         fputs(",isolate,beside", csv);
+    if (timings->has_passes)
+        fputs(",pass_us", csv);
     fputc('\n', csv);
+}
+
+static void write_cell(FILE *csv, double microseconds)
+{
+    if (isnan(microseconds))
+        fputc(',', csv);
+    else
+        fprintf(csv, ",%.2f", microseconds);
 }
 
 enum status timings_add(struct timings *timings, const struct frame_record *record)
@@ -47,7 +58,7 @@ enum status timings_add(struct timings *timings, const struct frame_record *reco
     if (!csv)
         return STATUS_OK;
     if (timings->row_count++ == 0)
-        write_header(csv, record);
+        write_header(timings, record);
     if (!is_bench) // Its cases have nothing to add up to.
         frame_record_count(record, &timings->deadlines);
 
@@ -57,18 +68,16 @@ enum status timings_add(struct timings *timings, const struct frame_record *reco
     fprintf(csv, "%" PRIu64 ",%s,%u,%u,%.2f", record->number, path_names[record->settings.path],
             conditions->size.width, conditions->size.height,
             frame_record_start(record) - record->run_started_at);
-    for (int i = 0; i <= MEASURE_LATENCY; i++) {
-        if (isnan(cells[i]))
-            fputc(',', csv);
-        else
-            fprintf(csv, ",%.2f", cells[i]);
-    }
+    for (int i = 0; i <= MEASURE_LATENCY; i++)
+        write_cell(csv, cells[i]);
     if (is_bench)
         fprintf(csv, ",%s,%u,%u,%u", workload_names[conditions_workload(conditions)],
                 conditions->in_flight, record->lag, record->round);
     if (sharing_has_schedule(&conditions->sharing))
         fprintf(csv, ",%s,%s", policy_text(&conditions->sharing).text,
                 competitor_name(&conditions->sharing));
+    if (timings->has_passes)
+        write_cell(csv, cells[MEASURE_PASS]);
     fputc('\n', csv);
     return output_file_check(&timings->csv);
 }

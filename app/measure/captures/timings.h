@@ -11,6 +11,7 @@ struct timings {
     struct output_file csv;
     struct output_file description; // Not open if the CSV goes to a device or pipe.
     json_t *run;
+    bool has_passes; // Set before the first row, it adds a column.
     uint64_t row_count;
     struct deadline_stats deadlines;
 };

@@ -123,9 +123,9 @@ static void write_arrows(struct trace *trace, const struct frame_record *record)
     const double released_at = isnan(at->released_at) ? at->render.end : at->released_at;
     const bool is_gl = record->settings.path == PATH_GL;
 
-    write_arrow(trace, record, route->there,
-                (struct place){TRACK_GRAPHICS, released_at - ARROW_INSET_US},
-                (struct place){effects, at->post.start + ARROW_INSET_US});
+    write_arrow(
+        trace, record, route->there, (struct place){TRACK_GRAPHICS, released_at - ARROW_INSET_US},
+        (struct place){effects, at->post.start - fmax(record->times.pass, 0) + ARROW_INSET_US});
     write_arrow(trace, record, route->back, (struct place){effects, at->post.end - ARROW_INSET_US},
                 (struct place){TRACK_GRAPHICS, at->handed_back_at + ARROW_INSET_US});
     write_arrow(trace, record, (struct step){is_gl ? "fence" : "finished", "CPU", !is_gl},

@@ -2,6 +2,8 @@
 #include "scene/showcase.h"
 #include "stages/render/renderer.h"
 
+#include "aux_image_1.glsl.h"
+#include "aux_image_4.glsl.h"
 #include "lighting_1.glsl.h"
 #include "lighting_4.glsl.h"
 #include "showcase_frag.glsl.h"
@@ -11,12 +13,13 @@ struct gl_showcase {
     struct source base;
     struct meshes meshes;
     struct showcase showcase;
-    GLuint vertices, indices, view, instances;
+    struct showcase_moves moves;
+    GLuint vertices, indices, view, instances, moves_buffer;
     GLuint vertex_array;
 
     GLsizei samples;
     GLuint surfaces, depths, g_buffer;
-    struct gl_program raster; // The lighting is the base's shader.
+    struct gl_program raster, aux; // The lighting is the base's shader.
 };
 
 static GLsizei choose_samples(void)
@@ -57,11 +60,15 @@ static enum status start(struct source *base)
     source->indices = create_buffer(source->meshes.indices, sizeof source->meshes.indices);
     source->view = create_buffer(NULL, sizeof source->showcase.view);
     source->instances = create_buffer(NULL, sizeof source->showcase.instances);
+    source->moves_buffer = create_buffer(NULL, sizeof source->moves.moves);
     describe_vertices(source);
     TRY(gl_check("creating the scene's buffers"));
 
     TRY(gl_program_create_raster(&source->raster, GLSL(showcase_vert_glsl),
                                  GLSL(showcase_frag_glsl)));
+    TRY(gl_program_create_compute(
+        &source->aux, source->samples > 1 ? GLSL(aux_image_4_glsl) : GLSL(aux_image_1_glsl),
+        sizeof(uint32_t)));
     return gl_program_create_compute(
         &source->base.program, source->samples > 1 ? GLSL(lighting_4_glsl) : GLSL(lighting_1_glsl),
         0);
@@ -78,10 +85,11 @@ static void stop(struct source *base)
 {
     struct gl_showcase *source = (struct gl_showcase *)base;
     gl_program_destroy(&source->raster);
+    gl_program_destroy(&source->aux);
     destroy_g_buffer(source);
     glDeleteVertexArrays(1, &source->vertex_array);
-    glDeleteBuffers(4,
-                    (GLuint[]){source->vertices, source->indices, source->view, source->instances});
+    glDeleteBuffers(5, (GLuint[]){source->vertices, source->indices, source->view,
+                                  source->instances, source->moves_buffer});
 }
 
 static GLuint create_attachment(struct extent size, GLenum format, GLsizei samples)
@@ -172,9 +180,21 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
 
     glBindTextureUnit(2, source->surfaces);
     glBindTextureUnit(3, source->depths);
-    gl_image_bind(target.gl, 4, GL_WRITE_ONLY);
+    gl_image_bind(&target.gl[INPUT], 4, GL_WRITE_ONLY);
     gl_program_bind(&source->base.program, NULL);
     gl_dispatch_pixels(frame->size);
+
+    if (set_has(frame->images, MOTION)) {
+        showcase_find_moves(&source->showcase, frame, &source->moves);
+        glNamedBufferSubData(source->moves_buffer, 0, sizeof source->moves.moves,
+                             source->moves.moves);
+    }
+    FOR_EACH_IMAGE (i, frame->images & PLAN_AUX_IMAGES) {
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, source->moves_buffer);
+        gl_image_bind(&target.gl[i], 4, GL_WRITE_ONLY);
+        gl_program_bind(&source->aux, &i);
+        gl_dispatch_pixels(frame->size);
+    }
 }
 
 const struct source_type gl_showcase = {sizeof(struct gl_showcase), start, draw, stop, resize};

@@ -55,7 +55,7 @@ static void draw_vulkan(struct source *base, const struct frame *frame, struct r
     const struct vulkan_picture *source = (struct vulkan_picture *)base;
     const struct picture_fit fit = fit_of(base, frame);
     const struct binding bindings[] = {
-        {.view = target.vulkan->view},
+        {.view = target.vulkan[INPUT].view},
         {.view = source->image.view, .sampler = source->sampler},
     };
     pipeline_bind(&base->pipeline, target.commands, bindings, &fit);
@@ -94,7 +94,7 @@ static void draw_gl(struct source *base, const struct frame *frame, struct rende
 {
     const struct gl_picture *source = (struct gl_picture *)base;
     const struct picture_fit fit = fit_of(base, frame);
-    gl_image_bind(target.gl, 0, GL_WRITE_ONLY);
+    gl_image_bind(&target.gl[INPUT], 0, GL_WRITE_ONLY);
     glBindTextureUnit(1, source->image.texture);
     gl_program_bind(&base->program, &fit);
     gl_dispatch_pixels(frame->size);

@@ -11,7 +11,7 @@ static enum status add(struct renderer *renderer, const struct source_type *type
     base.type = type;
     *source = base;
     renderer->sources[renderer->source_count++] = source;
-    return type->start(source);
+    return type->start ? type->start(source) : STATUS_OK;
 }
 
 enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
@@ -22,6 +22,8 @@ enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
         TRY(add(renderer, gpu ? &vulkan_picture : &gl_picture, base));
     else
         TRY(add(renderer, gpu ? &vulkan_showcase : &gl_showcase, base));
+    if (settings->picture)
+        TRY(add(renderer, &open_sky_source, base));
     if (stamps)
         TRY(add(renderer, &stamp_source, base));
     if (settings->render_load_steps > 0)

@@ -8,8 +8,8 @@
 #include "gpu/vulkan/pipeline.h"
 #include "gpu/vulkan/resources.h"
 
-// A slot's input, and after it any auxiliary images. Vulkan's input is in USE_STORAGE, and a source
-// leaves there what it writes. With OpenGL, the caller checks for errors.
+// A slot's images, by number. Vulkan's are in USE_STORAGE, and a source leaves them so.
+// With OpenGL, the caller checks for errors.
 struct render_target {
     VkCommandBuffer commands;
     const struct gpu_image *vulkan;
@@ -28,7 +28,7 @@ struct source {
 
 struct source_type {
     size_t struct_size;
-    // Gets a zeroed struct with the first three filled in.
+    // Gets a zeroed struct with the first three filled in. It may be NULL.
     enum status (*start)(struct source *source);
     void (*draw)(struct source *source, const struct frame *frame, struct render_target target);
     // These may be NULL. Stop is due even if start fails.
@@ -37,11 +37,12 @@ struct source_type {
 };
 
 extern const struct source_type vulkan_showcase, gl_showcase, vulkan_picture, gl_picture;
-extern const struct source_type stamp_source, synthetic_load_source; // For either API.
+extern const struct source_type open_sky_source, stamp_source,
+    synthetic_load_source; // For either API.
 
 // Zeroed, it is empty.
 struct renderer {
-    struct source *sources[3];
+    struct source *sources[4];
     int source_count;
 };
 

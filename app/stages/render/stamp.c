@@ -34,12 +34,12 @@ static void draw(struct source *source, const struct frame *frame, struct render
         constants.pixels[i].position = stamp_position(frame->size, i);
 
     if (source->gpu) {
-        const struct binding input = {.view = target.vulkan->view};
+        const struct binding input = {.view = target.vulkan[INPUT].view};
         record_barrier(target.commands, USE_STORAGE, USE_STORAGE);
         pipeline_bind(&source->pipeline, target.commands, &input, &constants);
         vkCmdDispatch(target.commands, 1, 1, 1);
     } else {
-        gl_image_bind(target.gl, 0, GL_READ_WRITE);
+        gl_image_bind(&target.gl[INPUT], 0, GL_READ_WRITE);
         gl_program_bind(&source->program, &constants);
         gl_dispatch_pixels((struct extent){1, 1});
     }

@@ -4,6 +4,8 @@
 #include "scene/showcase.h"
 #include "stages/render/renderer.h"
 
+#include "aux_image_1.spv.h"
+#include "aux_image_4.spv.h"
 #include "lighting_1.spv.h"
 #include "lighting_4.spv.h"
 #include "showcase_frag.spv.h"
@@ -17,12 +19,13 @@ struct vulkan_showcase {
     struct source base;
     struct meshes meshes;
     struct showcase showcase;
-    struct gpu_buffer vertices, indices, view, instances;
+    struct showcase_moves moves;
+    struct gpu_buffer vertices, indices, view, instances, moves_buffer;
 
     VkSampleCountFlagBits samples;
     struct gpu_image surfaces, depths;
     VkSampler sampler;
-    struct pipeline raster; // The lighting is the base's shader.
+    struct pipeline raster, aux; // The lighting is the base's shader.
 };
 
 static VkSampleCountFlagBits choose_samples(const struct adapter *adapter)
@@ -47,6 +50,8 @@ static enum status create_buffers(struct vulkan_showcase *source, const struct g
                                  VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, &source->view));
     TRY(gpu_device_buffer_create(gpu, sizeof source->showcase.instances,
                                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &source->instances));
+    TRY(gpu_device_buffer_create(gpu, sizeof source->moves.moves,
+                                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &source->moves_buffer));
     TRY(gpu_fill_buffer(gpu, source->vertices.handle, meshes->vertices, sizeof meshes->vertices));
     return gpu_fill_buffer(gpu, source->indices.handle, meshes->indices, sizeof meshes->indices);
 }
@@ -73,7 +78,7 @@ static enum status create_pipelines(struct vulkan_showcase *source, const struct
         .depth_format = DEPTH_FORMAT,
         .samples = source->samples,
     };
-    // The rasteriser takes the first two bindings, and the lighting all five.
+    // The rasteriser takes the first two bindings, and the others all five.
     struct pipeline_interface interface = {
         .bindings = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                      VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
@@ -82,9 +87,13 @@ static enum status create_pipelines(struct vulkan_showcase *source, const struct
     };
     TRY(pipeline_create_raster(gpu, &interface, &raster, &source->raster));
     interface.binding_count = 5;
-    const struct spirv lighting =
-        source->samples == VK_SAMPLE_COUNT_4_BIT ? SPIRV(lighting_4_spv) : SPIRV(lighting_1_spv);
-    return pipeline_create_compute(gpu, &interface, lighting, &source->base.pipeline);
+    const bool has_four = source->samples == VK_SAMPLE_COUNT_4_BIT;
+    TRY(pipeline_create_compute(gpu, &interface,
+                                has_four ? SPIRV(lighting_4_spv) : SPIRV(lighting_1_spv),
+                                &source->base.pipeline));
+    interface.constant_bytes = sizeof(uint32_t);
+    return pipeline_create_compute(
+        gpu, &interface, has_four ? SPIRV(aux_image_4_spv) : SPIRV(aux_image_1_spv), &source->aux);
 }
 
 static enum status start(struct source *base)
@@ -103,6 +112,8 @@ static void stop(struct source *base)
     struct vulkan_showcase *source = (struct vulkan_showcase *)base;
     const struct gpu *gpu = base->gpu;
     pipeline_destroy(gpu, &source->raster);
+    pipeline_destroy(gpu, &source->aux);
+    gpu_buffer_destroy(gpu, &source->moves_buffer);
     vkDestroySampler(gpu->device, source->sampler, NULL);
     gpu_image_destroy(gpu, &source->surfaces);
     gpu_image_destroy(gpu, &source->depths);
@@ -130,7 +141,8 @@ static enum status resize(struct source *base, struct extent size)
     return gpu_image_create(gpu, &params, &source->depths);
 }
 
-static void upload_pose(const struct vulkan_showcase *source, VkCommandBuffer commands)
+static void upload_pose(struct vulkan_showcase *source, VkCommandBuffer commands,
+                        const struct frame *frame)
 {
     const struct showcase *showcase = &source->showcase;
     _Static_assert(sizeof showcase->instances <= 65536, "the most that vkCmdUpdateBuffer takes");
@@ -138,6 +150,11 @@ static void upload_pose(const struct vulkan_showcase *source, VkCommandBuffer co
     vkCmdUpdateBuffer(commands, source->view.handle, 0, sizeof showcase->view, &showcase->view);
     vkCmdUpdateBuffer(commands, source->instances.handle, 0,
                       showcase->instance_count * sizeof *showcase->instances, showcase->instances);
+    if (set_has(frame->images, MOTION)) {
+        showcase_find_moves(showcase, frame, &source->moves);
+        vkCmdUpdateBuffer(commands, source->moves_buffer.handle, 0, sizeof source->moves.moves,
+                          source->moves.moves);
+    }
     record_barrier(commands, USE_COPY_TARGET, USE_SHADER_READ);
 }
 
@@ -188,15 +205,15 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
 {
     struct vulkan_showcase *source = (struct vulkan_showcase *)base;
     VkCommandBuffer commands = target.commands;
-    const struct binding bindings[] = {
+    struct binding bindings[] = {
         {.buffer = source->view.handle},
         {.buffer = source->instances.handle},
         {.view = source->surfaces.view, .sampler = source->sampler},
         {.view = source->depths.view, .sampler = source->sampler},
-        {.view = target.vulkan->view},
+        {.view = target.vulkan[INPUT].view},
     };
     showcase_pose(&source->showcase, frame);
-    upload_pose(source, commands);
+    upload_pose(source, commands, frame);
 
     begin_g_buffer(source, commands, frame->size);
     pipeline_bind(&source->raster, commands, bindings, NULL);
@@ -210,6 +227,13 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
     record_transition(commands, source->depths.handle, USE_DEPTH_ATTACHMENT, USE_SHADER_READ);
     pipeline_bind(&source->base.pipeline, commands, bindings, NULL);
     pipeline_dispatch_pixels(commands, frame->size);
+
+    bindings[1].buffer = source->moves_buffer.handle;
+    FOR_EACH_IMAGE (i, frame->images & PLAN_AUX_IMAGES) {
+        bindings[4].view = target.vulkan[i].view;
+        pipeline_bind(&source->aux, commands, bindings, &i);
+        pipeline_dispatch_pixels(commands, frame->size);
+    }
 }
 
 const struct source_type vulkan_showcase = {sizeof(struct vulkan_showcase), start, draw, stop,

@@ -66,10 +66,19 @@ static CUresult await(struct history history)
     return is_dead ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
 }
 
+static CUresult query(const struct history *history)
+{
+    return history->is_stuck && !kernel_has_faulted() ? CUDA_ERROR_NOT_READY : await(*history);
+}
+
 static CUresult query_stream(CUstream handle)
 {
-    const struct history *history = &stream_of(handle)->agent.history;
-    return history->is_stuck && !kernel_has_faulted() ? CUDA_ERROR_NOT_READY : await(*history);
+    return query(&stream_of(handle)->agent.history);
+}
+
+static CUresult query_event(CUevent event)
+{
+    return query(&OBJECT(event, event)->history);
 }
 
 // It is not to be trusted to find a fault, only to repeat one that another call has reported.
@@ -129,17 +138,11 @@ static CUresult time_events(float *milliseconds, CUevent start, CUevent end)
 }
 
 const struct entry stream_entries[] = {
-    ENTRY("cuStreamCreate", create_stream),
-    ENTRY("cuStreamCreateWithPriority", create_stream),
-    ENTRY("cuStreamDestroy", destroy_stream),
-    ENTRY("cuStreamSetAttribute", set_stream_attribute),
-    ENTRY("cuStreamQuery", query_stream),
-    ENTRY("cuStreamSynchronize", await_stream),
-    ENTRY("cuStreamWaitEvent", queue_wait),
-    ENTRY("cuEventCreate", create_event),
-    ENTRY("cuEventDestroy", destroy_event),
-    ENTRY("cuEventRecord", queue_event),
-    ENTRY("cuEventSynchronize", await_event),
-    ENTRY("cuEventElapsedTime", time_events),
-    {0},
+    ENTRY("cuStreamCreate", create_stream),   ENTRY("cuStreamCreateWithPriority", create_stream),
+    ENTRY("cuStreamDestroy", destroy_stream), ENTRY("cuStreamSetAttribute", set_stream_attribute),
+    ENTRY("cuStreamQuery", query_stream),     ENTRY("cuStreamSynchronize", await_stream),
+    ENTRY("cuStreamWaitEvent", queue_wait),   ENTRY("cuEventCreate", create_event),
+    ENTRY("cuEventDestroy", destroy_event),   ENTRY("cuEventRecord", queue_event),
+    ENTRY("cuEventQuery", query_event),       ENTRY("cuEventSynchronize", await_event),
+    ENTRY("cuEventElapsedTime", time_events), {0},
 };
