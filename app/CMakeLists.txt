@@ -10,10 +10,14 @@ if(NOT BATON_WITH_CUDA)
     list(REMOVE_ITEM sources paths/copy.c paths/gl.c paths/inline.c paths/vulkan.c
                              commands/bench/kernels.c commands/bench/npp.c)
 endif()
+if(BATON_WHEEL)
+    list(FILTER sources EXCLUDE REGEX "^(commands|files)/")
+    list(APPEND sources files/formats/write_png.c)
+endif()
 
 # All but main(), so that tests can link it.
 add_library(app STATIC ${sources})
-target_include_directories(app PUBLIC .)
+target_include_directories(app PUBLIC . view/include)
 target_compile_definitions(app PUBLIC
     BATON_VERSION="${PROJECT_VERSION}"
     BATON_WITH_CUDA=$<BOOL:${BATON_WITH_CUDA}>
@@ -34,6 +38,21 @@ if(BATON_WITH_CUDA)
     get_filename_component(toolkit_root "${BATON_CUDA_INCLUDE_DIR}" DIRECTORY)
     target_compile_definitions(app PRIVATE "BATON_TOOLKIT_ROOT=\"${toolkit_root}\"")
 endif()
+
+if(BATON_WHEEL)
+    return()
+endif()
+
+# It takes from `app` only what it uses, and so no codec but libpng.
+add_library(baton_view SHARED view/arrays.c view/calls.c view/render.c)
+add_library(baton::view ALIAS baton_view)
+target_link_libraries(baton_view PRIVATE app)
+target_link_options(baton_view PRIVATE LINKER:--as-needed,--no-undefined,-z,nodelete
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/view/exports.map")
+target_include_directories(baton_view INTERFACE
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/view/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+set_target_properties(baton_view PROPERTIES OUTPUT_NAME baton-view EXPORT_NAME view
+    VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(baton_program main.c)
 target_link_libraries(baton_program PRIVATE app)

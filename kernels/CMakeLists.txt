@@ -12,6 +12,7 @@ add_library(kernels STATIC
     reference/blur.c
     reference/encoding.c
     reference/exposure.c
+    reference/host_arrays.c
     reference/lut.c
     reference/parallel.c
     reference/reference.c
@@ -22,7 +23,7 @@ target_link_libraries(kernels PUBLIC m PRIVATE cglm Threads::Threads)
 
 if(BATON_WITH_CUDA)
     target_sources(kernels PRIVATE modules.c)
-    foreach(module alpha box gauss disc exposure bloom develop sharpen baselines rows)
+    foreach(module alpha box gauss disc exposure bloom develop sharpen baselines rows arrays)
         baton_fatbin(kernels ${module})
     endforeach()
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "alpha.fatbin.h"
+#include "arrays.fatbin.h"
 #include "baselines.fatbin.h"
 #include "bloom.fatbin.h"
 #include "box.fatbin.h"
@@ -31,6 +32,11 @@ struct fatbin module_fatbin(enum plan_module module)
         [PLAN_MODULE_ROWS] = {rows_fatbin, sizeof rows_fatbin},
     };
     return fatbins[module];
+}
+
+const void *arrays_module(void)
+{
+    return arrays_fatbin;
 }
 
 char *user_prelude(void)

@@ -7,3 +7,6 @@ struct fatbin module_fatbin(enum plan_module module);
 
 // The text of user.cuh. Free it when done; NULL if there is no memory.
 char *user_prelude(void);
+
+// arrays.cu, which is in no plan.
+const void *arrays_module(void);

@@ -12,6 +12,12 @@
 #define IMAGE_NORMAL 3u
 #define IMAGE_MOTION 4u
 
+// The steps of points.comp.
+#define POINTS_CLEAR 0u
+#define POINTS_FIND_DEPTHS 1u
+#define POINTS_FIND_INDICES 2u
+#define POINT_GRID_WIDTH 4096u
+
 #define INFINITY_BITS 0x7f800000u
 
 #define SHOWCASE_LIGHTS 5

@@ -3,6 +3,7 @@
 
 #include "base/camera.h"
 #include "base/extent.h"
+#include "base/geometry.h"
 #include "base/overlay.h"
 #include "base/pass.h"
 #include "base/stamp.h"
@@ -46,6 +47,7 @@ struct frame {
     double previous_seconds; // These two are of the frame before, for motion.
     struct camera previous_camera;
     struct pass pass;
+    struct geometry geometry;
     struct effect_values values;
     bool is_shown_late; // Other frames may be made before it is shown.
     // At most one of these, so that a saved picture has no HUD.

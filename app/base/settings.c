@@ -26,9 +26,10 @@ static bool passes_equal(const struct pass_needs *a, const struct pass_needs *b)
 bool settings_are_comparable(const struct settings *a, const struct settings *b)
 {
     return extent_equal(a->size, b->size) && a->picture_number == b->picture_number &&
-           a->render_load_steps == b->render_load_steps && passes_equal(&a->pass, &b->pass) &&
-           effects_equal(&a->effects, &b->effects) && sharing_equal(&a->sharing, &b->sharing) &&
-           a->in_flight == b->in_flight && a->lag == b->lag && a->vsync == b->vsync;
+           a->geometry_room == b->geometry_room && a->render_load_steps == b->render_load_steps &&
+           passes_equal(&a->pass, &b->pass) && effects_equal(&a->effects, &b->effects) &&
+           sharing_equal(&a->sharing, &b->sharing) && a->in_flight == b->in_flight &&
+           a->lag == b->lag && a->vsync == b->vsync;
 }
 
 enum status settings_check(const struct settings *settings)
@@ -39,6 +40,9 @@ enum status settings_check(const struct settings *settings)
                     "the frames in flight must be more than the lag, and at most %d", MAX_SLOTS);
     if (sharing->policy == POLICY_PACED && (sharing->fps == 0 || settings->lag > 0))
         return FAIL(STATUS_BAD_INPUT, "--isolate paced needs --fps, and no --lag");
+    if (settings->geometry_room > 0 && (sharing->graph || sharing->policy == POLICY_GREEN))
+        return FAIL(STATUS_BAD_INPUT,
+                    "geometry cannot go with a graph, which the green policy uses too");
     if (pass_exists(&settings->pass) && (sharing->graph || sharing->policy == POLICY_GREEN))
         return FAIL(STATUS_BAD_INPUT,
                     "a pass cannot run in a graph, which the green policy uses too: a graph would "

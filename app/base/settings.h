@@ -48,6 +48,8 @@ struct settings {
     // it.
     const struct picture *picture;
     uint32_t picture_number;
+    size_t geometry_room; // Unless it is 0, the scene is each frame's geometry, of up to this many
+                          // bytes.
     uint32_t render_load_steps; // For the benchmark's heavy frame. 0 is none.
     struct pass_needs pass;
     struct effects effects;
@@ -60,6 +62,11 @@ struct settings {
 static inline uint32_t settings_images(const struct settings *settings)
 {
     return plan_images(&settings->effects) | settings->pass.aux_images;
+}
+
+static inline bool path_shares_buffers(enum path_id path)
+{
+    return path == PATH_VULKAN || path == PATH_GL;
 }
 
 // Code that is not the program's own may fault, or never end.

@@ -21,7 +21,8 @@ struct frame_request {
     const struct camera *camera; // NULL for where it starts.
     int32_t split;               // Columns to the left of this get no effects.
     struct mouse mouse;
-    struct pass pass; // If the settings have one.
+    struct pass pass; // These two if the settings call for them.
+    struct geometry geometry;
     // At most one of these, so that a saved picture has no HUD.
     const struct overlay *overlay;
     bool is_read_back;

@@ -65,6 +65,7 @@ enum status frames_make(struct engine *engine, struct frame_request request)
         .camera = request.camera ? *request.camera : CAMERA_START,
         .images = path->images,
         .pass = request.pass,
+        .geometry = request.geometry,
         .values = values_of(&request, path->settings->size, number > 0 && !ring->has_changed),
         .is_shown_late = path->lag > 0,
         .overlay = request.overlay,

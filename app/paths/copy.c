@@ -57,7 +57,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
         record_transition(commands, slot->vulkan[i].handle, USE_STORAGE, USE_COPY_SOURCE);
         record_download(commands, slot->vulkan[i].handle, slot->host[i].vulkan.handle, frame->size);
     }
-    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, NULL, &signal));
     TRY(gpu_wait(base->gpu, signal.semaphore, signal.value));
 
     // CUDA copies in, works, and copies out. Your kernels go in the middle.

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "gpu/block.h"
+#include "gpu/memory/block.h"
 #include "paths/path.h"
 #include "reference/reference.h"
 #include "stages/vulkan_frame.h"
@@ -51,7 +51,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
         record_transition(commands, path->inputs[i].handle, USE_STORAGE, USE_COPY_SOURCE);
         record_download(commands, path->inputs[i].handle, path->downloaded[i].handle, frame->size);
     }
-    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, NULL, &signal));
     TRY(gpu_wait(base->gpu, signal.semaphore, signal.value));
     if (frame->pass.run)
         TRY(run_pass(path, frame));

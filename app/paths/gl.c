@@ -22,6 +22,8 @@ struct gl_path {
     struct cuda_stage cuda;
     CUstream idle; // To unmap on, without a wait for the frames after.
     struct slot slots[MAX_SLOTS];
+    baton_resource geometry;
+    uint64_t geometry_version;
 };
 
 // The frame ---------------------------------------------------------------------------------------
@@ -62,6 +64,35 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
     return cuda_stage_finish(&((struct gl_path *)base)->cuda, frame, result);
 }
 
+// The frame with the user's geometry
+// ---------------------------------------------------------------
+
+static enum status make_frame_with_geometry(struct path *base, const struct frame *frame)
+{
+    struct gl_path *path = (struct gl_path *)base;
+    if (frame->geometry.version != path->geometry_version) {
+        TRY(BATON(baton_gl_map(&path->geometry, 1, path->cuda.stream)));
+        TRY(cuda_stage_copy_geometry(&path->cuda, &frame->geometry, path->geometry.buffer));
+        TRY(BATON(baton_gl_unmap(&path->geometry, 1, path->cuda.stream)));
+        path->geometry_version = frame->geometry.version;
+    }
+    return make_frame(base, frame);
+}
+
+static enum status prepare_for_geometry(struct gl_path *path)
+{
+    GLuint *buffer = &path->base.gl->geometry;
+    glCreateBuffers(1, buffer);
+    glNamedBufferStorage(*buffer, (GLsizeiptr)path->base.settings->geometry_room, NULL,
+                         GL_DYNAMIC_STORAGE_BIT);
+    TRY(gl_check("creating the geometry's buffer"));
+    path->base.make_frame = make_frame_with_geometry;
+    path->geometry.flags = BATON_RESOURCE_DISCARD;
+    path->geometry_version = 0;
+    return BATON(baton_gl_buffer_register(
+        path->cuda.context, &(baton_gl_buffer_params){.buffer = *buffer}, &path->geometry.buffer));
+}
+
 // Set-up and teardown -----------------------------------------------------------------------------
 
 static enum status create_slot(baton_context *context, const struct path *base, struct slot *slot)
@@ -84,6 +115,8 @@ static enum status prepare(struct path *base)
     TRY(cuda_stage_prepare(&path->cuda, base->settings, &base->plan, base->exposure));
     for (uint32_t i = 0; i < base->settings->in_flight; i++)
         TRY(create_slot(path->cuda.context, base, &path->slots[i]));
+    if (base->settings->geometry_room > 0)
+        TRY(prepare_for_geometry(path));
     return settings_run_users_code(base->settings)
                ? CU(cuStreamCreate, &path->idle, CU_STREAM_NON_BLOCKING)
                : STATUS_OK;
@@ -100,6 +133,9 @@ static void release(struct path *base)
             gl_image_destroy(&slot->gl[i]);
         slot->shared_count = 0;
     }
+    baton_buffer_destroy(&path->geometry.buffer);
+    glDeleteBuffers(1, &base->gl->geometry);
+    base->gl->geometry = 0;
     cuda_destroy_stream(path->idle);
     path->idle = NULL;
 }

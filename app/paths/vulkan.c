@@ -13,7 +13,7 @@
 
 // The same images, as each party names them.
 struct slot {
-    baton_resource shared[MAX_SLOT_IMAGES]; // With no gaps for those that it lacks.
+    baton_resource shared[MAX_SLOT_IMAGES + 1]; // With no gaps, and after them any geometry.
     uint32_t shared_count;
     struct gpu_image vulkan[MAX_SLOT_IMAGES];
     struct plan_handles cuda[MAX_SLOT_IMAGES];
@@ -28,6 +28,10 @@ struct vulkan_path {
     baton_semaphore *processed; // CUDA signals it.
     uint64_t awaited;           // The latest value of it that Vulkan was told to wait for.
     struct slot slots[MAX_SLOTS];
+
+    baton_resource geometry;
+    baton_semaphore *filled; // CUDA signals it.
+    uint64_t geometry_version;
 };
 
 // The frame ---------------------------------------------------------------------------------------
@@ -58,7 +62,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     // `rendered`.
     TRY(vulkan_frame_render(base->vulkan, frame, slot->vulkan, &commands));
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
-    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, NULL, &signal));
 
     // CUDA waits for `rendered`, works, and signals `processed`. Your kernels go in the middle.
     TRY(BATON(baton_cuda_acquire(&to_cuda, stream)));
@@ -102,8 +106,55 @@ static enum status make_frame_as_graph(struct path *base, const struct frame *fr
 
     TRY(vulkan_frame_render(base->vulkan, frame, slot->vulkan, &commands));
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
-    TRY(vulkan_frame_submit_render(base->vulkan, frame, &signal));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, NULL, &signal));
     return cuda_stage_run(&path->cuda, frame, slot->cuda);
+}
+
+// The frame with the user's geometry
+// ---------------------------------------------------------------
+
+// CUDA has the buffer between frames. It lends it to Vulkan for the render, and gets it back in the
+// hand-off of the images.
+static enum status make_frame_with_geometry(struct path *base, const struct frame *frame)
+{
+    struct vulkan_path *path = (struct vulkan_path *)base;
+    struct slot *slot = &path->slots[frame->slot];
+    const baton_handoff to_render = {&path->geometry, 1, .semaphore = path->filled,
+                                     .value = frame_value(frame)};
+    baton_handoff to_cuda = handoff(path, path->rendered, frame);
+    const baton_handoff to_vulkan = handoff(path, path->processed, frame);
+    CUstream stream = path->cuda.stream;
+    VkCommandBuffer commands;
+    VkSemaphoreSubmitInfo wait, signal;
+    slot->shared[to_cuda.resource_count++] = path->geometry;
+
+    if (frame->geometry.version != path->geometry_version)
+        TRY(cuda_stage_copy_geometry(&path->cuda, &frame->geometry, path->geometry.buffer));
+    path->geometry_version = frame->geometry.version;
+    TRY(BATON(baton_cuda_release(&to_render, stream)));
+
+    TRY(vulkan_frame_begin_render(base->vulkan, frame, &commands));
+    TRY(BATON(baton_vulkan_acquire(&to_render, commands, path->queue_family, &wait)));
+    vulkan_frame_draw(base->vulkan, frame, slot->vulkan,
+                      baton_buffer_vulkan_buffer(path->geometry.buffer));
+    TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
+    TRY(vulkan_frame_submit_render(base->vulkan, frame, &wait, &signal));
+
+    TRY(BATON(baton_cuda_acquire(&to_cuda, stream)));
+    TRY(cuda_stage_run(&path->cuda, frame, slot->cuda));
+    return BATON(baton_cuda_release(&to_vulkan, stream));
+}
+
+static enum status prepare_for_geometry(struct vulkan_path *path)
+{
+    const baton_buffer_params params = {path->base.settings->geometry_room,
+                                        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    TRY(BATON(baton_semaphore_create(path->cuda.context, NULL, &path->filled)));
+    TRY(BATON(baton_buffer_create(path->cuda.context, &params, &path->geometry.buffer)));
+    baton_buffer_set_owner(path->geometry.buffer, BATON_OWNER_CUDA);
+    path->base.make_frame = make_frame_with_geometry;
+    path->geometry_version = 0;
+    return STATUS_OK;
 }
 
 // Set-up and teardown -----------------------------------------------------------------------------
@@ -140,7 +191,7 @@ static enum status prepare(struct path *base)
     if (path->cuda.graphs.has_semaphores)
         base->make_frame = make_frame_as_graph;
     path->handoff_flags = path->cuda.graphs.has_semaphores ? BATON_HANDOFF_UNCHECKED : 0;
-    return STATUS_OK;
+    return base->settings->geometry_room > 0 ? prepare_for_geometry(path) : STATUS_OK;
 }
 
 // After a fault CUDA never signals again, and a queue that is left waiting holds up the exit.
@@ -172,6 +223,8 @@ static void release(struct path *base)
             baton_image_destroy(&slot->shared[i].image);
         *slot = (struct slot){0};
     }
+    baton_buffer_destroy(&path->geometry.buffer);
+    baton_semaphore_destroy(&path->filled);
 }
 
 static enum status create_timeline(const struct vulkan_path *path, const char *name,

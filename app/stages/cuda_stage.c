@@ -13,6 +13,15 @@ static enum status launch_on_stream(struct cuda_stage *stage, const struct frame
     return effect_runner_run(&stage->effects, frame, images, stage->stream);
 }
 
+enum status cuda_stage_copy_geometry(const struct cuda_stage *stage,
+                                     const struct geometry *geometry, const baton_buffer *buffer)
+{
+    if (geometry->bytes > 0)
+        TRY(CU(cuMemcpyDtoDAsync, baton_buffer_cuda_pointer(buffer), (CUdeviceptr)geometry->data,
+               geometry->bytes, stage->stream));
+    return cuda_poll_stream(stage->stream);
+}
+
 enum status cuda_stage_run(struct cuda_stage *stage, const struct frame *frame,
                            const struct plan_handles images[MAX_SLOT_IMAGES])
 {

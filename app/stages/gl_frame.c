@@ -9,7 +9,8 @@ enum status gl_frame_render(struct gl_graphics *gl, const struct frame *frame,
     gl->slots[frame->slot].input = &images[INPUT];
     gl_timer_mark(&gl->timer, frame->slot, MARK_RENDER_START);
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "render");
-    renderer_draw(&gl->base.renderer, frame, (struct render_target){.gl = images});
+    renderer_draw(&gl->base.renderer, frame,
+                  (struct render_target){.gl = images, .gl_geometry = gl->geometry});
     glPopDebugGroup();
     gl_timer_mark(&gl->timer, frame->slot, MARK_RENDER_END);
     return gl_check("rendering a frame");

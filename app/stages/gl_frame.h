@@ -13,6 +13,7 @@ struct gl_graphics {
     struct graphics base;
     struct egl egl; // When headless.
     bool has_context;
+    GLuint geometry; // The path's buffer, while it has one.
     struct gl_timer timer;
     struct gl_overlay_pass overlay;
     struct gl_readback readback;

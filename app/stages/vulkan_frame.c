@@ -16,29 +16,46 @@ static enum status submit_open(struct vulkan_graphics *vulkan, const struct fram
     return gpu_submit(&vulkan->gpu, commands, submit);
 }
 
-enum status vulkan_frame_render(struct vulkan_graphics *vulkan, const struct frame *frame,
-                                const struct gpu_image *images, VkCommandBuffer *commands)
+enum status vulkan_frame_begin_render(struct vulkan_graphics *vulkan, const struct frame *frame,
+                                      VkCommandBuffer *commands)
+{
+    struct vulkan_slot *slot = &vulkan->slots[frame->slot];
+    *commands = slot->open = slot->render;
+    return gpu_begin(slot->open);
+}
+
+void vulkan_frame_draw(struct vulkan_graphics *vulkan, const struct frame *frame,
+                       const struct gpu_image *images, VkBuffer geometry)
 {
     struct vulkan_slot *slot = &vulkan->slots[frame->slot];
     slot->input = images[INPUT].handle;
-    *commands = slot->open = slot->render;
-    TRY(gpu_begin(slot->open));
     mark(vulkan, frame, MARK_RENDER_START);
     gpu_label_begin(&vulkan->gpu, slot->open, "render");
     FOR_EACH_IMAGE (i, INPUTS_OF(frame->images))
         record_transition(slot->open, images[i].handle, USE_DISCARD, USE_STORAGE);
     renderer_draw(&vulkan->base.renderer, frame,
-                  (struct render_target){slot->open, .vulkan = images});
+                  (struct render_target){slot->open, images, .vulkan_geometry = geometry});
     gpu_label_end(&vulkan->gpu, slot->open);
     mark(vulkan, frame, MARK_RENDER_END);
+}
+
+enum status vulkan_frame_render(struct vulkan_graphics *vulkan, const struct frame *frame,
+                                const struct gpu_image *images, VkCommandBuffer *commands)
+{
+    TRY(vulkan_frame_begin_render(vulkan, frame, commands));
+    vulkan_frame_draw(vulkan, frame, images, VK_NULL_HANDLE);
     return STATUS_OK;
 }
 
 enum status vulkan_frame_submit_render(struct vulkan_graphics *vulkan, const struct frame *frame,
+                                       const VkSemaphoreSubmitInfo *wait,
                                        const VkSemaphoreSubmitInfo *signal)
 {
+    struct submit submit = {.signals = {*signal}, .signal_count = 1};
+    if (wait)
+        submit.waits[submit.wait_count++] = *wait;
     mark(vulkan, frame, MARK_RELEASED);
-    return submit_open(vulkan, frame, &(struct submit){.signals = {*signal}, .signal_count = 1});
+    return submit_open(vulkan, frame, &submit);
 }
 
 enum status vulkan_frame_end_effects(struct vulkan_graphics *vulkan, const struct frame *frame)

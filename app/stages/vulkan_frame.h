@@ -31,7 +31,15 @@ struct vulkan_graphics {
 // USE_STORAGE, and the path may add to *commands.
 enum status vulkan_frame_render(struct vulkan_graphics *vulkan, const struct frame *frame,
                                 const struct gpu_image *images, VkCommandBuffer *commands);
+// The same in two steps, for a path that has a shared buffer to acquire first.
+enum status vulkan_frame_begin_render(struct vulkan_graphics *vulkan, const struct frame *frame,
+                                      VkCommandBuffer *commands);
+void vulkan_frame_draw(struct vulkan_graphics *vulkan, const struct frame *frame,
+                       const struct gpu_image *images, VkBuffer geometry);
+
+// `wait` may be NULL.
 enum status vulkan_frame_submit_render(struct vulkan_graphics *vulkan, const struct frame *frame,
+                                       const VkSemaphoreSubmitInfo *wait,
                                        const VkSemaphoreSubmitInfo *signal);
 // In place of the above, for a path that has recorded its effects after the render. Nothing else
 // waits for them, so unless there is lag, they go out with the present as one command buffer.

@@ -193,6 +193,15 @@ static bool is_integer(CUarray_format format)
            format == CU_AD_FORMAT_SIGNED_INT32 || format == CU_AD_FORMAT_UNSIGNED_INT32;
 }
 
+// It reports a kernel's fault, where cuStreamSynchronize might never return.
+static baton_result await_stream(const baton_context *context, CUstream stream)
+{
+    CUresult state = CUDA_SUCCESS;
+    while ((state = context->cu.cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY)
+        continue;
+    return baton_cuda_check(context, "cuStreamQuery found that a kernel", state);
+}
+
 // The array is usually the last map's, and then so are the objects on it.
 static baton_result follow_array(baton_image *image, CUstream stream)
 {
@@ -203,7 +212,7 @@ static baton_result follow_array(baton_image *image, CUstream stream)
 
     // This map follows the last unmap, which followed every kernel that used the old objects.
     if (image->arrays[0])
-        BATON_TRY(BATON_CU(image->shared.context, cuStreamSynchronize, stream));
+        BATON_TRY(await_stream(image->shared.context, stream));
     baton_image_destroy_objects(image);
     image->arrays[0] = array;
     CUDA_ARRAY3D_DESCRIPTOR layout;

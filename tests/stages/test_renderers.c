@@ -48,7 +48,9 @@ static struct image draw_with_vulkan(const struct picture *picture, const struct
 
     assert_ok(gpu_begin(gpu.setup_commands));
     record_transition(gpu.setup_commands, target.handle, USE_DISCARD, USE_STORAGE);
-    renderer_draw(&renderer, frame, (struct render_target){gpu.setup_commands, .vulkan = &target});
+    renderer_draw(&renderer, frame,
+                  (struct render_target){gpu.setup_commands,
+                                         .vulkan = (struct gpu_image[]){[INPUT] = target}});
     record_transition(gpu.setup_commands, target.handle, USE_STORAGE, USE_COPY_SOURCE);
     record_download(gpu.setup_commands, target.handle, light.handle, frame->size);
     assert_ok(gpu_run_setup(&gpu));
@@ -71,7 +73,8 @@ static struct image draw_with_opengl(const struct picture *picture, const struct
     assert_ok(renderer_resize(&renderer, frame->size));
     assert_ok(gl_image_create(&target, frame->size, GL_RGBA16F));
 
-    renderer_draw(&renderer, frame, (struct render_target){.gl = &target});
+    renderer_draw(&renderer, frame,
+                  (struct render_target){.gl = (struct gl_image[]){[INPUT] = target}});
     glGetTextureImage(target.texture, 0, GL_RGBA, GL_HALF_FLOAT, (GLsizei)bytes, light);
     assert_ok(gl_check("drawing"));
 

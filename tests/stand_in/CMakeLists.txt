@@ -9,7 +9,6 @@ target_include_directories(stand_in PRIVATE .. "${PROJECT_SOURCE_DIR}/app")
 target_link_libraries(stand_in PRIVATE kernels cuda_headers vulkan_headers epoxy window_systems
                                        ${CMAKE_DL_LIBS})
 target_link_options(stand_in PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
-set_target_properties(kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_target_properties(stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET hidden)
 
 find_library(lavapipe_library vulkan_lvp)

@@ -47,7 +47,11 @@ struct launch launch_of(const char *kernel, void *const *arguments)
         launch.params.ripple.target = *(kernel_handle *)arguments[1];
     } else {
         memcpy(&launch.params, arguments[0],
-               is(&launch, "wave") ? sizeof launch.params.wave : sizeof launch.params.effect);
+               is(&launch, "wave")            ? sizeof launch.params.wave
+               : is(&launch, "take_image")    ? sizeof launch.params.take_image
+               : is(&launch, "fit_image")     ? sizeof launch.params.fit_image
+               : is(&launch, "take_geometry") ? sizeof launch.params.take_geometry
+                                              : sizeof launch.params.effect);
     }
     return launch;
 }
@@ -162,6 +166,39 @@ static void copy_rows(const struct launch *launch, struct agent *stream)
         array_write(array, 1, rows);
 }
 
+static void touch_image(const struct stored_image *image, struct agent *stream)
+{
+    range_touch((uintptr_t)image->pixels,
+                (size_t)image->size.width * (size_t)image->size.height * (image->is_light ? 8 : 4),
+                stream);
+}
+
+static void convert_array(const struct launch *launch, struct agent *stream)
+{
+    if (is(launch, "take_image")) {
+        range_touch((uintptr_t)launch->params.take_image.source.data, 1, stream);
+        touch_image(&launch->params.take_image.target, stream);
+        reference_take_image(launch->params.take_image);
+    }
+    if (is(launch, "take_geometry")) {
+        const struct take_geometry_params *params = &launch->params.take_geometry;
+        range_touch((uintptr_t)params->positions.data, 1, stream);
+        range_touch((uintptr_t)params->target,
+                    sizeof *params->target + 16 * (size_t)params->vertex_count +
+                        12 * (size_t)params->triangle_count,
+                    stream);
+        reference_take_geometry(*params);
+    }
+    if (is(launch, "fit_image")) {
+        const struct array *target = array_under(launch->params.fit_image.target, 8, stream);
+        void *pixels = pixels_of(target);
+        touch_image(&launch->params.fit_image.source, stream);
+        reference_fit_image(launch->params.fit_image, pixels);
+        array_write(target, 1, pixels);
+        free(pixels);
+    }
+}
+
 static void wave(const struct wave_params *params, struct agent *stream)
 {
     uint32_t *states = range_touch(params->states, WAVE_BLOCK * sizeof *states, stream);
@@ -196,6 +233,7 @@ void launch_run(const struct launch *launch, struct agent *stream)
         check_aux_images(&params->synthetic_load, stream);
     if (strstr(launch->kernel, "_rows_of_"))
         copy_rows(launch, stream);
+    convert_array(launch, stream);
     if (is(launch, "take_weights"))
         effects.has_transparency = true;
     if (is(launch, "keep_light"))

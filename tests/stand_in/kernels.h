@@ -1,6 +1,7 @@
 #pragma once
 
 #include "params.h"
+#include "reference/host_arrays.h"
 #include "stand_in/objects.h"
 #include "stand_in/order.h"
 
@@ -9,6 +10,9 @@ struct launch {
     union {
         union kernel_params effect;
         struct wave_params wave;
+        struct take_image_params take_image;
+        struct fit_image_params fit_image;
+        struct take_geometry_params take_geometry;
         struct {
             kernel_handle source, target;
         } ripple;

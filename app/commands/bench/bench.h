@@ -20,7 +20,7 @@ struct bench {
 };
 
 // The engine's callback.
-enum status comparison_on_frame(void *bench, const struct finished_frame *frame);
+enum status comparison_on_frame(void *context, const struct finished_frame *frame);
 
 // Several paths on the same frames. They take short turns, round after round, so that a change in
 // the GPU's clocks or the machine's load falls on all of them alike.

@@ -36,7 +36,7 @@ static enum status show_frames(struct viewer *viewer)
            !viewer->display.input.wants_to_close) {
         TRY(viewer_take_input(viewer));
         if (viewer_wants_frame(viewer))
-            TRY(viewer_make_frame(viewer, (struct frame_request){.is_read_back = false}));
+            TRY(viewer_make_frame(viewer, (struct frame_request){0}));
     }
     return engine_finish(viewer->engine, NULL);
 }

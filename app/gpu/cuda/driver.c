@@ -67,9 +67,7 @@ enum status cuda_poll_event(CUevent event)
         if (clock_us() > spin_until)
             nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     }
-    if (state != CUDA_SUCCESS)
-        TRY(watchdog_probe());
-    return cuda_check("cuEventQuery", state);
+    return cuda_check("cuEventQuery found that a kernel", state);
 }
 
 enum status cuda_launch(CUfunction kernel, struct kernel_size grid, struct kernel_size block,

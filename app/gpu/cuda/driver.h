@@ -61,6 +61,8 @@
     X(cuMemHostUnregister, 4000)                               \
     X(cuMemcpyHtoDAsync, 3020)                                 \
     X(cuMemcpyDtoHAsync, 3020)                                 \
+    X(cuMemcpyDtoDAsync, 3020)                                 \
+    X(cuPointerGetAttributes, 7000)                            \
     X(cuMemcpy2DAsync, 3020)                                   \
     X(cuArray3DCreate, 3020)                                   \
     X(cuArrayDestroy, 2000)                                    \
@@ -83,6 +85,7 @@
 #undef cuMemHostRegister
 #undef cuMemcpyHtoDAsync
 #undef cuMemcpyDtoHAsync
+#undef cuMemcpyDtoDAsync
 #undef cuMemcpy2DAsync
 #undef cuArray3DCreate
 

@@ -20,7 +20,9 @@ enum status gl_image_create_on(struct gl_image *image, struct extent size, GLenu
         glTextureStorageMem2DEXT(image->texture, 1, format, width, height, memory, 0);
     else
         glTextureStorage2D(image->texture, 1, format, width, height);
-    glTextureParameteri(image->texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    const GLint filter = format == GL_R32UI ? GL_NEAREST : GL_LINEAR; // Integers take no other.
+    glTextureParameteri(image->texture, GL_TEXTURE_MIN_FILTER, filter);
+    glTextureParameteri(image->texture, GL_TEXTURE_MAG_FILTER, filter);
     glTextureParameteri(image->texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTextureParameteri(image->texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 

@@ -34,8 +34,7 @@ static enum status link_stages(GLuint program)
     return gl_check("building a program");
 }
 
-enum status gl_program_create_compute(struct gl_program *program, struct glsl shader,
-                                      size_t constant_bytes)
+static void create(struct gl_program *program, size_t constant_bytes)
 {
     program->constant_bytes = constant_bytes;
     if (constant_bytes > 0) {
@@ -45,14 +44,20 @@ enum status gl_program_create_compute(struct gl_program *program, struct glsl sh
                              GL_DYNAMIC_STORAGE_BIT);
     }
     program->handle = glCreateProgram();
+}
+
+enum status gl_program_create_compute(struct gl_program *program, struct glsl shader,
+                                      size_t constant_bytes)
+{
+    create(program, constant_bytes);
     TRY(attach(program->handle, GL_COMPUTE_SHADER, shader));
     return link_stages(program->handle);
 }
 
 enum status gl_program_create_raster(struct gl_program *program, struct glsl vertex_shader,
-                                     struct glsl fragment_shader)
+                                     struct glsl fragment_shader, size_t constant_bytes)
 {
-    program->handle = glCreateProgram();
+    create(program, constant_bytes);
     TRY(attach(program->handle, GL_VERTEX_SHADER, vertex_shader));
     TRY(attach(program->handle, GL_FRAGMENT_SHADER, fragment_shader));
     return link_stages(program->handle);
@@ -79,4 +84,15 @@ void gl_dispatch_pixels(struct extent size)
     glDispatchCompute((size.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
                       (size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
     glMemoryBarrier(GL_ALL_BARRIER_BITS); // No bit is named for CUDA's reads.
+}
+
+void gl_begin_raster(GLuint framebuffer, struct extent size)
+{
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glClearNamedFramebufferuiv(framebuffer, GL_COLOR, 0, (GLuint[4]){UINT32_MAX});
+    glClearNamedFramebufferfv(framebuffer, GL_DEPTH, 0, &(GLfloat){1});
+    glViewport(0, 0, (GLsizei)size.width, (GLsizei)size.height);
+    // With Vulkan's depth range, Vulkan's projection serves, and puts the top in row 0.
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glEnable(GL_DEPTH_TEST);
 }

@@ -21,10 +21,13 @@ struct gl_program {
 enum status gl_program_create_compute(struct gl_program *program, struct glsl shader,
                                       size_t constant_bytes);
 enum status gl_program_create_raster(struct gl_program *program, struct glsl vertex_shader,
-                                     struct glsl fragment_shader);
+                                     struct glsl fragment_shader, size_t constant_bytes);
 void gl_program_destroy(struct gl_program *program);
 
 void gl_program_bind(const struct gl_program *program, const void *constants);
 
 // One invocation a pixel, and a barrier after them.
 void gl_dispatch_pixels(struct extent size);
+
+// As record_begin_raster does for Vulkan.
+void gl_begin_raster(GLuint framebuffer, struct extent size);

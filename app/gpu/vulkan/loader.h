@@ -54,6 +54,7 @@
     X(vkCmdCopyBufferToImage) \
     X(vkCmdCopyImageToBuffer) \
     X(vkCmdDispatch) \
+    X(vkCmdDraw) \
     X(vkCmdDrawIndexed) \
     X(vkCmdEndRendering) \
     X(vkCmdPipelineBarrier) \

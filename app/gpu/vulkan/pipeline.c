@@ -1,5 +1,6 @@
 #include "gpu/vulkan/pipeline.h"
 
+#include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/names.h"
 #include "shaders/shared.h"
 
@@ -96,7 +97,7 @@ static enum status link_raster(const struct gpu *gpu, const struct raster_params
     };
     const VkPipelineRasterizationStateCreateInfo culling = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .cullMode = VK_CULL_MODE_BACK_BIT,
+        .cullMode = params->is_two_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT,
         .lineWidth = 1,
     };
     const VkPipelineMultisampleStateCreateInfo samples = {
@@ -207,4 +208,34 @@ void pipeline_dispatch_pixels(VkCommandBuffer commands, struct extent size)
 {
     vkCmdDispatch(commands, (size.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
                   (size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
+}
+
+void record_begin_raster(VkCommandBuffer commands, const struct gpu_image *indices,
+                         const struct gpu_image *depths, struct extent size)
+{
+    const VkRenderingAttachmentInfo colour = {
+        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+        .imageView = indices->view,
+        .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+        .clearValue.color.uint32 = {UINT32_MAX},
+    };
+    VkRenderingAttachmentInfo depth = colour;
+    depth.imageView = depths->view;
+    depth.imageLayout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    depth.clearValue = (VkClearValue){.depthStencil.depth = 1};
+    const VkRenderingInfo rendering = {
+        .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+        .renderArea.extent = {size.width, size.height},
+        .layerCount = 1,
+        .colorAttachmentCount = 1,
+        .pColorAttachments = &colour,
+        .pDepthAttachment = &depth,
+    };
+    const VkViewport viewport = {0, 0, (float)size.width, (float)size.height, 0, 1};
+    record_transition(commands, indices->handle, USE_DISCARD, USE_COLOUR_ATTACHMENT);
+    record_transition(commands, depths->handle, USE_DISCARD, USE_DEPTH_ATTACHMENT);
+    vkCmdBeginRendering(commands, &rendering);
+    vkCmdSetViewport(commands, 0, 1, &viewport);
+    vkCmdSetScissor(commands, 0, 1, &rendering.renderArea);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/extent.h"
-#include "gpu/vulkan/gpu.h"
+#include "gpu/vulkan/resources.h"
 
 #define MAX_BINDINGS 5
 
@@ -39,6 +39,7 @@ struct raster_params {
     const VkPipelineVertexInputStateCreateInfo *vertices;
     VkFormat colour_format, depth_format;
     VkSampleCountFlagBits samples;
+    bool is_two_sided;
 };
 
 enum status pipeline_create_raster(const struct gpu *gpu,
@@ -59,3 +60,7 @@ void pipeline_bind(const struct pipeline *pipeline, VkCommandBuffer commands,
 
 // One invocation a pixel, in the groups that shaders/shared.h sets.
 void pipeline_dispatch_pixels(VkCommandBuffer commands, struct extent size);
+
+// Begins rendering into unsigned integers, with all their bits set, and depths of 1.
+void record_begin_raster(VkCommandBuffer commands, const struct gpu_image *indices,
+                         const struct gpu_image *depths, struct extent size);

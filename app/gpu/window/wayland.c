@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_DEFAULT.
 #include "gpu/window/wayland.h"
 
 #include <dlfcn.h>
@@ -14,7 +15,7 @@ static struct wl_surface *surface_of(const struct window *window)
 {
     static struct wl_surface *(*get_surface)(GLFWwindow *);
     if (!get_surface)
-        *(void **)&get_surface = dlsym(dlopen(NULL, RTLD_NOW), "glfwGetWaylandWindow");
+        *(void **)&get_surface = dlsym(RTLD_DEFAULT, "glfwGetWaylandWindow");
     return get_surface ? get_surface(window->handle) : NULL;
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/watchdog.h"
-#include "gpu/block.h"
+#include "gpu/memory/block.h"
 
 // One stream runs the frames in order, so the slots share the rows.
 enum status pass_runner_prepare(struct pass_runner *runner, struct pass_call where,

@@ -65,7 +65,7 @@ static enum status start(struct source *base)
     TRY(gl_check("creating the scene's buffers"));
 
     TRY(gl_program_create_raster(&source->raster, GLSL(showcase_vert_glsl),
-                                 GLSL(showcase_frag_glsl)));
+                                 GLSL(showcase_frag_glsl), 0));
     TRY(gl_program_create_compute(
         &source->aux, source->samples > 1 ? GLSL(aux_image_4_glsl) : GLSL(aux_image_1_glsl),
         sizeof(uint32_t)));
@@ -137,19 +137,6 @@ static void upload_pose(const struct gl_showcase *source)
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, source->instances);
 }
 
-static void begin_g_buffer(const struct gl_showcase *source, struct extent size)
-{
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, source->g_buffer);
-    glClearNamedFramebufferuiv(source->g_buffer, GL_COLOR, 0, (GLuint[4]){UINT32_MAX});
-    glClearNamedFramebufferfv(source->g_buffer, GL_DEPTH, 0, &(GLfloat){1});
-    glViewport(0, 0, (GLsizei)size.width, (GLsizei)size.height);
-    // With Vulkan's depth range, Vulkan's projection serves, and puts the top in row 0.
-    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
-    glEnable(GL_CLIP_DISTANCE0);
-}
-
 static void draw_meshes(const struct gl_showcase *source, bool mirrored)
 {
     // OpenGL takes row 0 for the bottom, so to it every triangle winds the other way.
@@ -171,7 +158,9 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
     showcase_pose(&source->showcase, frame);
     upload_pose(source);
 
-    begin_g_buffer(source, frame->size);
+    gl_begin_raster(source->g_buffer, frame->size);
+    glEnable(GL_CULL_FACE);
+    glEnable(GL_CLIP_DISTANCE0);
     gl_program_bind(&source->raster, NULL);
     glBindVertexArray(source->vertex_array);
     draw_meshes(source, false);

@@ -20,6 +20,8 @@ enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
     const struct source base = {.gpu = gpu, .settings = settings};
     if (settings->picture)
         TRY(add(renderer, gpu ? &vulkan_picture : &gl_picture, base));
+    else if (settings->geometry_room > 0)
+        TRY(add(renderer, gpu ? &vulkan_geometry : &gl_geometry, base));
     else
         TRY(add(renderer, gpu ? &vulkan_showcase : &gl_showcase, base));
     if (settings->picture)
@@ -47,7 +49,8 @@ void renderer_destroy(struct renderer *renderer)
 
 bool renderer_suits_both(const struct settings *a, const struct settings *b)
 {
-    return a->picture_number == b->picture_number &&
+    return a->picture_number == b->picture_number && a->geometry_room == b->geometry_room &&
+           (a->geometry_room == 0 || a->path == b->path) &&
            (a->render_load_steps > 0) == (b->render_load_steps > 0);
 }
 

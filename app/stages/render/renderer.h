@@ -14,6 +14,9 @@ struct render_target {
     VkCommandBuffer commands;
     const struct gpu_image *vulkan;
     const struct gl_image *gl;
+    // Where the frame's geometry is, on a path that shares buffers.
+    VkBuffer vulkan_geometry;
+    GLuint gl_geometry;
 };
 
 // The first member of each source's own struct.
@@ -37,6 +40,7 @@ struct source_type {
 };
 
 extern const struct source_type vulkan_showcase, gl_showcase, vulkan_picture, gl_picture;
+extern const struct source_type vulkan_geometry, gl_geometry;
 extern const struct source_type open_sky_source, stamp_source,
     synthetic_load_source; // For either API.
 

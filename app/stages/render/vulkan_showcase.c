@@ -158,36 +158,6 @@ static void upload_pose(struct vulkan_showcase *source, VkCommandBuffer commands
     record_barrier(commands, USE_COPY_TARGET, USE_SHADER_READ);
 }
 
-static void begin_g_buffer(const struct vulkan_showcase *source, VkCommandBuffer commands,
-                           struct extent size)
-{
-    const VkRenderingAttachmentInfo surfaces = {
-        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-        .imageView = source->surfaces.view,
-        .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-        .clearValue.color.uint32 = {UINT32_MAX},
-    };
-    VkRenderingAttachmentInfo depths = surfaces;
-    depths.imageView = source->depths.view;
-    depths.imageLayout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
-    depths.clearValue = (VkClearValue){.depthStencil.depth = 1};
-    const VkRenderingInfo rendering = {
-        .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-        .renderArea.extent = {size.width, size.height},
-        .layerCount = 1,
-        .colorAttachmentCount = 1,
-        .pColorAttachments = &surfaces,
-        .pDepthAttachment = &depths,
-    };
-    const VkViewport viewport = {0, 0, (float)size.width, (float)size.height, 0, 1};
-    record_transition(commands, source->surfaces.handle, USE_DISCARD, USE_COLOUR_ATTACHMENT);
-    record_transition(commands, source->depths.handle, USE_DISCARD, USE_DEPTH_ATTACHMENT);
-    vkCmdBeginRendering(commands, &rendering);
-    vkCmdSetViewport(commands, 0, 1, &viewport);
-    vkCmdSetScissor(commands, 0, 1, &rendering.renderArea);
-}
-
 static void draw_meshes(const struct vulkan_showcase *source, VkCommandBuffer commands,
                         bool mirrored)
 {
@@ -215,7 +185,7 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
     showcase_pose(&source->showcase, frame);
     upload_pose(source, commands, frame);
 
-    begin_g_buffer(source, commands, frame->size);
+    record_begin_raster(commands, &source->surfaces, &source->depths, frame->size);
     pipeline_bind(&source->raster, commands, bindings, NULL);
     vkCmdBindVertexBuffers(commands, 0, 1, &source->vertices.handle, &(VkDeviceSize){0});
     vkCmdBindIndexBuffer(commands, source->indices.handle, 0, VK_INDEX_TYPE_UINT16);

@@ -27,6 +27,11 @@ static CUresult read_buffer(void *host, CUdeviceptr address, size_t bytes, CUstr
     return CUDA_SUCCESS;
 }
 
+static CUresult copy_buffer(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
+{
+    return write_buffer(to, buffer_on(stream, from, bytes), bytes, stream);
+}
+
 static CUresult copy_3d(const CUDA_MEMCPY3D *copy, CUstream stream)
 {
     const bool is_upload = copy->dstMemoryType == CU_MEMORYTYPE_ARRAY;
@@ -66,7 +71,11 @@ static CUresult copy_2d(const CUDA_MEMCPY2D *copy, CUstream stream)
 }
 
 const struct entry copy_entries[] = {
-    ENTRY("cuMemsetD8Async", fill_buffer),   ENTRY("cuMemcpyHtoDAsync", write_buffer),
-    ENTRY("cuMemcpyDtoHAsync", read_buffer), ENTRY("cuMemcpy2DAsync", copy_2d),
-    ENTRY("cuMemcpy3DAsync", copy_3d),       {0},
+    ENTRY("cuMemsetD8Async", fill_buffer),
+    ENTRY("cuMemcpyHtoDAsync", write_buffer),
+    ENTRY("cuMemcpyDtoHAsync", read_buffer),
+    ENTRY("cuMemcpy2DAsync", copy_2d),
+    ENTRY("cuMemcpyDtoDAsync", copy_buffer),
+    ENTRY("cuMemcpy3DAsync", copy_3d),
+    {0},
 };

@@ -144,6 +144,20 @@ static CUresult unpin(void *host)
     return CUDA_SUCCESS;
 }
 
+// The view asks these two, in this order.
+static CUresult describe_pointer(unsigned count, const CUpointer_attribute *questions,
+                                 void **answers, CUdeviceptr address)
+{
+    DEMAND(count == 2 && questions[0] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+           "it knows no other question");
+    const struct range *range = range_around(address, 1);
+    *(unsigned *)answers[0] = range ? CU_MEMORYTYPE_DEVICE : 0;
+    for (int *device = answers[1];
+         range && gpu_of(*device) != ((struct context *)range->object.parent)->gpu;)
+        ++*device;
+    return CUDA_SUCCESS;
+}
+
 static CUresult report_memory(size_t *unused, size_t *total)
 {
     *unused = *total = budget_left();
@@ -163,6 +177,7 @@ const struct entry memory_entries[] = {
     ENTRY("cuMemFreeHost", free_memory),
     ENTRY("cuMemHostRegister", pin),
     ENTRY("cuMemHostUnregister", unpin),
+    ENTRY("cuPointerGetAttributes", describe_pointer),
     ENTRY("cuMemGetInfo", report_memory),
     {0},
 };

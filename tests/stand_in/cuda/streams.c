@@ -40,7 +40,7 @@ void stream_free(struct stream *stream)
 // The default stream orders nothing but itself, as if every other were non-blocking.
 struct stream *stream_of(CUstream handle)
 {
-    if (handle)
+    if (handle && handle != CU_STREAM_LEGACY)
         return OBJECT(stream, handle);
     struct context *context = current_primary_context();
     if (!context->default_stream)

@@ -60,7 +60,7 @@ struct timeline *timeline_behind(VkSemaphore semaphore);
 void *chained(const void *chain, VkStructureType type);
 
 // A submit will signal the fence once the queue has done all that it has now.
-void fence_note_submit(VkFence fence);
+void fence_note_submit(VkFence handle);
 
 // With the device.
 void forget_commands(void);

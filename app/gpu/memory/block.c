@@ -1,4 +1,4 @@
-#include "gpu/block.h"
+#include "gpu/memory/block.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,0 +1,27 @@
+// How the user's geometry lies before the camera. shaders/geometry.glsl has the struct in GLSL.
+#pragma once
+
+#include "base/frame.h"
+
+// The shaders work in units of the camera's distance, and from near its target. So floats do for
+// data of any scale, anywhere.
+struct geometry_constants {
+    float centre[3], scale;
+    // For this frame and the one before: two axes of the camera, each with the centre's place on
+    // it.
+    float right[4], up[4], previous_right[4], previous_up[4];
+    float depth, previous_depth; // The centre's.
+    float focal_length, point_size;
+    uint32_t vertex_count, triangle_count;
+    struct extent size;
+    uint32_t is_mesh;
+    uint32_t step; // What this dispatch does: a POINTS_* or an IMAGE_*.
+};
+
+struct geometry_constants geometry_constants_of(const struct frame *frame);
+
+// A grid with an invocation for each point.
+struct extent geometry_point_grid(const struct geometry *geometry);
+
+// `limit` is the size of the largest buffer that a shader can read.
+enum status geometry_check_room(size_t room, size_t limit);

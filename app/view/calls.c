@@ -1,0 +1,360 @@
+// Opening and closing a view, reading it, and its settings.
+#include "view/calls.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "base/validation.h"
+#include "view/thread.h"
+
+#define KNOWN_FLAGS (2 * BATON_VIEW_VALIDATE - 1)
+#define MOST_STOPS 30
+
+_Static_assert((int)STATUS_FAILED == BATON_VIEW_FAILED &&
+                   (int)STATUS_BAD_INPUT == BATON_VIEW_INVALID_ARGUMENT &&
+                   (int)STATUS_UNAVAILABLE == BATON_VIEW_UNAVAILABLE,
+               "a status is a result");
+
+const char *baton_view_error_message(void)
+{
+    return failure_take();
+}
+
+void baton_view_set_log(void (*log)(const char *line))
+{
+    notice_set_listener(log);
+}
+
+enum status check_reserved(const uint64_t *reserved, size_t count)
+{
+    while (count > 0) {
+        if (reserved[--count])
+            return FAIL(STATUS_BAD_INPUT,
+                        "a struct's reserved fields must be zero: zero all of it first");
+    }
+    return STATUS_OK;
+}
+
+static enum status find_name(const char *const *names, int count, const char *what,
+                             const char *name, int *out)
+{
+    char known[128] = "";
+    for (*out = 0; *out < count; ++*out) {
+        if (!strcmp(names[*out], name))
+            return STATUS_OK;
+        APPEND(known, "%s%s", *out > 0 ? ", " : "", names[*out]);
+    }
+    return FAIL(STATUS_BAD_INPUT, "there is no %s \"%s\": it is one of %s", what, name, known);
+}
+
+// The id is kept, since asking for it takes a system call.
+static pid_t process;
+
+static bool is_inherited(const baton_view *view)
+{
+    return view->process != process;
+}
+
+enum status view_check(baton_view *view)
+{
+    if (!view)
+        return FAIL(STATUS_BAD_INPUT, "the view is NULL");
+    if (is_inherited(view))
+        return STATUS_OK;
+    view->called_at = clock_us();
+    pthread_mutex_lock(&view->lock);
+    const enum status status =
+        view->status == STATUS_OK ? STATUS_OK : FAIL(view->status, "%s", view->failure);
+    pthread_mutex_unlock(&view->lock);
+    return status;
+}
+
+struct view_job {
+    baton_view *view;
+    enum status (*run)(baton_view *view, void *argument);
+    void *argument;
+};
+
+static enum status run_focused(void *argument)
+{
+    const struct view_job *job = argument;
+    baton_view *view = job->view;
+    if (!view->engine)
+        return view_check(view);
+    enum status status = view_focus(view);
+    if (status == STATUS_OK)
+        status = job->run(view, job->argument);
+    view->called_at = clock_us();
+    return view_end_if_failed(view,
+                              failure_is_pending() ? first_failure(status, STATUS_FAILED) : status);
+}
+
+enum status view_run(baton_view *view, enum status (*job)(baton_view *view, void *argument),
+                     void *argument)
+{
+    TRY(view_check(view));
+    return is_inherited(view) ? STATUS_OK
+                              : thread_run(run_focused, &(struct view_job){view, job, argument});
+}
+
+// Opening and closing -----------------------------------------------------------------------------
+
+static void after_fork(void)
+{
+    process = getpid();
+    thread_forget();
+    views_forget();
+}
+
+static void watch_forks(void)
+{
+    process = getpid();
+    pthread_atfork(NULL, NULL, after_fork);
+}
+
+static enum status take_params(baton_view *view, const baton_view_params *params)
+{
+    const int width = params->width;
+    const int height = params->height;
+    int path = PATH_AUTO;
+    TRY(CHECK_RESERVED(params));
+    if (params->flags & ~(uint32_t)KNOWN_FLAGS)
+        return FAIL(STATUS_BAD_INPUT, "this release does not know the flags 0x%x", params->flags);
+    if ((width || height) && (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE))
+        return FAIL(STATUS_BAD_INPUT, "a view cannot be %dx%d: each side is from 1 to %d", width,
+                    height, MAX_SIDE);
+    if (params->in_flight < 0 || params->in_flight > MAX_SLOTS || !(params->fps >= 0))
+        return FAIL(STATUS_BAD_INPUT, "in_flight is from 1 to %d, and fps cannot be negative",
+                    MAX_SLOTS);
+    if (params->path)
+        TRY(find_name(path_names, PATH_AUTO + 1, "path", params->path, &path));
+
+    view->process = process;
+    view->flags = params->flags;
+    view->asked_path = (enum path_id)path;
+    view->asked_size = (struct extent){(uint32_t)width, (uint32_t)height};
+    view->period_us = params->fps > 0 ? 1e6 / params->fps : 0;
+    APPEND(view->title, "%s", params->title ? params->title : "");
+    APPEND(view->device, "%s", params->device ? params->device : "");
+    pthread_mutex_init(&view->lock, NULL);
+    pthread_mutex_init(&view->converter.lock, NULL);
+    for (struct inbox **inbox =
+             (struct inbox *[]){&view->images, &view->shapes, &view->stills, NULL};
+         *inbox; inbox++) {
+        pthread_mutex_init(&(*inbox)->lock, NULL);
+        (*inbox)->converter = &view->converter;
+    }
+    return STATUS_OK;
+}
+
+// The frames in flight are finished first, so that the captures have them.
+static enum status destroy_view(void *argument)
+{
+    baton_view *view = argument;
+    enum status status = view_focus(view);
+    if (status == STATUS_OK && view->is_open)
+        status = engine_finish(view->engine, NULL);
+    status = first_failure(status, view_shut(view));
+    view_unlist(view);
+    inbox_close(&view->images);
+    inbox_close(&view->shapes);
+    inbox_close(&view->stills);
+    converter_close(&view->converter);
+    block_drop(&view->snapshot.pixels);
+    block_drop(&view->last.pixels);
+    view->is_destroyed = true;
+    if (view->status != STATUS_OK) { // What has failed since is only its consequence.
+        failure_forget();
+        return FAIL(view->status, "%s", view->failure);
+    }
+    return status == STATUS_OK && view->flags & BATON_VIEW_VALIDATE ? validation_verdict() : status;
+}
+
+struct opening {
+    baton_view *view;
+    const baton_view_params *params;
+};
+
+static enum status start_view(void *argument)
+{
+    const struct opening *opening = argument;
+    baton_view *view = opening->view;
+    enum status status = view_focus(view);
+    if (status == STATUS_OK)
+        status = view_start(view, opening->params);
+    return view_end_if_failed(view, status) == STATUS_OK ? STATUS_OK : destroy_view(view);
+}
+
+static enum status open_view(baton_view *view, const baton_view_params *params)
+{
+    static pthread_once_t forks = PTHREAD_ONCE_INIT, exits = PTHREAD_ONCE_INIT;
+    pthread_once(&forks, watch_forks);
+    TRY(take_params(view, params));
+    TRY(thread_retain(views_tend));
+    const enum status status = thread_run(start_view, &(struct opening){view, params});
+    if (status == STATUS_OK)
+        pthread_once(&exits, thread_pause_at_exit);
+    else
+        thread_release();
+    return status;
+}
+
+baton_view_result baton_view_open(const baton_view_params *params, baton_view **out)
+{
+    if (!out)
+        return result_of(FAIL(STATUS_BAD_INPUT, "`out` is NULL"));
+    *out = calloc(1, sizeof **out);
+    const enum status status =
+        *out ? open_view(*out, params ? params : &(baton_view_params){0}) : FAIL_NO_MEMORY();
+    if (status != STATUS_OK) {
+        free(*out);
+        *out = NULL;
+    }
+    return result_of(status);
+}
+
+baton_view_result baton_view_close(baton_view **view)
+{
+    if (!view || !*view || is_inherited(*view)) {
+        if (view)
+            *view = NULL;
+        return BATON_VIEW_OK;
+    }
+    const enum status status = thread_run(destroy_view, *view);
+    if ((*view)->is_destroyed) {
+        thread_release();
+        free(*view);
+        *view = NULL;
+    } else { // A pass has called. Its window at least can go, once the frame is over.
+        (*view)->should_close = true;
+    }
+    return result_of(status);
+}
+
+bool baton_view_is_open(const baton_view *view)
+{
+    return view && view->is_open && !is_inherited(view);
+}
+
+// The last frame ----------------------------------------------------------------------------------
+
+static enum status read_when_ready(baton_view *view, void *unused)
+{
+    (void)unused;
+    TRY(inbox_await(view_inbox(view)));
+    return view_read(view, &view->snapshot);
+}
+
+static enum status read_last(baton_view *view, const struct snapshot **out)
+{
+    if (view)
+        view->snapshot.size = (struct extent){0};
+    TRY(view_run(view, read_when_ready, NULL));
+    *out = view->snapshot.size.width > 0 ? &view->snapshot : &view->last;
+    return (*out)->size.width > 0
+               ? STATUS_OK
+               : FAIL(STATUS_BAD_INPUT, "the view was closed with no frame to read");
+}
+
+baton_view_result baton_view_read(baton_view *view, baton_view_pixels *out)
+{
+    const struct snapshot *last = NULL;
+    const enum status status =
+        out ? read_last(view, &last) : FAIL(STATUS_BAD_INPUT, "`out` is NULL");
+    if (status == STATUS_OK)
+        *out = (baton_view_pixels){(int)last->size.width, (int)last->size.height,
+                                   last->pixels->address};
+    return result_of(status);
+}
+
+static enum status save(baton_view *view, const char *name)
+{
+    if (!name || !has_extension(name, ".png"))
+        return FAIL(STATUS_BAD_INPUT, "cannot write %s: the name must end in .png",
+                    name ? name : "NULL");
+    const struct snapshot *last = NULL;
+    TRY(read_last(view, &last));
+    return snapshot_save(last, name);
+}
+
+baton_view_result baton_view_save(baton_view *view, const char *png_file)
+{
+    return result_of(save(view, png_file));
+}
+
+// Input and settings ------------------------------------------------------------------------------
+
+baton_view_state baton_view_get_state(const baton_view *view)
+{
+    if (!view || is_inherited(view))
+        return view ? view->state : (baton_view_state){.path = ""};
+    pthread_mutex_t *lock = &((baton_view *)view)->lock;
+    pthread_mutex_lock(lock);
+    const baton_view_state state = view->state;
+    pthread_mutex_unlock(lock);
+    return state;
+}
+
+static enum status move_camera(baton_view *view, void *argument)
+{
+    const baton_view_camera *wanted = argument;
+    struct camera *camera = &view->viewer.camera;
+    *camera = (struct camera){(float)wanted->yaw, (float)wanted->pitch, wanted->distance,
+                              .is_free = true};
+    memcpy(camera->target, wanted->target, sizeof camera->target);
+    view->has_chosen_camera = view->is_stale = true;
+    view_publish(view);
+    return STATUS_OK;
+}
+
+baton_view_result baton_view_set_camera(baton_view *view, const baton_view_camera *camera)
+{
+    if (!camera || !(camera->distance > 0) ||
+        !isfinite(camera->yaw + camera->pitch + camera->distance + camera->target[0] +
+                  camera->target[1] + camera->target[2]))
+        return result_of(
+            FAIL(STATUS_BAD_INPUT, "a camera's numbers must be finite, and its distance above 0"));
+    return result_of(view_run(view, move_camera, (void *)camera));
+}
+
+static enum status keep_effects(baton_view *view, void *argument)
+{
+    const struct effects *wanted = argument;
+    for (struct effects *effects = view->effects; effects < &view->effects[CONTENT_IMAGE];
+         effects++) {
+        effects->auto_exposure = wanted->auto_exposure;
+        effects->exposure_stops = wanted->exposure_stops;
+        effects->bloom = wanted->bloom;
+        effects->tonemap = wanted->tonemap;
+    }
+    view->is_stale = true;
+    return STATUS_OK;
+}
+
+static enum status set_effects(baton_view *view, const baton_view_effects *effects)
+{
+    int tonemap = TONEMAP_NONE;
+    if (!effects || !(fabsf(effects->exposure) <= MOST_STOPS) ||
+        !(effects->bloom >= 0 && effects->bloom <= 1))
+        return FAIL(STATUS_BAD_INPUT,
+                    "the exposure is from -%d to %d stops, and the bloom from 0 to 1", MOST_STOPS,
+                    MOST_STOPS);
+    TRY(CHECK_RESERVED(effects));
+    if (effects->tonemap)
+        TRY(find_name(tonemap_names, TONEMAP_NONE + 1, "tone mapper", effects->tonemap, &tonemap));
+    struct effects wanted = {
+        .auto_exposure = effects->auto_exposure,
+        .exposure_stops = effects->exposure,
+        .bloom = effects->bloom,
+        .tonemap = (enum tonemap)tonemap,
+    };
+    return view_run(view, keep_effects, &wanted);
+}
+
+baton_view_result baton_view_set_effects(baton_view *view, const baton_view_effects *effects)
+{
+    return result_of(set_effects(view, effects));
+}

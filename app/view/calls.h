@@ -1,0 +1,20 @@
+// What the functions of <baton/view.h> share, on the caller's thread.
+#pragma once
+
+#include "view/state.h"
+
+static inline baton_view_result result_of(enum status status)
+{
+    failure_forget(); // Its text stays, for baton_view_error_message.
+    return (baton_view_result)status;
+}
+
+#define CHECK_RESERVED(pointer) check_reserved((pointer)->reserved, COUNT_OF((pointer)->reserved))
+enum status check_reserved(const uint64_t *reserved, size_t count);
+
+// Fails if the view is NULL or has failed. It notes that the caller is here.
+enum status view_check(baton_view *view);
+
+// Runs a job on the view's thread, with the view focused. If the job fails, so has the view.
+enum status view_run(baton_view *view, enum status (*job)(baton_view *view, void *argument),
+                     void *argument);

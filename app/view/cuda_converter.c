@@ -1,0 +1,155 @@
+#include "view/cuda_converter.h"
+
+#include "gpu/cuda/description.h"
+#include "gpu/cuda/interop.h"
+#include "modules.h"
+
+#define MOST_GEOMETRY_BLOCKS 2048 // Enough to fill a GPU, with few atomics on the bounds.
+
+static bool has_gpu;
+
+static void look_for_gpu(void)
+{
+    has_gpu = cuda_has_device();
+}
+
+// Pinned memory counts as the host's, and managed memory as a GPU's.
+enum status device_holding(const void *address, int *out)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, look_for_gpu);
+    *out = ON_HOST;
+    if (!has_gpu)
+        return STATUS_OK;
+    CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                       CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    unsigned type = 0;
+    int device = 0;
+    TRY(cuda_load());
+    TRY(CU(cuPointerGetAttributes, 2, questions, (void *[]){&type, &device}, (CUdeviceptr)address));
+    if (type == CU_MEMORYTYPE_DEVICE)
+        *out = device;
+    return *out < MAX_GPUS
+               ? STATUS_OK
+               : FAIL(STATUS_UNAVAILABLE, "a view reaches only CUDA's first %d GPUs", MAX_GPUS);
+}
+
+static enum status load_kernels(struct converter_gpu *gpu)
+{
+    if (!gpu->module)
+        TRY(CU(cuModuleLoadData, &gpu->module, arrays_module()));
+    TRY(CU(cuModuleGetFunction, &gpu->take_image, gpu->module, "take_image"));
+    TRY(CU(cuModuleGetFunction, &gpu->take_geometry, gpu->module, "take_geometry"));
+    return CU(cuModuleGetFunction, &gpu->fit_image, gpu->module, "fit_image");
+}
+
+static enum status open_gpu(struct converter_gpu *gpu, int device)
+{
+    if (!gpu->context)
+        TRY(interop_open((baton_context_params){.cuda_device = device}, &gpu->context));
+    return IN_CONTEXT(gpu->context, load_kernels(gpu));
+}
+
+enum status converter_prepare(struct converter *converter, int device)
+{
+    pthread_mutex_lock(&converter->lock);
+    struct converter_gpu *gpu = &converter->gpus[device];
+    const enum status status = gpu->fit_image ? STATUS_OK : open_gpu(gpu, device);
+    pthread_mutex_unlock(&converter->lock);
+    return status;
+}
+
+void converter_close(struct converter *converter)
+{
+    for (struct converter_gpu *gpu = converter->gpus; gpu < converter->gpus + MAX_GPUS; gpu++) {
+        if (gpu->module)
+            (void)IN_CONTEXT(gpu->context, CU(cuModuleUnload, gpu->module));
+        baton_context_destroy(&gpu->context);
+    }
+}
+
+static enum status launch_on_pixels(CUfunction kernel, struct kernel_size size, void *params,
+                                    CUstream stream)
+{
+    const struct kernel_size block = {ARRAY_BLOCK_WIDTH, ARRAY_BLOCK_HEIGHT};
+    return cuda_launch(kernel, tiles(size, block.width, block.height), block, params, stream);
+}
+
+enum status cuda_take_image(struct converter *converter, struct place place,
+                            struct take_image_params params)
+{
+    const struct converter_gpu *gpu = &converter->gpus[place.device];
+    TRY(converter_prepare(converter, place.device));
+    return IN_CONTEXT(gpu->context,
+                      launch_on_pixels(gpu->take_image, params.target.size, &params, place.stream));
+}
+
+enum status cuda_fit_image(struct converter *converter, struct place place,
+                           struct fit_image_params params)
+{
+    TRY(converter_prepare(converter, place.device));
+    return launch_on_pixels(converter->gpus[place.device].fit_image, params.target.size, &params,
+                            place.stream);
+}
+
+static enum status queue_geometry(CUfunction kernel, struct take_geometry_params *params,
+                                  CUstream stream)
+{
+    const uint32_t blocks = (params->vertex_count + params->triangle_count) / ARRAY_BLOCK + 1;
+    const struct kernel_size grid = {
+        blocks < MOST_GEOMETRY_BLOCKS ? (int)blocks : MOST_GEOMETRY_BLOCKS, 1};
+    TRY(CU(cuMemsetD8Async, (CUdeviceptr)params->target, 0, sizeof *params->target, stream));
+    return cuda_launch(kernel, grid, (struct kernel_size){ARRAY_BLOCK, 1}, params, stream);
+}
+
+enum status cuda_take_geometry(struct converter *converter, struct place place,
+                               struct take_geometry_params params)
+{
+    const struct converter_gpu *gpu = &converter->gpus[place.device];
+    TRY(converter_prepare(converter, place.device));
+    return IN_CONTEXT(gpu->context, queue_geometry(gpu->take_geometry, &params, place.stream));
+}
+
+// Markers -----------------------------------------------------------------------------------------
+
+enum status marker_follow(struct marker *marker, struct converter *converter, struct place place)
+{
+    if (place.device != ON_HOST)
+        TRY(converter_prepare(converter, place.device));
+    baton_context *context = place.device == ON_HOST ? NULL : converter->gpus[place.device].context;
+    if (marker->event && marker->context == context)
+        return IN_CONTEXT(context, CU(cuStreamWaitEvent, place.stream, marker->event, 0));
+
+    TRY(marker_await(marker));
+    marker_destroy(marker);
+    marker->context = context;
+    return context ? IN_CONTEXT(context, CU(cuEventCreate, &marker->event, CU_EVENT_DISABLE_TIMING))
+                   : STATUS_OK;
+}
+
+enum status marker_set(const struct marker *marker, struct place place)
+{
+    return marker->event
+               ? IN_CONTEXT(marker->context, CU(cuEventRecord, marker->event, place.stream))
+               : STATUS_OK;
+}
+
+enum status marker_query(const struct marker *marker, bool *is_passed)
+{
+    const CUresult state = marker->event ? cuda.cuEventQuery(marker->event) : CUDA_SUCCESS;
+    *is_passed = state == CUDA_SUCCESS;
+    return state == CUDA_ERROR_NOT_READY ? STATUS_OK
+                                         : cuda_check("cuEventQuery found that a kernel", state);
+}
+
+enum status marker_await(const struct marker *marker)
+{
+    return marker->event ? cuda_poll_event(marker->event) : STATUS_OK;
+}
+
+void marker_destroy(struct marker *marker)
+{
+    if (marker->event)
+        (void)IN_CONTEXT(marker->context, CU(cuEventDestroy, marker->event));
+    *marker = (struct marker){0};
+}

@@ -1,0 +1,139 @@
+#include "view/inbox.h"
+
+#define FOR_EACH_PARCEL(parcel, inbox)                                                       \
+    for (struct parcel *parcel = (inbox)->parcels; parcel < (inbox)->parcels + PARCEL_COUNT; \
+         parcel++)
+
+void inbox_close(struct inbox *inbox)
+{
+    FOR_EACH_PARCEL (parcel, inbox) {
+        (void)marker_await(&parcel->written);
+        marker_destroy(&parcel->written);
+        block_drop(&parcel->block);
+    }
+    block_drop(&inbox->on_host.block);
+    block_drop(&inbox->on_gpu.block);
+}
+
+// With the lock. Of those that are ready, only the newest is kept.
+static enum status update(struct inbox *inbox)
+{
+    FOR_EACH_PARCEL (parcel, inbox) {
+        bool is_written = false;
+        if (parcel->state == PARCEL_QUEUED)
+            TRY(marker_query(&parcel->written, &is_written));
+        if (is_written)
+            parcel->state = PARCEL_READY;
+        if (is_written && parcel->number > inbox->newest_ready)
+            inbox->newest_ready = parcel->number;
+    }
+    FOR_EACH_PARCEL (parcel, inbox) {
+        if (parcel->state == PARCEL_READY && parcel->number < inbox->newest_ready)
+            parcel->state = PARCEL_FREE;
+    }
+    return STATUS_OK;
+}
+
+// With the lock.
+static struct parcel *newest_in(struct inbox *inbox, enum parcel_state state)
+{
+    struct parcel *newest = NULL;
+    FOR_EACH_PARCEL (parcel, inbox) {
+        if (parcel->state == state && (!newest || parcel->number > newest->number))
+            newest = parcel;
+    }
+    return newest;
+}
+
+static void set_state(struct inbox *inbox, struct parcel *parcel, enum parcel_state state)
+{
+    pthread_mutex_lock(&inbox->lock);
+    parcel->state = state;
+    pthread_mutex_unlock(&inbox->lock);
+}
+
+enum status inbox_begin(struct inbox *inbox, struct place place, struct label label,
+                        struct parcel **out)
+{
+    pthread_mutex_lock(&inbox->lock);
+    enum status status = update(inbox);
+    struct parcel *parcel = newest_in(inbox, PARCEL_FREE);
+    *out = parcel = parcel ? parcel : newest_in(inbox, PARCEL_QUEUED);
+    parcel->state = PARCEL_BEING_QUEUED;
+    parcel->number = ++inbox->posted;
+    parcel->label = label;
+    pthread_mutex_unlock(&inbox->lock);
+
+    if (status == STATUS_OK)
+        status = marker_follow(&parcel->written, inbox->converter, place);
+    if (status == STATUS_OK)
+        status = block_fit(&parcel->block, place.device, label.bytes);
+    if (status != STATUS_OK)
+        set_state(inbox, parcel, PARCEL_FREE);
+    return status;
+}
+
+enum status inbox_post(struct inbox *inbox, struct place place, struct parcel *parcel,
+                       enum status converted)
+{
+    const enum status status = first_failure(converted, marker_set(&parcel->written, place));
+    set_state(inbox, parcel, status == STATUS_OK ? PARCEL_QUEUED : PARCEL_FREE);
+    return status;
+}
+
+enum status inbox_look(struct inbox *inbox, enum news *out)
+{
+    pthread_mutex_lock(&inbox->lock);
+    const enum status status = update(inbox);
+    *out = newest_in(inbox, PARCEL_READY)    ? NEWS_READY
+           : newest_in(inbox, PARCEL_QUEUED) ? NEWS_COMING
+                                             : NEWS_NONE;
+    pthread_mutex_unlock(&inbox->lock);
+    return status;
+}
+
+enum status inbox_await(struct inbox *inbox)
+{
+    pthread_mutex_lock(&inbox->lock);
+    const struct parcel *last = newest_in(inbox, PARCEL_QUEUED);
+    pthread_mutex_unlock(&inbox->lock);
+    return last ? marker_await(&last->written) : STATUS_OK;
+}
+
+void inbox_take(struct inbox *inbox)
+{
+    pthread_mutex_lock(&inbox->lock);
+    if (inbox->taken)
+        inbox->taken->state = PARCEL_FREE;
+    inbox->taken = newest_in(inbox, PARCEL_READY);
+    inbox->taken->state = PARCEL_TAKEN;
+    pthread_mutex_unlock(&inbox->lock);
+}
+
+static enum status copy_to(struct copy *copy, int device, const struct parcel *parcel,
+                           const struct block *from)
+{
+    if (copy->number == parcel->number && copy->block->device == device)
+        return STATUS_OK;
+    copy->number = 0;
+    TRY(block_fit(&copy->block, device, parcel->label.bytes));
+    TRY(block_copy(from, copy->block, parcel->label.bytes));
+    copy->number = parcel->number;
+    return STATUS_OK;
+}
+
+// From one GPU to another, it goes by way of the host.
+enum status inbox_memory_on(struct inbox *inbox, int device, void **out)
+{
+    const struct block *block = inbox->taken->block;
+    if (block->device != device && block->device != ON_HOST) {
+        TRY(copy_to(&inbox->on_host, ON_HOST, inbox->taken, block));
+        block = inbox->on_host.block;
+    }
+    if (block->device != device) {
+        TRY(copy_to(&inbox->on_gpu, device, inbox->taken, block));
+        block = inbox->on_gpu.block;
+    }
+    *out = block->address;
+    return STATUS_OK;
+}

@@ -1,0 +1,75 @@
+// The caller's arrays, on their way to the view's thread.
+//
+// The caller converts them into one of three parcels, and the thread takes the newest whose
+// conversion has ended. The thread holds one, so the caller always has two, and never waits: if the
+// GPU has got to neither, it writes over the later.
+#pragma once
+
+#include "base/geometry.h"
+#include "gpu/memory/block.h"
+#include "view/cuda_converter.h"
+
+#define PARCEL_COUNT 3
+
+// What is in a parcel, apart from where. One of the two is zeroed.
+struct label {
+    struct stored_image image;
+    struct geometry geometry;
+    size_t bytes;
+};
+
+struct parcel {
+    enum parcel_state {
+        PARCEL_FREE,
+        PARCEL_BEING_QUEUED, // By the caller, who does not hold the lock meanwhile.
+        PARCEL_QUEUED,
+        PARCEL_READY,
+        PARCEL_TAKEN,
+    } state;
+    uint64_t number; // From 1.
+    struct label label;
+    struct block *block;
+    struct marker written;
+};
+
+// Zeroed, with its lock initialised and its converter set, it is ready.
+struct inbox {
+    pthread_mutex_t lock;
+    struct converter *converter;
+    struct parcel parcels[PARCEL_COUNT];
+    uint64_t posted, newest_ready;
+
+    // These are the thread's.
+    struct parcel *taken;
+    struct copy {
+        struct block *block;
+        uint64_t number;
+    } on_host, on_gpu; // Of the parcel, where it is needed elsewhere.
+};
+
+void inbox_close(struct inbox *inbox);
+
+// For the caller. Between the two, it queues the conversion into (*out)->block. Posting is due if
+// beginning succeeds, and passes the conversion's status on.
+enum status inbox_begin(struct inbox *inbox, struct place place, struct label label,
+                        struct parcel **out);
+enum status inbox_post(struct inbox *inbox, struct place place, struct parcel *parcel,
+                       enum status converted);
+
+enum news {
+    NEWS_NONE,
+    NEWS_COMING,
+    NEWS_READY,
+};
+
+// The rest are for the thread.
+enum status inbox_look(struct inbox *inbox, enum news *out);
+
+// Waits until the last that was posted is ready. The caller must be waiting too.
+enum status inbox_await(struct inbox *inbox);
+
+// After NEWS_READY. No frame may be using the one that was taken before.
+void inbox_take(struct inbox *inbox);
+
+// The memory of the one that was taken, copied to that device if it is not there.
+enum status inbox_memory_on(struct inbox *inbox, int device, void **out);

@@ -1,0 +1,292 @@
+// A view is a window, or an image with no window, that shows your own work.
+//
+//     baton_view_render     Baton draws a scene, and your pass changes it with CUDA.
+//     baton_view_show       The view shows an image from your CUDA or host memory.
+//     baton_view_geometry   The view draws your points or triangles.
+//
+// You own the loop: open a view, make frames while it is open, and close it. docs/your-pass.md has
+// a whole program. Link baton::view, or pkg-config's baton-view.
+//
+// RULES
+//
+// - A call that can fail returns a result, and baton_view_error_message then says why.
+// - Zero a struct, and set what you need: zero is each field's default.
+// - Any thread may call, but a view is in one call at a time. No call changes the thread's CUDA
+//   context, prints, handles a signal or ends the process.
+// - One thread of the library's own looks after every view, so windows keep answering while you are
+//   busy. It uses GLFW, which a program that opens a window here must not use too.
+// - CUDA's context is the primary one, as the runtime API, PyTorch and CuPy use.
+// - Row 0 is the top.
+// - Once the user has closed the window, the calls that make frames succeed and do nothing. Once a
+//   view has failed, as it does after a kernel's fault, they all give that failure.
+// - After a fork, the parent's views are closed in the child.
+
+#ifndef BATON_VIEW_H
+#define BATON_VIEW_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct baton_view baton_view;
+struct CUstream_st; // A cudaStream_t or a CUstream points to one.
+
+typedef enum baton_view_result {
+    BATON_VIEW_OK = 0,
+    BATON_VIEW_FAILED = 1,
+    BATON_VIEW_INVALID_ARGUMENT = 2,
+    BATON_VIEW_UNAVAILABLE = 3, // This machine, or this path, cannot do it.
+    BATON_VIEW_PASS_FAILED = 4, // Yours returned an error. The next frame can follow.
+} baton_view_result;
+
+// Of this thread's last call that failed. It lasts until the thread's next call.
+const char *baton_view_error_message(void);
+
+// Gets lines, on any thread, about what ends nothing: which path was chosen and why, say. Set it
+// before the first view opens.
+void baton_view_set_log(void (*log)(const char *line));
+
+// Opening and closing -----------------------------------------------------------------------------
+
+enum {
+    BATON_VIEW_HEADLESS =
+        1 << 0,              // No window. Each frame is then a sixtieth of a second of the scene.
+    BATON_VIEW_HUD = 1 << 1, // Start with the timings in sight. H shows and hides them.
+    BATON_VIEW_NO_VSYNC = 1 << 2,
+    BATON_VIEW_NO_SHORTCUTS = 1 << 3, // Every key but Esc is yours alone.
+    // Fail on a stale frame, as `baton --verify` does. It marks five pixels' alpha, which a pass
+    // must keep, so it does not go with baton_view_show.
+    BATON_VIEW_VERIFY = 1 << 4,
+    BATON_VIEW_VALIDATE =
+        1 << 5, // Log Vulkan's and OpenGL's complaints, and fail on closing if any came.
+};
+
+typedef struct baton_view_params {
+    int width,
+        height;     // The default is 1280x720, or headless, the size of each image that you show.
+    uint32_t flags; // BATON_VIEW_*.
+    const char *title;
+    // "vulkan", "gl", "copy", "cpu", or with no pass and no image, "inline". The default is the
+    // first of vulkan, copy and cpu that works. Tab goes to the next that can run your work.
+    const char *path;
+    const char *device;          // A GPU's index or UUID, as `baton doctor` lists them.
+    const char *timings, *trace; // A .csv and a .json file to write, as `baton` does.
+    int in_flight;               // Frames, from 1 to 8. The default is 2.
+    float fps;                   // The most frames a second. The default is no limit but vsync.
+
+    uint64_t reserved[8];
+} baton_view_params;
+
+// `params` may be NULL.
+baton_view_result baton_view_open(const baton_view_params *params, baton_view **out);
+
+// Saves any timings, and sets *view to NULL, which it may already be. It gives the view's failure,
+// if it had one.
+baton_view_result baton_view_close(baton_view **view);
+
+// False once the user has closed the window, or the view has failed.
+bool baton_view_is_open(const baton_view *view);
+
+// Your pass ---------------------------------------------------------------------------------------
+
+enum {
+    BATON_VIEW_COLOR = 1 << 0,
+    BATON_VIEW_DEPTH = 1 << 1,
+    BATON_VIEW_NORMAL = 1 << 2,
+    BATON_VIEW_MOTION = 1 << 3,
+};
+
+// One of a frame's images. It is zeroed unless it was asked for, and holds only during the pass and
+// for the work that the pass queues.
+typedef struct baton_view_image {
+    unsigned long long texture; // For tex2D: filtered and clamped, with coordinates from 0 to 1.
+    unsigned long long surface; // For surf2Dread and surf2Dwrite, whose x counts bytes.
+    void *pointer;              // To compact rows, if you asked for them.
+    struct baton_view_memory *memory; // What the pointer is into.
+} baton_view_image;
+
+typedef struct baton_view_frame {
+    uint64_t number; // From 0, counting the calls of baton_view_render.
+    double time;     // The scene's, in seconds.
+    int width, height;
+    int device; // CUDA's, or -1 on the host.
+    struct CUstream_st *stream;
+
+    // 4 halves: linear light, and alpha. Change it in place: through its pointer if it has one.
+    baton_view_image color;
+    // A float: the distance along the camera's axis, and infinity for the sky.
+    baton_view_image depth;
+    // 4 halves: a unit vector in the world's axes, and zero for the sky.
+    baton_view_image normal;
+    // 2 halves: pixels right and down, from here to where this surface was a frame ago.
+    baton_view_image motion;
+} baton_view_frame;
+
+// It returns 0, or an error of your own.
+typedef int (*baton_view_function)(const baton_view_frame *frame, void *user);
+
+typedef struct baton_view_pass {
+    // Queues work on frame->stream, and need not wait for it. CUDA's context is current.
+    baton_view_function run;
+    void *user;
+    uint32_t inputs; // Which of BATON_VIEW_DEPTH, _NORMAL and _MOTION to make.
+    uint32_t
+        pointers; // Which images to give as pointers too. Each costs a copy, and the colour two.
+    // For the cpu path, where every image is a pointer into the host's memory. Set either function,
+    // or both: the view keeps to the paths that have one.
+    baton_view_function run_on_host;
+
+    uint64_t reserved[4];
+} baton_view_pass;
+
+// Makes a frame: the scene, then the pass, which may be NULL, and then the effects. It calls the
+// pass on this thread, and returns without waiting for the frame, though it may wait for an earlier
+// one. A pass may call only the functions here that say so.
+//
+// If the pass returns an error, the frame goes on as the pass has left it. A change of `inputs` or
+// `pointers` makes the frame's images anew, which takes milliseconds.
+baton_view_result baton_view_render(baton_view *view, const baton_view_pass *pass);
+
+// For a pass that uses a library with a stream of its own. It waits until the frame's images are
+// ready, and the effects will follow what the pass then queues on that stream. It takes up to 8.
+baton_view_result baton_view_join_stream(const baton_view_frame *frame, struct CUstream_st *stream);
+
+// For a binding that lends a pointer out: memory that is held stays there, stale, after its frame
+// and its view have gone. Hold it during the pass, and drop it once, from any thread.
+void baton_view_hold_memory(struct baton_view_memory *memory);
+void baton_view_drop_memory(struct baton_view_memory *memory);
+
+// Your arrays -------------------------------------------------------------------------------------
+
+typedef enum baton_view_type {
+    BATON_VIEW_FLOAT32,
+    BATON_VIEW_FLOAT16,
+    BATON_VIEW_BFLOAT16,
+    BATON_VIEW_FLOAT64,
+    BATON_VIEW_UINT8,
+    BATON_VIEW_BOOL,
+    BATON_VIEW_INT32,
+    BATON_VIEW_UINT32,
+    BATON_VIEW_INT64,
+    BATON_VIEW_UINT64,
+} baton_view_type;
+
+// In any GPU's memory or the host's: the view asks CUDA which. It needs no alignment.
+//
+// The host's is read before the call returns. A GPU's is read by a kernel on the stream that you
+// name, and the call waits for neither that nor the display. So later work on that stream may
+// overwrite or free it.
+typedef struct baton_view_array {
+    const void *data;
+    baton_view_type type;
+    int64_t shape[3];
+    const int64_t *strides; // In elements, and of any sign. The default is compact, in C's order.
+} baton_view_array;
+
+enum {
+    BATON_VIEW_LINEAR =
+        1 << 0,               // The image is linear light, for the effects to expose and tone-map.
+    BATON_VIEW_WAIT = 1 << 1, // Return only once the arrays have been read.
+};
+
+// Shows an image of height x width x 1, 3 or 4 channels, fitted to the view. Bytes run from 0 to
+// 255 and floats from 0 to 1, in sRGB. If images come faster than frames, the newest is shown. A
+// pass may call this.
+baton_view_result baton_view_show(baton_view *view, const baton_view_array *image,
+                                  struct CUstream_st *stream, uint32_t flags);
+
+// Each array has two dimensions, and all are in the same kind of memory.
+typedef struct baton_view_shapes {
+    baton_view_array positions; // N x 3 floats, with y up. A point that is not finite is left out.
+    baton_view_array colors;    // Optional: N x 1, 3 or 4, as an image's are. Alpha is not used.
+    // Optional: M x 3 integers. With these the positions are a mesh's, and without them, points. A
+    // triangle with an index out of range is left out.
+    baton_view_array triangles;
+    float point_size; // In pixels, up to 64. The default is 2.
+
+    uint64_t reserved[4];
+} baton_view_shapes;
+
+// Makes them the scene, which then appears as an image does, or through your next pass. The camera
+// frames them until you or the user move it.
+baton_view_result baton_view_geometry(baton_view *view, const baton_view_shapes *shapes,
+                                      struct CUstream_st *stream, uint32_t flags);
+
+// The last frame ----------------------------------------------------------------------------------
+
+typedef struct baton_view_pixels {
+    int width, height;
+    const uint8_t
+        *rgba; // Compact rows, in sRGB. They last until the view's next read, save or close.
+} baton_view_pixels;
+
+// These wait for the last frame that was asked for, and give it without the HUD.
+baton_view_result baton_view_read(baton_view *view, baton_view_pixels *out);
+baton_view_result baton_view_save(baton_view *view, const char *png_file);
+
+// Input and settings ------------------------------------------------------------------------------
+
+// Any other key is its character, in lower case.
+enum {
+    BATON_VIEW_KEY_ESCAPE = 27,
+    BATON_VIEW_KEY_LEFT = 256,
+    BATON_VIEW_KEY_RIGHT,
+    BATON_VIEW_KEY_UP,
+    BATON_VIEW_KEY_DOWN,
+    BATON_VIEW_KEY_F1,
+    BATON_VIEW_KEY_ROOM = 320,
+};
+
+// It orbits its target. With a yaw and a pitch of 0 it looks along -z, and y is up.
+typedef struct baton_view_camera {
+    double yaw, pitch; // Radians.
+    double distance;
+    double target[3];
+} baton_view_camera;
+
+typedef struct baton_view_state {
+    const char *path; // The one that is running. It is static.
+    int device;       // CUDA's on that path, or -1.
+    int width, height;
+    uint64_t frames;       // That have been made, repaints included.
+    uint64_t arrays_drawn; // Of those, the ones with a new image or new geometry.
+
+    double mouse_x, mouse_y; // In the frame's pixels.
+    bool buttons[3];         // Left, right and middle.
+    bool keys_down[BATON_VIEW_KEY_ROOM];
+    uint8_t key_presses[BATON_VIEW_KEY_ROOM]; // Counts, which wrap, so that no tap is missed.
+
+    baton_view_camera camera;
+    // Rows, for column vectors, as OpenGL has them: the camera looks along -z, with y up.
+    double world_to_camera[4][4], projection[4][4];
+    double eye[3];
+
+    uint64_t reserved[8];
+} baton_view_state;
+
+// It never waits. A pass may call it, and gets its own frame's camera.
+baton_view_state baton_view_get_state(const baton_view *view);
+
+baton_view_result baton_view_set_camera(baton_view *view, const baton_view_camera *camera);
+
+// Zeroed, there are none. The built-in scene and linear images start with auto exposure, a bloom of
+// 0.04 and "neutral", and geometry with none. Other images are always shown as they are.
+typedef struct baton_view_effects {
+    bool auto_exposure;
+    float exposure;      // In stops, if it is not automatic.
+    float bloom;         // From 0 to 1.
+    const char *tonemap; // "neutral", "aces", "agx", "reinhard" or "none".
+
+    uint64_t reserved[8];
+} baton_view_effects;
+
+baton_view_result baton_view_set_effects(baton_view *view, const baton_view_effects *effects);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,60 @@
+// What the caller can ask of a view without waiting for its thread.
+#include <string.h>
+
+#include "view/state.h"
+
+_Static_assert((int)KEY_COUNT <= BATON_VIEW_KEY_ROOM && (int)KEY_LEFT == BATON_VIEW_KEY_LEFT &&
+                   (int)KEY_F1 == BATON_VIEW_KEY_F1,
+               "the keys are numbered alike");
+
+static void describe_camera(const struct camera *camera, baton_view_state *state)
+{
+    const struct camera_pose pose = camera_pose(camera);
+    const double *axes[] = {pose.right, pose.up, pose.back};
+    state->camera = (baton_view_camera){camera->yaw, camera->pitch, .distance = camera->distance};
+    for (int i = 0; i < 3; i++) {
+        state->camera.target[i] = camera->target[i];
+        state->eye[i] = pose.eye[i];
+        for (int j = 0; j < 3; j++) {
+            state->world_to_camera[i][j] = axes[i][j];
+            state->world_to_camera[i][3] -= axes[i][j] * pose.eye[j];
+        }
+    }
+    state->world_to_camera[3][3] = 1;
+
+    // From a hundredth of the distance to a hundred times it.
+    const double near = camera->distance / 100;
+    const double far = camera->distance * 100;
+    state->projection[0][0] = pose.focal_length * state->height / state->width;
+    state->projection[1][1] = pose.focal_length;
+    state->projection[2][2] = (far + near) / (near - far);
+    state->projection[2][3] = 2 * far * near / (near - far);
+    state->projection[3][2] = -1;
+}
+
+void view_publish(baton_view *view)
+{
+    const struct settings settings = engine_settings(view->engine);
+    const struct input *input = &view->viewer.display.input;
+    const struct mouse mouse =
+        view_has_window(view) ? viewer_mouse(&view->viewer) : (struct mouse){0};
+    baton_view_state state = {
+        .path = path_names[settings.path],
+        .device = settings.path == PATH_CPU ? ON_HOST
+                                            : engine_path(view->engine, settings.path).cuda->device,
+        .width = (int)settings.size.width,
+        .height = (int)settings.size.height,
+        .frames = engine_frame_count(view->engine),
+        .arrays_drawn = view->arrays_drawn,
+        .mouse_x = mouse.x + settings.size.width / 2.0,
+        .mouse_y = mouse.y + settings.size.height / 2.0,
+    };
+    memcpy(state.buttons, input->buttons_down, sizeof input->buttons_down);
+    memcpy(state.keys_down, input->keys_down, sizeof input->keys_down);
+    memcpy(state.key_presses, input->key_presses, sizeof input->key_presses);
+    describe_camera(&view->viewer.camera, &state);
+
+    pthread_mutex_lock(&view->lock);
+    view->state = state;
+    pthread_mutex_unlock(&view->lock);
+}

@@ -1,0 +1,221 @@
+#include "view/thread.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+
+// A frame with a pass crosses between the threads four times, and waking one from its sleep can
+// take longer than the work. So each first watches for this long.
+#define WATCH_US 200
+#define LONGEST_SLEEP_US 1e6
+
+struct request {
+    enum status (*job)(void *argument);
+    void (*errand)(void *argument); // While it is set, it is the caller's turn.
+    void *argument, *errand_argument;
+    bool is_done;
+    enum status status;
+    char failure[LINE_BYTES];
+};
+
+static struct {
+    pthread_mutex_t life; // Held while the thread starts and stops.
+    int holders;
+    pthread_t thread;
+    chore tend;
+
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    atomic_uint change_count;
+    struct request *request;
+    bool is_woken, is_stopping, is_exiting;
+} shared = {.life = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
+
+static _Thread_local bool is_on_errand;
+
+// These two with the lock.
+
+static void announce(void)
+{
+    shared.change_count++;
+    pthread_cond_broadcast(&shared.changed);
+}
+
+static void await_change(double watch_us, double most_us)
+{
+    const unsigned seen = shared.change_count;
+    const double now = clock_us();
+    const double until = now + fmin(most_us, LONGEST_SLEEP_US);
+    pthread_mutex_unlock(&shared.lock);
+    while (shared.change_count == seen && clock_us() < now + watch_us)
+        sched_yield();
+    pthread_mutex_lock(&shared.lock);
+    const struct timespec then = {(time_t)(until / 1e6), (long)(fmod(until, 1e6) * 1e3)};
+    if (shared.change_count == seen)
+        pthread_cond_timedwait(&shared.changed, &shared.lock, &then);
+}
+
+static void carry_out(struct request *request)
+{
+    request->status = request->job(request->argument);
+    if (failure_is_pending()) // Cleaning up can fail too, and has no status to return.
+        request->status = first_failure(request->status, STATUS_FAILED);
+    if (request->status != STATUS_OK)
+        snprintf(request->failure, sizeof request->failure, "%s", failure_take());
+}
+
+static void *serve(void *unused)
+{
+    pthread_mutex_lock(&shared.lock);
+    while (!shared.is_stopping) {
+        struct request *request = shared.request;
+        if (request) {
+            pthread_mutex_unlock(&shared.lock);
+            carry_out(request);
+            pthread_mutex_lock(&shared.lock);
+            request->is_done = true;
+            shared.request = NULL;
+            announce();
+        }
+
+        const bool is_exiting = shared.is_exiting;
+        shared.is_woken = false;
+        pthread_mutex_unlock(&shared.lock);
+        const double idle_us = is_exiting ? INFINITY : shared.tend();
+        pthread_mutex_lock(&shared.lock);
+        if (!shared.request && !shared.is_woken && !shared.is_stopping)
+            await_change(request ? WATCH_US : 0, idle_us);
+    }
+    pthread_mutex_unlock(&shared.lock);
+    return unused;
+}
+
+enum status thread_run(enum status (*job)(void *argument), void *argument)
+{
+    if (is_on_errand)
+        return FAIL(STATUS_BAD_INPUT,
+                    "a pass cannot make that call: its own frame is waiting for it");
+    struct request request;
+    request.job = job, request.argument = argument, request.errand = NULL, request.is_done = false;
+
+    pthread_mutex_lock(&shared.lock);
+    while (shared.request)
+        await_change(0, INFINITY);
+    shared.request = &request;
+    announce();
+    while (!request.is_done) {
+        if (!request.errand) {
+            await_change(WATCH_US, INFINITY);
+            continue;
+        }
+        pthread_mutex_unlock(&shared.lock);
+        is_on_errand = true;
+        request.errand(request.errand_argument);
+        is_on_errand = false;
+        pthread_mutex_lock(&shared.lock);
+        request.errand = NULL;
+        announce();
+    }
+    pthread_mutex_unlock(&shared.lock);
+    return request.status == STATUS_OK ? STATUS_OK : FAIL(request.status, "%s", request.failure);
+}
+
+void thread_call_back(void (*errand)(void *argument), void *argument)
+{
+    pthread_mutex_lock(&shared.lock);
+    struct request *request = shared.request;
+    request->errand = errand;
+    request->errand_argument = argument;
+    announce();
+    while (request->errand)
+        await_change(WATCH_US, INFINITY);
+    pthread_mutex_unlock(&shared.lock);
+}
+
+static void raise_flag(bool *flag)
+{
+    pthread_mutex_lock(&shared.lock);
+    *flag = true;
+    announce();
+    pthread_mutex_unlock(&shared.lock);
+}
+
+void thread_wake(void)
+{
+    raise_flag(&shared.is_woken);
+}
+
+// Starting and stopping ---------------------------------------------------------------------------
+
+static enum status do_nothing(void *unused)
+{
+    (void)unused;
+    return STATUS_OK;
+}
+
+// With a view left open, the thread must not be in a driver while that is being unloaded.
+static void pause_for_exit(void)
+{
+    pthread_mutex_lock(&shared.life);
+    if (shared.holders > 0 && !pthread_equal(pthread_self(), shared.thread)) {
+        raise_flag(&shared.is_exiting);
+        (void)thread_run(do_nothing, NULL);
+    }
+    pthread_mutex_unlock(&shared.life);
+}
+
+// It blocks every signal, so that they go to the program's own threads.
+static enum status start(chore tend)
+{
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&shared.changed, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    shared.tend = tend;
+    shared.is_stopping = false;
+
+    sigset_t all, own;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &own);
+    const int error = pthread_create(&shared.thread, NULL, serve, NULL);
+    pthread_sigmask(SIG_SETMASK, &own, NULL);
+    return error ? FAIL(STATUS_FAILED, "cannot start the view's thread") : STATUS_OK;
+}
+
+enum status thread_retain(chore tend)
+{
+    pthread_mutex_lock(&shared.life);
+    const enum status status = shared.holders > 0 ? STATUS_OK : start(tend);
+    shared.holders += status == STATUS_OK;
+    pthread_mutex_unlock(&shared.life);
+    return status;
+}
+
+void thread_release(void)
+{
+    pthread_mutex_lock(&shared.life);
+    if (--shared.holders == 0) {
+        raise_flag(&shared.is_stopping);
+        pthread_join(shared.thread, NULL);
+        pthread_cond_destroy(&shared.changed);
+    }
+    pthread_mutex_unlock(&shared.life);
+}
+
+void thread_pause_at_exit(void)
+{
+    (void)atexit(pause_for_exit);
+}
+
+void thread_forget(void)
+{
+    pthread_mutex_init(&shared.life, NULL);
+    pthread_mutex_init(&shared.lock, NULL);
+    shared.holders = 0;
+    shared.request = NULL;
+}

@@ -1,0 +1,29 @@
+// The one thread that runs every view's engine and window.
+//
+// GLFW's manual wants the main thread, because macOS does. On X11 and Wayland it only needs all of
+// its calls to be on one: docs/architecture.md says what its source shows.
+#pragma once
+
+#include "base/status.h"
+
+// Does what is due between jobs, and gives how many microseconds can pass before it is next needed.
+typedef double (*chore)(void);
+
+// The thread runs from the first of these to the last of their partners.
+enum status thread_retain(chore tend);
+void thread_release(void);
+
+// Runs a job on the thread, and waits for it. Its failure becomes this thread's.
+enum status thread_run(enum status (*job)(void *argument), void *argument);
+
+// From within a job: runs an errand on the thread that is waiting for the job.
+void thread_call_back(void (*errand)(void *argument), void *argument);
+
+// Has the chore done soon. It does not wait.
+void thread_wake(void);
+
+// Once the drivers have been loaded, so that it comes before their own handlers.
+void thread_pause_at_exit(void);
+
+// For the child of a fork, which has no such thread.
+void thread_forget(void);

@@ -1,0 +1,240 @@
+// Opens and shuts the views, and looks after them between the caller's calls.
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "measure/run_description.h"
+#include "scene/picture.h"
+#include "view/state.h"
+
+#define INPUT_INTERVAL_US 8e3
+#define PARCEL_INTERVAL_US 100
+#define FLUSH_AFTER_US 2e3
+
+// A caller that has been away for this long is not about to make a frame. To repaint without its
+// pass makes the frame's images anew, so that waits longer.
+#define AWAY_US 8e3
+#define AWAY_FROM_PASS_US 150e3
+
+static baton_view *views, *focused;
+static int window_count;
+
+void views_forget(void)
+{
+    views = focused = NULL;
+}
+
+enum status view_focus(baton_view *view)
+{
+    if (focused == view)
+        return STATUS_OK;
+    if (focused && focused->engine)
+        engine_step_aside(focused->engine);
+    focused = view;
+    return view->engine ? engine_resume(view->engine) : STATUS_OK;
+}
+
+// Opening and shutting ----------------------------------------------------------------------------
+
+static enum status on_frame(void *view, const struct finished_frame *frame)
+{
+    return recorder_add(&((baton_view *)view)->recorder, &frame->record);
+}
+
+static enum status explain_captures(void *view)
+{
+    engine_tell(((baton_view *)view)->engine,
+                "this window's timings are for its program to ask for");
+    return STATUS_OK;
+}
+
+static enum status open_window(baton_view *view, struct engine_params engine)
+{
+    const bool has_size = view->asked_size.width > 0;
+    const struct viewer_params params = {
+        .window = {engine.settings.size, .follows_dpi = !has_size, .fits_screen = true,
+                   .debug = engine.setup.validate},
+        .title = *view->title ? view->title : NULL,
+        .shows_panel = view->flags & BATON_VIEW_HUD,
+        .leaves_keys = view->flags & BATON_VIEW_NO_SHORTCUTS,
+    };
+    if (window_count == 0 && window_system_start() != STATUS_OK)
+        return FAIL_WITHIN(STATUS_UNAVAILABLE, "only a headless view can open");
+    window_count++;
+    view->has_window_system = true;
+    TRY(viewer_open(&view->viewer, &params, engine, &view->engine));
+    view->viewer.toggle_capture = explain_captures;
+    return STATUS_OK;
+}
+
+static enum status describe(baton_view *view)
+{
+    const struct settings settings = engine_settings(view->engine);
+    const struct path_state path = engine_path(view->engine, settings.path);
+    return recorder_describe(&view->recorder, run_description(json_array(), json_object(),
+                                                              settings.path, path.gpu, path.cuda));
+}
+
+enum status view_start(baton_view *view, const baton_view_params *params)
+{
+    const enum timing timing = params->trace           ? TIMING_KERNELS
+                               : params->timings       ? TIMING_TIMELINE
+                               : view_has_window(view) ? TIMING_STAGES
+                                                       : TIMING_OFF;
+    const struct engine_params engine = {
+        .setup = {.device = params->device ? view->device : NULL,
+                  .timing = timing,
+                  .verify = view->flags & BATON_VIEW_VERIFY,
+                  .validate = view->flags & BATON_VIEW_VALIDATE,
+                  .keeps_last = true},
+        .settings = {.path = view->asked_path,
+                     .size = view->asked_size.width > 0 ? view->asked_size : DEFAULT_VIEW_SIZE,
+                     .picture = &black_picture,
+                     .effects = plain_effects,
+                     .in_flight =
+                         params->in_flight > 0 ? (uint32_t)params->in_flight : DEFAULT_IN_FLIGHT,
+                     .vsync = !(view->flags & BATON_VIEW_NO_VSYNC)},
+        .on_frame = on_frame,
+        .context = view,
+    };
+    view->next = views;
+    views = view;
+    view->content = CONTENT_STILL;
+    view->viewer.camera = CAMERA_START;
+    view->recorder.timings.has_passes = true;
+    TRY(recorder_open(&view->recorder,
+                      (struct capture_names){.timings = params->timings, .trace = params->trace},
+                      false));
+    TRY(view_has_window(view) ? open_window(view, engine) : engine_open(&engine, &view->engine));
+
+    // The keys have first values of their own, for a blur's radius and the like.
+    for (enum content content = 0; content < CONTENT_COUNT; content++) {
+        view->effects[content] = engine_settings(view->engine).effects;
+        if (content == CONTENT_SCENE || content == CONTENT_LIGHT)
+            picture_suit_effects(NULL, (struct chosen_effects){0}, &view->effects[content]);
+    }
+    TRY(describe(view));
+    if (view_has_window(view))
+        TRY(view_redraw(view));
+    view_publish(view);
+    if (view->state.device != ON_HOST)
+        TRY(converter_prepare(&view->converter, view->state.device));
+    view->is_open = true;
+    return STATUS_OK;
+}
+
+enum status view_shut(baton_view *view)
+{
+    view->is_open = false;
+    engine_close(&view->engine);
+    viewer_close(&view->viewer);
+    view->viewer = (struct viewer){0};
+    if (view->has_window_system && --window_count == 0)
+        window_system_stop();
+    view->has_window_system = false;
+    return recorder_close(&view->recorder) == STATUS_OK
+               ? STATUS_OK
+               : FAIL(STATUS_FAILED, "the timings or the trace could not be saved");
+}
+
+enum status view_end_if_failed(baton_view *view, enum status status)
+{
+    if (status == STATUS_OK)
+        return STATUS_OK;
+    pthread_mutex_lock(&view->lock);
+    view->status = status;
+    snprintf(view->failure, sizeof view->failure, "%s", failure_take());
+    pthread_mutex_unlock(&view->lock);
+    (void)view_shut(view);
+    failure_forget();
+    return FAIL(status, "%s", view->failure);
+}
+
+void view_unlist(baton_view *view)
+{
+    baton_view **link = &views;
+    while (*link && *link != view)
+        link = &(*link)->next;
+    if (*link)
+        *link = view->next;
+    focused = NULL;
+}
+
+// Between calls -----------------------------------------------------------------------------------
+
+static enum status take_screenshot(baton_view *view)
+{
+    struct file_name name;
+    view->viewer.wants_screenshot = false;
+    unused_name(name.text, sizeof name.text, (const char *[]){".png", NULL});
+    TRY(view_read(view, &view->last));
+    if (snapshot_save(&view->last, name.text) == STATUS_OK)
+        engine_tell(view->engine, "wrote %s", name.text);
+    else
+        engine_tell(view->engine, "%s", failure_take());
+    return STATUS_OK;
+}
+
+// The last frame can still be read afterwards.
+static enum status close_window(baton_view *view)
+{
+    TRY(view_focus(view));
+    if (view->has_frame)
+        TRY(view_read(view, &view->last));
+    return view_shut(view);
+}
+
+// *idle_us is lowered to when the view next has something to do.
+static enum status tend(baton_view *view, double *idle_us)
+{
+    const struct input *input = &view->viewer.display.input;
+    if (input->wants_to_close || view->should_close)
+        return close_window(view);
+
+    enum news news = NEWS_NONE;
+    TRY(inbox_look(view_inbox(view), &news));
+    const bool is_hidden = view_has_window(view) && window_is_minimised(view->viewer.display.shown);
+    const bool needs_repaint =
+        input->needs_frame || (view->is_stale && !view->has_pass && view_has_window(view));
+    const bool awaits_pass = view->has_pass && !view->shows_images;
+    const double patience_us = awaits_pass ? AWAY_FROM_PASS_US : news == NEWS_READY ? 0 : AWAY_US;
+    const double draw_at =
+        is_hidden || (news != NEWS_READY && !needs_repaint)
+            ? INFINITY
+            : fmax(view->called_at + patience_us, view->drawn_at + view->period_us);
+    const double flush_at = engine_has_frames_in_flight(view->engine)
+                                ? fmax(view->drawn_at, view->called_at) + FLUSH_AFTER_US
+                                : INFINITY;
+
+    const double due_in_us =
+        view->viewer.wants_screenshot ? 0 : fmin(draw_at, flush_at) - clock_us();
+    *idle_us = fmin(*idle_us,
+                    fmin(fmax(due_in_us, 0), news == NEWS_COMING ? PARCEL_INTERVAL_US : INFINITY));
+    if (due_in_us > 0)
+        return STATUS_OK;
+    TRY(view_focus(view));
+    if (view->viewer.wants_screenshot)
+        return take_screenshot(view);
+    return draw_at <= clock_us() ? view_redraw(view) : engine_flush(view->engine);
+}
+
+double views_tend(void)
+{
+    static double polled_at;
+    const bool polls = window_count > 0 && clock_us() >= polled_at + INPUT_INTERVAL_US;
+    double idle_us = window_count > 0 ? INPUT_INTERVAL_US : INFINITY;
+    if (polls) {
+        polled_at = clock_us();
+        window_system_poll();
+    }
+    for (baton_view *view = views; view; view = view->next) {
+        if (view->engine && polls)
+            view_publish(view);
+        const enum status status = view->engine ? tend(view, &idle_us) : STATUS_OK;
+        if (status != STATUS_OK) {
+            (void)view_focus(view);
+            (void)view_end_if_failed(view, status);
+        }
+        failure_forget();
+    }
+    return idle_us;
+}

@@ -1,0 +1,72 @@
+// A million particles on a strange attractor, simulated by CUDA and drawn from its memory. Drag to
+// orbit. With the name of a PNG, it opens no window.
+#include <baton/view.h>
+#include <stdio.h>
+
+#define COUNT 1000000
+#define STEP 0.01f
+
+struct particle {
+    float x, y, z;
+    float red, green, blue;
+};
+
+__device__ float noise(unsigned seed)
+{
+    seed = (seed ^ seed >> 16) * 0x45d9f3b;
+    seed = (seed ^ seed >> 16) * 0x45d9f3b;
+    return (seed ^ seed >> 16) / 4294967296.0f;
+}
+
+// Aizawa's equations, with y for their z. The colour shows the speed.
+__global__ void move(struct particle *particles, int is_first)
+{
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= COUNT)
+        return;
+    struct particle p = particles[i];
+    if (is_first)
+        p = {2 * noise(3 * i) - 1, 2 * noise(3 * i + 1) - 0.5f, 2 * noise(3 * i + 2) - 1};
+    const float dx = (p.y - 0.7f) * p.x - 3.5f * p.z;
+    const float dz = 3.5f * p.x + (p.y - 0.7f) * p.z;
+    const float dy = 0.6f + 0.95f * p.y - p.y * p.y * p.y / 3 -
+                     (p.x * p.x + p.z * p.z) * (1 + 0.25f * p.y) + 0.1f * p.y * p.x * p.x * p.x;
+    const float heat = __saturatef(norm3df(dx, dy, dz) / 5.5f);
+    const float shade = 0.45f + 0.55f * noise(i);
+    particles[i] = {p.x + STEP * dx,
+                    p.y + STEP * dy,
+                    p.z + STEP * dz,
+                    shade * (0.1f + heat),
+                    shade * (0.65f - 0.15f * heat),
+                    shade * (1 - 0.85f * heat)};
+}
+
+int main(int argc, char **argv)
+{
+    struct particle *particles;
+    if (cudaMalloc(&particles, COUNT * sizeof *particles) != cudaSuccess)
+        return puts("there is no GPU with room for the particles"), 1;
+
+    // The view reads both straight from the particles, six floats apart.
+    const int64_t strides[] = {6, 1};
+    baton_view_shapes shapes = {};
+    shapes.positions = {&particles->x, BATON_VIEW_FLOAT32, {COUNT, 3}, strides};
+    shapes.colors = {&particles->red, BATON_VIEW_FLOAT32, {COUNT, 3}, strides};
+    shapes.point_size = 1;
+
+    baton_view_params params = {};
+    params.flags = argc > 1 ? BATON_VIEW_HEADLESS : BATON_VIEW_HUD;
+    baton_view *view;
+    baton_view_result error = baton_view_open(&params, &view);
+    for (int step = 0; !error && baton_view_is_open(view) && (argc == 1 || step < 900); step++) {
+        move<<<COUNT / 256 + 1, 256>>>(particles, step == 0);
+        error = baton_view_geometry(view, &shapes, NULL, 0);
+        // Without this the view would keep up by itself, and the simulation would run flat out.
+        if (!error)
+            error = baton_view_render(view, NULL);
+    }
+    if (!error && argc > 1)
+        error = baton_view_save(view, argv[1]);
+    cudaFree(particles);
+    return error || baton_view_close(&view) ? puts(baton_view_error_message()), 1 : 0;
+}

@@ -1,0 +1,283 @@
+"""The window."""
+
+import contextlib
+import os
+import sys
+import tempfile
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from . import _arrays, _view
+from ._frame import IMAGES, Frame
+
+# As <baton/view.h> has them.
+HEADLESS, HUD, NO_VSYNC, NO_SHORTCUTS = 1, 2, 4, 8
+LINEAR, WAIT = 1, 2
+KEY_NAMES = {9: "tab", 27: "escape", 32: "space", 256: "left", 257: "right", 258: "up", 259: "down", 260: "f1"}
+
+Matrix = tuple[tuple[float, ...], ...]
+FileName = str | os.PathLike[str]
+
+
+class Mouse(NamedTuple):
+    """Where it is, in the frame's pixels, and which of its buttons are down."""
+
+    x: float
+    y: float
+    left: bool
+    right: bool
+    middle: bool
+
+
+class Camera(NamedTuple):
+    """It orbits its target, with y up. With a yaw and a pitch of 0 radians, it looks along -z.
+
+    The matrices are 4 x 4 rows, for column vectors, as OpenGL has them. They and `eye` follow from
+    the rest, and setting a window's camera ignores them.
+    """
+
+    yaw: float
+    pitch: float
+    distance: float
+    target: tuple[float, float, float] = (0, 0, 0)
+    eye: tuple[float, ...] = ()
+    world_to_camera: Matrix = ()
+    projection: Matrix = ()
+
+
+class Window:
+    """A window that shows arrays, points and meshes, or a scene through a function of yours.
+
+    It keeps answering while Python is busy. Once it is closed, by you or the user, the calls that
+    draw do nothing.
+
+    Args:
+        size: Its width and height. The default is 1280 x 720, or headless, each array's own size.
+        headless: Open no window. `read`, `save` and notebooks still get the frames.
+        path: "vulkan", "gl", "copy" or "cpu". The default is the best that works.
+        device: A GPU's index or UUID, as `baton doctor` lists them.
+        fps: The most frames a second. The default is no limit but vsync.
+        hud: Start with the timings in sight. H shows and hides them.
+        shortcuts: With False, every key but Esc is yours alone.
+        timings: A .csv file for each frame's times.
+        trace: A .json file for Perfetto.
+    """
+
+    def __init__(
+        self,
+        size: tuple[int, int] | None = None,
+        *,
+        title: str | None = None,
+        headless: bool = False,
+        path: str | None = None,
+        device: int | str | None = None,
+        vsync: bool = True,
+        fps: float | None = None,
+        hud: bool = False,
+        shortcuts: bool = True,
+        timings: FileName | None = None,
+        trace: FileName | None = None,
+    ) -> None:
+        flags = HEADLESS * headless | HUD * hud | NO_VSYNC * (not vsync) | NO_SHORTCUTS * (not shortcuts)
+        gpu, csv, json = (None if each is None else str(each) for each in (device, timings, trace))
+        self._view = _view.open(size or (0, 0), flags, title, path, gpu, csv, json, fps or 0)
+        self._close = weakref.finalize(self, _view.close, self._view)
+        self._lock = threading.RLock()  # A view is in one call at a time.
+        self._is_headless = headless
+        self._is_rendering = self._closes_after_render = False
+        self._last_png: bytes | None = None
+        self._last_state = _view.get_state(self._view)
+        self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
+
+    def __enter__(self) -> "Window":  # noqa: PYI034 - Self needs Python 3.11.
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Closes it, and saves any timings. Within a function of `render`, that follows the frame."""
+        with self._lock:
+            self._closes_after_render = self._is_rendering
+            if self._is_rendering or not self._view:
+                return
+            if self._is_headless and "IPython" in sys.modules:
+                with contextlib.suppress(RuntimeError, ValueError):
+                    self._last_png = self._repr_png_()
+            self._last_state, self._view = self._state(), 0
+            self._close()
+
+    def wait(self) -> None:
+        """Returns once the user has closed the window, or at once if it is headless."""
+        while self.is_open and not self._is_headless:
+            time.sleep(0.02)
+
+    def _draw(self, call: Callable[..., None], *arguments: object) -> None:
+        with self._lock:
+            self._presses_dealt_with = self._presses_seen
+            if self._view:
+                call(self._view, *arguments)
+
+    def show(self, array: Any, layout: str | None = None, linear: bool = False) -> None:
+        """Shows an image, fitted to the window. It waits for neither the GPU nor the display.
+
+        You may overwrite or free the array at once. If images come faster than frames, the newest is
+        shown.
+
+        Args:
+            array: H x W, H x W x C or C x H x W, with 1, 3 or 4 channels and perhaps a batch of one,
+                from any library with DLPack. Bytes run from 0 to 255, and floats from 0 to 1.
+            layout: "HWC" or "CHW", for a shape that could be either.
+            linear: It is linear light, for the effects to expose and tone-map.
+        """
+        image = _arrays.as_image(array, layout)
+        flags = LINEAR * bool(linear) | WAIT * (image.stream is None)
+        self._draw(_view.show, image.for_view(), image.stream or 0, flags)
+
+    def render(self, function: Callable[[Frame], object] | None = None, inputs: Iterable[str] = ()) -> None:
+        """Makes a frame of the scene, through `function` and then the effects.
+
+        Args:
+            function: Changes `frame.color` in place. What it queues in PyTorch or CuPy needs no
+                stream code. If it raises, the frame still ends, and the exception comes out here.
+            inputs: Any of "depth", "normal" and "motion", for the frame to have too.
+        """
+        names = {"color", *([inputs] if isinstance(inputs, str) else inputs)}
+        if not names <= IMAGES.keys():
+            raise ValueError(f"inputs are depth, normal and motion, not {names - IMAGES.keys()}")
+
+        def call(*description: Any) -> None:
+            frame = Frame(*description)
+            self._is_rendering = True
+            try:
+                frame._streams.join_frameworks()
+                if function:
+                    function(frame)
+            finally:
+                frame._streams.frame = 0
+                self._is_rendering = False
+
+        images = sum(1 << bit for bit, name in enumerate(IMAGES) if name in names)
+        try:
+            self._draw(_view.render, None if function is None else call, images)
+        finally:
+            if self._closes_after_render:
+                self.close()
+
+    def _geometry(self, positions: Any, colors: Any, faces: Any, size: float) -> None:
+        points = _arrays.as_rows(positions, "positions", _arrays.FLOATS)
+        stream = points.stream or 0
+        others = [
+            None if array is None else _arrays.as_rows(array, role, types, stream)
+            for array, role, types in [(colors, "colors", _arrays.COLOURS), (faces, "faces", _arrays.INDICES)]
+        ]
+        flags = WAIT * any(each and each.stream is None for each in [points, *others])
+        rest = (each and each.for_view() for each in others)
+        self._draw(_view.geometry, points.for_view(), *rest, size, stream, flags)
+
+    def points(self, positions: Any, colors: Any = None, size: float = 2) -> None:
+        """Makes the scene these points, and shows it as `show` would. The camera frames them.
+
+        Args:
+            positions: N x 3 floats, with y up. A point that is not finite is left out.
+            colors: N x 1, 3 or 4, as an image's are, and on the same device.
+            size: In pixels, from 1 to 64.
+        """
+        self._geometry(positions, colors, None, size)
+
+    def mesh(self, vertices: Any, faces: Any, colors: Any = None) -> None:
+        """As `points`, for triangles. They are lit from both sides, and need no normals.
+
+        Args:
+            faces: M x 3 indices of 32 or 64 bits. A face with one out of range is left out.
+            colors: One for each vertex.
+        """
+        if faces is None:
+            raise TypeError("faces must be an array with __dlpack__, not None")
+        self._geometry(vertices, colors, faces, 0)
+
+    def set_effects(self, exposure: float | str = 0, bloom: float = 0, tonemap: str = "none") -> None:
+        """Sets them all, for the scene, geometry and linear images. With no arguments there are none.
+
+        Args:
+            exposure: In stops, or "auto".
+            bloom: From 0 to 1.
+            tonemap: "neutral", "aces", "agx", "reinhard" or "none".
+        """
+        is_automatic = exposure == "auto"
+        self._draw(_view.set_effects, is_automatic, 0 if is_automatic else exposure, bloom, tonemap)
+
+    def _open_view(self) -> int:
+        if not self._view:
+            raise ValueError("the window has been closed")
+        return self._view
+
+    def read(self) -> memoryview:
+        """Waits for the last frame, and gives it without the HUD: H x W x 4 bytes, for numpy.asarray."""
+        with self._lock:
+            width, height, pixels = _view.read(self._open_view())
+        return memoryview(pixels).cast("B", (height, width, 4))
+
+    def save(self, name: FileName) -> None:
+        """Writes that frame as a PNG."""
+        with self._lock:
+            _view.save(self._open_view(), os.fsencode(name))
+
+    def _repr_png_(self) -> bytes | None:
+        if not self._view:
+            return self._last_png
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(Path(folder, "frame.png"))
+            return Path(folder, "frame.png").read_bytes()
+
+    def _state(self) -> dict[str, Any]:
+        with self._lock:
+            return _view.get_state(self._view) if self._view else self._last_state
+
+    @property
+    def is_open(self) -> bool:
+        """False once it has been closed, or has failed."""
+        with self._lock:
+            return _view.is_open(self._view)
+
+    @property
+    def path(self) -> str:
+        """How frames reach the screen: "vulkan" and "gl" with no copy, "copy" through the host, or "cpu"."""
+        return str(self._state()["path"])
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The frame's width and height, in pixels."""
+        width, height = self._state()["size"]
+        return width, height
+
+    @property
+    def arrays_drawn(self) -> int:
+        """How many of the images and shapes that you have given have reached a frame."""
+        return int(self._state()["arrays_drawn"])
+
+    @property
+    def mouse(self) -> Mouse:
+        """With no window, it rests in the centre."""
+        return Mouse(*self._state()["mouse"])
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """Such as "w", "space" and "left": those that are down, or were tapped since the last frame."""
+        state = self._state()
+        self._presses_seen = state["key_presses"]
+        keys = zip(state["keys_down"], self._presses_seen, self._presses_dealt_with, strict=True)
+        return frozenset(KEY_NAMES.get(key, chr(key)) for key, (is_down, now, before) in enumerate(keys) if is_down or now != before)
+
+    @property
+    def camera(self) -> Camera:
+        """The user orbits it by dragging. Set it to a Camera, or to `camera._replace(yaw=1)`."""
+        return Camera(*self._state()["camera"])
+
+    @camera.setter
+    def camera(self, camera: Camera) -> None:
+        self._draw(_view.set_camera, *camera[:4])

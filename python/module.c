@@ -1,0 +1,274 @@
+// baton._view: <baton/view.h>, call for call. A view is passed as its address, and the package
+// keeps that valid. baton/_view.pyi has the signatures.
+#include "module.h"
+
+#include <string.h>
+
+// Every call that may wait lets other threads run.
+#define WITHOUT_GIL(result, call)                   \
+    do {                                            \
+        PyThreadState *saved = PyEval_SaveThread(); \
+        (result) = (call);                          \
+        PyEval_RestoreThread(saved);                \
+    } while (0)
+
+static PyObject *none_unless(baton_view_result result)
+{
+    if (result == BATON_VIEW_OK)
+        Py_RETURN_NONE;
+    return PyErr_Format(result == BATON_VIEW_INVALID_ARGUMENT ? PyExc_ValueError
+                                                              : PyExc_RuntimeError,
+                        "%s", baton_view_error_message());
+}
+
+// These two are for PyArg_ParseTuple's O&.
+
+static int to_pointer(PyObject *address, void *out)
+{
+    void *pointer = PyLong_AsVoidPtr(address);
+    memcpy(out, &pointer, sizeof pointer);
+    return pointer || !PyErr_Occurred();
+}
+
+struct array {
+    baton_view_array array;
+    int64_t strides[3];
+};
+
+static int to_array(PyObject *description, void *address)
+{
+    struct array *out = address;
+    int64_t *shape = out->array.shape;
+    if (description == Py_None)
+        return true;
+    out->array.strides = out->strides;
+    return PyArg_ParseTuple(description, "O&i(lll)(lll)", to_pointer, &out->array.data,
+                            &out->array.type, &shape[0], &shape[1], &shape[2], &out->strides[0],
+                            &out->strides[1], &out->strides[2]);
+}
+
+static PyObject *open_view(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view_params params = {0};
+    baton_view *view = NULL;
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "(ii)Izzzzzf", &params.width, &params.height, &params.flags,
+                          &params.title, &params.path, &params.device, &params.timings,
+                          &params.trace, &params.fps))
+        return NULL;
+    WITHOUT_GIL(result, baton_view_open(&params, &view));
+    return result == BATON_VIEW_OK ? PyLong_FromVoidPtr(view) : none_unless(result);
+}
+
+// From within a pass, the view is left to close after the frame, and that is no error.
+static PyObject *close_view(PyObject *module, PyObject *address)
+{
+    (void)module;
+    baton_view *view = PyLong_AsVoidPtr(address);
+    baton_view_result result;
+    WITHOUT_GIL(result, baton_view_close(&view));
+    return none_unless(view ? BATON_VIEW_OK : result);
+}
+
+static PyObject *is_open(PyObject *module, PyObject *address)
+{
+    (void)module;
+    return PyBool_FromLong(baton_view_is_open(PyLong_AsVoidPtr(address)));
+}
+
+static PyObject *show(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view *view = NULL;
+    struct array image = {0};
+    struct CUstream_st *stream = NULL;
+    uint32_t flags = 0;
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&I", to_pointer, &view, to_array, &image, to_pointer,
+                          &stream, &flags))
+        return NULL;
+    WITHOUT_GIL(result, baton_view_show(view, &image.array, stream, flags));
+    return none_unless(result);
+}
+
+static PyObject *geometry(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view *view = NULL;
+    struct array arrays[3] = {0};
+    float point_size = 0;
+    struct CUstream_st *stream = NULL;
+    uint32_t flags = 0;
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&fO&I", to_pointer, &view, to_array, &arrays[0],
+                          to_array, &arrays[1], to_array, &arrays[2], &point_size, to_pointer,
+                          &stream, &flags))
+        return NULL;
+    const baton_view_shapes shapes = {arrays[0].array, arrays[1].array, arrays[2].array,
+                                      .point_size = point_size};
+    WITHOUT_GIL(result, baton_view_geometry(view, &shapes, stream, flags));
+    return none_unless(result);
+}
+
+static void drop_memory(PyObject *capsule)
+{
+    baton_view_drop_memory(PyCapsule_GetPointer(capsule, MEMORY_CAPSULE));
+}
+
+// What holds its memory, and its address.
+static PyObject *describe_image(const baton_view_image *image)
+{
+    if (!image->memory)
+        Py_RETURN_NONE;
+    PyObject *holder = PyCapsule_New(image->memory, MEMORY_CAPSULE, drop_memory);
+    if (holder)
+        baton_view_hold_memory(image->memory);
+    return Py_BuildValue("NN", holder, PyLong_FromVoidPtr(image->pointer));
+}
+
+// It is on the thread that called render, so an exception stays set until that returns.
+static int call_function(const baton_view_frame *frame, void *function)
+{
+    const PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *result =
+        PyObject_CallFunction(function, "NKdiiiN(NNNN)", PyLong_FromVoidPtr((void *)frame),
+                              (unsigned long long)frame->number, frame->time, frame->width,
+                              frame->height, frame->device, PyLong_FromVoidPtr(frame->stream),
+                              describe_image(&frame->color), describe_image(&frame->depth),
+                              describe_image(&frame->normal), describe_image(&frame->motion));
+    const bool has_raised = !result;
+    Py_XDECREF(result);
+    PyGILState_Release(gil);
+    return has_raised;
+}
+
+// The function is for one kind of memory, so Tab keeps to the paths that have it.
+static PyObject *render(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view *view = NULL;
+    baton_view_pass pass = {0};
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&OI", to_pointer, &view, &pass.user, &pass.pointers))
+        return NULL;
+    if (pass.user != Py_None)
+        *(baton_view_get_state(view).device < 0 ? &pass.run_on_host : &pass.run) = call_function;
+    WITHOUT_GIL(result, baton_view_render(view, &pass));
+    return PyErr_Occurred() ? NULL : none_unless(result);
+}
+
+static PyObject *join_stream(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    const baton_view_frame *frame = NULL;
+    struct CUstream_st *stream = NULL;
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&O&", to_pointer, &frame, to_pointer, &stream))
+        return NULL;
+    WITHOUT_GIL(result, baton_view_join_stream(frame, stream));
+    return none_unless(result);
+}
+
+static PyObject *read_view(PyObject *module, PyObject *address)
+{
+    (void)module;
+    baton_view *view = PyLong_AsVoidPtr(address);
+    baton_view_pixels pixels;
+    baton_view_result result;
+    WITHOUT_GIL(result, baton_view_read(view, &pixels));
+    if (result != BATON_VIEW_OK)
+        return none_unless(result);
+    return Py_BuildValue(
+        "iiN", pixels.width, pixels.height,
+        PyByteArray_FromStringAndSize((const char *)pixels.rgba,
+                                      (Py_ssize_t)4 * pixels.width * pixels.height));
+}
+
+static PyObject *save(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view *view = NULL;
+    const char *name = NULL;
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&y", to_pointer, &view, &name))
+        return NULL;
+    WITHOUT_GIL(result, baton_view_save(view, name));
+    return none_unless(result);
+}
+
+static PyObject *rows_of(const double m[4][4])
+{
+    return Py_BuildValue("(dddd)(dddd)(dddd)(dddd)", m[0][0], m[0][1], m[0][2], m[0][3], m[1][0],
+                         m[1][1], m[1][2], m[1][3], m[2][0], m[2][1], m[2][2], m[2][3], m[3][0],
+                         m[3][1], m[3][2], m[3][3]);
+}
+
+static PyObject *get_state(PyObject *module, PyObject *address)
+{
+    (void)module;
+    const baton_view_state state = baton_view_get_state(PyLong_AsVoidPtr(address));
+    const baton_view_camera *camera = &state.camera;
+    return Py_BuildValue(
+        "{ss s(ii) sK s(ddNNN) sy# sy# s(ddd(ddd)(ddd)NN)}", "path", state.path, "size",
+        state.width, state.height, "arrays_drawn", (unsigned long long)state.arrays_drawn, "mouse",
+        state.mouse_x, state.mouse_y, PyBool_FromLong(state.buttons[0]),
+        PyBool_FromLong(state.buttons[1]), PyBool_FromLong(state.buttons[2]), "keys_down",
+        state.keys_down, (Py_ssize_t)sizeof state.keys_down, "key_presses", state.key_presses,
+        (Py_ssize_t)sizeof state.key_presses, "camera", camera->yaw, camera->pitch,
+        camera->distance, camera->target[0], camera->target[1], camera->target[2], state.eye[0],
+        state.eye[1], state.eye[2], rows_of(state.world_to_camera), rows_of(state.projection));
+}
+
+static PyObject *set_camera(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view *view = NULL;
+    baton_view_camera camera = {0};
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&ddd(ddd)", to_pointer, &view, &camera.yaw, &camera.pitch,
+                          &camera.distance, &camera.target[0], &camera.target[1],
+                          &camera.target[2]))
+        return NULL;
+    WITHOUT_GIL(result, baton_view_set_camera(view, &camera));
+    return none_unless(result);
+}
+
+static PyObject *set_effects(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view *view = NULL;
+    baton_view_effects effects = {0};
+    int is_automatic = 0;
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&pffz", to_pointer, &view, &is_automatic, &effects.exposure,
+                          &effects.bloom, &effects.tonemap))
+        return NULL;
+    effects.auto_exposure = is_automatic;
+    WITHOUT_GIL(result, baton_view_set_effects(view, &effects));
+    return none_unless(result);
+}
+
+PyMODINIT_FUNC PyInit__view(void); // NOLINT(bugprone-reserved-identifier): Python chooses the name.
+PyMODINIT_FUNC PyInit__view(void)
+{
+    static PyMethodDef functions[] = {
+        {"open", open_view, METH_VARARGS, NULL},
+        {"close", close_view, METH_O, NULL},
+        {"is_open", is_open, METH_O, NULL},
+        {"show", show, METH_VARARGS, NULL},
+        {"geometry", geometry, METH_VARARGS, NULL},
+        {"render", render, METH_VARARGS, NULL},
+        {"join_stream", join_stream, METH_VARARGS, NULL},
+        {"read", read_view, METH_O, NULL},
+        {"save", save, METH_VARARGS, NULL},
+        {"get_state", get_state, METH_O, NULL},
+        {"set_camera", set_camera, METH_VARARGS, NULL},
+        {"set_effects", set_effects, METH_VARARGS, NULL},
+        {"describe", dlpack_describe, METH_O, NULL},
+        {"lend", dlpack_lend, METH_VARARGS, NULL},
+        {0},
+    };
+    static PyModuleDef module = {PyModuleDef_HEAD_INIT, "baton._view", .m_methods = functions};
+    return PyModule_Create(&module);
+}
