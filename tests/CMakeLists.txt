@@ -92,6 +92,10 @@ baton_test(commands/test_doctor.c WINDOW)
 add_library(fuzz_targets OBJECT files/fuzz/cube.c files/fuzz/exif.c)
 target_link_libraries(fuzz_targets PRIVATE app)
 
+set(python_tests env "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/python"
+                 /usr/bin/python3 -B -m unittest)
+baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_guest test_window)
+
 add_test(NAME docs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-docs" "${PROJECT_SOURCE_DIR}")
 add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-layers" "${PROJECT_SOURCE_DIR}")
 add_test(NAME checks_see_mistakes COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/make-mistakes"
@@ -177,6 +181,17 @@ if(BATON_WITH_CUDA)
     baton_test(hardware/test_gpu_doctor.c GPU WINDOW)
     baton_test(hardware/test_gpu_soak.c GPU)
     baton_test(hardware/test_gpu_faults.c GPU)
+
+    # Each runs on a GPU, and first, under ASan, on the stand-in.
+    foreach(part pass aux_images images geometry)
+        baton_test(view/test_gpu_${part}.c GPU)
+        add_executable(${part}_on_stand_in view/test_gpu_${part}.c)
+        target_link_libraries(${part}_on_stand_in PRIVATE checked test_support)
+        set_target_properties(${part}_on_stand_in PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+        baton_run(${part}_on_stand_in STAND_IN COMMAND "$<TARGET_FILE:${part}_on_stand_in>")
+    endforeach()
+    baton_run(python_on_stand_in STAND_IN WINDOW COMMAND ${python_tests} test_arrays test_guest)
+    baton_run(python_on_gpu GPU COMMAND ${python_tests} test_frameworks)
 
     baton_run(soak_sees_a_leak STAND_IN COMMAND env SOAK_LEAKS=1 "$<TARGET_FILE:test_gpu_soak>")
     set_tests_properties(soak_sees_a_leak PROPERTIES

@@ -69,6 +69,7 @@ enum status view_check(baton_view *view)
     const enum status status =
         view->status == STATUS_OK ? STATUS_OK : FAIL(view->status, "%s", view->failure);
     pthread_mutex_unlock(&view->lock);
+    view->has_told_of_failure |= status != STATUS_OK;
     return status;
 }
 
@@ -87,7 +88,6 @@ static enum status run_focused(void *argument)
     enum status status = view_focus(view);
     if (status == STATUS_OK)
         status = job->run(view, job->argument);
-    view->called_at = clock_us();
     return view_end_if_failed(view,
                               failure_is_pending() ? first_failure(status, STATUS_FAILED) : status);
 }
@@ -96,8 +96,11 @@ enum status view_run(baton_view *view, enum status (*job)(baton_view *view, void
                      void *argument)
 {
     TRY(view_check(view));
-    return is_inherited(view) ? STATUS_OK
-                              : thread_run(run_focused, &(struct view_job){view, job, argument});
+    if (is_inherited(view))
+        return STATUS_OK;
+    const enum status status = thread_run(run_focused, &(struct view_job){view, job, argument});
+    const enum status now = view_check(view);
+    return first_failure(status, now);
 }
 
 // Opening and closing -----------------------------------------------------------------------------
@@ -168,7 +171,7 @@ static enum status destroy_view(void *argument)
     view->is_destroyed = true;
     if (view->status != STATUS_OK) { // What has failed since is only its consequence.
         failure_forget();
-        return FAIL(view->status, "%s", view->failure);
+        return view->has_told_of_failure ? STATUS_OK : FAIL(view->status, "%s", view->failure);
     }
     return status == STATUS_OK && view->flags & BATON_VIEW_VALIDATE ? validation_verdict() : status;
 }

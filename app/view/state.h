@@ -34,7 +34,9 @@ struct baton_view {
     double period_us;
     char title[256], device[64];
 
-    double render_due_at; // The caller's.
+    // The caller's.
+    double render_due_at;
+    bool has_told_of_failure;
 
     // Both threads use these.
     struct converter converter;

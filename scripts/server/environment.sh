@@ -3,6 +3,7 @@
 bundle=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 export PATH=$bundle/bin:$PATH
 export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$bundle/lib
+export PYTHONPATH=$bundle/python${PYTHONPATH:+:$PYTHONPATH}
 export BATON_ASSETS=$bundle/assets # For the tests.
 export VK_LAYER_PATH=${VK_LAYER_PATH:-$bundle/layers}
 

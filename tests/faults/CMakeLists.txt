@@ -36,7 +36,7 @@ target_compile_options(checked_baton PRIVATE --coverage)
 target_link_options(checked INTERFACE --coverage)
 # Only what a second thread runs, or shares with the first.
 set(threaded_parts app/base/ app/gpu/cuda/ app/measure/ app/stages/cuda_ app/stages/effects/
-                   app/stages/sharing/ app/engine/ app/commands/run app/commands/render
+                   app/stages/sharing/ app/engine/ app/view/ app/gpu/memory/ app/commands/run app/commands/render
                    app/commands/interrupt interop/src/ kernels/reference/)
 list(JOIN threaded_parts | threaded_parts)
 program_variant(threaded "/(${threaded_parts})"
@@ -64,8 +64,10 @@ list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(faults INTERFACE ${wrapped})
 
 program_copy(checked SOURCES script.c LINK faults -Wl,--wrap=run_open)
-add_executable(tour tour.c)
-target_link_libraries(tour PRIVATE faults)
+foreach(name tour view_tour)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE faults)
+endforeach()
 
 baton_run(sweep STAND_IN WINDOW COMMAND
     python3 "${CMAKE_CURRENT_SOURCE_DIR}/sweep.py" "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
@@ -76,6 +78,10 @@ set_tests_properties(sweep PROPERTIES TIMEOUT 1800 PROCESSORS ${cores})
 
 program_copy(threaded SOURCES script.c LINK threaded -Wl,--wrap=run_open)
 baton_test(test_threads.c STAND_IN FIRST_ON_PATH threaded)
+add_executable(threaded_view_tour view_tour.c)
+target_link_libraries(threaded_view_tour PRIVATE threaded)
+set_target_properties(threaded_view_tour PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+baton_run(view_threads STAND_IN COMMAND "$<TARGET_FILE:threaded_view_tour>" vulkan)
 
 # Mutants -------------------------------------------------------------------------------------------
 

@@ -27,6 +27,7 @@ NO_GRAPHICS = "VK_DRIVER_FILES=/none __EGL_VENDOR_LIBRARY_FILENAMES=/none DISPLA
 # $SCRIPT is as in script.c.
 SCENARIOS = {
     "library": "tour",
+    **{f"view on {path}": f"view_tour {path}" for path in ("vulkan", "gl", "cpu")},
     "vulkan": f"SCRIPT=rp {RENDER} --path vulkan --blur box:1",
     "inline": f"SCRIPT=rp {RENDER} --path inline",
     "copy": f"SCRIPT=rp {RENDER} --path copy",
@@ -150,7 +151,8 @@ class Outcome:
 
 
 def program_of(scenario):
-    return BUILD / ("tour" if SCENARIOS[scenario] == "tour" else "checked/baton")
+    first = SCENARIOS[scenario].split()[0]
+    return BUILD / (first if first.endswith("tour") else "checked/baton")
 
 
 def run(scenario, **variables):
@@ -231,7 +233,7 @@ def try_point(point, healthy):
     """Says whether it was reached, and what was wrong."""
     # CUDA's objects can only be destroyed in their context, and they end with it.
     loses_context = re.fullmatch("cuCtx(Push|Set)Current", point.call) and point.is_under(
-        r".*_(destroy|release)"
+        r".*_(destroy|release|drop|close)"
     )
     forgives = "1" if loses_context else "0"
     outcome = run(point.scenario, FAULT_AT=point.number, STAND_IN_FORGIVES_LEAKS=forgives)

@@ -57,10 +57,9 @@ TEST(two_processes_agree_and_each_outlives_the_other)
     check_kill(9, "the Vulkan process has ended, because the CUDA process is gone\nstatus 1");
 }
 
-TEST(vulkan_reads_what_torch_and_cupy_write)
+TEST(the_glare_is_a_direct_convolutions)
 {
-    check_example("share_tensor.py torch", "all that torch wrote");
-    check_example("share_tensor.py cupy", "all that cupy wrote");
+    check_example("glare_check", "at 700x3");
 }
 
 int main(void)
@@ -73,7 +72,7 @@ int main(void)
         cmocka_unit_test(denoise_denoises_at_both_sizes),
         cmocka_unit_test(vertex_buffer_draws_from_either_apis_memory),
         cmocka_unit_test(two_processes_agree_and_each_outlives_the_other),
-        cmocka_unit_test(vulkan_reads_what_torch_and_cupy_write),
+        cmocka_unit_test(the_glare_is_a_direct_convolutions),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

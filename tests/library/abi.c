@@ -2,6 +2,7 @@
 #include <baton/external.h>
 #include <baton/gl.h>
 #include <baton/inline.h>
+#include <baton/view.h>
 
 #define ASSERT_SIZE(type, bytes) \
     _Static_assert(sizeof(type) == (bytes), "new fields come out of `reserved`")
@@ -19,3 +20,13 @@ ASSERT_SIZE(baton_inline_module_params, 80);
 ASSERT_SIZE(baton_inline_launch, 112);
 ASSERT_SIZE(baton_device_room, 5120);
 ASSERT_SIZE(baton_submit_room, 768);
+ASSERT_SIZE(baton_view_params, 128);
+ASSERT_SIZE(baton_view_image, 32);
+ASSERT_SIZE(baton_view_frame, 168);
+ASSERT_SIZE(baton_view_pass, 64);
+ASSERT_SIZE(baton_view_array, 48);
+ASSERT_SIZE(baton_view_shapes, 184);
+ASSERT_SIZE(baton_view_pixels, 16);
+ASSERT_SIZE(baton_view_camera, 48);
+ASSERT_SIZE(baton_view_state, 1096);
+ASSERT_SIZE(baton_view_effects, 88);

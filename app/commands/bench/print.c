@@ -38,8 +38,8 @@ static void print_group(const struct group *group)
     printf("\n%s\n", group_finding(group).headline);
     print_table(rows, 1 + ranking.count);
     for (int i = 0; i < ranking.count; i++) {
-        if (series_footnote(group, ranking.paths[i]))
-            printf("  %s\n", series_footnote(group, ranking.paths[i]));
+        if (*series_footnote(group, ranking.paths[i]).text)
+            printf("  %s\n", series_footnote(group, ranking.paths[i]).text);
     }
 }
 

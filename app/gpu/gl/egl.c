@@ -9,6 +9,9 @@
 #define MAX_DEVICES 32
 #define BEST INT_MAX
 
+// Mesa does not count references to a display, so there only the last to close may end one.
+static int uncounted_displays;
+
 static enum status egl_check(const char *call, bool has_succeeded)
 {
     if (has_succeeded)
@@ -46,6 +49,8 @@ static enum status open_device(struct egl *egl, EGLDeviceEXT device, bool debug)
         eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, can_count ? counted : NULL);
     TRY(egl_check("eglInitialize", display && eglInitialize(display, NULL, NULL)));
     egl->display = display;
+    egl->is_counted = can_count;
+    uncounted_displays += !can_count;
     TRY(egl_check("eglBindAPI", eglBindAPI(EGL_OPENGL_API)));
 
     const EGLint wanted[][2] = {
@@ -138,7 +143,7 @@ void egl_close(struct egl *egl)
         egl_make_current(egl, false);
         egl_check("eglDestroyContext", eglDestroyContext(egl->display, egl->context));
     }
-    if (egl->display)
+    if (egl->display && (egl->is_counted || --uncounted_displays == 0))
         egl_check("eglTerminate", eglTerminate(egl->display));
     *egl = (struct egl){0};
 }

@@ -5,6 +5,7 @@
 
 struct egl {
     void *display, *context;
+    bool is_counted;
 };
 
 struct egl_params {

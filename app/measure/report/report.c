@@ -54,8 +54,8 @@ static void write_group(FILE *html, const struct group *group, bool is_lead)
                 "from frame to frame where frames overlap. ",
                 series_legend);
     for (int i = 0; i < ranking.count; i++) {
-        if (series_footnote(group, ranking.paths[i]))
-            fprintf(html, "%s ", series_footnote(group, ranking.paths[i]));
+        if (*series_footnote(group, ranking.paths[i]).text)
+            fprintf(html, "%s ", series_footnote(group, ranking.paths[i]).text);
     }
     fputs("</p>\n", html);
 

@@ -24,13 +24,20 @@ const char series_legend[] =
     "blocked is the time inside the calls that record and submit a frame, "
     "without the wait for a free slot.";
 
-const char *series_footnote(const struct group *group, enum path_id id)
+struct footnote series_footnote(const struct group *group, enum path_id id)
 {
+    const struct series *series = group->series[id];
+    struct footnote note = {""};
     if (id == PATH_SHADER)
-        return "shader is the floor: the same frame with a Vulkan compute shader, and no CUDA.";
-    if (group->series[id]->sample[0].lag > group->conditions.lag)
-        return "copy runs with a lag of 1, so its hand-off holds another frame's work.";
-    return NULL;
+        APPEND(note.text,
+               "shader is the floor: the same frame with a Vulkan compute shader, and no CUDA.");
+    if (series->sample[0].lag > group->conditions.lag)
+        APPEND(note.text, "%s runs with a lag of 1, so its hand-off holds another frame's work.",
+               path_names[id]);
+    if (pass_exists(&group->conditions.pass))
+        APPEND(note.text, "%sThe pass on %s takes %s.", *note.text ? " " : "", path_names[id],
+               duration_text(series_typical(series, MEASURE_PASS)).text);
+    return note;
 }
 
 PRINTF_LIKE(2) static void add_cell(struct table_row *row, const char *format, ...)

@@ -20,5 +20,8 @@ struct table_row shared_row(const struct shared_run *run);
 // What the columns mean.
 extern const char series_legend[], shared_legend[];
 
-// What is unusual about a path's row, or NULL.
-const char *series_footnote(const struct group *group, enum path_id id);
+// What is unusual about a path's row. It may be empty.
+struct footnote {
+    char text[192];
+};
+struct footnote series_footnote(const struct group *group, enum path_id id);

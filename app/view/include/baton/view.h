@@ -84,7 +84,7 @@ typedef struct baton_view_params {
 baton_view_result baton_view_open(const baton_view_params *params, baton_view **out);
 
 // Saves any timings, and sets *view to NULL, which it may already be. It gives the view's failure,
-// if it had one.
+// if it had one that no other call has given.
 baton_view_result baton_view_close(baton_view **view);
 
 // False once the user has closed the window, or the view has failed.

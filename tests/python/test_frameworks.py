@@ -1,0 +1,133 @@
+"""PyTorch, CuPy and JAX on a GPU."""
+
+import gc
+import os
+import sys
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import baton
+
+if baton.Window((1, 1), headless=True).path == "cpu":
+    sys.exit(77)
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+
+import cupy
+import jax
+import numpy as np
+import torch
+from numpy.testing import assert_array_equal
+from support import Foreign, as_rgba, picture
+
+SPIN_CYCLES = 300_000
+
+
+class Frameworks(unittest.TestCase):
+    def open(self, size=None, **options):
+        window = baton.Window(size, headless=True, **options)
+        self.addCleanup(window.close)
+        return window
+
+    def test_each_gives_exact_pixels_on_each_path(self):
+        image = picture(201, 515)
+        tensor = torch.from_numpy(image).cuda()
+        kinds = (torch.float16, torch.bfloat16, torch.float32, torch.float64)
+        arrays = [
+            tensor,
+            *((tensor.double() / 255).to(kind).permute(2, 0, 1).contiguous()[None] for kind in kinds),
+            (tensor / 255).requires_grad_(),
+            tensor.cpu().pin_memory(),
+            Foreign(tensor),
+            cupy.asarray(image[::-1].copy())[::-1],
+            cupy.asarray(image) / 255,
+            jax.numpy.asarray(image),
+            jax.numpy.asarray(image).transpose(2, 0, 1) / 255,
+        ]
+        self.assertEqual(arrays[-1].devices().pop().platform, "gpu")
+        for path in ("vulkan", "gl", "copy", "cpu"):
+            window = self.open(path=path)
+            for array in arrays:
+                window.show(np.zeros((201, 515)))
+                window.show(array)
+                assert_array_equal(np.asarray(window.read()), as_rgba(image))
+
+    def count_wrong_frames(self, count):
+        """The producer is slow, on a side stream, and overwrites the tensor straight after show."""
+        window = self.open()
+        tensor = torch.zeros((256, 256), dtype=torch.uint8, device="cuda")
+        torch.cuda.synchronize()
+        wrong = 0
+        with torch.cuda.stream(torch.cuda.Stream()):
+            for i in range(count):
+                torch.cuda._sleep(SPIN_CYCLES)
+                tensor.fill_(1 + i % 250)
+                window.show(tensor)
+                tensor.fill_(0)
+                wrong += (np.asarray(window.read())[..., 0] != 1 + i % 250).any()
+        return wrong
+
+    def test_no_frame_is_stale_or_torn(self):
+        self.assertEqual(self.count_wrong_frames(10_000), 0)
+
+    def test_that_test_fails_when_the_read_is_not_ordered(self):
+        other = torch.cuda.Stream()
+        ask = baton._arrays.from_torch
+        with mock.patch("baton._arrays.from_torch", lambda *a: ask(*a)._replace(stream=other.cuda_stream)):
+            self.assertGreater(self.count_wrong_frames(100), 50)
+
+    def test_a_slow_function_is_between_the_render_and_the_effects(self):
+        def with_torch(frame):
+            colour, depth = torch.from_dlpack(frame.color), torch.from_dlpack(frame.depth)
+            torch.cuda._sleep(SPIN_CYCLES)
+            colour[..., 0] = depth.isinf()
+            colour[..., 1] = frame.number % 2
+
+        def with_cupy(frame):
+            colour = cupy.from_dlpack(frame.color)
+            colour[..., 0] = cupy.isinf(cupy.from_dlpack(frame.depth))
+            colour[..., 1] = frame.number % 2
+
+        for path in ("vulkan", "gl", "copy"):
+            window = self.open((640, 360), path=path)
+            window.set_effects()
+            for i in range(120):
+                with torch.cuda.stream(torch.cuda.Stream() if i % 3 else None), cupy.cuda.Stream(non_blocking=True):
+                    window.render(with_torch if i % 4 < 2 else with_cupy, inputs=["depth"])
+                    pixels = np.asarray(window.read())
+                self.assertTrue((pixels[0, :, 0] == 255).all() and (pixels[-1, :, 0] == 0).all())
+                self.assertTrue((pixels[..., 1] == 255 * (i % 2)).all())
+
+    def test_a_lent_tensor_outlives_its_window(self):
+        window = self.open((64, 64))
+        kept = []
+        window.render(lambda frame: kept.append(torch.from_dlpack(frame.color).fill_(2)))
+        window.show(np.zeros((2, 2)))
+        window.close()
+        gc.collect()
+        self.assertTrue(kept[0].add_(1).eq(3).all())
+
+    def test_forked_loaders_work_beside_a_window(self):
+        window = self.open()
+        greys = torch.arange(8, dtype=torch.uint8)[:, None, None].expand(8, 5, 7)
+        for batch in torch.utils.data.DataLoader(greys, num_workers=2, multiprocessing_context="fork"):
+            window.show(batch[0].cuda())
+        self.assertEqual(window.read()[0, 0, 0], 7)
+
+    def test_memory_and_fds_are_flat_as_the_size_changes(self):
+        window = self.open((320, 180))
+        source = torch.rand((700, 700, 3), device="cuda")
+        sides = np.random.default_rng(0).integers(5, 700, (110_000, 2)).tolist()
+
+        def show_and_measure(sizes):
+            for height, width in sizes:
+                window.show(source[:height, :width])
+            window.read()
+            resident = int(Path("/proc/self/statm").read_text().split()[1]) * 4096
+            return resident, torch.cuda.mem_get_info()[0], len(os.listdir("/proc/self/fd"))
+
+        before, after = show_and_measure(sides[:10_000]), show_and_measure(sides[10_000:])
+        print(f"resident, free on the GPU, and fds: {before}, then {after}")
+        self.assertLess(after[0] - before[0], 2 << 20)
+        self.assertLessEqual(before[1] - after[1], 8 << 20)  # A parcel may yet double.
+        self.assertEqual(after[2], before[2])

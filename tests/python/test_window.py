@@ -1,0 +1,80 @@
+"""A real window on an X display, while Python is busy."""
+
+import struct
+import subprocess
+import time
+import unittest
+
+import baton
+import numpy as np
+
+
+def xdotool(*words):
+    return subprocess.check_output(["xdotool", *map(str, words)], text=True).strip()
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+class Window(unittest.TestCase):
+    def setUp(self):
+        self.window = baton.Window((200, 100), title="under test")
+        self.addCleanup(self.window.close)
+        self.id = xdotool("search", "--sync", "--onlyvisible", "--name", "under test")
+
+    def shows(self, width, height, rgb):
+        """At that size, in the middle, as the X server has it."""
+        dump = subprocess.run(["xwd", "-silent", "-nobdrs", "-id", self.id], capture_output=True, check=False).stdout
+        if not dump:  # It changed size meanwhile.
+            return False
+        fields = struct.unpack(">20I", dump[:80])
+        start = fields[0] + 12 * fields[19] + height // 2 * fields[12] + width // 2 * fields[11] // 8
+        return fields[4:6] == (width, height) and tuple(dump[start : start + 3][::-1]) == rgb
+
+    def test_an_image_appears_and_follows_a_resize_with_no_further_call(self):
+        self.window.show(np.full((5, 7, 3), [10, 120, 250], np.uint8))
+        until(lambda: self.shows(200, 100, (10, 120, 250)))
+        xdotool("windowsize", self.id, 301, 177)
+        until(lambda: self.shows(301, 177, (10, 120, 250)))
+
+    def test_so_does_a_frame_from_a_function(self):
+        calls = []
+
+        def paint(frame):
+            calls.append(frame.number)
+            np.asarray(frame.color)[:] = [1, 0, 1, 1]
+
+        self.window.set_effects()
+        self.window.render(paint)
+        until(lambda: self.shows(200, 100, (255, 0, 255)))
+        xdotool("windowsize", self.id, 301, 177)
+        until(lambda: self.shows(301, 177, (255, 0, 255)))
+        self.window.render(paint)
+        self.assertEqual((calls, self.window.read().shape), ([0, 1], (177, 301, 4)))
+
+    def test_the_hud_is_not_in_what_is_read(self):
+        self.window.show(np.ones((1, 2)))
+        xdotool("windowfocus", "--sync", self.id, "key", "h")
+        until(lambda: "h" in self.window.keys)
+        self.window.show(np.ones((1, 2)))
+        self.assertTrue((np.asarray(self.window.read()) == 255).all())
+        until(lambda: not self.window.keys)
+
+    def test_the_mouse_is_read_and_turns_the_camera(self):
+        yaw = self.window.camera.yaw
+        xdotool("mousemove", "--window", self.id, 20, 30, "mousedown", 1, "mousemove", "--window", self.id, 70, 30)
+        until(lambda: self.window.mouse == (70, 30, True, False, False))
+        xdotool("mouseup", 1)
+        self.assertAlmostEqual(self.window.camera.yaw, yaw - np.pi / 2, 5)
+
+    def test_the_user_may_close_it_in_mid_training(self):
+        self.window.show(np.full((2, 2), 0.2))
+        xdotool("windowfocus", "--sync", self.id, "key", "Escape")
+        self.window.wait()
+        self.window.show(np.zeros((2, 2)))
+        self.window.render(self.fail)
+        self.assertEqual(self.window.read()[50, 100, 0], 51)

@@ -1,0 +1,167 @@
+// baton_view_show, from the host's memory and a GPU's.
+#include "base/clock.h"
+#include "view/views.h"
+
+enum {
+    WIDTH = 67,
+    HEIGHT = 35,
+    COUNT = WIDTH * HEIGHT * 4,
+};
+
+static const int element_bytes[] = {4, 2, 2, 8, 1, 1};
+
+static uint8_t expected_at(int x, int y, int channel, baton_view_type type)
+{
+    const uint8_t value = (uint8_t)(5 * x + 11 * y + 70 * channel);
+    return type == BATON_VIEW_BOOL ? (value & 1) * 255 : value;
+}
+
+static void store(char *at, baton_view_type type, uint8_t byte)
+{
+    const double precise = byte / 255.0;
+    const float single = (float)precise;
+    uint32_t bits;
+    memcpy(&bits, &single, sizeof bits);
+    const uint16_t halves[] = {half_from_float(single), (uint16_t)((bits + 0x8000) >> 16)};
+    const void *forms[] = {&single, &halves[0], &halves[1], &precise, &byte, &(uint8_t){byte & 1}};
+    memcpy(at, forms[type], (size_t)element_bytes[type]);
+}
+
+// Compact, in planes, upside down and mirrored, and at an odd address.
+static void check_array(baton_view *view, baton_view_type type, int channels, int arrangement,
+                        bool is_on_gpu)
+{
+    static char bytes[8 * COUNT + 1];
+    const int64_t row = (int64_t)WIDTH * channels;
+    const int64_t all_strides[][3] = {{row, channels, 1},
+                                      {WIDTH, 1, (int64_t)WIDTH * HEIGHT},
+                                      {-row, -channels, 1},
+                                      {row, channels, 1}};
+    const int64_t *strides = all_strides[arrangement];
+    const int size = element_bytes[type];
+    const int64_t first = arrangement == 2 ? (row * HEIGHT - channels) * size : arrangement == 3;
+    for (int i = 0; i < WIDTH * HEIGHT * channels; i++) {
+        const int c = i % channels, x = i / channels % WIDTH, y = i / channels / WIDTH;
+        store(bytes + first + (y * strides[0] + x * strides[1] + c * strides[2]) * size, type,
+              expected_at(x, y, c, type));
+    }
+
+    struct block *block =
+        copy_of(bytes, (size_t)(row * HEIGHT * size) + (arrangement == 3), is_on_gpu);
+    const baton_view_array array = {(char *)block->address + first,
+                                    type,
+                                    {HEIGHT, WIDTH, channels},
+                                    arrangement == 0 ? NULL : strides};
+    assert_view(baton_view_show(view, &array, NULL, 0));
+    const struct image image = read_view(view);
+    assert_true(image.width == WIDTH && image.height == HEIGHT);
+    for (int i = 0; i < COUNT; i++) {
+        const int expected =
+            i % 4 == 3 && channels < 4
+                ? 255
+                : expected_at(i / 4 % WIDTH, i / 4 / WIDTH, channels == 1 ? 0 : i % 4, type);
+        require(image.rgba[i] == expected,
+                "type %d, %d channels, arrangement %d: byte %d is %d, not %d", type, channels,
+                arrangement, i, image.rgba[i], expected);
+    }
+    block_drop(&block);
+}
+
+TEST(every_type_and_arrangement_gives_exact_pixels)
+{
+    FOR_EACH_PATH (path) {
+        baton_view *view = open_view(*path, 0, 0);
+        for (int i = 0; i < 6 * 4 * 2; i++)
+            check_array(view, i % 6, (int[]){1, 3, 4}[(i + i / 6 + (path - view_paths)) % 3],
+                        i / 6 % 4, i / 24);
+        assert_view(baton_view_close(&view));
+    }
+}
+
+static void assert_pixel(struct image image, int x, int y, uint8_t grey)
+{
+    assert_memory_equal(image_pixel(image, x, y), ((uint8_t[]){grey, grey, grey, 255}), 4);
+}
+
+TEST(an_image_is_fitted_between_bars)
+{
+    static float stripes[300][1200];
+    for (int i = 0; i < 300 * 1200; i++)
+        stripes[i / 1200][i % 1200] = (float)(i % 2);
+    FOR_EACH_PATH (path) {
+        baton_view *view = open_view(*path, 60, 40);
+        assert_view(baton_view_show(
+            view, &(baton_view_array){(float[]){NAN, 0.2f, INFINITY, -1}, .shape = {2, 2, 1}}, NULL,
+            0));
+        struct image image = read_view(view);
+        assert_pixel(image, 29, 19, 0), assert_pixel(image, 30, 19, 51),
+            assert_pixel(image, 29, 20, 255);
+        assert_pixel(image, 49, 0, 51), assert_pixel(image, 50, 0, 0),
+            assert_pixel(image, 9, 39, 0);
+
+        // Half of white's light is 188.
+        assert_view(baton_view_show(view,
+                                    &(baton_view_array){stripes, .shape = {300, 600, 1},
+                                                        .strides = (int64_t[]){1200, 1, 0}},
+                                    NULL, 0));
+        image = read_view(view);
+        assert_pixel(image, 30, 4, 0), assert_pixel(image, 0, 5, 188),
+            assert_pixel(image, 59, 34, 188);
+
+        assert_view(baton_view_set_effects(view, &(baton_view_effects){.exposure = -3}));
+        assert_view(baton_view_show(view, &(baton_view_array){&(float){4}, .shape = {1, 1, 1}},
+                                    NULL, BATON_VIEW_LINEAR));
+        assert_pixel(read_view(view), 30, 20, 188);
+        assert_view(baton_view_close(&view));
+    }
+}
+
+TEST(the_last_image_is_drawn_with_no_further_call)
+{
+    baton_view *view = open_view("vulkan", 8, 8);
+    struct block *greys = copy_of((uint8_t[]){10, 20, 30}, 3, true);
+    for (int i = 0; i < 300; i++)
+        assert_view(baton_view_show(view,
+                                    &(baton_view_array){(char *)greys->address + i % 3,
+                                                        BATON_VIEW_UINT8, .shape = {1, 1, 1}},
+                                    NULL, 0));
+    for (const double deadline = clock_us() + 30e6; baton_view_get_state(view).arrays_drawn == 0;)
+        assert_true(clock_us() < deadline);
+    assert_pixel(read_view(view), 4, 4, 30);
+
+    assert_view(baton_view_render(view, NULL));
+    assert_int_not_equal(read_view(view).rgba[0], read_view(view).rgba[2]);
+    assert_view(baton_view_close(&view));
+    block_drop(&greys);
+}
+
+TEST(a_bad_image_is_named_and_harms_nothing)
+{
+    const baton_view_result invalid = BATON_VIEW_INVALID_ARGUMENT;
+    baton_view *view = open_view("cpu", 8, 8);
+    assert_view_error(baton_view_show(view, &(baton_view_array){"", .shape = {4, 5, 2}}, NULL, 0),
+                      invalid, "not 4 x 5 x 2 float32");
+    assert_view_error(baton_view_show(view, &(baton_view_array){"", .shape = {0, 5, 3}}, NULL, 0),
+                      invalid, "not 0 x 5 x 3");
+    assert_view_error(baton_view_show(view,
+                                      &(baton_view_array){"", BATON_VIEW_INT64, .shape = {1, 1, 1}},
+                                      NULL, 0),
+                      invalid, "int64");
+    assert_view_error(baton_view_show(view, &(baton_view_array){.shape = {1, 1, 1}}, NULL, 0),
+                      invalid, "NULL");
+    assert_true(baton_view_is_open(view));
+    assert_pixel(read_view(view), 0, 0, 0);
+    assert_view(baton_view_close(&view));
+}
+
+int main(void)
+{
+    skip_all_without_gpu();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_type_and_arrangement_gives_exact_pixels),
+        cmocka_unit_test(an_image_is_fitted_between_bars),
+        cmocka_unit_test(the_last_image_is_drawn_with_no_further_call),
+        cmocka_unit_test(a_bad_image_is_named_and_harms_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
