@@ -1,7 +1,10 @@
 #include "view/inbox.h"
 
+#define LEAST_PARCELS 3
+#define QUEUE_BYTES (256 << 20) // No more parcels than the least are used beyond this.
+
 #define FOR_EACH_PARCEL(parcel, inbox)                                                       \
-    for (struct parcel *parcel = (inbox)->parcels; parcel < (inbox)->parcels + PARCEL_COUNT; \
+    for (struct parcel *parcel = (inbox)->parcels; parcel < (inbox)->parcels + MOST_PARCELS; \
          parcel++)
 
 void inbox_close(struct inbox *inbox)
@@ -15,18 +18,43 @@ void inbox_close(struct inbox *inbox)
     block_drop(&inbox->on_gpu.block);
 }
 
-// With the lock. Of those that are ready, only the newest is kept.
-static enum status update(struct inbox *inbox)
+// The functions down to `choose` need the lock. `order` is 1 for the newest, and -1 for the oldest.
+static struct parcel *find(struct inbox *inbox, enum parcel_state state, int order)
 {
+    struct parcel *found = NULL;
     FOR_EACH_PARCEL (parcel, inbox) {
+        if (parcel->state == state &&
+            (!found || order * (int64_t)(parcel->number - found->number) > 0))
+            found = parcel;
+    }
+    return found;
+}
+
+static struct parcel *newest_in(struct inbox *inbox, enum parcel_state state)
+{
+    return find(inbox, state, 1);
+}
+
+static enum status collect_written(struct inbox *inbox, int order)
+{
+    for (struct parcel *parcel = NULL; (parcel = find(inbox, PARCEL_QUEUED, order));) {
         bool is_written = false;
-        if (parcel->state == PARCEL_QUEUED)
-            TRY(marker_query(&parcel->written, &is_written));
-        if (is_written)
-            parcel->state = PARCEL_READY;
-        if (is_written && parcel->number > inbox->newest_ready)
+        TRY(marker_query(&parcel->written, &is_written));
+        if (!is_written)
+            break;
+        parcel->state = PARCEL_READY;
+        if (parcel->number > inbox->newest_ready)
             inbox->newest_ready = parcel->number;
     }
+    return STATUS_OK;
+}
+
+// They end in order, unless their streams differ, so asking at both ends of the queue is enough. Of
+// those that are ready, only the newest is kept.
+static enum status update(struct inbox *inbox)
+{
+    TRY(collect_written(inbox, -1));
+    TRY(collect_written(inbox, 1));
     FOR_EACH_PARCEL (parcel, inbox) {
         if (parcel->state == PARCEL_READY && parcel->number < inbox->newest_ready)
             parcel->state = PARCEL_FREE;
@@ -34,15 +62,14 @@ static enum status update(struct inbox *inbox)
     return STATUS_OK;
 }
 
-// With the lock.
-static struct parcel *newest_in(struct inbox *inbox, enum parcel_state state)
+// The first that is free, so that the later ones get memory only if they are needed.
+static struct parcel *choose(struct inbox *inbox, size_t bytes)
 {
-    struct parcel *newest = NULL;
-    FOR_EACH_PARCEL (parcel, inbox) {
-        if (parcel->state == state && (!newest || parcel->number > newest->number))
-            newest = parcel;
+    for (size_t i = 0; i < MOST_PARCELS && (i < LEAST_PARCELS || i * bytes < QUEUE_BYTES); i++) {
+        if (inbox->parcels[i].state == PARCEL_FREE)
+            return &inbox->parcels[i];
     }
-    return newest;
+    return newest_in(inbox, PARCEL_QUEUED);
 }
 
 static void set_state(struct inbox *inbox, struct parcel *parcel, enum parcel_state state)
@@ -57,8 +84,7 @@ enum status inbox_begin(struct inbox *inbox, struct place place, struct label la
 {
     pthread_mutex_lock(&inbox->lock);
     enum status status = update(inbox);
-    struct parcel *parcel = newest_in(inbox, PARCEL_FREE);
-    *out = parcel = parcel ? parcel : newest_in(inbox, PARCEL_QUEUED);
+    struct parcel *parcel = *out = choose(inbox, label.bytes);
     parcel->state = PARCEL_BEING_QUEUED;
     parcel->number = ++inbox->posted;
     parcel->label = label;

@@ -1,15 +1,15 @@
 // The caller's arrays, on their way to the view's thread.
 //
-// The caller converts them into one of three parcels, and the thread takes the newest whose
-// conversion has ended. The thread holds one, so the caller always has two, and never waits: if the
-// GPU has got to neither, it writes over the later.
+// The caller converts them into parcels, and the thread takes the newest whose conversion has
+// ended. Three parcels serve as a rule. A caller that runs ahead of the GPU gets more, so that each
+// array is seen when its turn comes. It never waits: with none left, it writes over the latest.
 #pragma once
 
 #include "base/geometry.h"
 #include "gpu/memory/block.h"
 #include "view/cuda_converter.h"
 
-#define PARCEL_COUNT 3
+#define MOST_PARCELS 64
 
 // What is in a parcel, apart from where. One of the two is zeroed.
 struct label {
@@ -36,7 +36,7 @@ struct parcel {
 struct inbox {
     pthread_mutex_t lock;
     struct converter *converter;
-    struct parcel parcels[PARCEL_COUNT];
+    struct parcel parcels[MOST_PARCELS];
     uint64_t posted, newest_ready;
 
     // These are the thread's.

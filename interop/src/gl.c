@@ -1,6 +1,8 @@
 // OpenGL textures and buffers, registered with CUDA and mapped for each frame.
 #include <baton/gl.h>
 
+#include <string.h>
+
 #include "buffer.h"
 #include "context.h"
 #include "error.h"
@@ -62,7 +64,7 @@ static baton_result register_texture(baton_image *image, uint32_t texture, baton
             texture, kind.target, baton_cuda_take_log_clause().text);
     BATON_TRY(check_gl_call(context, "cuGraphicsGLRegisterImage", result));
     image->shared.registration = registration;
-    image->level_count = 1;
+    image->level_count = kind.face_count;
     image->has_layers = kind.has_layers;
     image->read_flags = kind.read_flags;
     baton_report_info(context, "registered OpenGL texture %u", texture);
@@ -173,13 +175,14 @@ static baton_result set_map_flags(const baton_resource *resource)
     return BATON_OK;
 }
 
-// A sub-resource is one layer or face, so all of them come only as a level of the whole.
-static baton_result find_array(const baton_image *image, CUarray *out)
+// A sub-resource is one layer or face, so all layers come only as a level of the whole. A cube map
+// that is got in that way reads as zeros.
+static baton_result find_array(const baton_image *image, uint32_t face, CUarray *out)
 {
     const baton_context *context = image->shared.context;
     if (!image->has_layers)
         return BATON_CU(context, cuGraphicsSubResourceGetMappedArray, out,
-                        image->shared.registration, 0, 0);
+                        image->shared.registration, face, 0);
     CUmipmappedArray whole = NULL;
     BATON_TRY(BATON_CU(context, cuGraphicsResourceGetMappedMipmappedArray, &whole,
                        image->shared.registration));
@@ -205,18 +208,19 @@ static baton_result await_stream(const baton_context *context, CUstream stream)
 // The array is usually the last map's, and then so are the objects on it.
 static baton_result follow_array(baton_image *image, CUstream stream)
 {
-    CUarray array = NULL;
-    BATON_TRY(find_array(image, &array));
-    if (array == image->arrays[0] && image->texture)
+    CUarray arrays[BATON_MAX_LEVELS] = {0};
+    for (uint32_t face = 0; face < image->level_count; face++)
+        BATON_TRY(find_array(image, face, &arrays[face]));
+    if (memcmp(arrays, image->arrays, sizeof arrays) == 0 && image->texture)
         return BATON_OK;
 
     // This map follows the last unmap, which followed every kernel that used the old objects.
     if (image->arrays[0])
         BATON_TRY(await_stream(image->shared.context, stream));
     baton_image_destroy_objects(image);
-    image->arrays[0] = array;
+    memcpy(image->arrays, arrays, sizeof arrays);
     CUDA_ARRAY3D_DESCRIPTOR layout;
-    BATON_TRY(BATON_CU(image->shared.context, cuArray3DGetDescriptor, &layout, array));
+    BATON_TRY(BATON_CU(image->shared.context, cuArray3DGetDescriptor, &layout, arrays[0]));
     return baton_image_create_objects(image, is_integer(layout.Format) ? CU_TRSF_READ_AS_INTEGER
                                                                        : image->read_flags);
 }

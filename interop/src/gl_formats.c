@@ -33,8 +33,9 @@ baton_result baton_gl_describe(const baton_context *context, const baton_gl_imag
 {
     BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
     const unsigned target = params->target ? params->target : GL_TEXTURE_2D;
-    const bool has_layers = target == GL_TEXTURE_2D_ARRAY || target == GL_TEXTURE_CUBE_MAP;
-    if (!has_layers && target != GL_TEXTURE_2D && target != GL_TEXTURE_RECTANGLE &&
+    const bool has_layers = target == GL_TEXTURE_2D_ARRAY;
+    const bool is_cube = target == GL_TEXTURE_CUBE_MAP;
+    if (!has_layers && !is_cube && target != GL_TEXTURE_2D && target != GL_TEXTURE_RECTANGLE &&
         target != GL_TEXTURE_3D && target != GL_RENDERBUFFER)
         return BATON_FAIL(
             context, BATON_ERROR_UNSUPPORTED,
@@ -44,7 +45,7 @@ baton_result baton_gl_describe(const baton_context *context, const baton_gl_imag
 
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         if (params->format >= formats[i].first && params->format <= formats[i].last) {
-            *out = (baton_gl_kind){target, has_layers, formats[i].read_flags};
+            *out = (baton_gl_kind){target, has_layers, is_cube ? 6 : 1, formats[i].read_flags};
             return BATON_OK;
         }
     }

@@ -7,7 +7,8 @@
 
 typedef struct baton_gl_kind {
     unsigned target;
-    bool has_layers;     // Or faces.
+    bool has_layers;
+    unsigned face_count; // 1, unless it is a cube map.
     unsigned read_flags; // As in baton_format.
 } baton_gl_kind;
 

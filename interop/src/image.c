@@ -21,7 +21,8 @@ baton_result baton_image_create_objects(baton_image *image, unsigned read_flags)
         .filterMode = filter,
         .flags = CU_TRSF_NORMALIZED_COORDINATES | read_flags,
     };
-    if (image->level_count > 1) {
+    resource.res.array.hArray = image->arrays[0];
+    if (image->mapping && image->level_count > 1) {
         resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
         resource.res.mipmap.hMipmappedArray = image->mapping;
         sampling.mipmapFilterMode = filter;

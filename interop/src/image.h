@@ -16,7 +16,7 @@ struct baton_image {
     CUtexObject texture;
 
     // Of one from OpenGL.
-    bool has_layers; // Or faces.
+    bool has_layers; // A cube map's faces stand where levels would.
     unsigned read_flags;
 };
 

@@ -36,8 +36,8 @@ extern "C" __global__ void solid(cudaTextureObject_t texture, float, int slice, 
     *out = tex3DLod<float4>(texture, 0.5f, 0.5f, (slice + 0.5f) / 4, 0);
 }
 
-extern "C" __global__ void write_face(cudaSurfaceObject_t surface, float red, int face, float4 *out)
+extern "C" __global__ void exchange(cudaSurfaceObject_t surface, float, int number, float4 *out)
 {
-    *out = surfCubemapread<float4>(surface, 0, 0, face, cudaBoundaryModeZero);
-    surfCubemapwrite(make_float4(red, 0, 0, 0), surface, 0, 0, face, cudaBoundaryModeZero);
+    *out = surf2Dread<float4>(surface, 0, 0, cudaBoundaryModeZero);
+    surf2Dwrite(make_float4(-number, 0, 0, 0), surface, 0, 0, cudaBoundaryModeZero);
 }

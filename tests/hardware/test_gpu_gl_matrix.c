@@ -32,7 +32,7 @@ static const struct format {
     {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
 };
 
-// CUDA cannot copy a cube map's array, so test_gpu_library reaches its faces with a kernel.
+// test_gpu_library has the cube map, whose faces are arrays of their own.
 static const struct shape {
     GLenum target;
     int width, height, depth;

@@ -141,7 +141,8 @@ static void check_gl_slices(const char *kernel, GLenum target, int count)
 {
     GLuint texture = 0;
     glCreateTextures(target, 1, &texture);
-    if (target == GL_TEXTURE_CUBE_MAP)
+    const bool is_cube = target == GL_TEXTURE_CUBE_MAP;
+    if (is_cube)
         glTextureStorage2D(texture, 1, GL_RGBA32F, 33, 33);
     else
         glTextureStorage3D(texture, 1, GL_RGBA32F, 33, 33, count);
@@ -150,13 +151,13 @@ static void check_gl_slices(const char *kernel, GLenum target, int count)
                            &(float){(float)i + 1});
 
     baton_resource shared = map_texture(texture, target, 0);
-    for (int i = 0; i < count; i++)
-        assert_near(probe(kernel, baton_image_cuda_texture(shared.image), 0, i)[0], i + 1, 0);
-    for (int i = 0; target == GL_TEXTURE_CUBE_MAP && i < count; i++)
-        assert_near(probe("write_face", baton_image_cuda_surface(shared.image), (float)-i, i)[0],
-                    i + 1, 0);
+    for (int i = 0; i < count; i++) {
+        const uint64_t handle = is_cube ? baton_image_cuda_level_surface(shared.image, (uint32_t)i)
+                                        : baton_image_cuda_texture(shared.image);
+        assert_near(probe(kernel, handle, 0, i)[0], i + 1, 0);
+    }
     assert_baton(baton_gl_unmap(&shared, 1, stream));
-    for (int i = 0; target == GL_TEXTURE_CUBE_MAP && i < count; i++) {
+    for (int i = 0; is_cube && i < count; i++) {
         float red = 1;
         glGetTextureSubImage(texture, 0, 0, 0, i, 1, 1, 1, GL_RED, GL_FLOAT, sizeof red, &red);
         assert_near(red, -i, 0);
@@ -184,7 +185,7 @@ TEST(kernels_reach_each_kind_of_opengl_texture)
     assert_ok(egl_open(&egl, &(struct egl_params){.cuda_index = cuda_index_of}));
     check_gl_slices("solid", GL_TEXTURE_3D, 4);
     check_gl_slices("layered", GL_TEXTURE_2D_ARRAY, 5);
-    check_gl_slices("cube", GL_TEXTURE_CUBE_MAP, 6);
+    check_gl_slices("exchange", GL_TEXTURE_CUBE_MAP, 6);
     check_gl_format("flat", GL_RGBA8, GL_RGBA, 124.0f / 255);
     check_gl_format("flat", GL_SRGB8_ALPHA8, GL_RGBA, 0.2016f);
     check_gl_format("integers", GL_RGBA8UI, GL_RGBA_INTEGER, 124);

@@ -44,7 +44,9 @@ typedef struct baton_gl_image_params {
     // Required: a texture or renderbuffer that has its storage, with one sample. Its format has R,
     // RG or RGBA channels: 8 or 16 bits normalised, 16F or 32F, or 8, 16 or 32 bits of I or UI.
     // RGB, SNORM, packed and depth formats are not supported, though a driver may let RGB pass.
-    // Kernels see level 0, with all of its slices, layers or faces.
+    // Kernels see level 0, with all of its slices or layers. A cube map is six 2D images, in
+    // OpenGL's order: give baton_image_cuda_level_surface or _array a face in place of a level. Its
+    // texture is the first face's.
     uint32_t texture;
     uint32_t padding; // Not read.
     // GL_TEXTURE_2D, which is the default, GL_TEXTURE_RECTANGLE, GL_TEXTURE_3D,

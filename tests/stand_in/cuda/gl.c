@@ -80,6 +80,7 @@ static bool exists(GLuint name, GLenum target)
 static CUresult register_image(CUgraphicsResource *out, GLuint name, GLenum target, unsigned flags)
 {
     DEMAND(flags & CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST, "it needs SURFACE_LDST");
+    DEMAND(target != GL_TEXTURE_CUBE_MAP, "the stand-in has no cube maps");
     struct registration made = {.texture = name, .target = target, .layers = 1};
     if (!exists(name, target) ||
         !describe_format(
@@ -88,8 +89,7 @@ static CUresult register_image(CUgraphicsResource *out, GLuint name, GLenum targ
     made.width = (size_t)ask(name, target, GL_TEXTURE_WIDTH, GL_RENDERBUFFER_WIDTH);
     made.height = (size_t)ask(name, target, GL_TEXTURE_HEIGHT, GL_RENDERBUFFER_HEIGHT);
     if (target != GL_RENDERBUFFER)
-        made.layers =
-            target == GL_TEXTURE_CUBE_MAP ? 6 : (size_t)ask(name, target, GL_TEXTURE_DEPTH, 0);
+        made.layers = (size_t)ask(name, target, GL_TEXTURE_DEPTH, 0);
 
     struct registration *registration = OBJECT_NEW(registration, current_primary_context());
     made.object = registration->object;
@@ -212,9 +212,7 @@ static struct registration *mapped(CUgraphicsResource resource)
 
 static CUresult get_array(CUarray *out, CUgraphicsResource resource)
 {
-    const GLenum target = mapped(resource)->target;
-    DEMAND(target != GL_TEXTURE_2D_ARRAY && target != GL_TEXTURE_CUBE_MAP,
-           "that is only one layer or face");
+    DEMAND(mapped(resource)->target != GL_TEXTURE_2D_ARRAY, "that is only one layer");
     *out = handle_of(mapped(resource)->array);
     return CUDA_SUCCESS;
 }
