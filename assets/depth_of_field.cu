@@ -1,4 +1,4 @@
-// A lens that is focused on whatever is under the mouse. The rest blurs into discs.
+// A lens that is focused on whatever is nearest round the mouse. The rest blurs into discs.
 //
 //     baton --kernel assets/depth_of_field.cu
 
@@ -8,7 +8,11 @@ constexpr int taps = 160;
 
 __device__ float3 shade(float2 position, Image input, float)
 {
-    const float focus = min(input.depth(input.mouse.x, input.mouse.y), 1000.0f);
+    float focus = 1000;
+    for (int i = 0; i < 9; i++) {
+        const float2 at = input.mouse + float2{i % 3 - 1.0f, i / 3 - 1.0f} * (0.06f * input.height);
+        focus = min(focus, input.depth(at.x, at.y));
+    }
     const auto disc_at = [&](float depth) {
         return min(aperture * abs(1 - focus / depth), widest) * input.height;
     };

@@ -26,8 +26,8 @@ __device__ float3 shade(float2 position, Image input, float time)
                          1e-3f;
     const float2 from = position - float2{slope.y, -slope.x - 1} * (rise * input.height);
 
-    // The smoke is whatever the last result had beyond the scene. Faint wisps are dropped, or the
-    // scene's own movement would leave trails.
+    // The smoke is whatever the last result had beyond the scene. So the lamps give some off too,
+    // as they move. Faint wisps are dropped, or everything would.
     const float3 smoke = max(input.previous.sample(from) - input.sample(from), 0) * fade - 0.002f;
     const float reach = (input.mouse_is_down ? 0.06f : 0.025f) * input.height;
     const float3 hue = 0.55f + 0.45f * cos(time + float3{0, 2, 4});

@@ -45,14 +45,14 @@ message(STATUS "CUDA ${BATON_CUDA_VERSION} at ${CMAKE_CUDA_COMPILER}, for ${arch
 set(BATON_NVCC_FLAGS -std=c++17 --use_fast_math --threads 0 ${nvcc_host_flags})
 foreach(entry IN LISTS architectures)
     if(entry MATCHES "^(all|all-major|native)$")
-        list(APPEND BATON_NVCC_FLAGS "-arch=${entry}")
+        list(APPEND BATON_NVCC_CHIPS "-arch=${entry}")
     elseif(entry MATCHES "^([0-9]+[a-z]?)(-real|-virtual)?$")
         set(chip "${CMAKE_MATCH_1}")
         if(NOT "${CMAKE_MATCH_2}" STREQUAL "-virtual")
-            list(APPEND BATON_NVCC_FLAGS "-gencode=arch=compute_${chip},code=sm_${chip}")
+            list(APPEND BATON_NVCC_CHIPS "-gencode=arch=compute_${chip},code=sm_${chip}")
         endif()
         if(NOT "${CMAKE_MATCH_2}" STREQUAL "-real")
-            list(APPEND BATON_NVCC_FLAGS "-gencode=arch=compute_${chip},code=compute_${chip}")
+            list(APPEND BATON_NVCC_CHIPS "-gencode=arch=compute_${chip},code=compute_${chip}")
         endif()
     else()
         message(FATAL_ERROR "CMAKE_CUDA_ARCHITECTURES has an entry that is no GPU: ${entry}")
@@ -62,14 +62,19 @@ if(BATON_WERROR)
     list(APPEND BATON_NVCC_FLAGS -Werror all-warnings)
 endif()
 
-# Compiles NAME.cu, and lets TARGET's sources include NAME.fatbin.h.
+# Compiles NAME.cu, and lets TARGET's sources include NAME.fatbin.h. Any further flags take the place
+# of those that choose the chips.
 function(baton_fatbin target name)
+    set(chips ${BATON_NVCC_CHIPS})
+    if(ARGN)
+        set(chips ${ARGN})
+    endif()
     get_filename_component(stem "${name}" NAME)
     set(fatbin "${CMAKE_CURRENT_BINARY_DIR}/${stem}.fatbin")
     add_custom_command(
         OUTPUT "${fatbin}"
-        COMMAND "${CMAKE_CUDA_COMPILER}" ${BATON_NVCC_FLAGS} -fatbin -MD -MF "${fatbin}.d"
-                "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu" -o "${fatbin}"
+        COMMAND "${CMAKE_CUDA_COMPILER}" ${BATON_NVCC_FLAGS} ${chips} -fatbin -MD
+                -MF "${fatbin}.d" "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu" -o "${fatbin}"
         DEPENDS "${name}.cu"
         DEPFILE "${fatbin}.d"
         VERBATIM)

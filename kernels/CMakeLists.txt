@@ -23,9 +23,11 @@ target_link_libraries(kernels PUBLIC m PRIVATE cglm Threads::Threads)
 
 if(BATON_WITH_CUDA)
     target_sources(kernels PRIVATE modules.c)
-    foreach(module alpha box gauss disc exposure bloom develop sharpen baselines rows arrays)
+    foreach(module alpha separable disc exposure bloom develop sharpen baselines rows arrays)
         baton_fatbin(kernels ${module})
     endforeach()
+    baton_fatbin(kernels wide_handles -gencode=arch=compute_90,code=sm_90
+                 -Xptxas=--set-texmode-raw=true)
 
     foreach(file user_maths.cuh user.cuh)
         configure_file(${file} ${file} COPYONLY)

@@ -5,9 +5,9 @@
 #include "sampler.cuh"
 #include "tonemap.cuh"
 
-// Pixels one under another. It may overhang the frame. Several a thread keep that many reads in
-// flight, and share the set-up.
-template <int Rows> struct Column {
+// Pixels one under another, `Step` apart. It may overhang the frame. Several a thread keep that
+// many reads in flight, and share the set-up.
+template <int Rows, int Step = 1> struct Column {
     int x, top;
     float3 colours[Rows];
     float alphas[Rows];
@@ -16,7 +16,7 @@ template <int Rows> struct Column {
     {
 #pragma unroll
         for (int row = 0; row < Rows; row++) {
-            const float4 pixel = load(surface, x, top + row);
+            const float4 pixel = load(surface, x, top + row * Step);
             colours[row] = sanitised(rgb(pixel));
             alphas[row] = pixel.w;
         }
@@ -66,15 +66,16 @@ __device__ void read_with_bloom(Column<Rows> &column, const develop_params &p)
 
 // Exposure comes before bloom in the chain, but both are linear, so it can follow the mix. Bloom
 // then does not depend on the meter, and no exposed copy of the frame is ever stored.
-template <int Rows> __device__ void expose(Column<Rows> &column, const develop_params &p)
+template <int Rows, int Step>
+__device__ void expose(Column<Rows, Step> &column, const develop_params &p)
 {
     const auto *metered = reinterpret_cast<const exposure *>(p.exposure);
     const float gain = exp2f(metered ? metered->stops : p.exposure_stops);
     column.apply([&](float3 colour) { return colour * gain; });
 }
 
-template <int Rows>
-__device__ void expose_and_tone_map(Column<Rows> &column, const develop_params &p)
+template <int Rows, int Step>
+__device__ void expose_and_tone_map(Column<Rows, Step> &column, const develop_params &p)
 {
     expose(column, p);
 
@@ -105,8 +106,8 @@ __device__ inline void write_pixel(const kernel_image &output, int x, int y, flo
 }
 
 // `grade` gets sRGB-encoded colours, and gives them.
-template <int Rows, typename Grade>
-__device__ void develop_and_write(Column<Rows> &column, const develop_params &p, Grade grade)
+template <int Rows, int Step, typename Grade>
+__device__ void develop_and_write(Column<Rows, Step> &column, const develop_params &p, Grade grade)
 {
     if (column.x < p.split) {
         column.read(p.original);
@@ -117,7 +118,8 @@ __device__ void develop_and_write(Column<Rows> &column, const develop_params &p,
     }
 #pragma unroll
     for (int row = 0; row < Rows; row++)
-        write_pixel(p.output, column.x, column.top + row, column.colours[row], column.alphas[row]);
+        write_pixel(p.output, column.x, column.top + row * Step, column.colours[row],
+                    column.alphas[row]);
 }
 
 __device__ inline float3 ungraded(float3 colour)
@@ -126,12 +128,13 @@ __device__ inline float3 ungraded(float3 colour)
 }
 
 // The end of a blur.
-template <int Rows> __device__ void store_or_develop(Column<Rows> &column, const blur_params &p)
+template <int Rows, int Step>
+__device__ void store_or_develop(Column<Rows, Step> &column, const blur_params &p)
 {
     if (!p.target.handle)
         return develop_and_write(column, p.develop, ungraded);
 #pragma unroll
     for (int row = 0; row < Rows; row++)
-        store(p.target, column.x, column.top + row,
+        store(p.target, column.x, column.top + row * Step,
               packed_light(column.colours[row], column.alphas[row]));
 }

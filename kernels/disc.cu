@@ -19,6 +19,11 @@ struct __align__(16) Sums {
     float3 of_row[rows];
 };
 
+__device__ static float3 light_of(Packed pixel)
+{
+    return rgb(unpacked({sanitised_pair(pixel.x), sanitised_pair(pixel.y)}));
+}
+
 // The bars round a thread's rows. Their ends overlap, so growing all of them takes only two reads.
 struct Bars {
     const kernel_image &source;
@@ -50,8 +55,8 @@ struct Bars {
             upper_ends[rows - i] = upper_ends[rows - i - 1];
             lower_ends[i - 1] = lower_ends[i];
         }
-        upper_ends[0] = sanitised(rgb(unpacked(next_above)));
-        lower_ends[rows - 1] = sanitised(rgb(unpacked(next_below)));
+        upper_ends[0] = light_of(next_above);
+        lower_ends[rows - 1] = light_of(next_below);
         reach++;
         read_ahead();
 #pragma unroll

@@ -7,22 +7,21 @@
 #include "arrays.fatbin.h"
 #include "baselines.fatbin.h"
 #include "bloom.fatbin.h"
-#include "box.fatbin.h"
 #include "develop.fatbin.h"
 #include "disc.fatbin.h"
 #include "exposure.fatbin.h"
-#include "gauss.fatbin.h"
 #include "rows.fatbin.h"
+#include "separable.fatbin.h"
 #include "sharpen.fatbin.h"
 #include "user.cuh.h"
 #include "user_maths.cuh.h"
+#include "wide_handles.fatbin.h"
 
 struct fatbin module_fatbin(enum plan_module module)
 {
     static const struct fatbin fatbins[PLAN_BUILT_IN_MODULES] = {
         [PLAN_MODULE_ALPHA] = {alpha_fatbin, sizeof alpha_fatbin},
-        [PLAN_MODULE_BOX] = {box_fatbin, sizeof box_fatbin},
-        [PLAN_MODULE_GAUSS] = {gauss_fatbin, sizeof gauss_fatbin},
+        [PLAN_MODULE_SEPARABLE] = {separable_fatbin, sizeof separable_fatbin},
         [PLAN_MODULE_DISC] = {disc_fatbin, sizeof disc_fatbin},
         [PLAN_MODULE_EXPOSURE] = {exposure_fatbin, sizeof exposure_fatbin},
         [PLAN_MODULE_BLOOM] = {bloom_fatbin, sizeof bloom_fatbin},
@@ -32,6 +31,11 @@ struct fatbin module_fatbin(enum plan_module module)
         [PLAN_MODULE_ROWS] = {rows_fatbin, sizeof rows_fatbin},
     };
     return fatbins[module];
+}
+
+struct fatbin wide_handles_module(void)
+{
+    return (struct fatbin){wide_handles_fatbin, sizeof wide_handles_fatbin};
 }
 
 const void *arrays_module(void)

@@ -5,6 +5,9 @@
 
 struct fatbin module_fatbin(enum plan_module module);
 
+// Every kernel that samples a texture, as wide_handles.cu says.
+struct fatbin wide_handles_module(void);
+
 // The text of user.cuh. Free it when done; NULL if there is no memory.
 char *user_prelude(void);
 

@@ -140,15 +140,15 @@ struct develop_params {
     float sharpness;
 };
 
-// box.cu, gauss.cu and disc.cu
+// separable.cu and disc.cu
 
 enum {
-    STRIP_LINES = 4,
-    STRIP_RUNS = 32, // In a line, a thread for each.
-    STRIP_RUN = 9,   // Pixels. It is odd so that runs start in different shared memory banks.
-    STRIP_LENGTH = STRIP_RUNS * STRIP_RUN,
+    BLUR_TILE = 8,
+    BLUR_WARPS = 4, // In a block, side by side.
 
-    BOX_LEAST_RADIUS = STRIP_RUN / 2, // From here, a run's windows all have a pixel in common.
+    BLUR_SMALL_RADIUS = 16, // Up to here, a warp does both axes of a patch two tiles wide.
+    BLUR_PATCH_HEIGHT = 64,
+    BLUR_STRETCH = 128, // Beyond it, one axis of this many pixels, a tile wide.
 
     DISC_BLOCK_WIDTH = 320, // With a radius at each side, which gives no output.
     DISC_ROWS_PER_THREAD = 4,

@@ -83,6 +83,19 @@ __device__ inline float4 unpacked(Packed pixel)
     return {red_green.x, red_green.y, blue_alpha.x, blue_alpha.y};
 }
 
+// Two halves, neither of them negative or a NaN, are in the order of their bits.
+__device__ inline uint32_t finite_pair(uint32_t halves)
+{
+    return __vminu2(halves, 0x7bff7bff);
+}
+
+// `sanitised`, for two halves at once.
+__device__ inline uint32_t sanitised_pair(uint32_t halves)
+{
+    return finite_pair(halves &
+                       __hgt2_mask(reinterpret_cast<const half2 &>(halves), half2{0.f, 0.f}));
+}
+
 // Beyond an edge is the nearest pixel.
 __device__ inline Packed load_packed(const kernel_image &surface, int x, int y)
 {

@@ -12,8 +12,7 @@
 // Each is compiled from the .cu file of its name.
 enum plan_module {
     PLAN_MODULE_ALPHA,
-    PLAN_MODULE_BOX,
-    PLAN_MODULE_GAUSS,
+    PLAN_MODULE_SEPARABLE,
     PLAN_MODULE_DISC,
     PLAN_MODULE_EXPOSURE,
     PLAN_MODULE_BLOOM,

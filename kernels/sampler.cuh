@@ -2,8 +2,8 @@
 // The position is `origin` and an offset. Where taps share an origin and have constant offsets,
 // the compiler can see which texels they have in common.
 //
-// The texture unit does them wherever it can. In a Vulkan command buffer on an H100 it cannot:
-// nvcc's code ignores the sampler in a texture's handle, and gets nearest texels that wrap around.
+// The texture unit does them wherever it can. In a Vulkan command buffer that takes
+// wide_handles.cu, which is for one chip.
 #pragma once
 
 #include "pixel.cuh"

@@ -160,7 +160,7 @@ if(BATON_WITH_CUDA)
     add_executable(baton_known_kernel hardware/known_kernel.c "${PROJECT_SOURCE_DIR}/app/main.c")
     target_link_libraries(baton_known_kernel PRIVATE app)
     target_link_options(baton_known_kernel PRIVATE
-        LINKER:--wrap=module_fatbin,--wrap=plan_arguments)
+        LINKER:--wrap=module_fatbin,--wrap=wide_handles_module,--wrap=plan_arguments)
     baton_fatbin(baton_known_kernel hardware/two_milliseconds)
 
     baton_test(hardware/test_gpu_kernels.c GPU)

@@ -18,8 +18,9 @@ __host__ __device__ inline float star(float x, float y, int channel)
 {
     const float radius = hypotf(x, y), bent = radius * (0.85f + 0.15f * channel);
     const float off_ray = radius * sinf(4 * atan2f(y, x) + 1) / 4;
-    const float rays = expf(-off_ray * off_ray / 3) * (1.3f + cosf(bent / 14)) / (30 + bent);
-    return (0.03f * rays + 1.2f / powf(60 + bent * bent, 1.5f)) * fmaxf(1 - radius / reach, 0);
+    const float rays = expf(-off_ray * off_ray / 3) * (1.3f + 0.35f * cosf(bent / 14)) / (8 + bent);
+    const float fade = fmaxf(1 - radius / reach, 0);
+    return (0.008f * rays + 0.6f / powf(60 + bent * bent, 1.5f)) * fade * fade;
 }
 
 // A thread for each value of three planes, which are red, green and blue.

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define COUNT 1000000
-#define STEP 0.01f
+#define STEP 0.003f
 
 struct particle {
     float x, y, z;
@@ -18,7 +18,7 @@ __device__ float noise(unsigned seed)
     return (seed ^ seed >> 16) / 4294967296.0f;
 }
 
-// Aizawa's equations, with y for their z. The colour shows the speed.
+// Lorenz's equations, with y for their z. The colour shows the speed.
 __global__ void move(struct particle *particles, int is_first)
 {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -26,19 +26,18 @@ __global__ void move(struct particle *particles, int is_first)
         return;
     struct particle p = particles[i];
     if (is_first)
-        p = {2 * noise(3 * i) - 1, 2 * noise(3 * i + 1) - 0.5f, 2 * noise(3 * i + 2) - 1};
-    const float dx = (p.y - 0.7f) * p.x - 3.5f * p.z;
-    const float dz = 3.5f * p.x + (p.y - 0.7f) * p.z;
-    const float dy = 0.6f + 0.95f * p.y - p.y * p.y * p.y / 3 -
-                     (p.x * p.x + p.z * p.z) * (1 + 0.25f * p.y) + 0.1f * p.y * p.x * p.x * p.x;
-    const float heat = __saturatef(norm3df(dx, dy, dz) / 5.5f);
-    const float shade = 0.45f + 0.55f * noise(i);
+        p = {40 * noise(3 * i) - 20, 50 * noise(3 * i + 1), 40 * noise(3 * i + 2) - 20};
+    const float dx = 10 * (p.z - p.x);
+    const float dy = p.x * p.z - 8 * p.y / 3;
+    const float dz = p.x * (28 - p.y) - p.z;
+    const float heat = __saturatef(norm3df(dx, dy, dz) / 220);
+    const float shade = 0.6f + 0.4f * noise(i);
     particles[i] = {p.x + STEP * dx,
                     p.y + STEP * dy,
                     p.z + STEP * dz,
-                    shade * (0.1f + heat),
-                    shade * (0.65f - 0.15f * heat),
-                    shade * (1 - 0.85f * heat)};
+                    shade * __saturatef(2.2f * heat - 0.3f),
+                    shade * (0.25f + 0.6f * heat),
+                    shade * (1 - 0.9f * heat)};
 }
 
 int main(int argc, char **argv)
@@ -58,7 +57,7 @@ int main(int argc, char **argv)
     params.flags = argc > 1 ? BATON_VIEW_HEADLESS : BATON_VIEW_HUD;
     baton_view *view;
     baton_view_result error = baton_view_open(&params, &view);
-    for (int step = 0; !error && baton_view_is_open(view) && (argc == 1 || step < 900); step++) {
+    for (int step = 0; !error && baton_view_is_open(view) && (argc == 1 || step < 600); step++) {
         move<<<COUNT / 256 + 1, 256>>>(particles, step == 0);
         error = baton_view_geometry(view, &shapes, NULL, 0);
         // Without this the view would keep up by itself, and the simulation would run flat out.

@@ -9,6 +9,14 @@
 
 #define MAX_SHARED_BYTES 8192
 
+// VkCuModuleTexturingModeCreateInfoNVX, which is later than some headers.
+#define TEXTURING_MODE_TYPE ((VkStructureType)1000029004)
+typedef struct texturing_mode {
+    VkStructureType sType;
+    const void *pNext;
+    VkBool32 use64bitTexturing;
+} texturing_mode;
+
 struct baton_inline_kernel {
     const baton_context *context;
     VkCuFunctionNVX function;
@@ -32,10 +40,22 @@ static baton_result check_extensions(const baton_context *context)
     return BATON_OK;
 }
 
+static baton_result check_textures(const baton_context *context)
+{
+    BATON_TRY(check_extensions(context));
+    if (!context->vk.vkGetImageViewHandle64NVX)
+        return BATON_FAIL(
+            context, BATON_ERROR_UNSUPPORTED,
+            "textures need revision 3 of VK_NVX_image_view_handle: update the driver");
+    return BATON_OK;
+}
+
 static baton_result load(baton_inline_module *module, const baton_inline_module_params *params)
 {
+    const texturing_mode wide = {TEXTURING_MODE_TYPE, .use64bitTexturing = VK_TRUE};
     const VkCuModuleCreateInfoNVX create = {
         .sType = VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX,
+        .pNext = params->flags & BATON_INLINE_TEXTURES ? &wide : NULL,
         .dataSize = params->code_bytes,
         .pData = params->code,
     };
@@ -60,8 +80,8 @@ baton_result baton_inline_module_create(baton_context *context,
     if (!params->code || params->code_bytes == 0)
         return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
                           "a module needs its code and its size");
-    BATON_TRY(BATON_CHECK_KNOWN(context, params, 0));
-    BATON_TRY(check_extensions(context));
+    BATON_TRY(BATON_CHECK_KNOWN(context, params, params->flags & ~(uint64_t)BATON_INLINE_TEXTURES));
+    BATON_TRY(params->flags ? check_textures(context) : check_extensions(context));
 
     baton_inline_module *module = calloc(1, sizeof *module);
     if (!module)
@@ -156,6 +176,29 @@ baton_result baton_inline_surface(const baton_context *context, VkImageView view
     if (*out == 0)
         return BATON_FAIL(context, BATON_ERROR_VULKAN,
                           "vkGetImageViewHandleNVX gave no handle: check the image's usage");
+    return BATON_OK;
+}
+
+baton_result baton_inline_texture(const baton_context *context, VkImageView view, VkSampler sampler,
+                                  CUtexObject *out)
+{
+    if (out)
+        *out = 0;
+    if (!context || !view || !sampler || !out)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
+                          "context, view, sampler and out must not be NULL");
+    BATON_TRY(check_textures(context));
+
+    const VkImageViewHandleInfoNVX query = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_HANDLE_INFO_NVX,
+        .imageView = view,
+        .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+        .sampler = sampler,
+    };
+    *out = context->vk.vkGetImageViewHandle64NVX(context->params.device, &query);
+    if (*out == 0)
+        return BATON_FAIL(context, BATON_ERROR_VULKAN,
+                          "vkGetImageViewHandle64NVX gave no handle: check the image's usage");
     return BATON_OK;
 }
 

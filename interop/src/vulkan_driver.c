@@ -64,6 +64,8 @@ void baton_vulkan_driver_load_device(baton_context *context)
     BATON_VULKAN_INLINE_FUNCTIONS(X)
     vk->has_inline = missing == 0;
 #undef X
+    vk->vkGetImageViewHandle64NVX = (uint64_t(VKAPI_PTR *)(
+        VkDevice, const VkImageViewHandleInfoNVX *))find(context, "vkGetImageViewHandle64NVX");
     vk->has_timelines = find(context, "vkWaitSemaphores") || find(context, "vkWaitSemaphoresKHR");
     vk->export_memory = find(context, baton_platform.export_memory);
     vk->export_semaphore = find(context, baton_platform.export_semaphore);

@@ -44,6 +44,8 @@ typedef struct baton_vulkan_driver {
     BATON_VULKAN_DEVICE_FUNCTIONS(X)
     BATON_VULKAN_INLINE_FUNCTIONS(X)
 #undef X
+    // From revision 3 of its extension, which is later than some headers.
+    uint64_t(VKAPI_PTR *vkGetImageViewHandle64NVX)(VkDevice, const VkImageViewHandleInfoNVX *);
     // Their names and types depend on the platform.
     PFN_vkVoidFunction export_memory, export_semaphore, import_semaphore;
 

@@ -61,17 +61,19 @@ struct image add_blur(struct plan *plan, const struct effects *effects, struct i
     if (effects->blur == BLUR_DISC)
         return add_disc(plan, effects, source);
 
-    // A small box is a Gaussian that does not fall off.
-    const bool is_box = effects->blur == BLUR_BOX && effects->blur_radius >= BOX_LEAST_RADIUS;
-    const struct plan_launch across = {
-        .module = is_box ? PLAN_MODULE_BOX : PLAN_MODULE_GAUSS,
-        .kernel = is_box ? "box_across" : "gauss_across",
-        .grid = tiles(source.size, STRIP_LENGTH, STRIP_LINES),
-        .block = {STRIP_LINES, STRIP_RUNS},
+    struct plan_launch shape = {
+        .module = PLAN_MODULE_SEPARABLE,
+        .kernel = "blur_both_ways",
+        .grid = tiles(source.size, BLUR_WARPS * 2 * BLUR_TILE, BLUR_PATCH_HEIGHT),
+        .block = {32, BLUR_WARPS},
         .params.blur = line_filter(effects),
     };
-    struct plan_launch down = across;
-    down.kernel = is_box ? "box_down" : "gauss_down";
-    down.grid = tiles(source.size, STRIP_LINES, STRIP_LENGTH);
-    return add_last_pass(plan, effects, down, add_pass(plan, across, source));
+    if (effects->blur_radius > BLUR_SMALL_RADIUS) {
+        shape.kernel = "blur_across";
+        shape.grid = tiles(source.size, BLUR_STRETCH, BLUR_WARPS * BLUR_TILE);
+        source = add_pass(plan, shape, source);
+        shape.kernel = "blur_down";
+        shape.grid = tiles(source.size, BLUR_WARPS * BLUR_TILE, BLUR_STRETCH);
+    }
+    return add_last_pass(plan, effects, shape, source);
 }

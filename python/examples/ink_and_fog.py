@@ -15,10 +15,10 @@ def ink_and_fog(frame: baton.Frame) -> None:
     depth = torch.from_dlpack(frame.depth)
 
     nearness = 1 / depth  # A flat surface is a straight ramp in this, and the sky is 0.
-    around = torch.nn.functional.avg_pool2d(nearness[None], 3, 1, 1)[0]
+    around = torch.nn.functional.avg_pool2d(nearness[None], 3, 1, 1, count_include_pad=False)[0]
     is_edge = (around - nearness).abs() > 0.004 * around
-    fog = torch.where(depth.isfinite(), 1 - torch.exp(-((depth / 40) ** 2)), 0)
-    colour.lerp_(colour.new_tensor([0.5, 0.3, 0.45]), fog[..., None].half())
+    fog = 0.6 * (1 - torch.exp(-((depth / 40) ** 2)))
+    colour.lerp_(colour.new_tensor([0.3, 0.2, 0.3]), fog[..., None].half())
     colour.mul_(~is_edge[..., None])
 
 

@@ -7,6 +7,7 @@
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 struct fatbin __real_module_fatbin(enum plan_module module);
 struct fatbin __wrap_module_fatbin(enum plan_module module);
+struct fatbin __wrap_wide_handles_module(void);
 union kernel_params __wrap_plan_arguments(const struct plan_launch *launch,
                                           const struct plan_handles *handles,
                                           struct effect_values values);
@@ -25,5 +26,10 @@ struct fatbin __wrap_module_fatbin(enum plan_module module)
     if (module != PLAN_MODULE_DEVELOP)
         return __real_module_fatbin(module);
     return (struct fatbin){two_milliseconds_fatbin, sizeof two_milliseconds_fatbin};
+}
+
+struct fatbin __wrap_wide_handles_module(void)
+{
+    return __wrap_module_fatbin(PLAN_MODULE_DEVELOP);
 }
 // NOLINTEND(bugprone-reserved-identifier)

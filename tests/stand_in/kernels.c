@@ -23,7 +23,7 @@ static bool is(const struct launch *launch, const char *kernel)
 
 static bool is_blur(const struct launch *launch)
 {
-    return strstr(launch->kernel, "box_") || strstr(launch->kernel, "gauss_") || is(launch, "disc");
+    return strstr(launch->kernel, "blur_") || is(launch, "disc");
 }
 
 // NULL unless it is the last of a frame's.

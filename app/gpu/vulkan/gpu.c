@@ -1,8 +1,10 @@
 #include "gpu/vulkan/gpu.h"
 
+#include "base/clock.h"
 #include "base/watchdog.h"
 
 #define MAX_EXTENSIONS 16
+#define LONGEST_SPIN_US 1e3
 
 static enum status create_device(struct gpu *gpu)
 {
@@ -108,6 +110,14 @@ enum status gpu_create_semaphore(const struct gpu *gpu, VkSemaphoreType type, Vk
 
 static enum status wait_in_slices(VkDevice device, const VkSemaphoreWaitInfo *wait)
 {
+    // The driver's wait sleeps, and waking takes long enough to leave the GPU idle in a light
+    // frame.
+    const double spin_until = clock_us() + LONGEST_SPIN_US;
+    for (uint64_t reached = 0; clock_us() < spin_until;) {
+        TRY(VK(vkGetSemaphoreCounterValue, device, *wait->pSemaphores, &reached));
+        if (reached >= *wait->pValues)
+            break;
+    }
     VkResult result = VK_SUCCESS;
     while ((result = vkWaitSemaphores(device, wait, WAIT_SLICE_NS)) == VK_TIMEOUT)
         TRY(watchdog_probe());

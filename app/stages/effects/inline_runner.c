@@ -26,6 +26,20 @@ static enum status load_user_module(struct inline_runner *runner, const struct u
     return status;
 }
 
+// It is refused on another chip, or by an older driver. The twins on surfaces then serve.
+static enum status try_textures(struct inline_runner *runner)
+{
+    const struct fatbin code = wide_handles_module();
+    const baton_inline_module_params params = {code.code, code.bytes,
+                                               .flags = BATON_INLINE_TEXTURES};
+    const baton_result result =
+        baton_inline_module_create(runner->context, &params, &runner->textured);
+    if (result == BATON_ERROR_UNSUPPORTED)
+        return STATUS_OK;
+    TRY(BATON(result));
+    return gpu_create_sampler(runner->gpu, VK_FILTER_LINEAR, &runner->sampler);
+}
+
 enum status inline_runner_create(struct inline_runner *runner, const struct gpu *gpu,
                                  struct vulkan_timer *timer)
 {
@@ -42,7 +56,8 @@ enum status inline_runner_create(struct inline_runner *runner, const struct gpu 
 
     for (enum plan_module module = 0; module < PLAN_BUILT_IN_MODULES; module++)
         TRY(load_module(runner, module, module_fatbin(module)));
-    return STATUS_OK;
+    // An older validation layer would pass its own names for a view and a sampler to the driver.
+    return gpu->instance.messenger ? STATUS_OK : try_textures(runner);
 }
 
 void inline_runner_destroy(struct inline_runner *runner)
@@ -51,6 +66,9 @@ void inline_runner_destroy(struct inline_runner *runner)
         gpu_buffer_destroy(runner->gpu, &runner->buffers[i]);
     for (int i = 0; i < PLAN_MODULE_COUNT; i++)
         baton_inline_module_destroy(&runner->modules[i]);
+    baton_inline_module_destroy(&runner->textured);
+    if (runner->sampler)
+        vkDestroySampler(runner->gpu->device, runner->sampler, NULL);
     baton_context_destroy(&runner->context);
     *runner = (struct inline_runner){0};
 }
@@ -60,7 +78,19 @@ enum status inline_runner_handles(const struct inline_runner *runner, const stru
 {
     TRY(BATON(baton_inline_surface(runner->context, image->view, &out->surface)));
     out->texture = out->surface; // For kernel_on_surfaces.
-    return STATUS_OK;
+    return runner->textured ? BATON(baton_inline_texture(runner->context, image->view,
+                                                         runner->sampler, &out->texture))
+                            : STATUS_OK;
+}
+
+static enum status find_kernel(struct inline_runner *runner, const struct plan_launch *launch,
+                               const baton_inline_kernel **out)
+{
+    const bool samples = strcmp(launch->kernel, launch->kernel_on_surfaces) != 0;
+    return BATON(samples && runner->textured
+                     ? baton_inline_module_kernel(runner->textured, launch->kernel, out)
+                     : baton_inline_module_kernel(runner->modules[launch->module],
+                                                  launch->kernel_on_surfaces, out));
 }
 
 static enum status create_image(struct inline_runner *runner, int resource, struct kernel_size size)
@@ -69,7 +99,7 @@ static enum status create_image(struct inline_runner *runner, int resource, stru
         .name = "scratch",
         .size = {(uint32_t)size.width, (uint32_t)size.height},
         .format = FORMAT_LINEAR,
-        .usage = VK_IMAGE_USAGE_STORAGE_BIT,
+        .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
     };
     TRY(gpu_image_create(runner->gpu, &params, &runner->images[resource]));
     return inline_runner_handles(runner, &runner->images[resource], &runner->handles[resource]);
@@ -134,9 +164,7 @@ enum status inline_runner_prepare(struct inline_runner *runner, const struct pla
     if (plan->user_kernel.version != runner->user_version)
         TRY(load_user_module(runner, &plan->user_kernel));
     for (int i = 0; i < plan->launch_count; i++)
-        TRY(BATON(baton_inline_module_kernel(runner->modules[plan->launches[i].module],
-                                             plan->launches[i].kernel_on_surfaces,
-                                             &runner->kernels[i])));
+        TRY(find_kernel(runner, &plan->launches[i], &runner->kernels[i]));
     return create_scratch(runner);
 }
 

@@ -15,6 +15,8 @@ struct inline_runner {
     struct vulkan_timer *timer;
     baton_context *context;
     baton_inline_module *modules[PLAN_MODULE_COUNT];
+    baton_inline_module *textured; // The kernels that sample, where they can have textures.
+    VkSampler sampler;
 
     struct plan plan;
     const baton_inline_kernel *kernels[PLAN_MAX_LAUNCHES];

@@ -12,8 +12,7 @@
 // variables, printf and malloc are untried. A kernel that asks for too much can hang with no error,
 // so wait for your frames with a timeout.
 //
-// There are no texture objects. The extension hands them out, but on an H100 a kernel from nvcc
-// ignores their sampler, and reads nearest texels that wrap around. Filter a surface instead.
+// Textures need BATON_INLINE_TEXTURES, which has run only on sm_90. Elsewhere, filter a surface.
 //
 // SET-UP
 //
@@ -56,15 +55,24 @@ extern "C" {
 typedef struct baton_inline_module baton_inline_module;
 typedef struct baton_inline_kernel baton_inline_kernel;
 
+enum {
+    // Its kernels take baton_inline_texture's handles. Compile them with the undocumented
+    // -Xptxas=--set-texmode-raw=true, or they ignore the sampler, and read nearest texels that wrap
+    // around. Any Vulkan layer that is loaded must know vkGetImageViewHandle64NVX.
+    BATON_INLINE_TEXTURES = 1 << 0,
+};
+
 typedef struct baton_inline_module_params {
     // Required: a fatbin or cubin, as nvcc writes it. It is not needed after the call.
     const void *code;
     size_t code_bytes;
+    uint64_t flags;
 
-    uint64_t reserved[8];
+    uint64_t reserved[7];
 } baton_inline_module_params;
 
-// Returns BATON_ERROR_UNSUPPORTED if the device was made without the two extensions.
+// Returns BATON_ERROR_UNSUPPORTED if the device was made without the two extensions, or if the
+// driver is too old for a flag.
 BATON_API baton_result baton_inline_module_create(baton_context *context,
                                                   const baton_inline_module_params *params,
                                                   baton_inline_module **out);
@@ -87,6 +95,11 @@ BATON_API baton_result baton_inline_module_kernel(baton_inline_module *module, c
 // feature, and the DEVICE_ADDRESS bits on the buffer and its memory.
 BATON_API baton_result baton_inline_surface(const baton_context *context, VkImageView view,
                                             CUsurfObject *out);
+
+// For tex2D, with coordinates from 0 to 1, in a module with BATON_INLINE_TEXTURES. It lasts as long
+// as the view and the sampler. The image needs VK_IMAGE_USAGE_SAMPLED_BIT, and the same layout.
+BATON_API baton_result baton_inline_texture(const baton_context *context, VkImageView view,
+                                            VkSampler sampler, CUtexObject *out);
 
 // Launches ---------------------------------------------------------------------------------------
 

@@ -9,7 +9,8 @@ add_custom_command(
     DEPENDS engine.c add_cuda.diff)
 add_custom_command(
     OUTPUT fog.o
-    COMMAND "${CMAKE_CUDA_COMPILER}" ${BATON_NVCC_FLAGS} -Xcompiler -fPIC -I "${BATON_VULKAN_INCLUDE_DIR}"
+    COMMAND "${CMAKE_CUDA_COMPILER}" ${BATON_NVCC_FLAGS} ${BATON_NVCC_CHIPS}
+            -Xcompiler -fPIC -I "${BATON_VULKAN_INCLUDE_DIR}"
             -I "${PROJECT_SOURCE_DIR}/interop/include" -MD -MF fog.d -c "${here}/fog.cu" -o fog.o
     DEPENDS fog.cu
     DEPFILE fog.d)

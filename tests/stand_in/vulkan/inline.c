@@ -106,6 +106,15 @@ static uint32_t get_surface(VkDevice device, const VkImageViewHandleInfoNVX *inf
     return (uint32_t)view->surface->object.handle;
 }
 
+// The stand-in's kernels sample nothing, so a surface will do.
+static uint64_t get_texture(VkDevice device, const VkImageViewHandleInfoNVX *info)
+{
+    const struct resource *image = OBJECT(resource, OBJECT(image_view, info->imageView)->image);
+    DEMAND(info->sampler && image->image.usage & VK_IMAGE_USAGE_SAMPLED_BIT,
+           "a texture needs a sampler and a sampled image");
+    return get_surface(device, info);
+}
+
 static void record_stop(VkCommandBuffer handle, struct commands *commands)
 {
     const VkEventCreateInfo event = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
@@ -140,13 +149,9 @@ void commands_run_kernels(const struct commands *commands)
 }
 
 const struct entry kernel_entries[] = {
-    ENTRY("vkCreateCuModuleNVX", create_module),
-    ENTRY("vkDestroyCuModuleNVX", destroy_module),
-    ENTRY("vkCreateCuFunctionNVX", create_kernel),
-    ENTRY("vkDestroyCuFunctionNVX", destroy_kernel),
-    ENTRY("vkCreateImageView", create_view),
-    ENTRY("vkDestroyImageView", destroy_view),
-    ENTRY("vkGetImageViewHandleNVX", get_surface),
-    ENTRY("vkCmdCuLaunchKernelNVX", record_launch),
-    {0},
+    ENTRY("vkCreateCuModuleNVX", create_module),    ENTRY("vkDestroyCuModuleNVX", destroy_module),
+    ENTRY("vkCreateCuFunctionNVX", create_kernel),  ENTRY("vkDestroyCuFunctionNVX", destroy_kernel),
+    ENTRY("vkCreateImageView", create_view),        ENTRY("vkDestroyImageView", destroy_view),
+    ENTRY("vkGetImageViewHandleNVX", get_surface),  ENTRY("vkGetImageViewHandle64NVX", get_texture),
+    ENTRY("vkCmdCuLaunchKernelNVX", record_launch), {0},
 };
