@@ -17,7 +17,7 @@
 constexpr int side = BLUR_TILE;
 
 // 8 x 8 pixels, of which a lane has two. A word is one channel of both, as halves.
-struct Tile {
+struct __align__(16) Tile {
     uint32_t channels[4];
 };
 
@@ -30,6 +30,17 @@ struct Sums {
         const int i = 2 * tile + pixel;
         return {channels[0][i], channels[1][i], channels[2][i]};
     }
+
+    // Ready to be filtered along the other axis.
+    __device__ Tile as_tile(int tile, float scale, Tile with_alpha) const
+    {
+#pragma unroll
+        for (int c = 0; c < 3; c++) {
+            const float *pair = &channels[c][2 * tile];
+            with_alpha.channels[c] = finite_pair(packed({pair[0] * scale, pair[1] * scale}).x);
+        }
+        return with_alpha;
+    }
 };
 
 // Where a lane's two are along the line, and which line is its own.
@@ -41,6 +52,19 @@ __device__ inline int place_of(int pixel)
 __device__ inline int own_line()
 {
     return threadIdx.x / 4;
+}
+
+// Lines in this order come out at the places above.
+__device__ inline int interleaved(int line)
+{
+    return line / 2 + line % 2 * 4;
+}
+
+// One channel of a tile, with its axes swapped as a filter swaps them.
+__device__ inline uint32_t transposed(uint32_t channel)
+{
+    asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(channel));
+    return channel;
 }
 
 __device__ inline Tile tile_of(Packed first, Packed second)
@@ -75,20 +99,21 @@ template <int Reach> struct Band {
         }
     }
 
-    // Of the two tiles in the middle of `tiles`. The sums are not yet divided by the weights' own.
-    __device__ Sums operator()(const Tile *tiles) const
+    // Of the two in the middle of tiles(0), tiles(1)... The sums are not yet divided by the
+    // weights'.
+    template <typename Tiles> __device__ Sums operator()(Tiles tiles) const
     {
         Sums sums = {};
 #pragma unroll
         for (int i = 0; i < tile_count; i++) {
+            const Tile tile = tiles(i);
 #pragma unroll
             for (int channel = 0; channel < 3; channel++) {
                 float *sum = sums.channels[channel];
                 asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 "
                              "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
                              : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
-                             : "r"(weights[i + 1]), "r"(weights[i]),
-                               "r"(tiles[i].channels[channel]));
+                             : "r"(weights[i + 1]), "r"(weights[i]), "r"(tile.channels[channel]));
             }
         }
         return sums;

@@ -72,7 +72,7 @@ __device__ static void add(Column<rows> &discs, Sums bars)
         discs.colours[row] = discs.colours[row] + bars.of_row[row];
 }
 
-extern "C" __global__ void __launch_bounds__(DISC_BLOCK_WIDTH) disc(const blur_params p)
+extern "C" __global__ void __launch_bounds__(DISC_BLOCK_WIDTH, 3) disc(const blur_params p)
 {
     __shared__ Sums shared_bars[DISC_BLOCK_WIDTH];
     const int own = threadIdx.x;
@@ -87,19 +87,31 @@ extern "C" __global__ void __launch_bounds__(DISC_BLOCK_WIDTH) disc(const blur_p
     Bars bars(p.source, column);
     column.apply([](float3) { return float3{}; });
 
-    const auto is_inside = [&](int dx, int dy) { return dx * dx + dy * dy <= radius * radius; };
-    for (int distance = radius; distance > 0;) {
+    int distance = radius;
+    const auto cannot_grow = [&] {
+        return distance * distance + (bars.reach + 1) * (bars.reach + 1) > radius * radius;
+    };
+    const auto pass_bars_on = [&] {
         shared_bars[own] = bars.sums;
         __syncthreads();
-        for (; distance > 0 && !is_inside(distance, bars.reach + 1); distance--) {
+#pragma unroll 1
+        do {
             if (has_output) {
                 add(column, shared_bars[own - distance]);
                 add(column, shared_bars[own + distance]);
             }
-        }
-        while (is_inside(distance, bars.reach + 1))
-            bars.grow();
+            distance--;
+        } while (cannot_grow());
         __syncthreads();
+    };
+    // Unrolled until the bars' ends are back in the same registers, so that none is moved.
+    while (bars.reach < radius) {
+#pragma unroll
+        for (int turn = 0; turn < rows && bars.reach < radius; turn++) {
+            if (cannot_grow())
+                pass_bars_on();
+            bars.grow();
+        }
     }
 
     add(column, bars.sums);

@@ -144,13 +144,15 @@ struct develop_params {
 
 enum {
     BLUR_TILE = 8,
-    BLUR_WARPS = 4, // In a block, side by side.
 
-    BLUR_SMALL_RADIUS = 16, // Up to here, a warp does both axes of a patch two tiles wide.
-    BLUR_PATCH_HEIGHT = 64,
-    BLUR_STRETCH = 128, // Beyond it, one axis of this many pixels, a tile wide.
+    BLUR_SMALL_RADIUS = 16, // Up to here, a warp does both axes of a strip two tiles wide.
+    BLUR_STRIP_WARPS = 12,  // Side by side, so that they find each other's margins in L1.
+    BLUR_STRIPS = 1536,     // About what a large GPU runs at once. More would have more margins.
 
-    DISC_BLOCK_WIDTH = 320, // With a radius at each side, which gives no output.
+    BLUR_STRETCH = 128, // Beyond that radius, a block does one axis. Its tiles fill 16 KB.
+    BLUR_STRETCH_WARPS = 4,
+
+    DISC_BLOCK_WIDTH = 288, // With a radius at each side, which gives no output.
     DISC_ROWS_PER_THREAD = 4,
 };
 
@@ -160,6 +162,7 @@ struct blur_params {
     int32_t radius;
     float centre_weight; // A tap at distance d weighs this times 2^(-falloff * d^2).
     float falloff;
+    int32_t strip_height;          // For blur_both_ways: an even number of tiles.
     struct develop_params develop; // With no source, bloom or table.
 };
 

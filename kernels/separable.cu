@@ -4,134 +4,136 @@
 #include "bands.cuh"
 #include "develop.cuh"
 
-constexpr int threads = 32 * BLUR_WARPS;
+// A lane's two pixels of a tile. All reads are issued before any is used, so that their latencies
+// overlap.
+struct Pair {
+    Packed first, second;
+};
 
-// Those beyond the radius count for nothing, so they are not read.
-__device__ static bool is_needed(const blur_params &p, int tile, int tile_count)
+// Its lines are rows, or else columns. A tile that is beyond the radius of `count` tiles from
+// `start` counts for nothing, so it is not read.
+template <bool IsAcross>
+__device__ static Pair read_pair(const blur_params &p, int start, int tile, int count, int line)
 {
-    return max(-1 - tile, tile - tile_count) * side < p.radius;
-}
-
-// Its lines are rows, or else columns.
-template <bool IsAcross> __device__ static Tile read_tile(const blur_params &p, int start, int line)
-{
-    const auto read = [&](int along) {
+    const auto read = [&](int pixel) {
+        const int along = start + tile * side + place_of(pixel);
         return IsAcross ? load_packed(p.source, along, line) : load_packed(p.source, line, along);
     };
-    return tile_of(read(start + place_of(0)), read(start + place_of(1)));
+    return max(-1 - tile, tile - count) * side < p.radius ? Pair{read(0), read(1)} : Pair{};
 }
 
-// Results in this order have, on the other axis, the places that read_tile gives.
-__device__ static int interleaved(int i)
-{
-    return i / 2 + i % 2 * 4;
-}
-
-// Gives finish(column, pixel) this lane's two columns of results, with a row from each tile.
-template <int Rows, int Reach, typename Finish>
+// Gives finish(column) this lane's two columns of results, with a row from each of two tiles. The
+// tiles' alphas must be laid out as the results are.
+template <int Reach, typename Tiles, typename Finish>
 __device__ static void filter_into_columns(const blur_params &p, const Band<Reach> &band,
-                                           const Tile *tiles, int left, int top, Finish finish)
+                                           Tiles tiles, int left, int top, Finish finish)
 {
-    Sums sums[Rows / 2];
-    __syncwarp(); // The split may have parted the lanes.
-#pragma unroll
-    for (int i = 0; i < Rows / 2; i++)
-        sums[i] = band(&tiles[2 * i]);
+    const Sums sums = band(tiles);
 #pragma unroll
     for (int pixel = 0; pixel < 2; pixel++) {
-        Column<Rows, side> column = {left + place_of(pixel), top + own_line()};
+        Column<2, side> column = {left + place_of(pixel), top};
 #pragma unroll
-        for (int row = 0; row < Rows; row++)
-            column.colours[row] = sums[row / 2].at(row % 2, pixel) * p.centre_weight;
-        finish(column, pixel);
+        for (int row = 0; row < 2; row++) {
+            column.colours[row] = sums.at(row, pixel) * p.centre_weight;
+            column.alphas[row] = alpha_of(tiles(Reach + row), pixel);
+        }
+        finish(column);
     }
+    __syncwarp(); // The split may have parted the lanes.
 }
 
-extern "C" __global__ void __launch_bounds__(threads) blur_both_ways(const blur_params p)
+// A warp walks down a strip two tiles wide, and keeps the last rows that it has filtered across.
+extern "C" __global__ void __launch_bounds__(32 * BLUR_STRIP_WARPS)
+    blur_both_ways(const blur_params p)
 {
-    constexpr int reach = BLUR_SMALL_RADIUS / side, rows = BLUR_PATCH_HEIGHT / side;
-    const int left = (blockIdx.x * BLUR_WARPS + threadIdx.y) * 2 * side;
-    const int top = blockIdx.y * BLUR_PATCH_HEIGHT;
-    const int pair = 2 * place_of(0);
+    constexpr int reach = BLUR_SMALL_RADIUS / side, count = Band<reach>::tile_count;
+    const int left = (blockIdx.x * blockDim.y + threadIdx.y) * 2 * side;
+    const int top = blockIdx.y * p.strip_height;
     const Band<reach> across(p, place_of(0), place_of(1), interleaved(own_line()));
-    const Band<reach> down(p, pair, pair + 1, own_line());
+    const Band<reach> down(p, 2 * place_of(0), 2 * place_of(0) + 1, own_line());
     take_turn();
 
-    Tile strips[2][rows + 2 * reach] = {};
+    Tile kept[2][count] = {};
+    for (int step = -reach; step < p.strip_height / side + reach; step += 2) {
+        const int y = top + step * side + own_line();
+        Pair pairs[2][count];
 #pragma unroll
-    for (int row = -reach; row < rows + reach; row++) {
-        Tile tiles[across.tile_count] = {};
+        for (int i = 0; i < 2 * count; i++)
+            pairs[i / count][i % count] =
+                read_pair<true>(p, left, i % count - reach, 2, y + i / count * side);
+
 #pragma unroll
-        for (int i = -reach; i < 2 + reach; i++) {
-            if (is_needed(p, row, rows) && is_needed(p, i, 2))
-                tiles[reach + i] =
-                    read_tile<true>(p, left + i * side, top + row * side + own_line());
-        }
-        const Sums sums = across(tiles);
+        for (int row = 0; row < 2; row++) {
+            Tile tiles[count];
 #pragma unroll
-        for (int i = 0; i < 2; i++) {
-            Tile &tile = strips[i][reach + row] = tiles[reach + i]; // Its alpha stays.
+            for (int i = 0; i < count; i++)
+                tiles[i] = tile_of(pairs[row][i].first, pairs[row][i].second);
+            const Sums sums = across([&](int i) { return tiles[i]; });
 #pragma unroll
-            for (int c = 0; c < 3; c++) {
-                const float *sum = &sums.channels[c][2 * i];
-                tile.channels[c] =
-                    finite_pair(packed({sum[0] * p.centre_weight, sum[1] * p.centre_weight}).x);
+            for (int half = 0; half < 2; half++) {
+#pragma unroll
+                for (int i = 0; i + 1 < count; i++)
+                    kept[half][i] = kept[half][i + 1];
+                kept[half][count - 1] = sums.as_tile(half, p.centre_weight, tiles[reach + half]);
             }
         }
-    }
 
+        if (step < reach)
+            continue;
 #pragma unroll
-    for (int i = 0; i < 2; i++)
-        filter_into_columns<rows>(
-            p, down, strips[i], left + i * side, top, [&](auto &column, int pixel) {
-#pragma unroll
-                for (int row = 0; row < rows; row++)
-                    column.alphas[row] = alpha_of(strips[i][reach + row], pixel);
-                store_or_develop(column, p);
-            });
+        for (int half = 0; half < 2; half++)
+            filter_into_columns(
+                p, down, [&](int i) { return kept[half][i]; }, left + half * side, y - reach * side,
+                [&](Column<2, side> &column) { store_or_develop(column, p); });
+    }
 }
 
-// A warp takes a stretch of eight lines.
+// A block takes a stretch of eight lines. Its warps share out the reading, and then the results.
 template <bool IsAcross> __device__ static void blur_one_way(const blur_params &p)
 {
-    constexpr int reach = BLUR_MAX_RADIUS / side, length = BLUR_STRETCH / side, part = 4;
+    constexpr int reach = BLUR_MAX_RADIUS / side, length = BLUR_STRETCH / side;
+    constexpr int count = length + 2 * reach, share = count / BLUR_STRETCH_WARPS;
+    __shared__ Tile tiles[count][32];
     const int start = (IsAcross ? blockIdx.x : blockIdx.y) * BLUR_STRETCH;
-    const int first_line = ((IsAcross ? blockIdx.y : blockIdx.x) * BLUR_WARPS + threadIdx.y) * side;
-    const Band<reach> band(p, place_of(0), place_of(1), own_line());
+    const int first_line = (IsAcross ? blockIdx.y : blockIdx.x) * side;
+    const int own = interleaved(own_line());
     take_turn();
 
-    Tile tiles[length + 2 * reach] = {};
+    Pair pairs[share];
 #pragma unroll
-    for (int i = -reach; i < length + reach; i++) {
-        if (is_needed(p, i, length))
-            tiles[reach + i] =
-                read_tile<IsAcross>(p, start + i * side, first_line + interleaved(own_line()));
+    for (int i = 0; i < share; i++)
+        pairs[i] = read_pair<IsAcross>(p, start, i * BLUR_STRETCH_WARPS + threadIdx.y - reach,
+                                       length, first_line + own);
+    const Band<reach> band(p, place_of(0), place_of(1), own);
+#pragma unroll
+    for (int i = 0; i < share; i++) {
+        Tile tile = tile_of(pairs[i].first, pairs[i].second);
+        tile.channels[3] = transposed(tile.channels[3]);
+        tiles[i * BLUR_STRETCH_WARPS + threadIdx.y][threadIdx.x] = tile;
     }
+    __syncthreads();
 
-    // Across, a column is really a row.
-    const auto finish = [&](Column<part, side> &run, int) {
-#pragma unroll
-        for (int i = 0; i < part; i++) {
-            const int along = run.top + i * side;
-            const int2 at = IsAcross ? int2{along, run.x} : int2{run.x, along};
-            run.alphas[i] = load(p.source, at.x, at.y).w;
-            if (IsAcross)
-                store(p.target, at.x, at.y, packed_light(run.colours[i], run.alphas[i]));
-        }
-        if (!IsAcross)
+    const auto finish = [&](Column<2, side> &run) {
+        if constexpr (IsAcross) { // The column is really a row.
+            store(p.target, run.top, run.x, packed_light(run.colours[0], run.alphas[0]));
+            store(p.target, run.top + side, run.x, packed_light(run.colours[1], run.alphas[1]));
+        } else {
             store_or_develop(run, p);
+        }
     };
-#pragma unroll
-    for (int i = 0; i < length; i += part)
-        filter_into_columns<part>(p, band, &tiles[i], first_line, start + i * side, finish);
+    for (int first = 2 * threadIdx.y; first < length; first += 2 * BLUR_STRETCH_WARPS)
+        filter_into_columns(
+            p, band, [&](int i) { return tiles[first + i][threadIdx.x]; }, first_line,
+            start + first * side + own, finish);
 }
 
-extern "C" __global__ void __launch_bounds__(threads) blur_across(const blur_params p)
+extern "C" __global__ void __launch_bounds__(32 * BLUR_STRETCH_WARPS)
+    blur_across(const blur_params p)
 {
     blur_one_way<true>(p);
 }
 
-extern "C" __global__ void __launch_bounds__(threads) blur_down(const blur_params p)
+extern "C" __global__ void __launch_bounds__(32 * BLUR_STRETCH_WARPS) blur_down(const blur_params p)
 {
     blur_one_way<false>(p);
 }

@@ -18,7 +18,7 @@ __device__ float noise(unsigned seed)
     return (seed ^ seed >> 16) / 4294967296.0f;
 }
 
-// Lorenz's equations, with y for their z. The colour shows the speed.
+// Lorenz's equations, turned to face the camera. The colour shows the speed.
 __global__ void move(struct particle *particles, int is_first)
 {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -27,9 +27,9 @@ __global__ void move(struct particle *particles, int is_first)
     struct particle p = particles[i];
     if (is_first)
         p = {40 * noise(3 * i) - 20, 50 * noise(3 * i + 1), 40 * noise(3 * i + 2) - 20};
-    const float dx = 10 * (p.z - p.x);
-    const float dy = p.x * p.z - 8 * p.y / 3;
-    const float dz = p.x * (28 - p.y) - p.z;
+    const float dx = -10 * (p.z + p.x);
+    const float dy = -p.x * p.z - 8 * p.y / 3;
+    const float dz = p.x * (p.y - 28) - p.z;
     const float heat = __saturatef(norm3df(dx, dy, dz) / 220);
     const float shade = 0.6f + 0.4f * noise(i);
     particles[i] = {p.x + STEP * dx,

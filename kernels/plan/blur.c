@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdlib.h>
 
 #include "launches.h"
 
@@ -56,24 +57,41 @@ static struct image add_disc(struct plan *plan, const struct effects *effects, s
     return add_last_pass(plan, effects, shape, source);
 }
 
+static struct image add_both_ways(struct plan *plan, const struct effects *effects,
+                                  struct image source)
+{
+    const int step = 2 * BLUR_TILE;
+    const int warps = getenv("BW") ? atoi(getenv("BW")) : BLUR_STRIP_WARPS;
+    const struct kernel_size steps = tiles(source.size, step, step);
+    const int strips_down = steps.width < BLUR_STRIPS ? BLUR_STRIPS / steps.width : 1;
+    const int strip_height = step * tiles(steps, 1, strips_down).height;
+    struct plan_launch shape = {
+        .module = PLAN_MODULE_SEPARABLE,
+        .kernel = "blur_both_ways",
+        .grid = tiles(source.size, warps * step, strip_height),
+        .block = {32, warps},
+        .params.blur = line_filter(effects),
+    };
+    shape.params.blur.strip_height = strip_height;
+    return add_last_pass(plan, effects, shape, source);
+}
+
 struct image add_blur(struct plan *plan, const struct effects *effects, struct image source)
 {
     if (effects->blur == BLUR_DISC)
         return add_disc(plan, effects, source);
+    if (effects->blur_radius <= BLUR_SMALL_RADIUS)
+        return add_both_ways(plan, effects, source);
 
-    struct plan_launch shape = {
+    const struct plan_launch across = {
         .module = PLAN_MODULE_SEPARABLE,
-        .kernel = "blur_both_ways",
-        .grid = tiles(source.size, BLUR_WARPS * 2 * BLUR_TILE, BLUR_PATCH_HEIGHT),
-        .block = {32, BLUR_WARPS},
+        .kernel = "blur_across",
+        .grid = tiles(source.size, BLUR_STRETCH, BLUR_TILE),
+        .block = {32, BLUR_STRETCH_WARPS},
         .params.blur = line_filter(effects),
     };
-    if (effects->blur_radius > BLUR_SMALL_RADIUS) {
-        shape.kernel = "blur_across";
-        shape.grid = tiles(source.size, BLUR_STRETCH, BLUR_WARPS * BLUR_TILE);
-        source = add_pass(plan, shape, source);
-        shape.kernel = "blur_down";
-        shape.grid = tiles(source.size, BLUR_WARPS * BLUR_TILE, BLUR_STRETCH);
-    }
-    return add_last_pass(plan, effects, shape, source);
+    struct plan_launch down = across;
+    down.kernel = "blur_down";
+    down.grid = tiles(source.size, BLUR_TILE, BLUR_STRETCH);
+    return add_last_pass(plan, effects, down, add_pass(plan, across, source));
 }
