@@ -4,9 +4,8 @@ import statistics
 import time
 from collections.abc import Callable
 
-import torch
-
 import baton
+import torch
 
 SECONDS = 1.5
 
@@ -28,16 +27,23 @@ def drawn_a_second(window: baton.Window, call: Callable[[], None]) -> tuple[floa
 def time_images() -> None:
     tensor = torch.rand((2160, 3840, 3), device="cuda")
     with baton.Window((1280, 720), headless=True) as window:
-        for name, call in [("show(tensor)", lambda: window.show(tensor)), ("show(tensor.cpu())", lambda: window.show(tensor.cpu()))]:
+        for name, call in [
+            ("show(tensor)", lambda: window.show(tensor)),
+            ("show(tensor.cpu())", lambda: window.show(tensor.cpu())),
+        ]:
             rate, hold = drawn_a_second(window, call)
-            print(f"4K float32, {name}: {rate:.0f} frames a second, and the caller is held {hold:.0f} us")
+            print(
+                f"4K float32, {name}: {rate:.0f} frames a second, and the caller is held {hold:.0f} us"
+            )
 
 
-def time_training() -> None:
+def time_training(is_by_host: bool) -> None:
     weights = torch.rand((2048, 2048), device="cuda")
     image = torch.rand((720, 1280, 3), device="cuda")
 
-    def steps_a_second(products: int, show: Callable[[torch.Tensor], None], count: int = 150) -> float:
+    def steps_a_second(
+        products: int, show: Callable[[torch.Tensor], None], count: int = 150
+    ) -> float:
         torch.cuda.synchronize()
         started_at = time.perf_counter()
         for _ in range(count):
@@ -53,11 +59,15 @@ def time_training() -> None:
     with baton.Window((1280, 720), headless=True, fps=60) as window:
         window.show(image)
         window.read()
-        for name, show in [("show(tensor)", window.show), ("show(tensor.cpu())", lambda each: window.show(each.cpu()))]:
-            first = window.arrays_drawn
-            rate = steps_a_second(products, show)
-            frames = (window.arrays_drawn - first) * rate / 150
-            print(f"steps of {1e3 / alone:.1f} ms, {name}: {rate / alone:.1%} of the speed, at {frames:.0f} frames a second")
+        first = window.arrays_drawn
+        rate = steps_a_second(
+            products, lambda each: window.show(each.cpu() if is_by_host else each)
+        )
+        frames = (window.arrays_drawn - first) * rate / 150
+    print(
+        f"steps of {1e3 / alone:.1f} ms{', by .cpu()' * is_by_host}: "
+        f"{rate / alone:.1%} of the speed, at {frames:.0f} frames a second"
+    )
 
 
 def time_points(count: int, path: str, is_by_host: bool = False) -> None:
@@ -80,12 +90,15 @@ def time_function() -> None:
             for _ in range(count):
                 window.render(lambda frame: torch.from_dlpack(frame.color).mul_(0.5))
             window.read()
-        print(f"the scene at 1080p through a function: {count / (time.perf_counter() - started_at):.0f} frames a second")
+        print(
+            f"the scene at 1080p through a function: {count / (time.perf_counter() - started_at):.0f} frames a second"
+        )
 
 
 print(torch.cuda.get_device_name())
 time_images()
-time_training()
+time_training(is_by_host=False)
+time_training(is_by_host=True)
 time_points(1_000_000, "vulkan", is_by_host=True)
 for each_count in (1_000_000, 3_000_000, 10_000_000):
     time_points(each_count, "vulkan")

@@ -148,6 +148,8 @@ if(BATON_WITH_CUDA)
                  "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
         set_tests_properties(package_${step} PROPERTIES ENVIRONMENT "${software}" RESOURCE_LOCK install)
     endforeach()
+    baton_run(package_wheel WINDOW COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check-wheel"
+              "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}")
     # Those steps build it themselves; this is for clang-tidy.
     add_executable(consumer EXCLUDE_FROM_ALL package/consumer/main.c)
     target_link_libraries(consumer PRIVATE baton::baton)

@@ -5,6 +5,8 @@
 
 static inline baton_view_result result_of(enum status status)
 {
+    if (status == STATUS_OK && failure_is_pending()) // Something could not be destroyed.
+        status = STATUS_FAILED;
     failure_forget(); // Its text stays, for baton_view_error_message.
     return (baton_view_result)status;
 }

@@ -129,9 +129,12 @@ enum status marker_follow(struct marker *marker, struct converter *converter, st
 
 enum status marker_set(const struct marker *marker, struct place place)
 {
-    return marker->event
-               ? IN_CONTEXT(marker->context, CU(cuEventRecord, marker->event, place.stream))
-               : STATUS_OK;
+    const enum status status =
+        marker->event ? IN_CONTEXT(marker->context, CU(cuEventRecord, marker->event, place.stream))
+                      : STATUS_OK;
+    if (status != STATUS_OK) // Nothing else could tell when the parcel is free.
+        (void)IN_CONTEXT(marker->context, CU(cuStreamSynchronize, place.stream));
+    return status;
 }
 
 enum status marker_query(const struct marker *marker, bool *is_passed)

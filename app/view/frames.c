@@ -79,8 +79,12 @@ static enum status change_on_any_path(baton_view *view, struct settings settings
         settings.sharing.policy = POLICY_NONE;
     }
     for (size_t i = 0; i < (view->asked_path == PATH_AUTO ? COUNT_OF(paths) : 2); i++) {
+        if (i > 0 && paths[i] == paths[0])
+            continue;
         settings.path = paths[i];
         TRY(engine_change(view->engine, settings, refusal));
+        if (!*refusal && i > 0)
+            engine_tell(view->engine, "%s", first_refusal);
         if (!*refusal)
             return STATUS_OK;
         if (i == 0)

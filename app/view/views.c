@@ -230,9 +230,9 @@ double views_tend(void)
         if (view->engine && polls)
             view_publish(view);
         const enum status status = view->engine ? tend(view, &idle_us) : STATUS_OK;
-        if (status != STATUS_OK) {
+        if (status != STATUS_OK || (view->engine && failure_is_pending())) {
             (void)view_focus(view);
-            (void)view_end_if_failed(view, status);
+            (void)view_end_if_failed(view, first_failure(status, STATUS_FAILED));
         }
         failure_forget();
     }

@@ -9,7 +9,18 @@ from . import _view
 LEGACY_STREAM = 1
 
 # In the order of baton_view_type.
-TYPES = ["float32", "float16", "bfloat16", "float64", "uint8", "bool", "int32", "uint32", "int64", "uint64"]
+TYPES = [
+    "float32",
+    "float16",
+    "bfloat16",
+    "float64",
+    "uint8",
+    "bool",
+    "int32",
+    "uint32",
+    "int64",
+    "uint64",
+]
 FLOATS, COLOURS, INDICES = TYPES[:4], TYPES[:6], TYPES[6:]
 CHANNEL_COUNTS = (1, 3, 4)
 
@@ -34,7 +45,9 @@ class Array(NamedTuple):
 
 def from_torch(torch: Any, tensor: Any) -> Array:
     if tensor.layout != torch.strided or not (tensor.is_cuda or tensor.device.type == "cpu"):
-        raise TypeError(f"a tensor must be dense, on the CPU or CUDA, not {tensor.layout} on {tensor.device}")
+        raise TypeError(
+            f"a tensor must be dense, on the CPU or CUDA, not {tensor.layout} on {tensor.device}"
+        )
     tensor = tensor.resolve_neg()
     stream = 0
     if tensor.is_cuda:
@@ -52,7 +65,9 @@ def from_numpy_or_cupy(array: Any, is_cupy: bool) -> Array:
         array = array.astype(array.dtype.newbyteorder("="), order="C")
     strides = tuple(stride // size for stride in array.strides)
     if not is_cupy:
-        return Array(array.__array_interface__["data"][0], array.dtype.name, array.shape, strides, array)
+        return Array(
+            array.__array_interface__["data"][0], array.dtype.name, array.shape, strides, array
+        )
     stream = sys.modules["cupy"].cuda.get_current_stream(array.device.id).ptr
     return Array(array.data.ptr, array.dtype.name, array.shape, strides, array, stream)
 
@@ -72,7 +87,9 @@ def from_dlpack(array: Any, stream: int) -> Array:
     name = "bool" if code == DLPACK_BOOL else f"{DLPACK_KINDS.get(code, f'kind {code} of ')}{bits}"
     if not strides:
         strides = tuple(math.prod(shape[i + 1 :]) for i in range(len(shape)))
-    return Array(address, name + f"x{lanes}" * (lanes > 1), shape, strides, capsule, None if is_on_gpu else 0)
+    return Array(
+        address, name + f"x{lanes}" * (lanes > 1), shape, strides, capsule, None if is_on_gpu else 0
+    )
 
 
 def describe(array: Any, role: str, types: list[str], stream: int = 0) -> Array:
@@ -105,9 +122,15 @@ def as_image(array: Any, layout: str | None) -> Array:
         axes, layout = [*axes, (1, 0)], "HWC"
 
     orders = {"HWC": axes, "CHW": axes[1:] + axes[:1]} if len(axes) == 3 else {}
-    fits = [order for name, order in orders.items() if layout in (None, name) and order[2][0] in CHANNEL_COUNTS]
+    fits = [
+        order
+        for name, order in orders.items()
+        if layout in (None, name) and order[2][0] in CHANNEL_COUNTS
+    ]
     if not fits:
-        raise ValueError(f"an image must be {layout or 'HW, HWC or CHW'}, with 1, 3 or 4 channels and at most a batch of one, not {image.shape}")
+        raise ValueError(
+            f"an image must be {layout or 'HW, HWC or CHW'}, with 1, 3 or 4 channels and at most a batch of one, not {image.shape}"
+        )
     if len(fits) > 1:
         raise ValueError(f'{image.shape} could be either: give layout="HWC" or layout="CHW"')
     shape, strides = zip(*fits[0], strict=True)
@@ -120,7 +143,9 @@ def as_rows(array: Any, role: str, types: list[str], stream: int = 0) -> Array:
     if len(rows.shape) == 3 and rows.shape[0] == 1:
         return rows._replace(shape=rows.shape[1:], strides=rows.strides[1:])
     if len(rows.shape) == 1:
-        return rows._replace(shape=(rows.shape[0], 1 if rows.shape[0] else 3), strides=(*rows.strides, 0))
+        return rows._replace(
+            shape=(rows.shape[0], 1 if rows.shape[0] else 3), strides=(*rows.strides, 0)
+        )
     if len(rows.shape) != 2:
         raise ValueError(f"{role} must have a row for each, not the shape {rows.shape}")
     return rows

@@ -37,7 +37,9 @@ class Image:
     No copy is made. Once the frame is over, such an array holds stale values, but is safe to use.
     """
 
-    def __init__(self, memory: object, address: int, shape: tuple[int, int, int], bits: int, streams: Streams) -> None:
+    def __init__(
+        self, memory: object, address: int, shape: tuple[int, int, int], bits: int, streams: Streams
+    ) -> None:
         self._loan = (memory, address, shape, bits, streams.device)
         self._streams = streams
         self.address = address
@@ -65,7 +67,12 @@ class Image:
         if self._streams.device >= 0:
             raise TypeError('this frame is on the GPU: for NumPy, open the window with path="cpu"')
         typestr = "<f2" if self.dtype == "float16" else "<f4"
-        return {"version": 3, "data": (self.address, False), "shape": self.shape, "typestr": typestr}
+        return {
+            "version": 3,
+            "data": (self.address, False),
+            "shape": self.shape,
+            "typestr": typestr,
+        }
 
 
 class Frame:

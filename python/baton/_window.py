@@ -17,7 +17,16 @@ from ._frame import IMAGES, Frame
 # As <baton/view.h> has them.
 HEADLESS, HUD, NO_VSYNC, NO_SHORTCUTS = 1, 2, 4, 8
 LINEAR, WAIT = 1, 2
-KEY_NAMES = {9: "tab", 27: "escape", 32: "space", 256: "left", 257: "right", 258: "up", 259: "down", 260: "f1"}
+KEY_NAMES = {
+    9: "tab",
+    27: "escape",
+    32: "space",
+    256: "left",
+    257: "right",
+    258: "up",
+    259: "down",
+    260: "f1",
+}
 
 Matrix = tuple[tuple[float, ...], ...]
 FileName = str | os.PathLike[str]
@@ -82,7 +91,12 @@ class Window:
         timings: FileName | None = None,
         trace: FileName | None = None,
     ) -> None:
-        flags = HEADLESS * headless | HUD * hud | NO_VSYNC * (not vsync) | NO_SHORTCUTS * (not shortcuts)
+        flags = (
+            HEADLESS * headless
+            | HUD * hud
+            | NO_VSYNC * (not vsync)
+            | NO_SHORTCUTS * (not shortcuts)
+        )
         gpu, csv, json = (None if each is None else str(each) for each in (device, timings, trace))
         self._view = _view.open(size or (0, 0), flags, title, path, gpu, csv, json, fps or 0)
         self._close = weakref.finalize(self, _view.close, self._view)
@@ -138,7 +152,9 @@ class Window:
         flags = LINEAR * bool(linear) | WAIT * (image.stream is None)
         self._draw(_view.show, image.for_view(), image.stream or 0, flags)
 
-    def render(self, function: Callable[[Frame], object] | None = None, inputs: Iterable[str] = ()) -> None:
+    def render(
+        self, function: Callable[[Frame], object] | None = None, inputs: Iterable[str] = ()
+    ) -> None:
         """Makes a frame of the scene, through `function` and then the effects.
 
         Args:
@@ -173,7 +189,10 @@ class Window:
         stream = points.stream or 0
         others = [
             None if array is None else _arrays.as_rows(array, role, types, stream)
-            for array, role, types in [(colors, "colors", _arrays.COLOURS), (faces, "faces", _arrays.INDICES)]
+            for array, role, types in [
+                (colors, "colors", _arrays.COLOURS),
+                (faces, "faces", _arrays.INDICES),
+            ]
         ]
         flags = WAIT * any(each and each.stream is None for each in [points, *others])
         rest = (each and each.for_view() for each in others)
@@ -200,7 +219,9 @@ class Window:
             raise TypeError("faces must be an array with __dlpack__, not None")
         self._geometry(vertices, colors, faces, 0)
 
-    def set_effects(self, exposure: float | str = 0, bloom: float = 0, tonemap: str = "none") -> None:
+    def set_effects(
+        self, exposure: float | str = 0, bloom: float = 0, tonemap: str = "none"
+    ) -> None:
         """Sets them all, for the scene, geometry and linear images. With no arguments there are none.
 
         Args:
@@ -271,7 +292,11 @@ class Window:
         state = self._state()
         self._presses_seen = state["key_presses"]
         keys = zip(state["keys_down"], self._presses_seen, self._presses_dealt_with, strict=True)
-        return frozenset(KEY_NAMES.get(key, chr(key)) for key, (is_down, now, before) in enumerate(keys) if is_down or now != before)
+        return frozenset(
+            KEY_NAMES.get(key, chr(key))
+            for key, (is_down, now, before) in enumerate(keys)
+            if is_down or now != before
+        )
 
     @property
     def camera(self) -> Camera:

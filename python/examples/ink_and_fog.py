@@ -5,9 +5,8 @@ With the name of a PNG, it opens no window.
 
 import sys
 
-import torch
-
 import baton
+import torch
 
 
 def ink_and_fog(frame: baton.Frame) -> None:

@@ -5,9 +5,8 @@ With the name of a PNG, it opens no window.
 
 import sys
 
-import torch
-
 import baton
+import torch
 
 device = "cuda" if torch.cuda.is_available() else "cpu"
 width, height = 480, 270
@@ -22,7 +21,11 @@ ys, xs = torch.meshgrid(torch.arange(height) / width, torch.arange(width) / widt
 phases = torch.stack([xs, ys], dim=-1) @ (torch.randn(2, 96) * 70)
 features = torch.cat([phases.sin(), phases.cos()], dim=-1).to(device)
 network = torch.nn.Sequential(
-    torch.nn.Linear(192, 192), torch.nn.ReLU(), torch.nn.Linear(192, 192), torch.nn.ReLU(), torch.nn.Linear(192, 3)
+    torch.nn.Linear(192, 192),
+    torch.nn.ReLU(),
+    torch.nn.Linear(192, 192),
+    torch.nn.ReLU(),
+    torch.nn.Linear(192, 3),
 ).to(device)
 optimiser = torch.optim.Adam(network.parameters(), lr=2e-3)
 

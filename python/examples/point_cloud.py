@@ -3,9 +3,8 @@
 import sys
 import time
 
-import torch
-
 import baton
+import torch
 
 device = "cuda" if torch.cuda.is_available() else "cpu"
 directions = torch.nn.functional.normalize(torch.randn(1_000_000, 3, device=device))

@@ -81,8 +81,8 @@ static bool gives_result(const char *name)
 {
     return HAS_ANY(name, "vkCreate", "vkAllocate", "vkBind", "vkBegin", "vkEnd", "vkEnumerate",
                    "vkQueue", "vkMap", "vkWait", "vkAcquire", "WaitIdle", "FdKHR", "HostPointer",
-                   "QueryPoolResults", "Calibrate", "DeviceSurface", "SwapchainImages",
-                   "ImageFormatProperties", "ObjectName");
+                   "QueryPoolResults", "CounterValue", "Calibrate", "DeviceSurface",
+                   "SwapchainImages", "ImageFormatProperties", "ObjectName");
 }
 
 static uintptr_t call_vulkan(const struct gate *gate, const uintptr_t *arguments)

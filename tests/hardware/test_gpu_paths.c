@@ -97,6 +97,31 @@ TEST(a_users_kernel_runs_first_on_every_path)
     free(still.rgba);
 }
 
+// Red counts the frames, green is whether a picture is all sky, and blue is the mouse and the
+// maths.
+TEST(a_users_kernel_gets_its_last_result_the_sky_and_the_mouse)
+{
+    static const char kernel[] =
+        "__device__ float3 shade(float2 p, Image in, float) {\n"
+        "    const bool is_sky = isinf(in.depth(p.x, p.y)) && length(in.normal(p.x, p.y)) == 0 &&\n"
+        "                        length(in.motion(p.x, p.y)) == 0;\n"
+        "    const bool is_right = distance(in.mouse, in.size() / 2) == 0 && !in.mouse_is_down &&\n"
+        "        mod(-1.0f, 4.0f) == 3 && cross(float3{1, 0, 0}, float3{0, 1, 0}).z == 1 &&\n"
+        "        reflect(float2{1, -1}, float2{0, 1}).y == 1 && step(2.0f, float4{1, 3}).y == 1;\n"
+        "    return {in.previous.at(p.x, p.y).x + 0.125f, float(is_sky), float(is_right)};\n"
+        "}\n";
+    write_file("count.cu", kernel, strlen(kernel));
+    for (const char **path = (const char *[]){"vulkan", "gl", "copy", "inline", NULL}; *path;
+         path++) {
+        assert_runs("baton render scene.jpg --kernel count.cu --frames 4 --path %s -o count.png",
+                    *path);
+        const struct image image = image_load("count.png");
+        for (int i = 0; i < image.width * image.height; i++)
+            assert_memory_equal(&image.rgba[4 * (size_t)i], ((uint8_t[]){188, 255, 255}), 3);
+        free(image.rgba);
+    }
+}
+
 int main(void)
 {
     skip_all_without_gpu();
@@ -109,6 +134,7 @@ int main(void)
         cmocka_unit_test(every_effect_matches_on_every_path),
         cmocka_unit_test(transparency_and_an_exr_match_on_every_path),
         cmocka_unit_test(a_users_kernel_runs_first_on_every_path),
+        cmocka_unit_test(a_users_kernel_gets_its_last_result_the_sky_and_the_mouse),
     };
     return cmocka_run_group_tests(tests, write_pictures, leave_scratch_folder);
 }

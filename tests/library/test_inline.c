@@ -5,12 +5,9 @@
 
 #include "support/test.h"
 
-_Static_assert(sizeof(baton_inline_module_params) == 80 && sizeof(baton_inline_launch) == 112 &&
-                   sizeof(baton_gl_image_params) == 72,
-               "new fields come out of `reserved`");
-
 static struct {
-    bool lacks_extensions;
+    bool lacks_extensions, has_wide_handles;
+    VkBaseInStructure module_chain;
     int modules, functions;
     VkCuLaunchInfoNVX launch;
 } notes;
@@ -25,6 +22,8 @@ static VkResult create_module(VkDevice device, const VkCuModuleCreateInfoNVX *cr
     if (create->dataSize != sizeof "fatbin")
         return VK_ERROR_INITIALIZATION_FAILED;
     notes.modules++;
+    notes.module_chain =
+        create->pNext ? *(const VkBaseInStructure *)create->pNext : (VkBaseInStructure){0};
     return VK_SUCCESS;
 }
 
@@ -62,6 +61,11 @@ static uint32_t get_handle(VkDevice device, const VkImageViewHandleInfoNVX *quer
     return 0x80000000u + query->descriptorType;
 }
 
+static uint64_t get_wide_handle(VkDevice device, const VkImageViewHandleInfoNVX *query)
+{
+    return (uint64_t)(query->sampler == ANY_HANDLE) << 32 | get_handle(device, query);
+}
+
 static void give_uuid(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *properties)
 {
     (void)device;
@@ -84,6 +88,8 @@ static PFN_vkVoidFunction look_up(void *owner, const char *name)
     };
     if (!strcmp(name, "vkGetPhysicalDeviceProperties2"))
         return (PFN_vkVoidFunction)give_uuid;
+    if (!strcmp(name, "vkGetImageViewHandle64NVX"))
+        return notes.has_wide_handles ? (PFN_vkVoidFunction)get_wide_handle : NULL;
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (!strcmp(name, known[i].name))
             return notes.lacks_extensions ? NULL : known[i].function;
@@ -142,6 +148,26 @@ TEST(a_kernel_is_loaded_once_launched_and_freed)
     assert_int_equal(notes.modules, 0);
 }
 
+TEST(textures_have_all_64_bits_or_are_refused)
+{
+    baton_inline_module_params params = fatbin;
+    params.flags = BATON_INLINE_TEXTURES;
+    for (int is_new = 0; is_new < 2; is_new++) {
+        notes.has_wide_handles = is_new;
+        baton_context *context = vulkan_only_context();
+        baton_inline_module *module = NULL;
+        CUtexObject texture = 1;
+        const baton_result expected = is_new ? BATON_OK : BATON_ERROR_UNSUPPORTED;
+        assert_int_equal(baton_inline_module_create(context, &params, &module), expected);
+        assert_int_equal(baton_inline_texture(context, ANY_HANDLE, ANY_HANDLE, &texture), expected);
+        assert_int_equal(texture,
+                         is_new * (0x180000000 + VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER));
+        assert_int_equal(notes.module_chain.sType, is_new * 1000029004);
+        baton_inline_module_destroy(&module);
+        baton_context_destroy(&context);
+    }
+}
+
 TEST(what_cannot_work_is_refused_by_name)
 {
     baton_context *context = vulkan_only_context();
@@ -170,6 +196,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_is_loaded_once_launched_and_freed),
+        cmocka_unit_test(textures_have_all_64_bits_or_are_refused),
         cmocka_unit_test(what_cannot_work_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

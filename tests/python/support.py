@@ -8,7 +8,9 @@ import numpy as np
 
 
 def picture(height=5, width=7, channels=3):
-    return np.random.default_rng(height * width).integers(0, 256, (height, width, channels), np.uint8)
+    return np.random.default_rng(height * width).integers(
+        0, 256, (height, width, channels), np.uint8
+    )
 
 
 def as_rgba(image):
@@ -23,7 +25,9 @@ def script(text):
 
 def run(text, **options):
     """In an interpreter of its own."""
-    return subprocess.run(script(text), capture_output=True, text=True, timeout=100, check=False, **options)
+    return subprocess.run(
+        script(text), capture_output=True, text=True, timeout=100, check=False, **options
+    )
 
 
 class Foreign:

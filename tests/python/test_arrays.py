@@ -23,7 +23,10 @@ class Show(unittest.TestCase):
     def test_every_layout_and_type_gives_exact_pixels(self):
         for channels in (1, 3, 4):
             image = picture(channels=channels)
-            for array in (image, *((image / 255).astype(kind) for kind in ("f2", "f4", "f8", ">f4"))):
+            for array in (
+                image,
+                *((image / 255).astype(kind) for kind in ("f2", "f4", "f8", ">f4")),
+            ):
                 self.check(array, image)
                 self.check(np.ascontiguousarray(array.transpose(2, 0, 1))[None], image)
         grey = picture(9, 6, 1)
@@ -32,7 +35,12 @@ class Show(unittest.TestCase):
 
     def test_any_strides_will_do(self):
         image = picture(12, 14)
-        for array in (image[::-1, ::2], image[..., ::-1], np.asfortranarray(image), np.broadcast_to(image[0], (6, 14, 3))):
+        for array in (
+            image[::-1, ::2],
+            image[..., ::-1],
+            np.asfortranarray(image),
+            np.broadcast_to(image[0], (6, 14, 3)),
+        ):
             self.check(array, array)
         self.check(Foreign(image[1:, ::-2]), image[1:, ::-2])
         self.check(Foreign(image), image)
@@ -108,7 +116,13 @@ class Render(unittest.TestCase):
 
         def keep(frame):
             np.asarray(frame.color).fill(2)
-            kept.extend([np.from_dlpack(frame.color), np.asarray(frame.color), frame.color.__dlpack__(max_version=(1, 0))])
+            kept.extend(
+                [
+                    np.from_dlpack(frame.color),
+                    np.asarray(frame.color),
+                    frame.color.__dlpack__(max_version=(1, 0)),
+                ]
+            )
             self.window.close()
 
         self.window.render(keep)

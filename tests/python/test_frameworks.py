@@ -35,7 +35,10 @@ class Frameworks(unittest.TestCase):
         kinds = (torch.float16, torch.bfloat16, torch.float32, torch.float64)
         arrays = [
             tensor,
-            *((tensor.double() / 255).to(kind).permute(2, 0, 1).contiguous()[None] for kind in kinds),
+            *(
+                (tensor.double() / 255).to(kind).permute(2, 0, 1).contiguous()[None]
+                for kind in kinds
+            ),
             (tensor / 255).requires_grad_(),
             tensor.cpu().pin_memory(),
             Foreign(tensor),
@@ -73,7 +76,9 @@ class Frameworks(unittest.TestCase):
     def test_that_test_fails_when_the_read_is_not_ordered(self):
         other = torch.cuda.Stream()
         ask = baton._arrays.from_torch
-        with mock.patch("baton._arrays.from_torch", lambda *a: ask(*a)._replace(stream=other.cuda_stream)):
+        with mock.patch(
+            "baton._arrays.from_torch", lambda *a: ask(*a)._replace(stream=other.cuda_stream)
+        ):
             self.assertGreater(self.count_wrong_frames(100), 50)
 
     def test_a_slow_function_is_between_the_render_and_the_effects(self):
@@ -92,7 +97,10 @@ class Frameworks(unittest.TestCase):
             window = self.open((640, 360), path=path)
             window.set_effects()
             for i in range(120):
-                with torch.cuda.stream(torch.cuda.Stream() if i % 3 else None), cupy.cuda.Stream(non_blocking=True):
+                with (
+                    torch.cuda.stream(torch.cuda.Stream() if i % 3 else None),
+                    cupy.cuda.Stream(non_blocking=True),
+                ):
                     window.render(with_torch if i % 4 < 2 else with_cupy, inputs=["depth"])
                     pixels = np.asarray(window.read())
                 self.assertTrue((pixels[0, :, 0] == 255).all() and (pixels[-1, :, 0] == 0).all())
@@ -110,7 +118,9 @@ class Frameworks(unittest.TestCase):
     def test_forked_loaders_work_beside_a_window(self):
         window = self.open()
         greys = torch.arange(8, dtype=torch.uint8)[:, None, None].expand(8, 5, 7)
-        for batch in torch.utils.data.DataLoader(greys, num_workers=2, multiprocessing_context="fork"):
+        for batch in torch.utils.data.DataLoader(
+            greys, num_workers=2, multiprocessing_context="fork"
+        ):
             window.show(batch[0].cuda())
         self.assertEqual(window.read()[0, 0, 0], 7)
 

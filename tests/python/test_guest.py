@@ -51,9 +51,14 @@ class Guest(unittest.TestCase):
         )
 
     def test_with_no_display_only_a_headless_window_opens(self):
-        done = run("print(baton.show(np.ones((2, 5))).read().shape); baton.Window()", env={**os.environ, "DISPLAY": ""})
+        done = run(
+            "print(baton.show(np.ones((2, 5))).read().shape); baton.Window()",
+            env={**os.environ, "DISPLAY": ""},
+        )
         self.assertEqual(done.stdout, "(2, 5, 4)\n")
-        self.assertRegex(done.stderr, "(?s)UserWarning: there is no display.*RuntimeError: only a headless view")
+        self.assertRegex(
+            done.stderr, "(?s)UserWarning: there is no display.*RuntimeError: only a headless view"
+        )
 
     if IS_ON_STAND_IN:
 
@@ -69,7 +74,11 @@ class Guest(unittest.TestCase):
                         print("ILLEGAL_ADDRESS" in str(error), window.is_open)
                     """,
                     "True False",
-                    env={**os.environ, "STAND_IN_FAULTS_IN_FRAME": "5", "STAND_IN_FORGIVES_LEAKS": "1"},
+                    env={
+                        **os.environ,
+                        "STAND_IN_FAULTS_IN_FRAME": "5",
+                        "STAND_IN_FORGIVES_LEAKS": "1",
+                    },
                 )
 
     else:  # The stand-in has room for one window.

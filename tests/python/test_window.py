@@ -28,11 +28,15 @@ class Window(unittest.TestCase):
 
     def shows(self, width, height, rgb):
         """At that size, in the middle, as the X server has it."""
-        dump = subprocess.run(["xwd", "-silent", "-nobdrs", "-id", self.id], capture_output=True, check=False).stdout
+        dump = subprocess.run(
+            ["xwd", "-silent", "-nobdrs", "-id", self.id], capture_output=True, check=False
+        ).stdout
         if not dump:  # It changed size meanwhile.
             return False
         fields = struct.unpack(">20I", dump[:80])
-        start = fields[0] + 12 * fields[19] + height // 2 * fields[12] + width // 2 * fields[11] // 8
+        start = (
+            fields[0] + 12 * fields[19] + height // 2 * fields[12] + width // 2 * fields[11] // 8
+        )
         return fields[4:6] == (width, height) and tuple(dump[start : start + 3][::-1]) == rgb
 
     def test_an_image_appears_and_follows_a_resize_with_no_further_call(self):
@@ -66,7 +70,20 @@ class Window(unittest.TestCase):
 
     def test_the_mouse_is_read_and_turns_the_camera(self):
         yaw = self.window.camera.yaw
-        xdotool("mousemove", "--window", self.id, 20, 30, "mousedown", 1, "mousemove", "--window", self.id, 70, 30)
+        xdotool(
+            "mousemove",
+            "--window",
+            self.id,
+            20,
+            30,
+            "mousedown",
+            1,
+            "mousemove",
+            "--window",
+            self.id,
+            70,
+            30,
+        )
         until(lambda: self.window.mouse == (70, 30, True, False, False))
         xdotool("mouseup", 1)
         self.assertAlmostEqual(self.window.camera.yaw, yaw - np.pi / 2, 5)

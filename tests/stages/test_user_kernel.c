@@ -50,6 +50,14 @@ TEST(a_shaders_habits_compile)
                  "    c -= max(cos(normalize(c)), 0) * clamp(time, 0, 1) * uint(luminance(c));\n"
                  "    return clamp(mix(c, abs(c), fract(time)), 0, 1);\n}");
     assert_string_equal(assert_runs(RENDER "--path copy --kernel habits.cu")->err, "");
+    write_kernel(
+        "habits.cu",
+        "#include <cuda_fp16.h>\n" SHADE "{\n"
+        "    const float3 n = input.normal(0, 0), c = input.previous.at(0, 0);\n"
+        "    const float4 v = saturate(float4{1, 2, 3, 4} * mod(-1.0f, 4.0f) - step(2.0f, "
+        "float4{1, 3}));\n"
+        "    return lerp(exp(sqrt(c)), reflect(cross(n, c), n), v.w * float(half(time)));\n}");
+    assert_string_equal(assert_runs(RENDER "--path copy --kernel habits.cu")->err, "");
 }
 
 TEST(an_error_names_the_file_and_line_and_writes_nothing)

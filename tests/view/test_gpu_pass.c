@@ -164,7 +164,7 @@ TEST(bad_params_are_named)
     }
 }
 
-static long frame_count = 20;
+#define FRAME_COUNT 20
 
 static int count_calls(const baton_view_frame *frame, void *count)
 {
@@ -173,21 +173,21 @@ static int count_calls(const baton_view_frame *frame, void *count)
 
 TEST(no_frame_through_a_pointer_is_stale)
 {
-    for (int i = 0; i < (frame_count > 1000 ? 1 : 2); i++) {
+    for (int i = 0; i < 2; i++) {
         const baton_view_params params = {64, 64, BATON_VIEW_HEADLESS | BATON_VIEW_VERIFY,
                                           .path = i == 0 ? "vulkan" : "gl", .in_flight = 8};
         uint64_t calls = 0;
         baton_view *view = NULL;
         assert_view(baton_view_open(&params, &view));
-        for (long frame = 0; frame < frame_count; frame++)
+        for (int frame = 0; frame < FRAME_COUNT; frame++)
             assert_view(baton_view_render(
                 view, &(baton_view_pass){count_calls, &calls, .pointers = BATON_VIEW_COLOR}));
         assert_view(baton_view_close(&view));
-        assert_int_equal(calls, frame_count);
+        assert_int_equal(calls, FRAME_COUNT);
     }
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     skip_all_without_gpu();
     const struct CMUnitTest tests[] = {
@@ -198,9 +198,5 @@ int main(int argc, char **argv)
         cmocka_unit_test(bad_params_are_named),
         cmocka_unit_test(no_frame_through_a_pointer_is_stale),
     };
-    if (argc > 1) {
-        frame_count = strtol(argv[1], NULL, 10);
-        cmocka_set_test_filter("no_frame_*");
-    }
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
