@@ -64,7 +64,9 @@ __device__ inline int interleaved(int line)
 __device__ inline uint32_t transposed(uint32_t channel)
 {
     asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(channel));
-    return channel;
+    // That leaves the lines interleaved.
+    return __shfl_sync(whole_warp, channel,
+                       (own_line() % 4 * 2 + own_line() / 4) * 4 + place_of(0));
 }
 
 __device__ inline Tile tile_of(Packed first, Packed second)

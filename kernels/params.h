@@ -144,13 +144,12 @@ struct develop_params {
 
 enum {
     BLUR_TILE = 8,
+    BLUR_WARPS = 4, // In a block.
 
     BLUR_SMALL_RADIUS = 16, // Up to here, a warp does both axes of a strip two tiles wide.
-    BLUR_STRIP_WARPS = 12,  // Side by side, so that they find each other's margins in L1.
     BLUR_STRIPS = 1536,     // About what a large GPU runs at once. More would have more margins.
 
     BLUR_STRETCH = 128, // Beyond that radius, a block does one axis. Its tiles fill 16 KB.
-    BLUR_STRETCH_WARPS = 4,
 
     DISC_BLOCK_WIDTH = 288, // With a radius at each side, which gives no output.
     DISC_ROWS_PER_THREAD = 4,

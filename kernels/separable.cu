@@ -43,11 +43,10 @@ __device__ static void filter_into_columns(const blur_params &p, const Band<Reac
 }
 
 // A warp walks down a strip two tiles wide, and keeps the last rows that it has filtered across.
-extern "C" __global__ void __launch_bounds__(32 * BLUR_STRIP_WARPS)
-    blur_both_ways(const blur_params p)
+extern "C" __global__ void __launch_bounds__(32 * BLUR_WARPS) blur_both_ways(const blur_params p)
 {
     constexpr int reach = BLUR_SMALL_RADIUS / side, count = Band<reach>::tile_count;
-    const int left = (blockIdx.x * blockDim.y + threadIdx.y) * 2 * side;
+    const int left = (blockIdx.x * BLUR_WARPS + threadIdx.y) * 2 * side;
     const int top = blockIdx.y * p.strip_height;
     const Band<reach> across(p, place_of(0), place_of(1), interleaved(own_line()));
     const Band<reach> down(p, 2 * place_of(0), 2 * place_of(0) + 1, own_line());
@@ -92,24 +91,24 @@ extern "C" __global__ void __launch_bounds__(32 * BLUR_STRIP_WARPS)
 template <bool IsAcross> __device__ static void blur_one_way(const blur_params &p)
 {
     constexpr int reach = BLUR_MAX_RADIUS / side, length = BLUR_STRETCH / side;
-    constexpr int count = length + 2 * reach, share = count / BLUR_STRETCH_WARPS;
+    constexpr int count = length + 2 * reach, share = count / BLUR_WARPS;
     __shared__ Tile tiles[count][32];
     const int start = (IsAcross ? blockIdx.x : blockIdx.y) * BLUR_STRETCH;
     const int first_line = (IsAcross ? blockIdx.y : blockIdx.x) * side;
-    const int own = interleaved(own_line());
+    const int line = first_line + interleaved(own_line());
     take_turn();
 
     Pair pairs[share];
 #pragma unroll
     for (int i = 0; i < share; i++)
-        pairs[i] = read_pair<IsAcross>(p, start, i * BLUR_STRETCH_WARPS + threadIdx.y - reach,
-                                       length, first_line + own);
-    const Band<reach> band(p, place_of(0), place_of(1), own);
+        pairs[i] =
+            read_pair<IsAcross>(p, start, i * BLUR_WARPS + threadIdx.y - reach, length, line);
+    const Band<reach> band(p, place_of(0), place_of(1), own_line());
 #pragma unroll
     for (int i = 0; i < share; i++) {
         Tile tile = tile_of(pairs[i].first, pairs[i].second);
         tile.channels[3] = transposed(tile.channels[3]);
-        tiles[i * BLUR_STRETCH_WARPS + threadIdx.y][threadIdx.x] = tile;
+        tiles[i * BLUR_WARPS + threadIdx.y][threadIdx.x] = tile;
     }
     __syncthreads();
 
@@ -121,19 +120,18 @@ template <bool IsAcross> __device__ static void blur_one_way(const blur_params &
             store_or_develop(run, p);
         }
     };
-    for (int first = 2 * threadIdx.y; first < length; first += 2 * BLUR_STRETCH_WARPS)
+    for (int first = 2 * threadIdx.y; first < length; first += 2 * BLUR_WARPS)
         filter_into_columns(
             p, band, [&](int i) { return tiles[first + i][threadIdx.x]; }, first_line,
-            start + first * side + own, finish);
+            start + first * side + own_line(), finish);
 }
 
-extern "C" __global__ void __launch_bounds__(32 * BLUR_STRETCH_WARPS)
-    blur_across(const blur_params p)
+extern "C" __global__ void __launch_bounds__(32 * BLUR_WARPS) blur_across(const blur_params p)
 {
     blur_one_way<true>(p);
 }
 
-extern "C" __global__ void __launch_bounds__(32 * BLUR_STRETCH_WARPS) blur_down(const blur_params p)
+extern "C" __global__ void __launch_bounds__(32 * BLUR_WARPS) blur_down(const blur_params p)
 {
     blur_one_way<false>(p);
 }

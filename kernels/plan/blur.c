@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "launches.h"
 
@@ -61,15 +60,14 @@ static struct image add_both_ways(struct plan *plan, const struct effects *effec
                                   struct image source)
 {
     const int step = 2 * BLUR_TILE;
-    const int warps = getenv("BW") ? atoi(getenv("BW")) : BLUR_STRIP_WARPS;
     const struct kernel_size steps = tiles(source.size, step, step);
     const int strips_down = steps.width < BLUR_STRIPS ? BLUR_STRIPS / steps.width : 1;
     const int strip_height = step * tiles(steps, 1, strips_down).height;
     struct plan_launch shape = {
         .module = PLAN_MODULE_SEPARABLE,
         .kernel = "blur_both_ways",
-        .grid = tiles(source.size, warps * step, strip_height),
-        .block = {32, warps},
+        .grid = tiles(source.size, BLUR_WARPS * step, strip_height),
+        .block = {32, BLUR_WARPS},
         .params.blur = line_filter(effects),
     };
     shape.params.blur.strip_height = strip_height;
@@ -87,7 +85,7 @@ struct image add_blur(struct plan *plan, const struct effects *effects, struct i
         .module = PLAN_MODULE_SEPARABLE,
         .kernel = "blur_across",
         .grid = tiles(source.size, BLUR_STRETCH, BLUR_TILE),
-        .block = {32, BLUR_STRETCH_WARPS},
+        .block = {32, BLUR_WARPS},
         .params.blur = line_filter(effects),
     };
     struct plan_launch down = across;
