@@ -223,7 +223,7 @@ struct stored_vertex {
 };
 
 #define NO_VERTEX UINT32_MAX
-#define ORIGIN_CANDIDATES 64
+#define ORIGIN_CANDIDATES 1024
 
 // These are given three dimensions, the middle one of size 1.
 struct take_geometry_params {
@@ -245,14 +245,16 @@ ON_EITHER float from_ordered_bits(uint32_t bits)
     return float_of(bits >> 31 ? bits ^ 1u << 31 : ~bits);
 }
 
-// Only doubles have digits that an origin would save. It is the first of them that is finite.
+// Only doubles have digits that an origin would save. It is a finite one, looked for all over,
+// since a scan may begin with a whole sky of NaNs.
 ON_EITHER void find_origin(const struct take_geometry_params *p, double origin[3])
 {
     for (uint32_t i = 0;
          p->positions.type == ELEMENT_FLOAT64 && i < p->vertex_count && i < ORIGIN_CANDIDATES;
          i++) {
+        const uint32_t candidate = (uint32_t)(i * 2654435761ull % p->vertex_count);
         for (int axis = 0; axis < 3; axis++)
-            origin[axis] = double_of(bits_at(&p->positions, i, 0, axis));
+            origin[axis] = double_of(bits_at(&p->positions, candidate, 0, axis));
         if (isfinite(origin[0] + origin[1] + origin[2]))
             return;
     }

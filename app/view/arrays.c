@@ -13,7 +13,7 @@
 #define INDICES (~COLOURS)
 #define CHANNEL_COUNTS (1u << 1 | 1u << 3 | 1u << 4)
 
-_Static_assert((int)ELEMENT_UINT8 == BATON_VIEW_UINT8 && (int)ELEMENT_UINT64 == BATON_VIEW_UINT64,
+_Static_assert(+ELEMENT_UINT8 == BATON_VIEW_UINT8 && +ELEMENT_UINT64 == BATON_VIEW_UINT64,
                "the types are numbered alike");
 
 // What an array must be.

@@ -13,9 +13,9 @@
 #define KNOWN_FLAGS (2 * BATON_VIEW_VALIDATE - 1)
 #define MOST_STOPS 30
 
-_Static_assert((int)STATUS_FAILED == BATON_VIEW_FAILED &&
-                   (int)STATUS_BAD_INPUT == BATON_VIEW_INVALID_ARGUMENT &&
-                   (int)STATUS_UNAVAILABLE == BATON_VIEW_UNAVAILABLE,
+_Static_assert(+STATUS_FAILED == BATON_VIEW_FAILED &&
+                   +STATUS_BAD_INPUT == BATON_VIEW_INVALID_ARGUMENT &&
+                   +STATUS_UNAVAILABLE == BATON_VIEW_UNAVAILABLE,
                "a status is a result");
 
 const char *baton_view_error_message(void)
@@ -67,9 +67,12 @@ enum status view_check(baton_view *view)
     view->called_at = clock_us();
     pthread_mutex_lock(&view->lock);
     const enum status status =
-        view->status == STATUS_OK ? STATUS_OK : FAIL(view->status, "%s", view->failure);
+        first_failure(view->status, view->has_refused ? STATUS_UNAVAILABLE : STATUS_OK);
+    if (status != STATUS_OK)
+        (void)FAIL(status, "%s", view->failure);
+    view->has_refused = false;
+    view->has_told_of_failure |= view->status != STATUS_OK;
     pthread_mutex_unlock(&view->lock);
-    view->has_told_of_failure |= status != STATUS_OK;
     return status;
 }
 
@@ -169,6 +172,8 @@ static enum status destroy_view(void *argument)
     block_drop(&view->snapshot.pixels);
     block_drop(&view->last.pixels);
     view->is_destroyed = true;
+    if (view->status == STATUS_OK && status == STATUS_OK && view->has_refused)
+        return FAIL(STATUS_UNAVAILABLE, "%s", view->failure);
     if (view->status != STATUS_OK) { // What has failed since is only its consequence.
         failure_forget();
         return view->has_told_of_failure ? STATUS_OK : FAIL(view->status, "%s", view->failure);

@@ -95,11 +95,26 @@ static enum status change_on_any_path(baton_view *view, struct settings settings
     return STATUS_OK;
 }
 
+static enum status keep_still(baton_view *view)
+{
+    const struct extent size = engine_settings(view->engine).size;
+    const struct label label = {.image.size = extent_for_kernels(size),
+                                .bytes = extent_pixels(size) * DISPLAY_PIXEL_BYTES};
+    const struct place host = {.device = ON_HOST};
+    struct parcel *parcel = NULL;
+    TRY(inbox_begin(&view->stills, host, label, &parcel));
+    TRY(inbox_post(&view->stills, host, parcel,
+                   engine_read_last(view->engine, parcel->block->address)));
+    return view_take_news(view, &view->stills);
+}
+
 static enum status take_up(baton_view *view, const struct view_frame *frame, const char **refusal)
 {
     const struct settings now = engine_settings(view->engine);
     const struct settings wanted = settings_for(view, frame);
     if (wanted.picture != now.picture || !settings_are_comparable(&wanted, &now)) {
+        if (frame->is_asked_for && view->has_pass && view->has_frame) // In case it is refused.
+            TRY(keep_still(view));
         view->has_frame = false;
         TRY(change_on_any_path(view, wanted, refusal));
     }
@@ -196,41 +211,41 @@ enum status view_draw(baton_view *view, struct view_frame frame, const char **re
     return STATUS_OK;
 }
 
-static enum status keep_still(baton_view *view)
+static enum status draw_unasked(baton_view *view, enum content content, const char **refusal)
 {
-    const struct extent size = engine_settings(view->engine).size;
-    const struct label label = {.image.size = extent_for_kernels(size),
-                                .bytes = extent_pixels(size) * DISPLAY_PIXEL_BYTES};
-    const struct place host = {.device = ON_HOST};
-    struct parcel *parcel = NULL;
-    TRY(inbox_begin(&view->stills, host, label, &parcel));
-    TRY(inbox_post(&view->stills, host, parcel,
-                   engine_read_last(view->engine, parcel->block->address)));
-    return view_take_news(view, &view->stills);
+    struct view_frame frame = {.content = content};
+    if (content >= CONTENT_LIGHT && inbox_for(view, content)->taken) {
+        frame.needs = (struct pass_needs){.on_cuda = true, .on_host = true};
+        frame.pass = (struct pass){fit_image, view};
+    }
+    return view_draw(view, frame, refusal);
 }
 
 enum status view_redraw(baton_view *view)
 {
     struct inbox *inbox = view_inbox(view);
     const uint64_t drawn = view->arrays_drawn;
-    struct view_frame frame = {.content = view->content};
+    enum content content = view->content;
     TRY(view_take_news(view, inbox));
     if (view->arrays_drawn > drawn) {
-        frame.content = inbox == &view->shapes               ? CONTENT_GEOMETRY
-                        : inbox->taken->label.image.is_light ? CONTENT_LIGHT
-                                                             : CONTENT_IMAGE;
+        content = inbox == &view->shapes               ? CONTENT_GEOMETRY
+                  : inbox->taken->label.image.is_light ? CONTENT_LIGHT
+                                                       : CONTENT_IMAGE;
     } else if (view->has_pass) {
-        frame.content = CONTENT_STILL;
+        content = CONTENT_STILL;
         if (view->has_frame)
             TRY(keep_still(view));
     }
-    if (frame.content >= CONTENT_LIGHT && inbox_for(view, frame.content)->taken) {
-        frame.needs = (struct pass_needs){.on_cuda = true, .on_host = true};
-        frame.pass = (struct pass){fit_image, view};
-    }
 
     const char *refusal = NULL;
-    TRY(view_draw(view, frame, &refusal));
+    TRY(draw_unasked(view, content, &refusal));
+    if (refusal && content != CONTENT_STILL) {
+        pthread_mutex_lock(&view->lock);
+        snprintf(view->failure, sizeof view->failure, "%s", refusal);
+        view->has_refused = true;
+        pthread_mutex_unlock(&view->lock);
+        TRY(draw_unasked(view, CONTENT_STILL, &refusal));
+    }
     return refusal ? FAIL(STATUS_UNAVAILABLE, "%s", refusal) : engine_flush(view->engine);
 }
 

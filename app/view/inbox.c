@@ -3,9 +3,9 @@
 #define LEAST_PARCELS 3
 #define QUEUE_BYTES (256 << 20) // No more parcels than the least are used beyond this.
 
-#define FOR_EACH_PARCEL(parcel, inbox)                                                       \
-    for (struct parcel *parcel = (inbox)->parcels; parcel < (inbox)->parcels + MOST_PARCELS; \
-         parcel++)
+#define FOR_EACH_PARCEL(each, inbox)                                                          \
+    for (struct parcel * (each) = (inbox)->parcels; (each) < (inbox)->parcels + MOST_PARCELS; \
+         (each)++)
 
 void inbox_close(struct inbox *inbox)
 {

@@ -3,8 +3,8 @@
 
 #include "view/state.h"
 
-_Static_assert((int)KEY_COUNT <= BATON_VIEW_KEY_ROOM && (int)KEY_LEFT == BATON_VIEW_KEY_LEFT &&
-                   (int)KEY_F1 == BATON_VIEW_KEY_F1,
+_Static_assert(+KEY_COUNT <= BATON_VIEW_KEY_ROOM && +KEY_LEFT == BATON_VIEW_KEY_LEFT &&
+                   +KEY_F1 == BATON_VIEW_KEY_F1,
                "the keys are numbered alike");
 
 static void describe_camera(const struct camera *camera, baton_view_state *state)

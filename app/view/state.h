@@ -44,10 +44,11 @@ struct baton_view {
     atomic_bool shows_images; // The latest call was to show one.
     atomic_bool is_open, should_close;
     _Atomic double called_at; // On clock_us(), as are the other times.
-    pthread_mutex_t lock;     // For the next three.
+    pthread_mutex_t lock;     // For the next four.
     baton_view_state state;
     enum status status;
     char failure[LINE_BYTES];
+    bool has_refused; // An array, after its call had returned. `failure` says why.
 
     struct baton_view *next;
     struct engine *engine; // NULL once it has been shut.

@@ -17,10 +17,13 @@
 
 static baton_view *views, *focused;
 static int window_count;
+static bool has_parents_display; // To use that connection would break it for both.
 
 void views_forget(void)
 {
     views = focused = NULL;
+    has_parents_display |= window_count > 0;
+    window_count = 0;
 }
 
 enum status view_focus(baton_view *view)
@@ -57,6 +60,10 @@ static enum status open_window(baton_view *view, struct engine_params engine)
         .shows_panel = view->flags & BATON_VIEW_HUD,
         .leaves_keys = view->flags & BATON_VIEW_NO_SHORTCUTS,
     };
+    if (has_parents_display)
+        return FAIL(
+            STATUS_UNAVAILABLE,
+            "only a headless view can open: there is no display after a fork with a window");
     if (window_count == 0 && window_system_start() != STATUS_OK)
         return FAIL_WITHIN(STATUS_UNAVAILABLE, "only a headless view can open");
     window_count++;

@@ -10,9 +10,9 @@
 #define MAX_SHARED_BYTES 8192
 
 // VkCuModuleTexturingModeCreateInfoNVX, which is later than some headers.
-#define TEXTURING_MODE_TYPE ((VkStructureType)1000029004)
+#define TEXTURING_MODE_TYPE 1000029004
 typedef struct texturing_mode {
-    VkStructureType sType;
+    uint32_t sType;
     const void *pNext;
     VkBool32 use64bitTexturing;
 } texturing_mode;

@@ -4,7 +4,6 @@ import contextlib
 import os
 import sys
 import tempfile
-import threading
 import time
 import weakref
 from collections.abc import Callable, Iterable
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 
 from . import _arrays, _view
 from ._frame import IMAGES, Frame
+from ._handle import Handle, calls
 
 # As <baton/view.h> has them.
 HEADLESS, HUD, NO_VSYNC, NO_SHORTCUTS = 1, 2, 4, 8
@@ -98,14 +98,24 @@ class Window:
             | NO_SHORTCUTS * (not shortcuts)
         )
         gpu, csv, json = (None if each is None else str(each) for each in (device, timings, trace))
-        self._view = _view.open(size or (0, 0), flags, title, path, gpu, csv, json, fps or 0)
-        self._close = weakref.finalize(self, _view.close, self._view)
-        self._lock = threading.RLock()  # A view is in one call at a time.
+        width, height = (0, 0) if size is None else size
+        with calls.lock:
+            if calls.is_in_function:
+                raise RuntimeError(
+                    "a window cannot open within a function of render: open it first"
+                )
+            self._handle = Handle(
+                _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
+            )
+        weakref.finalize(self, self._handle.close)
         self._is_headless = headless
-        self._is_rendering = self._closes_after_render = False
         self._last_png: bytes | None = None
-        self._last_state = _view.get_state(self._view)
+        self._last_state = _view.get_state(self._address)
         self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
+
+    @property
+    def _address(self) -> int:
+        return self._handle.address
 
     def __enter__(self) -> "Window":  # noqa: PYI034 - Self needs Python 3.11.
         return self
@@ -115,15 +125,12 @@ class Window:
 
     def close(self) -> None:
         """Closes it, and saves any timings. Within a function of `render`, that follows the frame."""
-        with self._lock:
-            self._closes_after_render = self._is_rendering
-            if self._is_rendering or not self._view:
-                return
-            if self._is_headless and "IPython" in sys.modules:
+        with calls.lock:
+            if self._address and self._is_headless and "IPython" in sys.modules:
                 with contextlib.suppress(RuntimeError, ValueError):
                     self._last_png = self._repr_png_()
-            self._last_state, self._view = self._state(), 0
-            self._close()
+            self._last_state = self._state()
+            self._handle.close()
 
     def wait(self) -> None:
         """Returns once the user has closed the window, or at once if it is headless."""
@@ -131,10 +138,10 @@ class Window:
             time.sleep(0.02)
 
     def _draw(self, call: Callable[..., None], *arguments: object) -> None:
-        with self._lock:
+        with calls.lock:
             self._presses_dealt_with = self._presses_seen
-            if self._view:
-                call(self._view, *arguments)
+            if self._address:
+                call(self._address, *arguments)
 
     def show(self, array: Any, layout: str | None = None, linear: bool = False) -> None:
         """Shows an image, fitted to the window. It waits for neither the GPU nor the display.
@@ -168,21 +175,22 @@ class Window:
 
         def call(*description: Any) -> None:
             frame = Frame(*description)
-            self._is_rendering = True
+            calls.is_in_function = True
             try:
                 frame._streams.join_frameworks()
                 if function:
                     function(frame)
             finally:
                 frame._streams.frame = 0
-                self._is_rendering = False
+                calls.is_in_function = False
 
         images = sum(1 << bit for bit, name in enumerate(IMAGES) if name in names)
-        try:
-            self._draw(_view.render, None if function is None else call, images)
-        finally:
-            if self._closes_after_render:
-                self.close()
+        with calls.lock:
+            try:
+                self._draw(_view.render, None if function is None else call, images)
+            finally:
+                while calls.closes_due and not calls.is_in_function:
+                    calls.closes_due.pop().close()
 
     def _geometry(self, positions: Any, colors: Any, faces: Any, size: float) -> None:
         points = _arrays.as_rows(positions, "positions", _arrays.FLOATS)
@@ -230,40 +238,42 @@ class Window:
             tonemap: "neutral", "aces", "agx", "reinhard" or "none".
         """
         is_automatic = exposure == "auto"
+        if isinstance(exposure, str) and not is_automatic:
+            raise ValueError(f'exposure is a number of stops or "auto", not {exposure!r}')
         self._draw(_view.set_effects, is_automatic, 0 if is_automatic else exposure, bloom, tonemap)
 
     def _open_view(self) -> int:
-        if not self._view:
+        if not self._address:
             raise ValueError("the window has been closed")
-        return self._view
+        return self._address
 
     def read(self) -> memoryview:
         """Waits for the last frame, and gives it without the HUD: H x W x 4 bytes, for numpy.asarray."""
-        with self._lock:
+        with calls.lock:
             width, height, pixels = _view.read(self._open_view())
         return memoryview(pixels).cast("B", (height, width, 4))
 
     def save(self, name: FileName) -> None:
         """Writes that frame as a PNG."""
-        with self._lock:
+        with calls.lock:
             _view.save(self._open_view(), os.fsencode(name))
 
     def _repr_png_(self) -> bytes | None:
-        if not self._view:
+        if not self._address:
             return self._last_png
         with tempfile.TemporaryDirectory() as folder:
             self.save(Path(folder, "frame.png"))
             return Path(folder, "frame.png").read_bytes()
 
     def _state(self) -> dict[str, Any]:
-        with self._lock:
-            return _view.get_state(self._view) if self._view else self._last_state
+        with calls.lock:
+            return _view.get_state(self._address) if self._address else self._last_state
 
     @property
     def is_open(self) -> bool:
         """False once it has been closed, or has failed."""
-        with self._lock:
-            return _view.is_open(self._view)
+        with calls.lock:
+            return _view.is_open(self._address)
 
     @property
     def path(self) -> str:

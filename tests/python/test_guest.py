@@ -50,6 +50,16 @@ class Guest(unittest.TestCase):
             "[False, False]\n51",
         )
 
+    def test_a_window_that_is_closed_at_the_exit_is_not_used_afterwards(self):
+        self.check(
+            """
+            import atexit
+            atexit.register(lambda: print(window.is_open, window.close()))
+            window = baton.Window((16, 16), headless=True)
+            """,
+            "False None",
+        )
+
     def test_with_no_display_only_a_headless_window_opens(self):
         done = run(
             "print(baton.show(np.ones((2, 5))).read().shape); baton.Window()",
@@ -98,4 +108,64 @@ class Guest(unittest.TestCase):
                 print(list(ThreadPoolExecutor(3).map(count_wrong, [0, 100, 200])))
                 """,
                 "[0, 0, 0]",
+            )
+
+        def test_a_function_may_use_and_close_a_window_that_another_thread_reads(self):
+            self.check(
+                """
+                import os, threading
+                first, second = (baton.Window((16, 16), headless=True) for _ in "ab")
+                reader = threading.Thread(target=lambda: [second.read() for _ in range(50)])
+                reader.start()
+                while reader.is_alive():
+                    first.render(lambda frame: second.show(frame.color))
+                first.render(lambda frame: second.close())
+                first.close()
+                print(second.is_open, len(os.listdir("/proc/self/task")))
+                """,
+                "False 1",
+                env={**os.environ, "LP_NUM_THREADS": "0", "OPENBLAS_NUM_THREADS": "1"},
+            )
+
+        def test_a_forked_child_has_views_of_its_own_but_no_window(self):
+            self.check(
+                """
+                import os, warnings
+                warnings.simplefilter("ignore")
+                window = baton.Window((16, 16))
+                if os.fork() == 0:
+                    print(baton.show(np.ones((2, 5))).read().shape, flush=True)
+                    os._exit(0)
+                print(os.wait()[1], window.read().shape)
+                """,
+                "(2, 5, 4)\n0 (16, 16, 4)",
+            )
+
+        def test_too_many_points_are_refused_once_and_the_window_goes_on(self):
+            self.check(
+                """
+                window = baton.Window((16, 16), headless=True)
+                window.points(np.zeros((9_000_000, 3), np.float16))
+                try:
+                    window.read()
+                except RuntimeError as error:
+                    print("MiB" in str(error))
+                window.points(np.zeros((1, 3)), np.ones((1, 3)), size=8)
+                print(window.read()[8, 8, 0])
+                """,
+                "True\n255",
+            )
+
+        def test_far_points_keep_their_digits_after_many_that_are_not_finite(self):
+            self.check(
+                """
+                points = np.random.default_rng(1).random((9000, 3))
+                points[:8000] = np.nan
+                def lit(offset):
+                    with baton.Window((64, 64), headless=True) as window:
+                        window.points(points + offset, np.ones_like(points))
+                        return np.asarray(window.read())[..., 0] == 255
+                print(lit(0).sum() > 300, (lit(0) != lit(5e8)).sum() < 10)
+                """,
+                "True True",
             )

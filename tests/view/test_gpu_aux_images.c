@@ -53,8 +53,8 @@ static void check_against_camera(void)
     for (int i = 0; i < AUX_WIDTH * AUX_HEIGHT; i++) {
         const int x = i % AUX_WIDTH, y = i / AUX_WIDTH;
         const uint16_t *normal = images.normal[y][x];
-        const double length = hypot(hypotf(half_to_float(normal[0]), half_to_float(normal[1])),
-                                    half_to_float(normal[2]));
+        const double length = hypotf(hypotf(half_to_float(normal[0]), half_to_float(normal[1])),
+                                     half_to_float(normal[2]));
         double ray[3], eye[3];
         ray_through(x, y, ray, eye);
         const double to_floor = ray[1] < 0 ? -eye[1] / ray[1] : INFINITY;

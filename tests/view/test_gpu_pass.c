@@ -99,8 +99,10 @@ TEST(a_pass_gets_a_path_that_it_can_run_on_or_the_reason)
     assert_view(baton_view_close(&view));
 
     view = open_view("cpu", WIDTH, HEIGHT);
+    assert_view(baton_view_render(view, &painting));
     assert_view_error(baton_view_render(view, &(baton_view_pass){.run = paint_red}),
                       BATON_VIEW_UNAVAILABLE, "no CUDA");
+    assert_painted(view, 0); // The last frame is still there.
     assert_view(baton_view_close(&view));
 
     view = open_view(NULL, WIDTH, HEIGHT);

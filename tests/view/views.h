@@ -13,8 +13,9 @@
     require((call) == BATON_VIEW_OK, "%s: %s", #call, baton_view_error_message())
 
 static const char *const view_paths[] = {"cpu", "vulkan", "gl", "copy"};
-#define FOR_EACH_PATH(path) \
-    for (const char *const *path = view_paths; (path) < view_paths + COUNT_OF(view_paths); (path)++)
+#define FOR_EACH_PATH(path)                                                                  \
+    for (const char *const *(path) = view_paths; (path) < view_paths + COUNT_OF(view_paths); \
+         (path)++)
 
 static inline void assert_view_error(baton_view_result result, baton_view_result expected,
                                      const char *cause)

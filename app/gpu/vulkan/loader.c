@@ -11,7 +11,7 @@ VULKAN_DEVICE_FUNCTIONS(DEFINE)
 // What an instance lacks stays as another has left it.
 #define FROM_INSTANCE(name)                     \
     if (vkGetInstanceProcAddr(instance, #name)) \
-        name = (PFN_##name)vkGetInstanceProcAddr(instance, #name);
+        (name) = (PFN_##name)vkGetInstanceProcAddr(instance, #name);
 
 enum status vulkan_load(void)
 {

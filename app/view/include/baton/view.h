@@ -14,12 +14,15 @@
 // - Any thread may call, but a view is in one call at a time. No call changes the thread's CUDA
 //   context, prints, handles a signal or ends the process.
 // - One thread of the library's own looks after every view, so windows keep answering while you are
-//   busy. It uses GLFW, which a program that opens a window here must not use too.
+//   busy, other than in a pass. It uses GLFW, which a program that opens a window here must not use
+//   too.
 // - CUDA's context is the primary one, as the runtime API, PyTorch and CuPy use.
 // - Row 0 is the top.
 // - Once the user has closed the window, the calls that make frames succeed and do nothing. Once a
-//   view has failed, as it does after a kernel's fault, they all give that failure.
-// - After a fork, the parent's views are closed in the child.
+//   view has failed, as it does after a kernel's fault, they all give that failure. An array that
+//   is too large to draw is reported once, by a later call, and the view goes on.
+// - After a fork, the parent's views are closed in the child. If one had a window, the child can
+//   open only headless ones.
 
 #ifndef BATON_VIEW_H
 #define BATON_VIEW_H
