@@ -15,7 +15,10 @@
 #include "sharpen.fatbin.h"
 #include "user.cuh.h"
 #include "user_maths.cuh.h"
+
+#ifdef BATON_WITH_WIDE_HANDLES
 #include "wide_handles.fatbin.h"
+#endif
 
 struct fatbin module_fatbin(enum plan_module module)
 {
@@ -35,7 +38,11 @@ struct fatbin module_fatbin(enum plan_module module)
 
 struct fatbin wide_handles_module(void)
 {
+#ifdef BATON_WITH_WIDE_HANDLES
     return (struct fatbin){wide_handles_fatbin, sizeof wide_handles_fatbin};
+#else
+    return (struct fatbin){0};
+#endif
 }
 
 const void *arrays_module(void)

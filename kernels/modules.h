@@ -5,7 +5,8 @@
 
 struct fatbin module_fatbin(enum plan_module module);
 
-// Every kernel that samples a texture, as wide_handles.cu says.
+// Every kernel that samples a texture, as wide_handles.cu says. Zeroed if the toolkit cannot build
+// it.
 struct fatbin wide_handles_module(void);
 
 // The text of user.cuh. Free it when done; NULL if there is no memory.

@@ -30,6 +30,8 @@ static enum status load_user_module(struct inline_runner *runner, const struct u
 static enum status try_textures(struct inline_runner *runner)
 {
     const struct fatbin code = wide_handles_module();
+    if (!code.code)
+        return STATUS_OK;
     const baton_inline_module_params params = {code.code, code.bytes,
                                                .flags = BATON_INLINE_TEXTURES};
     const baton_result result =
