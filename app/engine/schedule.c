@@ -36,8 +36,8 @@ static enum status resume(struct schedule *schedule, const struct sharing *shari
     schedule->is_running = true;
     schedule->waves_counted = waves_so_far(schedule, sharing);
     schedule->counted_at = clock_us();
-    schedule->next_due_at =
-        fmax(schedule->next_due_at, schedule->counted_at); // A pause loses no turns.
+    // A pause loses no turns.
+    schedule->next_due_at = fmax(schedule->next_due_at, schedule->counted_at);
     return STATUS_OK;
 }
 

@@ -134,8 +134,8 @@ void check_gl_registration(void)
     check_turns(shared, stream);
     check_gl_buffer(context, shared[0], stream);
     assert_ok(BATON(baton_gl_map(shared, COUNT_OF(shared), stream)));
-    assert_ok(BATON(
-        baton_gl_unmap(shared + 1, COUNT_OF(shared) - 1, stream))); // One is destroyed mapped.
+    // One is destroyed mapped.
+    assert_ok(BATON(baton_gl_unmap(shared + 1, COUNT_OF(shared) - 1, stream)));
     assert_ok(CU(cuStreamSynchronize, stream));
     for (size_t i = 0; i < COUNT_OF(textures); i++) {
         baton_image_destroy(&shared[i].image);

@@ -41,8 +41,8 @@ struct source_type {
 
 extern const struct source_type vulkan_showcase, gl_showcase, vulkan_picture, gl_picture;
 extern const struct source_type vulkan_geometry, gl_geometry;
-extern const struct source_type open_sky_source, stamp_source,
-    synthetic_load_source; // For either API.
+// For either API.
+extern const struct source_type open_sky_source, stamp_source, synthetic_load_source;
 
 // Zeroed, it is empty.
 struct renderer {

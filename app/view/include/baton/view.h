@@ -55,21 +55,21 @@ void baton_view_set_log(void (*log)(const char *line));
 // Opening and closing -----------------------------------------------------------------------------
 
 enum {
-    BATON_VIEW_HEADLESS =
-        1 << 0,              // No window. Each frame is then a sixtieth of a second of the scene.
+    // No window. Each frame is then a sixtieth of a second of the scene.
+    BATON_VIEW_HEADLESS = 1 << 0,
     BATON_VIEW_HUD = 1 << 1, // Start with the timings in sight. H shows and hides them.
     BATON_VIEW_NO_VSYNC = 1 << 2,
     BATON_VIEW_NO_SHORTCUTS = 1 << 3, // Every key but Esc is yours alone.
     // Fail on a stale frame, as `baton --verify` does. It marks five pixels' alpha, which a pass
     // must keep, so it does not go with baton_view_show.
     BATON_VIEW_VERIFY = 1 << 4,
-    BATON_VIEW_VALIDATE =
-        1 << 5, // Log Vulkan's and OpenGL's complaints, and fail on closing if any came.
+    // Log Vulkan's and OpenGL's complaints, and fail on closing if any came.
+    BATON_VIEW_VALIDATE = 1 << 5,
 };
 
 typedef struct baton_view_params {
-    int width,
-        height;     // The default is 1280x720, or headless, the size of each image that you show.
+    // The default is 1280x720, or headless, the size of each image that you show.
+    int width, height;
     uint32_t flags; // BATON_VIEW_*.
     const char *title;
     // "vulkan", "gl", "copy", "cpu", or with no pass and no image, "inline". The default is the
@@ -136,8 +136,8 @@ typedef struct baton_view_pass {
     baton_view_function run;
     void *user;
     uint32_t inputs; // Which of BATON_VIEW_DEPTH, _NORMAL and _MOTION to make.
-    uint32_t
-        pointers; // Which images to give as pointers too. Each costs a copy, and the colour two.
+    // Which images to give as pointers too. Each costs a copy, and the colour two.
+    uint32_t pointers;
     // For the cpu path, where every image is a pointer into the host's memory. Set either function,
     // or both: the view keeps to the paths that have one.
     baton_view_function run_on_host;
@@ -190,8 +190,8 @@ typedef struct baton_view_array {
 } baton_view_array;
 
 enum {
-    BATON_VIEW_LINEAR =
-        1 << 0,               // The image is linear light, for the effects to expose and tone-map.
+    // The image is linear light, for the effects to expose and tone-map.
+    BATON_VIEW_LINEAR = 1 << 0,
     BATON_VIEW_WAIT = 1 << 1, // Return only once the arrays have been read.
 };
 
@@ -222,8 +222,8 @@ baton_view_result baton_view_geometry(baton_view *view, const baton_view_shapes 
 
 typedef struct baton_view_pixels {
     int width, height;
-    const uint8_t
-        *rgba; // Compact rows, in sRGB. They last until the view's next read, save or close.
+    // Compact rows, in sRGB. They last until the view's next read, save or close.
+    const uint8_t *rgba;
 } baton_view_pixels;
 
 // These wait for the last frame that was asked for, and give it without the HUD.
