@@ -36,8 +36,9 @@ static enum status go_round(baton_view *view, const void *on_gpu)
 
 int main(int argc, char **argv)
 {
-    const baton_view_params params = {9, 7, BATON_VIEW_HEADLESS, .path = argv[argc - 1],
-                                      .timings = "t.csv"};
+    // At this rate the view draws only when it is asked, so every run makes the same calls.
+    const baton_view_params params = {
+        9, 7, BATON_VIEW_HEADLESS, .path = argv[argc - 1], .timings = "t.csv", .fps = 1e-9f};
     baton_view *view = NULL;
     struct block *on_gpu = NULL;
     baton_view_set_log(console_print_notice);

@@ -64,6 +64,9 @@ static int count_loads_in_a_resize(const char *path, const char *effects)
     snprintf(arguments, sizeof arguments, "quarters.png --hud off --path %s %s", path, effects);
     window_launch(arguments);
     window_await(100, 100, shows_quarters);
+    // Each slot makes a buffer for --verify in its first frame.
+    assert_runs("timeout 60 sh -c 'until [ $(grep -c vkQueueSubmit window.log) -gt 20 ]; do sleep "
+                "0.1; done'");
     const int before = count_calls(loads);
     assert_true(before > 0);
     window_do("windowsize $WINDOW 150 120");
