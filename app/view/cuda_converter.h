@@ -35,11 +35,11 @@ void marker_destroy(struct marker *marker);
 #define device_holding(address, out) ((void)(address), *(out) = ON_HOST, STATUS_OK)
 #define converter_prepare(converter, device) FAIL_NO_TOOLKIT()
 #define converter_close(converter) ((void)(converter))
-#define cuda_take_image(converter, place, params) ((void)(converter), FAIL_NO_TOOLKIT())
+#define cuda_take_image(converter, ...) ((void)(converter), FAIL_NO_TOOLKIT())
 #define cuda_take_geometry cuda_take_image
 #define cuda_fit_image cuda_take_image
 #define marker_follow(marker, converter, place) STATUS_OK
-#define marker_set(marker, place) STATUS_OK
+#define marker_set(marker, place) ((void)(place), STATUS_OK)
 #define marker_query(marker, is_passed) (*(is_passed) = true, STATUS_OK)
 #define marker_await(marker) ((void)(marker), STATUS_OK)
 #define marker_destroy(marker) ((void)(marker))
