@@ -1,4 +1,4 @@
-"""Times the package on a GPU, with PyTorch. docs/python.md has the method and the figures."""
+"""Times the package on a GPU, with PyTorch. docs/performance.md has the figures."""
 
 import statistics
 import time

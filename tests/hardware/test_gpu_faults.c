@@ -1,7 +1,7 @@
 // A user's kernel that writes to no memory. The run must end within 5 seconds of that.
 //
 // It is skipped unless $BATON_MAY_FAULT is set, since a fault can leave a GPU unable to draw. On
-// an H100, inline misses the 5 seconds, so it comes last. See docs/command-line.md.
+// an H100, inline misses the 5 seconds, so it comes last. See docs/troubleshooting.md.
 #include "base/clock.h"
 #include "hardware/gpu_test.h"
 

@@ -4,8 +4,8 @@
 //     baton_view_show       The view shows an image from your CUDA or host memory.
 //     baton_view_geometry   The view draws your points or triangles.
 //
-// You own the loop: open a view, make frames while it is open, and close it. docs/your-pass.md has
-// a whole program. Link baton::view, or pkg-config's baton-view.
+// You own the loop: open a view, make frames while it is open, and close it. examples/pass is a
+// whole program. Link baton::view, or pkg-config's baton-view.
 //
 // RULES
 //
