@@ -42,17 +42,20 @@ function(add_shader target source)
     target_sources(${target} PRIVATE "${file}.h")
 endfunction()
 
-# Makes FOLDER/NAME.cu into NAME.fatbin.h, which holds the array NAME_fatbin.
+# Makes FOLDER/NAME.cu into NAME.fatbin.h, which holds the array NAME_fatbin. Its headers may follow.
 function(add_fatbin target source)
     get_filename_component(name "${source}" NAME_WE)
     separate_arguments(flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+    if(CMAKE_CUDA_HOST_COMPILER)
+        list(APPEND flags -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+    endif()
     add_custom_command(
         OUTPUT "${name}.fatbin.h"
         COMMAND "${CMAKE_CUDA_COMPILER}" --fatbin ${flags} -arch=compute_75 -code=sm_75,sm_80,sm_90,compute_75
                 "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${name}.fatbin"
         COMMAND "${CUDAToolkit_BIN_DIR}/bin2c" --const --static --type longlong --name ${name}_fatbin
                 "${name}.fatbin" > "${name}.fatbin.h"
-        DEPENDS "${source}"
+        DEPENDS "${source}" ${ARGN}
         VERBATIM)
     target_sources(${target} PRIVATE "${name}.fatbin.h")
 endfunction()
@@ -83,15 +86,18 @@ target_link_libraries(gl_minimal PRIVATE baton::baton example_invert OpenGL::EGL
 
 add_executable(inline inline/main.c)
 target_link_libraries(inline PRIVATE example_vulkan)
-add_fatbin(inline common/invert.cu)
+add_fatbin(inline common/invert.cu common/invert.h)
 
 find_path(BATON_VMA_INCLUDE_DIR vk_mem_alloc.h HINTS ENV VULKAN_SDK PATH_SUFFIXES vma include/vma)
 if(BATON_VMA_INCLUDE_DIR)
+    file(STRINGS "${BATON_VMA_INCLUDE_DIR}/vk_mem_alloc.h" vma_gives_block_sizes REGEX vmaGetAllocationInfo2)
+endif()
+if(vma_gives_block_sizes)
     add_executable(vma vma/main.c vma/library.cpp)
     target_include_directories(vma SYSTEM PRIVATE "${BATON_VMA_INCLUDE_DIR}")
     target_link_libraries(vma PRIVATE example_vulkan CUDA::cuda_driver)
 else()
-    message(STATUS "The vma example is left out: set BATON_VMA_INCLUDE_DIR to where vk_mem_alloc.h is")
+    message(STATUS "The vma example is left out: set BATON_VMA_INCLUDE_DIR to where VMA 3.1 or later is")
 endif()
 
 add_executable(denoise denoise/main.c denoise/renderer.c denoise/denoiser.cu)

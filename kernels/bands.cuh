@@ -31,15 +31,15 @@ struct Sums {
         return {channels[0][i], channels[1][i], channels[2][i]};
     }
 
-    // Ready to be filtered along the other axis.
-    __device__ Tile as_tile(int tile, float scale, Tile with_alpha) const
+    // Ready to be filtered along the other axis. `result` brings the alpha.
+    __device__ Tile as_tile(int tile, float scale, Tile result) const
     {
 #pragma unroll
         for (int c = 0; c < 3; c++) {
             const float *pair = &channels[c][2 * tile];
-            with_alpha.channels[c] = finite_pair(packed({pair[0] * scale, pair[1] * scale}).x);
+            result.channels[c] = finite_pair(packed({pair[0] * scale, pair[1] * scale}).x);
         }
-        return with_alpha;
+        return result;
     }
 };
 

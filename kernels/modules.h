@@ -9,7 +9,7 @@ struct fatbin module_fatbin(enum plan_module module);
 // it.
 struct fatbin wide_handles_module(void);
 
-// The text of user.cuh. Free it when done; NULL if there is no memory.
+// user_maths.cuh and then user.cuh, as one text. Free it when done; NULL if there is no memory.
 char *user_prelude(void);
 
 // arrays.cu, which is in no plan.

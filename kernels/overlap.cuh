@@ -1,6 +1,7 @@
 // Programmatic dependent launch. From Hopper on, a stream may start a kernel while the one before
-// it is finishing, so that a launch's microseconds of set-up are hidden. The price is that every
-// kernel but a frame's first must wait for itself, before it touches memory.
+// it is finishing, so that a launch's microseconds of set-up are hidden. The price is that a
+// kernel which may start early must call take_turn before it touches memory. A plan's first kernel
+// and a user's never start early.
 //
 // Where launches do not overlap (older chips, or a Vulkan command buffer), these do nothing.
 #pragma once

@@ -69,20 +69,20 @@ extern "C" __global__ void __launch_bounds__(32 * BLUR_WARPS) blur_both_ways(con
                 tiles[i] = tile_of(pairs[row][i].first, pairs[row][i].second);
             const Sums sums = across([&](int i) { return tiles[i]; });
 #pragma unroll
-            for (int half = 0; half < 2; half++) {
+            for (int tile = 0; tile < 2; tile++) {
 #pragma unroll
                 for (int i = 0; i + 1 < count; i++)
-                    kept[half][i] = kept[half][i + 1];
-                kept[half][count - 1] = sums.as_tile(half, p.centre_weight, tiles[reach + half]);
+                    kept[tile][i] = kept[tile][i + 1];
+                kept[tile][count - 1] = sums.as_tile(tile, p.centre_weight, tiles[reach + tile]);
             }
         }
 
         if (step < reach)
             continue;
 #pragma unroll
-        for (int half = 0; half < 2; half++)
+        for (int tile = 0; tile < 2; tile++)
             filter_into_columns(
-                p, down, [&](int i) { return kept[half][i]; }, left + half * side, y - reach * side,
+                p, down, [&](int i) { return kept[tile][i]; }, left + tile * side, y - reach * side,
                 [&](Column<2, side> &column) { store_or_develop(column, p); });
     }
 }

@@ -112,7 +112,8 @@ if(BATON_WITH_CUDA)
     add_subdirectory(stand_in)
     add_subdirectory(faults)
     add_subdirectory(library/plain_engine)
-    target_sources(test_support PRIVATE library/abi.c support/old_vulkan.c support/own_memory.c support/paths.c)
+    target_sources(test_support PRIVATE library/abi.c support/old_vulkan.c support/own_memory.c support/paths.c
+                                        support/gl_registration.c)
 
     # These look inside the library.
     foreach(name test_additions test_handoff test_description test_fds)

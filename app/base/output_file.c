@@ -1,6 +1,8 @@
 #include "base/output_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,13 +34,6 @@ enum status output_file_reserve_stdout(void)
                : fail_to_write(STATUS_BAD_INPUT, "to standard output");
 }
 
-static mode_t mode_for_new_files(void)
-{
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
 static int folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -46,14 +41,22 @@ static int folder_length(const char *path)
 }
 
 // In the target's folder, since a rename cannot cross file systems. Leaves the cause in errno.
-static FILE *open_temporary(struct output_file *file, mode_t mode)
+// mkstemp would not do: its file is private, and to learn the umask is to change it for all
+// threads.
+static FILE *open_temporary(struct output_file *file, const struct stat *replaced)
 {
-    snprintf(file->temporary, sizeof file->temporary, "%.*s.baton-XXXXXX",
-             folder_length(file->target), file->target);
-    const int fd = mkstemp(file->temporary);
+    static atomic_uint count;
+    const mode_t mode = replaced ? replaced->st_mode & 0777 : 0666;
+    int fd = -1;
+    do {
+        snprintf(file->temporary, sizeof file->temporary, "%.*s.baton-%d-%u",
+                 folder_length(file->target), file->target, (int)getpid(), count++);
+        fd = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    } while (fd < 0 && errno == EEXIST);
     if (fd < 0)
         return NULL;
-    fchmod(fd, mode); // Some file systems have no modes, which is no reason to fail.
+    if (replaced)
+        fchmod(fd, mode); // Some file systems have no modes, which is no reason to fail.
     FILE *stream = fdopen(fd, "wb");
     if (!stream) {
         close(fd);
@@ -86,8 +89,7 @@ enum status output_file_open(struct output_file *file, const char *path)
     if (exists && !S_ISREG(existing.st_mode))
         file->stream = fopen(path, "wb");
     else
-        file->stream =
-            open_temporary(file, exists ? existing.st_mode & 0777 : mode_for_new_files());
+        file->stream = open_temporary(file, exists ? &existing : NULL);
     return file->stream ? STATUS_OK : fail_to_write(STATUS_BAD_INPUT, path);
 }
 

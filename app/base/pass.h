@@ -7,8 +7,8 @@
 // What the paths must prepare for. Zeroed, there is no pass.
 struct pass_needs {
     bool on_cuda, on_host; // Where it can run.
-    uint32_t aux_images;   // A set, as is the next.
-    uint32_t rows; // The images that it wants as compact rows. On the host, all of them are.
+    uint32_t aux_images;   // The set of depth, normals and motion that it reads.
+    uint32_t rows;         // The set that it wants as compact rows. On the host, all of them are.
 };
 
 static inline bool pass_exists(const struct pass_needs *needs)
@@ -31,4 +31,5 @@ struct pass_call {
 struct pass {
     enum status (*run)(void *context, const struct pass_call *call);
     void *context;
+    bool covers_stamps; // It draws over all of the frame, so --verify has nothing to check.
 };

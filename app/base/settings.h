@@ -48,8 +48,8 @@ struct settings {
     // it.
     const struct picture *picture;
     uint32_t picture_number;
-    size_t geometry_room; // Unless it is 0, the scene is each frame's geometry, of up to this many
-                          // bytes.
+    // Unless it is 0, the scene is each frame's geometry, of up to this many bytes.
+    size_t geometry_room;
     uint32_t render_load_steps; // For the benchmark's heavy frame. 0 is none.
     struct pass_needs pass;
     struct effects effects;

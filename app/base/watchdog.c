@@ -10,7 +10,7 @@
 
 static struct {
     pthread_mutex_t lock;
-    uint32_t nesting; // A bit for each call that the main thread is in, the innermost lowest.
+    uint32_t nesting; // A bit for each call that the engine's thread is in, the innermost lowest.
     uint32_t ticks;   // Since it last entered or left one.
     bool is_running;
 
@@ -55,7 +55,7 @@ static void await_tick(void)
 }
 
 // It counts ticks and not time, so that a process that was stopped is not taken for a stuck one. It
-// gives up holding the lock, which keeps the main thread where it is.
+// gives up holding the lock, which keeps the engine's thread where it is.
 static void *watch(void *unused)
 {
     pthread_mutex_lock(&watchdog.lock);

@@ -1,7 +1,7 @@
 // Ends a run that the GPU holds up.
 //
 // Timeouts cannot do that alone: behind a kernel that never ends, a submit, a present, a map or a
-// free may block too, and none of them takes one. So the main thread marks the calls that a GPU
+// free may block too, and none of them takes one. So the engine's thread marks the calls that a GPU
 // could hold up, and another thread acts if one has not returned within $BATON_PATIENCE seconds.
 #pragma once
 

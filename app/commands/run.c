@@ -15,7 +15,8 @@
 
 // Opening and closing -----------------------------------------------------------------------------
 
-void run_salvage(void *context)
+// Saves the captures of a run whose process is about to end. Any thread may call it.
+static void run_salvage(void *context)
 {
     struct run *run = context;
     run->recorder.results.is_cut_short = options_are_for_bench(&run->options);

@@ -31,9 +31,6 @@ enum status run_open(struct run *run, struct engine_params params);
 // GPU then holds up the teardown, it ends the program.
 enum status run_close(struct run *run, enum status status);
 
-// Saves the captures of a run whose process is about to end. Any thread may call it.
-void run_salvage(void *context);
-
 // Adds a frame to the summary and the captures.
 enum status run_record(struct run *run, const struct frame_record *record);
 

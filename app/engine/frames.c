@@ -129,8 +129,8 @@ enum status frames_finish_next(struct engine *engine)
 
     add_times(&slot->record, &result, &last->record);
     schedule_add_to_record(engine, &slot->record);
-    const enum status status =
-        path->setup->verify ? check_stamps(&slot->frame, &result) : STATUS_OK;
+    const bool has_stamps = path->setup->verify && !slot->frame.pass.covers_stamps;
+    const enum status status = has_stamps ? check_stamps(&slot->frame, &result) : STATUS_OK;
     last->record = slot->record;
     last->pixels = slot->frame.is_read_back && status == STATUS_OK ? result.pixels : NULL;
     const struct engine_params *params = &engine->params;

@@ -107,7 +107,7 @@ static enum status change_split(struct viewer *viewer, int key)
 static enum status toggle_capture(struct viewer *viewer, int key)
 {
     (void)key;
-    return viewer->toggle_capture ? viewer->toggle_capture(viewer->caller.context) : STATUS_OK;
+    return viewer->toggle_capture(viewer->caller.context);
 }
 
 static enum status toggle_vsync(struct viewer *viewer, int key)
@@ -141,37 +141,43 @@ static const struct binding_row {
     struct hud_help help;
     int keys[PATH_COUNT];
     enum status (*act)(struct viewer *viewer, int key);
+    bool is_not_for_views;
 } bindings[] = {
-    {{"Tab", "next path"}, {'\t'}, next_path},
-    {{"1 to 5", "pick a path"}, {'1', '2', '3', '4', '5'}, pick_path},
-    {{"I", "next isolation policy"}, {'i'}, next_policy},
-    {{"K", "your kernel"}, {'k'}, toggle_kernel},
-    {{"G", "next blur"}, {'g'}, change_effect},
-    {{"Up Down", "its radius"}, {KEY_UP, KEY_DOWN}, change_radius},
-    {{"E", "auto exposure"}, {'e'}, change_effect},
-    {{"B", "bloom"}, {'b'}, change_effect},
-    {{"T", "next tone mapper"}, {'t'}, change_effect},
-    {{"L", "the LUT"}, {'l'}, toggle_lut},
-    {{"A", "sharpening"}, {'a'}, change_effect},
-    {{"S", "before/after split"}, {'s'}, change_split},
-    {{"Left Right", "move it, or right-drag"}, {KEY_LEFT, KEY_RIGHT}, change_split},
-    {{"Space", "pause"}, {' '}, set_flag},
-    {{"P", "save a picture"}, {'p'}, set_flag},
-    {{"C", "capture timings, or stop"}, {'c'}, toggle_capture},
-    {{"V", "vsync"}, {'v'}, toggle_vsync},
-    {{"F", "full screen"}, {'f'}, toggle_full_screen},
-    {{"H", "hide the HUD"}, {'h'}, set_flag},
-    {{"F1", "this help"}, {KEY_F1, '/', '?'}, set_flag},
-    {{"Esc", "quit"}, {KEY_ESCAPE}, set_flag},
+    {{"Tab", "next path"}, {'\t'}, .act = next_path},
+    {{"1 to 5", "pick a path"}, {'1', '2', '3', '4', '5'}, .act = pick_path},
+    {{"I", "next isolation policy"}, {'i'}, .act = next_policy},
+    {{"K", "your kernel"}, {'k'}, .act = toggle_kernel, .is_not_for_views = true},
+    {{"G", "next blur"}, {'g'}, .act = change_effect},
+    {{"Up Down", "its radius"}, {KEY_UP, KEY_DOWN}, .act = change_radius},
+    {{"E", "auto exposure"}, {'e'}, .act = change_effect},
+    {{"B", "bloom"}, {'b'}, .act = change_effect},
+    {{"T", "next tone mapper"}, {'t'}, .act = change_effect},
+    {{"L", "the LUT"}, {'l'}, .act = toggle_lut, .is_not_for_views = true},
+    {{"A", "sharpening"}, {'a'}, .act = change_effect},
+    {{"S", "before/after split"}, {'s'}, .act = change_split},
+    {{"Left Right", "move it, or right-drag"}, {KEY_LEFT, KEY_RIGHT}, .act = change_split},
+    {{"Space", "pause"}, {' '}, .act = set_flag},
+    {{"P", "save a picture"}, {'p'}, .act = set_flag},
+    {{"C", "capture timings, or stop"}, {'c'}, .act = toggle_capture, .is_not_for_views = true},
+    {{"V", "vsync"}, {'v'}, .act = toggle_vsync},
+    {{"F", "full screen"}, {'f'}, .act = toggle_full_screen},
+    {{"H", "hide the HUD"}, {'h'}, .act = set_flag},
+    {{"F1", "this help"}, {KEY_F1, '/', '?'}, .act = set_flag},
+    {{"Esc", "quit"}, {KEY_ESCAPE}, .act = set_flag},
     {.help = {"Drag, wheel", "orbit, zoom"}},
-    {.help = {"Drop a file", "open that picture"}},
+    {.help = {"Drop a file", "open that picture"}, .is_not_for_views = true},
 };
+
+static bool applies(const struct binding_row *row, const struct viewer *viewer)
+{
+    return !(row->is_not_for_views && viewer->params.is_view);
+}
 
 static enum status press(struct viewer *viewer, int key)
 {
     for (const struct binding_row *row = bindings; row < bindings + COUNT_OF(bindings); row++) {
         for (size_t i = 0; i < COUNT_OF(row->keys) && row->keys[i]; i++) {
-            if (row->keys[i] == key)
+            if (row->keys[i] == key && applies(row, viewer))
                 return row->act(viewer, key);
         }
     }
@@ -195,9 +201,12 @@ enum status keys_apply(struct viewer *viewer)
     return STATUS_OK;
 }
 
-void keys_describe(struct hud_view *view)
+void keys_describe(const struct viewer *viewer, struct hud_contents *contents)
 {
-    _Static_assert(COUNT_OF(bindings) <= COUNT_OF(view->help), "the help has room for every row");
-    for (size_t i = 0; i < COUNT_OF(bindings); i++)
-        view->help[view->help_count++] = bindings[i].help;
+    _Static_assert(COUNT_OF(bindings) <= COUNT_OF(contents->help),
+                   "the help has room for every row");
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        if (applies(&bindings[i], viewer))
+            contents->help[contents->help_count++] = bindings[i].help;
+    }
 }

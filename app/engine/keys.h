@@ -10,4 +10,4 @@ void keys_set_first_values(struct viewer *viewer, struct effects *effects);
 enum status keys_apply(struct viewer *viewer);
 
 // Fills in the help overlay's lines.
-void keys_describe(struct hud_view *view);
+void keys_describe(const struct viewer *viewer, struct hud_contents *contents);

@@ -58,7 +58,7 @@ static int32_t split_column(const struct viewer *viewer)
 
 static enum status paint_hud(struct viewer *viewer)
 {
-    struct hud_view view = {
+    struct hud_contents contents = {
         .settings = engine_settings(viewer->engine),
         .scale = viewer->display.shown->scale,
         .split = split_column(viewer),
@@ -67,15 +67,15 @@ static enum status paint_hud(struct viewer *viewer)
         .is_paused = viewer->is_paused,
         .is_capturing = viewer->is_capturing,
     };
-    const struct path_state running = engine_path(viewer->engine, view.settings.path);
-    view.gpu = running.gpu->name;
-    view.cuda_gpu = running.cuda->gpu;
-    view.green_sms = running.cuda->green_sms;
+    const struct path_state running = engine_path(viewer->engine, contents.settings.path);
+    contents.gpu = running.gpu->name;
+    contents.cuda_gpu = running.cuda->gpu;
+    contents.green_sms = running.cuda->green_sms;
     for (enum path_id id = 0; id < PATH_COUNT; id++)
-        view.refusals[id] = engine_path(viewer->engine, id).refusal;
+        contents.refusals[id] = engine_path(viewer->engine, id).refusal;
     if (viewer->shows_help)
-        keys_describe(&view);
-    return hud_paint(&viewer->hud, &view);
+        keys_describe(viewer, &contents);
+    return hud_paint(&viewer->hud, &contents);
 }
 
 bool viewer_wants_frame(const struct viewer *viewer)

@@ -11,6 +11,7 @@ struct viewer_params {
     const char *title; // NULL names the path.
     bool shows_panel;
     bool leaves_keys; // To the caller, all but Esc.
+    bool is_view;     // It has no kernel, LUT, captures or dropped files.
     struct chosen_effects chosen;
     // What two keys turn on. Either may be NULL.
     const struct lut *lut;
@@ -31,8 +32,7 @@ struct viewer {
     struct extent refused_size; // The latest that a resize failed for, until another is asked.
     double seconds, stepped_at;
 
-    // Two keys write files, which is for the caller to do. The function gets the caller's context,
-    // and may be NULL.
+    // Two keys write files, which is for the caller to do. The function gets the caller's context.
     bool wants_screenshot, is_capturing;
     enum status (*toggle_capture)(void *context);
 };
@@ -49,8 +49,8 @@ enum status viewer_take_input(struct viewer *viewer);
 // Not while the window is minimised, or once it has been asked to close.
 bool viewer_wants_frame(const struct viewer *viewer);
 
-// At the window's size. It fills in the request, but for the pass and whether it is read back, in
-// which case it has no HUD.
+// At the window's size. The caller gives the pass, the geometry and `is_read_back`, and this fills
+// in the rest. A frame that is read back has no HUD.
 enum status viewer_make_frame(struct viewer *viewer, struct frame_request request);
 
 struct mouse viewer_mouse(const struct viewer *viewer);

@@ -64,8 +64,7 @@ static enum status finish_frame(struct path *base, const struct frame *frame,
     return cuda_stage_finish(&((struct gl_path *)base)->cuda, frame, result);
 }
 
-// The frame with the user's geometry
-// ---------------------------------------------------------------
+// The frame with the user's geometry --------------------------------------------------------------
 
 static enum status make_frame_with_geometry(struct path *base, const struct frame *frame)
 {

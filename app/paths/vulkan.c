@@ -110,8 +110,7 @@ static enum status make_frame_as_graph(struct path *base, const struct frame *fr
     return cuda_stage_run(&path->cuda, frame, slot->cuda);
 }
 
-// The frame with the user's geometry
-// ---------------------------------------------------------------
+// The frame with the user's geometry --------------------------------------------------------------
 
 // CUDA has the buffer between frames. It lends it to Vulkan for the render, and gets it back in the
 // hand-off of the images.

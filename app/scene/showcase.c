@@ -51,15 +51,15 @@ static float column_height(float distance, float noise, float loop)
 }
 
 // q and r are the axes of the hexagonal grid. A column is left out if it is under the floor at
-// `cast_at`, so that two moments can have the same instances.
-static void add_column(struct showcase *showcase, int q, int r, float loop, float cast_at)
+// `culled_at`, so that two moments can have the same instances.
+static void add_column(struct showcase *showcase, int q, int r, float loop, float culled_at)
 {
     const float spacing = COLUMN_RADIUS * 1.05f;
     const float x = spacing * sqrtf(3) * ((float)q + (float)r / 2);
     const float z = spacing * 1.5f * (float)r;
     const float noise = cell_noise(q, r);
     const float height = column_height(hypotf(x, z), noise, loop);
-    if ((cast_at == loop ? height : column_height(hypotf(x, z), noise, cast_at)) <= 0)
+    if ((culled_at == loop ? height : column_height(hypotf(x, z), noise, culled_at)) <= 0)
         return;
 
     const float shade = 0.10f + 0.14f * cell_noise(r, q);
@@ -69,12 +69,12 @@ static void add_column(struct showcase *showcase, int q, int r, float loop, floa
     };
 }
 
-static void add_island(struct showcase *showcase, float loop, float cast_at)
+static void add_island(struct showcase *showcase, float loop, float culled_at)
 {
     for (int q = -ISLAND_RINGS; q <= ISLAND_RINGS; q++) {
         for (int r = -ISLAND_RINGS; r <= ISLAND_RINGS; r++) {
             if (q * q + q * r + r * r <= ISLAND_RINGS * ISLAND_RINGS)
-                add_column(showcase, q, r, loop, cast_at);
+                add_column(showcase, q, r, loop, culled_at);
         }
     }
 }
@@ -162,13 +162,13 @@ static float loop_at(double seconds)
     return (float)fmod(seconds / LOOP_SECONDS, 1) * TURN;
 }
 
-static void add_all(struct showcase *showcase, float loop, float cast_at)
+static void add_all(struct showcase *showcase, float loop, float culled_at)
 {
     showcase->instance_count = 0;
     for (int mesh = 0; mesh < MESH_COUNT; mesh++)
         showcase->instance_ranges[mesh].count = 0;
 
-    add_island(showcase, loop, cast_at);
+    add_island(showcase, loop, culled_at);
     add_knot(showcase, loop);
     for (int lamp = 0; lamp < SHOWCASE_LIGHTS; lamp++)
         add_baton(showcase, lamp, loop);

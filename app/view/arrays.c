@@ -1,6 +1,7 @@
 // baton_view_show and baton_view_geometry, which check the caller's arrays and post them.
 #include "base/text.h"
 #include "view/calls.h"
+#include "view/cuda_converter.h"
 #include "view/thread.h"
 
 #define DEFAULT_POINT_SIZE 2
@@ -81,6 +82,15 @@ static enum status describe(const baton_view_array *array, const struct role *ro
     return STATUS_OK;
 }
 
+// Otherwise the host would read an address that it does not have.
+static enum status check_place(struct place place, uint32_t flags)
+{
+    return flags & BATON_VIEW_ON_GPU && place.device == ON_HOST
+               ? FAIL(STATUS_UNAVAILABLE, "the array is on a GPU that this build of Baton cannot "
+                                          "reach through CUDA: copy it to the host")
+               : STATUS_OK;
+}
+
 static enum status deliver(baton_view *view, struct inbox *inbox, struct place place,
                            struct parcel *parcel, enum status converted, uint32_t flags)
 {
@@ -95,7 +105,7 @@ static enum status show(baton_view *view, const baton_view_array *image, struct 
 {
     struct take_image_params params = {.target.is_light = flags & BATON_VIEW_LINEAR};
     TRY(view_check(view));
-    if (!image || flags & ~(uint32_t)(BATON_VIEW_LINEAR | BATON_VIEW_WAIT))
+    if (!image || flags & ~(uint32_t)(BATON_VIEW_LINEAR | BATON_VIEW_WAIT | BATON_VIEW_ON_GPU))
         return FAIL(STATUS_BAD_INPUT, "the image is NULL, or a flag is not known");
     TRY(describe(image, &image_role, &params.source));
     if (view->flags & BATON_VIEW_VERIFY)
@@ -111,6 +121,7 @@ static enum status show(baton_view *view, const baton_view_array *image, struct 
                                 .bytes = (size_t)(image->shape[0] * image->shape[1]) * pixel_bytes};
     struct parcel *parcel = NULL;
     TRY(device_holding(image->data, &place.device));
+    TRY(check_place(place, flags));
     TRY(inbox_begin(&view->images, place, label, &parcel));
     params.target.pixels = parcel->block->address;
     return deliver(view, &view->images, place, parcel,
@@ -175,7 +186,7 @@ static enum status set_geometry(baton_view *view, const baton_view_shapes *shape
 {
     struct take_geometry_params params = {0};
     TRY(view_check(view));
-    if (!shapes || flags & ~(uint32_t)BATON_VIEW_WAIT)
+    if (!shapes || flags & ~(uint32_t)(BATON_VIEW_WAIT | BATON_VIEW_ON_GPU))
         return FAIL(STATUS_BAD_INPUT, "the shapes are NULL, or a flag is not known");
     TRY(describe_shapes(shapes, &params));
     if (!baton_view_is_open(view))
@@ -193,6 +204,8 @@ static enum status set_geometry(baton_view *view, const baton_view_shapes *shape
                                 .bytes = sizeof *params.target + geometry.bytes};
     struct parcel *parcel = NULL;
     TRY(find_shapes(&params, &place.device));
+    if (params.vertex_count > 0)
+        TRY(check_place(place, flags));
     TRY(inbox_begin(&view->shapes, place, label, &parcel));
     params.target = parcel->block->address;
     return deliver(view, &view->shapes, place, parcel,

@@ -1,5 +1,6 @@
 // Opening and closing a view, reading it, and its settings.
 #include "view/calls.h"
+#include "view/cuda_converter.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -26,7 +26,10 @@ enum status device_holding(const void *address, int *out)
     unsigned type = 0;
     int device = 0;
     TRY(cuda_load());
-    TRY(CU(cuPointerGetAttributes, 2, questions, (void *[]){&type, &device}, (CUdeviceptr)address));
+    const CUresult result =
+        cuda.cuPointerGetAttributes(2, questions, (void *[]){&type, &device}, (CUdeviceptr)address);
+    if (result != CUDA_ERROR_NOT_INITIALIZED) // As it is after a fork.
+        TRY(cuda_check("cuPointerGetAttributes", result));
     if (type == CU_MEMORYTYPE_DEVICE)
         *out = device;
     return *out < MAX_GPUS
@@ -108,51 +111,4 @@ enum status cuda_take_geometry(struct converter *converter, struct place place,
     const struct converter_gpu *gpu = &converter->gpus[place.device];
     TRY(converter_prepare(converter, place.device));
     return IN_CONTEXT(gpu->context, queue_geometry(gpu->take_geometry, &params, place.stream));
-}
-
-// Markers -----------------------------------------------------------------------------------------
-
-enum status marker_follow(struct marker *marker, struct converter *converter, struct place place)
-{
-    if (place.device != ON_HOST)
-        TRY(converter_prepare(converter, place.device));
-    baton_context *context = place.device == ON_HOST ? NULL : converter->gpus[place.device].context;
-    if (marker->event && marker->context == context)
-        return IN_CONTEXT(context, CU(cuStreamWaitEvent, place.stream, marker->event, 0));
-
-    TRY(marker_await(marker));
-    marker_destroy(marker);
-    marker->context = context;
-    return context ? IN_CONTEXT(context, CU(cuEventCreate, &marker->event, CU_EVENT_DISABLE_TIMING))
-                   : STATUS_OK;
-}
-
-enum status marker_set(const struct marker *marker, struct place place)
-{
-    const enum status status =
-        marker->event ? IN_CONTEXT(marker->context, CU(cuEventRecord, marker->event, place.stream))
-                      : STATUS_OK;
-    if (status != STATUS_OK) // Nothing else could tell when the parcel is free.
-        (void)IN_CONTEXT(marker->context, CU(cuStreamSynchronize, place.stream));
-    return status;
-}
-
-enum status marker_query(const struct marker *marker, bool *is_passed)
-{
-    const CUresult state = marker->event ? cuda.cuEventQuery(marker->event) : CUDA_SUCCESS;
-    *is_passed = state == CUDA_SUCCESS;
-    return state == CUDA_ERROR_NOT_READY ? STATUS_OK
-                                         : cuda_check("cuEventQuery found that a kernel", state);
-}
-
-enum status marker_await(const struct marker *marker)
-{
-    return marker->event ? cuda_poll_event(marker->event) : STATUS_OK;
-}
-
-void marker_destroy(struct marker *marker)
-{
-    if (marker->event)
-        (void)IN_CONTEXT(marker->context, CU(cuEventDestroy, marker->event));
-    *marker = (struct marker){0};
 }

@@ -34,13 +34,18 @@ static enum status fit_image(void *context, const struct pass_call *call)
 
 // Settings ----------------------------------------------------------------------------------------
 
-// It grows by half at the least, so that a count that creeps up seldom makes the buffers anew.
+// It grows by half, so that a count that creeps up seldom makes the buffers anew. Drivers' limits
+// are powers of two, so it passes one only when the geometry does.
 static size_t geometry_room(size_t room, size_t bytes)
 {
-    const size_t grown = room + room / 2;
-    return room >= bytes && room > 0
-               ? room
-               : round_up((bytes > grown ? bytes : grown) + 1, LEAST_GEOMETRY_ROOM);
+    if (room >= bytes && room > 0)
+        return room;
+    size_t power = LEAST_GEOMETRY_ROOM;
+    while (power <= bytes)
+        power *= 2;
+    const size_t grown = room + room / 2, most = power - LEAST_GEOMETRY_ROOM;
+    const size_t spare = grown < most ? grown : most;
+    return round_up(bytes < spare ? spare : bytes + 1, LEAST_GEOMETRY_ROOM);
 }
 
 static struct settings settings_for(baton_view *view, const struct view_frame *frame)
@@ -48,10 +53,7 @@ static struct settings settings_for(baton_view *view, const struct view_frame *f
     struct settings settings = engine_settings(view->engine);
     const struct parcel *parcel = inbox_for(view, frame->content)->taken;
     const bool is_picture = frame->content >= CONTENT_LIGHT;
-    if (!view->is_stale) // The keys may have changed them.
-        view->effects[view->content] = settings.effects;
-    settings.effects =
-        frame->content == CONTENT_STILL ? plain_effects : view->effects[frame->content];
+    settings.effects = view->effects[frame->content];
     settings.pass = frame->needs;
     settings.picture = is_picture ? &black_picture : NULL;
     settings.geometry_room =
@@ -200,6 +202,8 @@ enum status view_draw(baton_view *view, struct view_frame frame, const char **re
         return STATUS_OK;
     if (view_has_window(view))
         TRY(viewer_take_input(&view->viewer));
+    if (frame.content != CONTENT_STILL) // The keys may have changed them.
+        view->effects[frame.content] = engine_settings(view->engine).effects;
     if (inbox_for(view, frame.content)->taken)
         TRY(place_array(view, &request));
 
@@ -216,7 +220,7 @@ static enum status draw_unasked(baton_view *view, enum content content, const ch
     struct view_frame frame = {.content = content};
     if (content >= CONTENT_LIGHT && inbox_for(view, content)->taken) {
         frame.needs = (struct pass_needs){.on_cuda = true, .on_host = true};
-        frame.pass = (struct pass){fit_image, view};
+        frame.pass = (struct pass){fit_image, view, .covers_stamps = true};
     }
     return view_draw(view, frame, refusal);
 }

@@ -7,7 +7,7 @@
 
 #include "base/geometry.h"
 #include "gpu/memory/block.h"
-#include "view/cuda_converter.h"
+#include "view/cuda_marker.h"
 
 #define MOST_PARCELS 64
 

@@ -12,6 +12,11 @@
 
 #define MOST_JOINED_STREAMS 8
 
+_Static_assert(BATON_VIEW_DEPTH << INPUT == 1 << DEPTH &&
+                   BATON_VIEW_NORMAL << INPUT == 1 << NORMAL &&
+                   BATON_VIEW_MOTION << INPUT == 1 << MOTION,
+               "the header's bits follow the images' numbers, from the input on");
+
 struct rendering {
     baton_view_frame frame; // First, so that it leads back here.
     struct CUstream_st *joined[MOST_JOINED_STREAMS];
@@ -105,9 +110,8 @@ static void run_for_caller(void *argument)
     struct rendering *rendering = argument;
 #if BATON_WITH_CUDA
     if (rendering->call->context) {
-        const enum status pushed = CU(cuCtxPushCurrent, rendering->call->context);
         rendering->context_status =
-            pushed == STATUS_OK ? cuda_pop_context(call_in_context(rendering)) : pushed;
+            IN_CUDA_CONTEXT(rendering->call->context, call_in_context(rendering));
         return;
     }
 #endif
@@ -130,14 +134,13 @@ static enum status make_frame(baton_view *view, void *argument)
     TRY(inbox_await(&view->shapes));
     TRY(view_take_news(view, &view->shapes));
 
-    // The header's bits are the images' numbers, less the output.
     struct view_frame frame = {view->shapes.taken ? CONTENT_GEOMETRY : CONTENT_SCENE,
                                .is_asked_for = true};
     if (pass->run || pass->run_on_host) {
         frame.needs = (struct pass_needs){
             pass->run, pass->run_on_host,
             (pass->inputs | pass->pointers) << INPUT & PLAN_AUX_IMAGES, pass->pointers << INPUT};
-        frame.pass = (struct pass){run_pass, rendering};
+        frame.pass = (struct pass){run_pass, .context = rendering};
     }
     const char *refusal = NULL;
     TRY(view_draw(view, frame, &refusal));
@@ -155,8 +158,9 @@ static enum status render(struct rendering *rendering)
         return FAIL(STATUS_BAD_INPUT, "the pass asks for an image that this release does not know");
 
     // As with a display, a turn that has gone by is lost.
-    clock_wait_until(view->render_due_at);
-    view->render_due_at = fmax(view->render_due_at + view->period_us, clock_us());
+    const double due_at = fmax(view->render_due_at, clock_us());
+    clock_wait_until(due_at);
+    view->render_due_at = due_at + view->period_us;
     view->shows_images = false;
     TRY(view_run(view, make_frame, rendering));
     return *rendering->refusal ? FAIL(STATUS_UNAVAILABLE, "%s", rendering->refusal)

@@ -71,7 +71,7 @@ struct baton_view {
 
     struct inbox stills;
     struct snapshot snapshot; // What baton_view_read gives, so it changes only in that call.
-    struct snapshot last;     // From when the user closed the window.
+    struct snapshot last;     // For the P key, and from when the user closed the window.
 };
 
 static inline bool view_has_window(const baton_view *view)
@@ -79,7 +79,7 @@ static inline bool view_has_window(const baton_view *view)
     return !(view->flags & BATON_VIEW_HEADLESS);
 }
 
-// views.c: the life of each view, on the thread. All but the first take a view that is focused.
+// views.c: the life of each view, on the thread. To start, shut or end one, focus it first.
 
 double views_tend(void);
 // Makes its contexts the current ones.

@@ -168,7 +168,8 @@ static void pause_for_exit(void)
     pthread_mutex_unlock(&shared.life);
 }
 
-// It blocks every signal, so that they go to the program's own threads.
+// It blocks signals, so that they go to the program's own threads. Its own crashes are the
+// exception, which would otherwise bypass the program's handlers.
 static enum status start(chore tend)
 {
     pthread_condattr_t monotonic;
@@ -181,6 +182,10 @@ static enum status start(chore tend)
 
     sigset_t all, own;
     sigfillset(&all);
+    sigdelset(&all, SIGSEGV);
+    sigdelset(&all, SIGBUS);
+    sigdelset(&all, SIGFPE);
+    sigdelset(&all, SIGILL);
     pthread_sigmask(SIG_SETMASK, &all, &own);
     const int error = pthread_create(&shared.thread, NULL, serve, NULL);
     pthread_sigmask(SIG_SETMASK, &own, NULL);

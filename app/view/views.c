@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "measure/run_description.h"
 #include "scene/picture.h"
+#include "view/cuda_converter.h"
 #include "view/state.h"
 
 #define INPUT_INTERVAL_US 8e3
@@ -43,13 +44,6 @@ static enum status on_frame(void *view, const struct finished_frame *frame)
     return recorder_add(&((baton_view *)view)->recorder, &frame->record);
 }
 
-static enum status explain_captures(void *view)
-{
-    engine_tell(((baton_view *)view)->engine,
-                "this window's timings are for its program to ask for");
-    return STATUS_OK;
-}
-
 static enum status open_window(baton_view *view, struct engine_params engine)
 {
     const bool has_size = view->asked_size.width > 0;
@@ -59,6 +53,7 @@ static enum status open_window(baton_view *view, struct engine_params engine)
         .title = *view->title ? view->title : NULL,
         .shows_panel = view->flags & BATON_VIEW_HUD,
         .leaves_keys = view->flags & BATON_VIEW_NO_SHORTCUTS,
+        .is_view = true,
     };
     if (has_parents_display)
         return FAIL(
@@ -68,9 +63,7 @@ static enum status open_window(baton_view *view, struct engine_params engine)
         return FAIL_WITHIN(STATUS_UNAVAILABLE, "only a headless view can open");
     window_count++;
     view->has_window_system = true;
-    TRY(viewer_open(&view->viewer, &params, engine, &view->engine));
-    view->viewer.toggle_capture = explain_captures;
-    return STATUS_OK;
+    return viewer_open(&view->viewer, &params, engine, &view->engine);
 }
 
 static enum status describe(baton_view *view)

@@ -1,4 +1,5 @@
-// The Vulkan that any renderer has already. Only vulkan_open has anything to do with interop.
+// The Vulkan that any renderer has already. Only opening it, and vulkan_context_params, have
+// anything to do with interop.
 #pragma once
 
 #include <vulkan/vulkan.h>

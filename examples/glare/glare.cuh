@@ -35,7 +35,7 @@ struct Glare {
     int2 size = {}, spectrum_size = {};
     float *planes = nullptr;
     cufftComplex *spectrum = nullptr, *star_spectrum = nullptr;
-    cufftHandle forward = 0, back = 0;
+    cufftHandle forward = -1, back = -1; // No plan, which is safe to destroy.
 
     template <typename Function>
     static int launch(int2 over, cudaStream_t stream, Function function)

@@ -24,9 +24,9 @@ static inline VkResult check_vulkan(const char *call, VkResult result)
 
 static inline void check_cuda(const char *call, CUresult result)
 {
-    const char *name = "an unknown error";
+    const char *name = NULL;
     if (result != CUDA_SUCCESS) {
         cuGetErrorName(result, &name);
-        STOP("%s failed: %s", call, name);
+        STOP("%s failed: %s", call, name ? name : "an unknown error");
     }
 }

@@ -190,17 +190,28 @@ void frames_draw(struct frames *frames, const struct target *target, float time)
     submit(frames, slot->present, waits, 2, binary(target->drawn), slot->finished);
 }
 
-// Vulkan never hears of a kernel that has faulted, so the wait stops now and then to ask CUDA.
+// Vulkan never hears of a kernel that has faulted, and would hold up the exit by waiting for it.
+static void stop_if_faulted(const struct frames *frames)
+{
+    const CUresult kernel = cuStreamQuery(frames->effect.stream);
+    if (kernel == CUDA_SUCCESS || kernel == CUDA_ERROR_NOT_READY)
+        return;
+    const VkSemaphoreSignalInfo in_cudas_place = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
+        .semaphore = baton_semaphore_vulkan_handle(frames->processed),
+        .value = frames->count + 1, // Beyond any that CUDA has reached.
+    };
+    VK(vkSignalSemaphore(frames->device->handle, &in_cudas_place));
+    CU(kernel);
+}
+
 uint32_t frames_await_slot(const struct frames *frames)
 {
     const uint32_t slot = frames->count % FRAMES_IN_FLIGHT;
-    const uint64_t tenth_of_a_second = 100000000;
+    do
+        stop_if_faulted(frames);
     while (VK(vkWaitForFences(frames->device->handle, 1, &frames->slots[slot].finished, VK_TRUE,
-                              tenth_of_a_second)) == VK_TIMEOUT) {
-        const CUresult kernel = cuStreamQuery(frames->effect.stream);
-        if (kernel != CUDA_ERROR_NOT_READY)
-            CU(kernel);
-    }
+                              LONGEST_WAIT_NS)) == VK_TIMEOUT);
     return slot;
 }
 

@@ -4,6 +4,7 @@
 #include "triangle.h"
 
 #define FRAMES_IN_FLIGHT 2
+#define LONGEST_WAIT_NS 100000000 // After that, CUDA is asked whether a kernel has faulted.
 
 enum {
     SCENE,

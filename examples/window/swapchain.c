@@ -89,9 +89,9 @@ static bool note_result(struct swapchain *swapchain, const char *call, VkResult 
 bool swapchain_acquire(struct swapchain *swapchain, uint32_t slot, struct target *out)
 {
     const VkResult result =
-        vkAcquireNextImageKHR(swapchain->device->handle, swapchain->handle, UINT64_MAX,
+        vkAcquireNextImageKHR(swapchain->device->handle, swapchain->handle, LONGEST_WAIT_NS,
                               swapchain->ready[slot], VK_NULL_HANDLE, &swapchain->acquired);
-    if (!note_result(swapchain, "vkAcquireNextImageKHR", result))
+    if (result == VK_TIMEOUT || !note_result(swapchain, "vkAcquireNextImageKHR", result))
         return false;
     *out = (struct target){
         .image = swapchain->images[swapchain->acquired],

@@ -242,7 +242,7 @@ baton_result baton_memory_share(const baton_context *context, baton_memory *memo
         BATON_TRY(get_handle(context, memory));
         BATON_TRY(BATON_IN_CUDA(context, import_into_cuda(context, memory)));
     }
-    baton_platform_put_handle(&memory->handle);
+    baton_platform_close_if_renewable(&memory->handle);
     return BATON_OK;
 }
 
@@ -264,7 +264,7 @@ baton_result baton_memory_export(const baton_context *context, baton_memory *mem
     memcpy(exported.driver_uuid, own.driver_uuid, VK_UUID_SIZE);
     BATON_TRY(get_handle(context, memory));
     const baton_result result = baton_platform_duplicate(context, memory->handle, &exported.handle);
-    baton_platform_put_handle(&memory->handle);
+    baton_platform_close_if_renewable(&memory->handle);
     if (result == BATON_OK)
         *out = exported;
     return result;

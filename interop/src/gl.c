@@ -37,8 +37,7 @@ static baton_result check_gl_call(const baton_context *context, const char *call
 
 baton_result baton_gl_find_device(CUdevice *out)
 {
-    if (!out)
-        return BATON_FAIL(NULL, BATON_ERROR_INVALID_ARGUMENT, "out must not be NULL");
+    BATON_BEGIN(NULL, out, true);
     baton_context driver_only = {0};
     BATON_TRY(baton_cuda_driver_load(&driver_only));
     BATON_TRY(check_driver(&driver_only));

@@ -13,8 +13,11 @@ static const struct {
     unsigned first, last, read_flags;
 } formats[] = {
     {0, 0, 0},                                 // Not given.
+    {0x1903, 0x1903, 0},                       // GL_RED
+    {0x1908, 0x1908, 0},                       // GL_RGBA
     {0x8058, 0x8058, 0},                       // GL_RGBA8
     {0x805B, 0x805B, 0},                       // GL_RGBA16
+    {0x8227, 0x8227, 0},                       // GL_RG
     {0x8229, 0x8230, 0},                       // GL_R8 to GL_RG32F
     {0x8231, 0x823C, CU_TRSF_READ_AS_INTEGER}, // GL_R8I to GL_RG32UI
     {0x8814, 0x8814, 0},                       // GL_RGBA32F

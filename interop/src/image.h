@@ -10,13 +10,13 @@ struct baton_image {
     VkImageAspectFlags aspect;
 
     CUmipmappedArray mapping; // None for a texture from OpenGL.
-    uint32_t level_count;
+    uint32_t level_count; // For a cube map from OpenGL, its faces, which stand where levels would.
     CUarray arrays[BATON_MAX_LEVELS]; // The mapping or the registration owns them.
     CUsurfObject surfaces[BATON_MAX_LEVELS];
     CUtexObject texture;
 
     // Of one from OpenGL.
-    bool has_layers; // A cube map's faces stand where levels would.
+    bool has_layers; // It is a GL_TEXTURE_2D_ARRAY.
     unsigned read_flags;
 };
 

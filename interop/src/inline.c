@@ -159,11 +159,7 @@ baton_result baton_inline_module_kernel(baton_inline_module *module, const char 
 
 baton_result baton_inline_surface(const baton_context *context, VkImageView view, CUsurfObject *out)
 {
-    if (out)
-        *out = 0;
-    if (!context || !view || !out)
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "context, view and out must not be NULL");
+    BATON_BEGIN(context, out, context && view);
     BATON_TRY(check_extensions(context));
 
     const VkImageViewHandleInfoNVX query = {
@@ -182,11 +178,7 @@ baton_result baton_inline_surface(const baton_context *context, VkImageView view
 baton_result baton_inline_texture(const baton_context *context, VkImageView view, VkSampler sampler,
                                   CUtexObject *out)
 {
-    if (out)
-        *out = 0;
-    if (!context || !view || !sampler || !out)
-        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
-                          "context, view, sampler and out must not be NULL");
+    BATON_BEGIN(context, out, context && view && sampler);
     BATON_TRY(check_textures(context));
 
     const VkImageViewHandleInfoNVX query = {

@@ -32,7 +32,7 @@ baton_result baton_platform_duplicate(const baton_context *context, baton_handle
 
 // For an object's own handle, once it is not needed for now. Closes it, unless Vulkan would not
 // give another.
-void baton_platform_put_handle(baton_handle *handle);
+void baton_platform_close_if_renewable(baton_handle *handle);
 
 // Vulkan.
 baton_result baton_platform_export_memory(const baton_context *context, VkDeviceMemory memory,

@@ -60,7 +60,7 @@ baton_result baton_platform_duplicate(const baton_context *context, baton_handle
 }
 
 // A process may have only a thousand fds open.
-void baton_platform_put_handle(baton_handle *handle)
+void baton_platform_close_if_renewable(baton_handle *handle)
 {
     baton_handle_close(handle);
 }
@@ -119,7 +119,8 @@ static bool is_still_ours(int duplicate, int original)
     return has_followed;
 }
 
-static baton_result settle(baton_handle duplicate, baton_handle original, baton_result import)
+static baton_result close_if_not_consumed(baton_handle duplicate, baton_handle original,
+                                          baton_result import)
 {
     if (import != BATON_OK && is_still_ours((int)duplicate, (int)original))
         close((int)duplicate);
@@ -138,7 +139,7 @@ baton_result baton_platform_import_memory(const baton_context *context, baton_ha
         .fd = (int)fd,
     };
     allocate.pNext = &import;
-    return settle(
+    return close_if_not_consumed(
         fd, handle,
         BATON_VK(context, vkAllocateMemory, context->params.device, &allocate, NULL, out));
 }
@@ -156,9 +157,9 @@ baton_result baton_platform_import_semaphore(const baton_context *context, baton
         .handleType = baton_platform.semaphore_type,
         .fd = (int)fd,
     };
-    return settle(fd, handle,
-                  baton_vulkan_check(context, baton_platform.import_semaphore,
-                                     import_fd(context->params.device, &import)));
+    return close_if_not_consumed(fd, handle,
+                                 baton_vulkan_check(context, baton_platform.import_semaphore,
+                                                    import_fd(context->params.device, &import)));
 }
 
 // CUDA --------------------------------------------------------------------------------------------
@@ -171,7 +172,8 @@ baton_result baton_platform_cuda_import_memory(const baton_context *context, bat
     BATON_TRY(baton_platform_duplicate(context, handle, &fd));
     import.type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD;
     import.handle.fd = (int)fd;
-    return settle(fd, handle, BATON_CU(context, cuImportExternalMemory, out, &import));
+    return close_if_not_consumed(fd, handle,
+                                 BATON_CU(context, cuImportExternalMemory, out, &import));
 }
 
 baton_result baton_platform_cuda_import_semaphore(const baton_context *context, baton_handle handle,
@@ -185,7 +187,8 @@ baton_result baton_platform_cuda_import_semaphore(const baton_context *context, 
                           : CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD,
         .handle.fd = (int)fd,
     };
-    return settle(fd, handle, BATON_CU(context, cuImportExternalSemaphore, out, &import));
+    return close_if_not_consumed(fd, handle,
+                                 BATON_CU(context, cuImportExternalSemaphore, out, &import));
 }
 
 void baton_platform_vmm_describe(CUmemAllocationProp *properties)

@@ -59,7 +59,7 @@ baton_result baton_platform_duplicate(const baton_context *context, baton_handle
     return BATON_OK;
 }
 
-void baton_platform_put_handle(baton_handle *handle)
+void baton_platform_close_if_renewable(baton_handle *handle)
 {
     (void)handle;
 }

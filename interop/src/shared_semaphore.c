@@ -101,7 +101,7 @@ static baton_result share(baton_semaphore *semaphore, uint64_t initial_value, ba
         BATON_TRY(get_handle(semaphore));
         BATON_TRY(BATON_IN_CUDA(context, import_into_cuda(semaphore)));
     }
-    baton_platform_put_handle(&semaphore->handle);
+    baton_platform_close_if_renewable(&semaphore->handle);
     baton_report_info(context, "shared a %s semaphore", kind_of(semaphore));
     return BATON_OK;
 }
@@ -147,7 +147,9 @@ baton_result baton_semaphore_create(baton_context *context, const baton_semaphor
 baton_result baton_semaphore_import(baton_context *context, const baton_semaphore_params *params,
                                     baton_handle handle, baton_semaphore **out)
 {
-    BATON_BEGIN(context, out, context && handle > 0);
+    BATON_BEGIN(context, out, context);
+    if (handle <= 0)
+        return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT, "there is no handle to import");
     return make_semaphore(context, params, handle, out);
 }
 
@@ -160,7 +162,7 @@ baton_result baton_semaphore_export(baton_semaphore *semaphore, baton_handle *ou
                           "what was imported cannot be exported");
     BATON_TRY(get_handle(semaphore));
     const baton_result result = baton_platform_duplicate(context, semaphore->handle, out);
-    baton_platform_put_handle(&semaphore->handle);
+    baton_platform_close_if_renewable(&semaphore->handle);
     return result;
 }
 

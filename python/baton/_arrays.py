@@ -37,6 +37,7 @@ class Array(NamedTuple):
     owner: object  # What keeps the address valid.
     # Its producer's current stream, whose later work follows our read. With None, we must wait.
     stream: int | None = 0
+    is_on_gpu: bool = False
 
     def for_view(self) -> tuple[int, int, tuple[int, ...], tuple[int, ...]]:
         padding = (0,) * (3 - len(self.shape))
@@ -55,7 +56,8 @@ def from_torch(torch: Any, tensor: Any) -> Array:
         tensor.record_stream(current)  # In case it was allocated on another.
         stream = current.cuda_stream
     name = str(tensor.dtype).removeprefix("torch.")
-    return Array(tensor.data_ptr(), name, tuple(tensor.shape), tensor.stride(), tensor, stream)
+    shape = tuple(tensor.shape)
+    return Array(tensor.data_ptr(), name, shape, tensor.stride(), tensor, stream, tensor.is_cuda)
 
 
 def from_numpy_or_cupy(array: Any, is_cupy: bool) -> Array:
@@ -69,7 +71,9 @@ def from_numpy_or_cupy(array: Any, is_cupy: bool) -> Array:
             array.__array_interface__["data"][0], array.dtype.name, array.shape, strides, array
         )
     stream = sys.modules["cupy"].cuda.get_current_stream(array.device.id).ptr
-    return Array(array.data.ptr, array.dtype.name, array.shape, strides, array, stream)
+    return Array(
+        array.data.ptr, array.dtype.name, array.shape, strides, array, stream, is_on_gpu=True
+    )
 
 
 def from_dlpack(array: Any, stream: int) -> Array:
@@ -87,13 +91,12 @@ def from_dlpack(array: Any, stream: int) -> Array:
     name = "bool" if code == DLPACK_BOOL else f"{DLPACK_KINDS.get(code, f'kind {code} of ')}{bits}"
     if not strides:
         strides = tuple(math.prod(shape[i + 1 :]) for i in range(len(shape)))
-    return Array(
-        address, name + f"x{lanes}" * (lanes > 1), shape, strides, capsule, None if is_on_gpu else 0
-    )
+    name += f"x{lanes}" * (lanes > 1)
+    return Array(address, name, shape, strides, capsule, None if is_on_gpu else 0, is_on_gpu)
 
 
-def describe(array: Any, role: str, types: list[str], stream: int = 0) -> Array:
-    """`stream` is the one that it will be read on, if its producer has none that we can ask for."""
+def describe(array: Any, role: str, types: list[str], stream: int | None = None) -> Array:
+    """`stream` is the one that it will be read on, if that is not to be its producer's."""
     torch, numpy, cupy = (sys.modules.get(name) for name in ("torch", "numpy", "cupy"))
     if torch and isinstance(array, torch.Tensor):
         found = from_torch(torch, array)
@@ -102,9 +105,12 @@ def describe(array: Any, role: str, types: list[str], stream: int = 0) -> Array:
     elif cupy and isinstance(array, cupy.ndarray):
         found = from_numpy_or_cupy(array, is_cupy=True)
     elif hasattr(array, "__dlpack__"):
-        found = from_dlpack(array, stream)
+        found = from_dlpack(array, stream or 0)
     else:
         raise TypeError(f"{role} must be an array with __dlpack__, not a {type(array).__name__}")
+    if found.is_on_gpu and None not in (stream, found.stream) and found.stream != stream:
+        # Its producer then makes that stream wait.
+        found = from_dlpack(array.detach() if hasattr(array, "detach") else array, stream or 0)
     if found.type not in types:
         raise TypeError(f"{role} must be of {', '.join(types)}, not of {found.type}")
     return found
@@ -137,7 +143,7 @@ def as_image(array: Any, layout: str | None) -> Array:
     return image._replace(shape=shape, strides=strides)
 
 
-def as_rows(array: Any, role: str, types: list[str], stream: int = 0) -> Array:
+def as_rows(array: Any, role: str, types: list[str], stream: int | None = None) -> Array:
     """With two dimensions. A batch of one is dropped, and a single column gains its dimension."""
     rows = describe(array, role, types, stream)
     if len(rows.shape) == 3 and rows.shape[0] == 1:

@@ -22,13 +22,16 @@ class Streams:
         if self.frame and stream != NO_WAIT:
             _view.join_stream(self.frame, stream or LEGACY_STREAM)
 
-    def join_frameworks(self) -> None:
-        """So that a tensor which was kept from an earlier frame is in order too."""
+    def __enter__(self) -> None:
+        """Joins the frameworks' streams, so that a tensor from an earlier frame is in order too."""
         torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
         if self.frame and torch and torch.cuda.is_initialized():
             self.join(torch.cuda.current_stream(self.device).cuda_stream)
         if self.frame and cupy:
             self.join(cupy.cuda.get_current_stream(self.device).ptr)
+
+    def __exit__(self, *_: object) -> None:
+        self.frame = 0
 
 
 class Image:

@@ -16,7 +16,7 @@ from ._handle import Handle, calls
 
 # As <baton/view.h> has them.
 HEADLESS, HUD, NO_VSYNC, NO_SHORTCUTS = 1, 2, 4, 8
-LINEAR, WAIT = 1, 2
+LINEAR, WAIT, ON_GPU = 1, 2, 4
 KEY_NAMES = {
     9: "tab",
     27: "escape",
@@ -30,6 +30,12 @@ KEY_NAMES = {
 
 Matrix = tuple[tuple[float, ...], ...]
 FileName = str | os.PathLike[str]
+
+
+def _flags_for(*arrays: _arrays.Array | None) -> int:
+    given = [array for array in arrays if array]
+    is_unordered = any(array.stream is None for array in given)
+    return WAIT * is_unordered | ON_GPU * any(array.is_on_gpu for array in given)
 
 
 class Mouse(NamedTuple):
@@ -97,7 +103,8 @@ class Window:
             | NO_VSYNC * (not vsync)
             | NO_SHORTCUTS * (not shortcuts)
         )
-        gpu, csv, json = (None if each is None else str(each) for each in (device, timings, trace))
+        gpu = None if device is None else str(device)
+        csv, json = (None if name is None else os.fsdecode(name) for name in (timings, trace))
         width, height = (0, 0) if size is None else size
         with calls.lock:
             if calls.is_in_function:
@@ -156,7 +163,7 @@ class Window:
             linear: It is linear light, for the effects to expose and tone-map.
         """
         image = _arrays.as_image(array, layout)
-        flags = LINEAR * bool(linear) | WAIT * (image.stream is None)
+        flags = LINEAR * bool(linear) | _flags_for(image)
         self._draw(_view.show, image.for_view(), image.stream or 0, flags)
 
     def render(
@@ -174,14 +181,13 @@ class Window:
             raise ValueError(f"inputs are depth, normal and motion, not {names - IMAGES.keys()}")
 
         def call(*description: Any) -> None:
-            frame = Frame(*description)
-            calls.is_in_function = True
+            calls.is_in_function = True  # First, since any allocation may collect a window.
             try:
-                frame._streams.join_frameworks()
-                if function:
-                    function(frame)
+                frame = Frame(*description)
+                with frame._streams:
+                    if function:
+                        function(frame)
             finally:
-                frame._streams.frame = 0
                 calls.is_in_function = False
 
         images = sum(1 << bit for bit, name in enumerate(IMAGES) if name in names)
@@ -202,7 +208,7 @@ class Window:
                 (faces, "faces", _arrays.INDICES),
             ]
         ]
-        flags = WAIT * any(each and each.stream is None for each in [points, *others])
+        flags = _flags_for(points, *others)
         rest = (each and each.for_view() for each in others)
         self._draw(_view.geometry, points.for_view(), *rest, size, stream, flags)
 

@@ -104,7 +104,7 @@ OUT_OF_REACH = [
     "app/stages/present/gl_shared.c",  # llvmpipe imports no semaphores.
     # These come only after a first failure.
     r"app/stages/(cuda_stage|sharing/background)\.c cuStream(Query|Synchronize)",
-    "app/view/cuda_converter.c cuStreamSynchronize",
+    "app/view/cuda_marker.c cuStreamSynchronize",
     "app/paths/vulkan.c vk(GetSemaphoreCounterValue|SignalSemaphore)",
     *(["kernels/reference/parallel.c"] if os.cpu_count() == 1 else []),
 ]

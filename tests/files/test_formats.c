@@ -112,6 +112,22 @@ TEST(a_tiff_keeps_its_alpha_or_is_refused)
     assert_refused("changed", "what its samples are");
 }
 
+TEST(a_tiff_in_lab_is_refused)
+{
+    assert_runs("convert smooth.png -colorspace Lab lab.tif");
+    assert_refused("lab.tif", "in Lab");
+}
+
+TEST(a_tgas_fourth_byte_is_alpha_unless_it_is_padding)
+{
+    assert_runs("convert smooth.png -alpha transparent -orient TopLeft padded.tga && "
+                "convert cutout.png -orient TopLeft real.tga");
+    write_changed("padded.tga", "", 17, "\x20", 1); // No alpha bits.
+    assert_reads_as("changed", "smooth.png", 0);
+    write_changed("real.tga", "", 17, "\x20", 1);
+    assert_reads_as("changed", "cutout.png", 0);
+}
+
 TEST(jpegs_as_cameras_write_them_are_the_same_picture)
 {
     static const char *const edits[] = {
@@ -153,6 +169,8 @@ int main(void)
         cmocka_unit_test(a_tiff_keeps_its_alpha_or_is_refused),
         cmocka_unit_test(jpegs_as_cameras_write_them_are_the_same_picture),
         cmocka_unit_test(a_turn_is_made_once),
+        cmocka_unit_test(a_tiff_in_lab_is_refused),
+        cmocka_unit_test(a_tgas_fourth_byte_is_alpha_unless_it_is_padding),
     };
     return cmocka_run_group_tests(tests, write_samples, leave_scratch_folder);
 }

@@ -30,6 +30,9 @@ static const struct format {
     FAMILY(16I, _INTEGER, GL_SHORT, 2),
     FAMILY(32I, _INTEGER, GL_INT, 4),
     {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+    {GL_RED, GL_RED, GL_UNSIGNED_BYTE, 1},
+    {GL_RG, GL_RG, GL_UNSIGNED_BYTE, 2},
+    {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, 4},
 };
 
 // test_gpu_library has the cube map, whose faces are arrays of their own.
@@ -55,7 +58,17 @@ static GLuint create(struct shape shape, GLenum format)
         return name;
     }
     glCreateTextures(shape.target, 1, &name);
-    if (shape.target == GL_TEXTURE_3D || shape.target == GL_TEXTURE_2D_ARRAY)
+    const bool has_depth = shape.target == GL_TEXTURE_3D || shape.target == GL_TEXTURE_2D_ARRAY;
+    const bool is_unsized = format == GL_RED || format == GL_RG || format == GL_RGBA;
+    glTextureParameteri(name, GL_TEXTURE_MAX_LEVEL, 0);
+    glBindTexture(shape.target, name);
+    if (is_unsized && has_depth)
+        glTexImage3D(shape.target, 0, (GLint)format, shape.width, shape.height, shape.depth, 0,
+                     format, GL_UNSIGNED_BYTE, NULL);
+    else if (is_unsized)
+        glTexImage2D(shape.target, 0, (GLint)format, shape.width, shape.height, 0, format,
+                     GL_UNSIGNED_BYTE, NULL);
+    else if (has_depth)
         glTextureStorage3D(name, 1, format, shape.width, shape.height, shape.depth);
     else
         glTextureStorage2D(name, 1, format, shape.width, shape.height);

@@ -132,6 +132,14 @@ TEST(a_switch_to_a_foreign_opengl_names_it_and_runs_on)
     assert_contains(outcome->out, "4 frames of 8x8 on the vulkan and inline paths");
 }
 
+TEST(inline_does_without_textures_where_they_are_refused)
+{
+    assert_runs("STAND_IN_REFUSES_TEXTURES=1 baton render scene.jpg --size 33x17 --path inline "
+                "--bloom 0.5 -o by_hand.png && "
+                "baton render scene.jpg --size 33x17 --path inline --bloom 0.5 -o textures.png && "
+                "cmp by_hand.png textures.png");
+}
+
 // The swapchain is BGRA, and the picture has a red quarter. The window has --validate on, and its
 // presents wait for CUDA's signals.
 TEST(the_vulkan_path_shows_resizes_and_quits)
@@ -171,6 +179,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(opengl_shows_the_current_frame),
         cmocka_unit_test(a_resize_keeps_the_path_and_the_timelines_and_imports_each_image_once),
         cmocka_unit_test(gpus_are_matched_by_uuid),
+        cmocka_unit_test(inline_does_without_textures_where_they_are_refused),
         cmocka_unit_test(a_switch_to_a_foreign_opengl_names_it_and_runs_on),
         cmocka_unit_test_teardown(the_vulkan_path_shows_resizes_and_quits, window_kill),
         cmocka_unit_test_teardown(the_fallback_shows_resizes_and_quits, window_kill),

@@ -2,6 +2,7 @@
 #include "support/bench.h"
 #include "support/captures.h"
 #include "support/desktop.h"
+#include "support/gl_registration.h"
 #include "support/images.h"
 #include "support/paths.h"
 #include "support/shell.h"

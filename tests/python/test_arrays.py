@@ -1,6 +1,7 @@
 """NumPy's arrays, in a headless window."""
 
 import gc
+import os
 import tempfile
 import unittest
 from pathlib import Path
@@ -75,6 +76,31 @@ class Show(unittest.TestCase):
             with self.assertRaisesRegex(error, words):
                 self.window.show(array)
         self.check(picture(), picture())
+
+    def test_a_gpus_array_that_cuda_does_not_know_is_never_read(self):
+        class Unreachable(Foreign):
+            def __dlpack_device__(self):
+                return 2, 0
+
+            def __dlpack__(self, stream=None):
+                return self.array.__dlpack__()
+
+        with self.assertRaisesRegex(RuntimeError, "cannot reach"):
+            self.window.show(Unreachable(np.zeros((5, 6))))
+        with self.assertRaisesRegex(RuntimeError, "cannot reach"):
+            self.window.points(Unreachable(np.zeros((5, 3))))
+        self.check(picture(), picture())
+
+    def test_a_new_file_follows_the_umask_and_a_replaced_one_keeps_its_mode(self):
+        self.addCleanup(os.umask, os.umask(0o027))
+        self.window.show(picture())
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "frame.png")
+            self.window.save(file)
+            self.assertEqual(file.stat().st_mode & 0o777, 0o640)
+            file.chmod(0o606)
+            self.window.save(file)
+            self.assertEqual(file.stat().st_mode & 0o777, 0o606)
 
     def test_a_frame_is_saved_and_goes_to_a_notebook(self):
         self.window.show(picture())

@@ -106,6 +106,21 @@ class Frameworks(unittest.TestCase):
                 self.assertTrue((pixels[0, :, 0] == 255).all() and (pixels[-1, :, 0] == 0).all())
                 self.assertTrue((pixels[..., 1] == 255 * (i % 2)).all())
 
+    def test_colours_from_another_stream_are_waited_for(self):
+        window = self.open((16, 16))
+        positions = torch.zeros((1, 3), device="cuda")
+        colours = torch.zeros((1, 3), dtype=torch.uint8, device="cuda")
+        lent = cupy.from_dlpack(colours)
+        side = torch.cuda.Stream()
+        for grey in range(1, 20):
+            torch.cuda.synchronize()
+            with torch.cuda.stream(side):
+                torch.cuda._sleep(100 * SPIN_CYCLES)
+                colours.fill_(grey)
+            with cupy.cuda.ExternalStream(side.cuda_stream):
+                window.points(positions, lent, size=8)
+            self.assertEqual(window.read()[8, 8, 0], grey)
+
     def test_a_lent_tensor_outlives_its_window(self):
         window = self.open((64, 64))
         kept = []

@@ -60,6 +60,59 @@ class Guest(unittest.TestCase):
             "False None",
         )
 
+    def test_a_rate_does_not_make_up_for_a_pause(self):
+        self.check(
+            """
+            import time
+            window = baton.Window((4, 4), headless=True, fps=2)
+            window.render()
+            time.sleep(1.1)
+            started_at = time.monotonic()
+            window.render(), window.render()
+            print(time.monotonic() - started_at >= 0.5)
+            """,
+            "True",
+        )
+
+    def test_the_timings_take_any_kind_of_path(self):
+        self.check(
+            """
+            import os, tempfile
+            with tempfile.TemporaryDirectory() as folder:
+                open(folder + "/t.csv", "w").close()
+                with baton.Window((4, 4), headless=True, timings=next(os.scandir(folder))) as window:
+                    window.render()
+                print(open(folder + "/t.csv").read(10))
+            """,
+            "frame,path",
+        )
+
+    def test_another_toolkit_gets_its_x_error_handler_back(self):
+        self.check(
+            """
+            import ctypes
+            swap = ctypes.CDLL("libX11.so.6").XSetErrorHandler
+            swap.restype = ctypes.c_void_p
+            handler = ctypes.CFUNCTYPE(ctypes.c_int)(lambda: 0)
+            swap(handler)
+            baton.Window((16, 16)).close()
+            print(swap(None) == ctypes.cast(handler, ctypes.c_void_p).value)
+            """,
+            "True",
+        )
+
+    def test_the_views_thread_blocks_ctrl_c_but_not_a_crash(self):
+        self.check(
+            """
+            import glob, re, signal
+            window = baton.Window((4, 4), headless=True)
+            states = [open(name).read() for name in glob.glob("/proc/self/task/*/status")]
+            masks = [int(re.search(r"SigBlk:\\s*(\\w+)", state)[1], 16) for state in states]
+            print(sum(mask >> signal.SIGINT - 1 & ~mask >> signal.SIGSEGV - 1 & 1 for mask in masks) > 0)
+            """,
+            "True",
+        )
+
     def test_with_no_display_only_a_headless_window_opens(self):
         done = run(
             "print(baton.show(np.ones((2, 5))).read().shape); baton.Window()",
@@ -154,6 +207,17 @@ class Guest(unittest.TestCase):
                 print(window.read()[8, 8, 0])
                 """,
                 "True\n255",
+            )
+
+        def test_room_to_grow_is_no_reason_to_refuse(self):
+            self.check(
+                """
+                window = baton.Window((16, 16), headless=True)
+                for count in (6_000_000, 6_300_000):
+                    window.points(np.full((count, 3), np.nan, np.float16))
+                    print(window.read().shape)
+                """,
+                "(16, 16, 4)\n(16, 16, 4)",
             )
 
         def test_far_points_keep_their_digits_after_many_that_are_not_finite(self):

@@ -4,9 +4,12 @@ import struct
 import subprocess
 import time
 import unittest
+from unittest import mock
 
 import baton
 import numpy as np
+
+VERIFY = 16  # A flag of <baton/view.h> that Python has no name for.
 
 
 def xdotool(*words):
@@ -67,6 +70,31 @@ class Window(unittest.TestCase):
         self.window.show(np.ones((1, 2)))
         self.assertTrue((np.asarray(self.window.read()) == 255).all())
         until(lambda: not self.window.keys)
+
+    def test_a_key_changes_the_effects_in_a_loop_that_sets_the_camera(self):
+        def grey():
+            for _ in range(2):
+                self.window.camera = self.window.camera
+                self.window.render(lambda frame: np.asarray(frame.color).fill(1))
+            return self.window.read()[50, 100, 0]
+
+        self.window.set_effects()
+        self.assertEqual(grey(), 255)
+        xdotool("windowfocus", "--sync", self.id, "key", "k", "l", "c", "t")
+        until(lambda: "t" in self.window.keys)
+        self.assertEqual(grey(), 240)  # The neutral curve's.
+
+    def test_a_repaint_is_not_a_stale_frame(self):
+        self.window.close()
+        with mock.patch("baton._window.HUD", VERIFY):
+            self.window = baton.Window((200, 100), title="verified", hud=True)
+        self.addCleanup(self.window.close)
+        self.id = xdotool("search", "--sync", "--onlyvisible", "--name", "verified")
+        self.window.set_effects()
+        self.window.render(lambda frame: np.asarray(frame.color)[..., :3].fill(1))
+        xdotool("windowsize", self.id, 301, 177)
+        until(lambda: self.shows(301, 177, (255, 255, 255)))
+        self.assertEqual(self.window.read().shape, (177, 301, 4))
 
     def test_the_mouse_is_read_and_turns_the_camera(self):
         yaw = self.window.camera.yaw

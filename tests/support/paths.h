@@ -12,7 +12,3 @@ void check_paths_keep_the_light(const char *paths, const char *arguments);
 
 // The scene moves and the exposure follows it, so a switch that lost either would show.
 void check_switches_carry_the_exposure(const char *first_path, int tolerance);
-
-// What libbaton does with a texture and a buffer, and what it refuses. It makes its own OpenGL
-// context.
-void check_gl_registration(void);

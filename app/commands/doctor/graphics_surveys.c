@@ -13,14 +13,14 @@ static bool can_export_image(const struct adapter *adapter)
 static json_t *describe_adapter(const struct adapter *adapter, uint32_t index)
 {
     const uint32_t version = adapter->properties.apiVersion;
-    const bool is_known = version >= VK_API_VERSION_1_3;
+    const bool has_vulkan_1_3 = version >= VK_API_VERSION_1_3;
     const struct {
         const char *key;
         bool is_there;
     } features[] = {
-        {"memory_fd", is_known && can_export_image(adapter)},
-        {"binary_semaphore_fd", is_known && adapter_can_export_binary_semaphore(adapter)},
-        {"timeline_semaphore_fd", is_known && adapter_can_export_timeline(adapter)},
+        {"memory_fd", has_vulkan_1_3 && can_export_image(adapter)},
+        {"binary_semaphore_fd", has_vulkan_1_3 && adapter_can_export_binary_semaphore(adapter)},
+        {"timeline_semaphore_fd", has_vulkan_1_3 && adapter_can_export_timeline(adapter)},
         {"dma_buf", adapter->has_dma_buf},
         {"host_memory_import", adapter->has_host_import},
         {"inline_kernels", adapter->has_binary_import},
@@ -29,16 +29,16 @@ static json_t *describe_adapter(const struct adapter *adapter, uint32_t index)
 
     json_t *out = json_object();
     json_put(&out, "name", json_text(adapter->properties.deviceName));
-    json_put(&out, "uuid", json_text(is_known ? adapter->uuid : NULL));
+    json_put(&out, "uuid", json_text(has_vulkan_1_3 ? adapter->uuid : NULL));
     json_put(&out, "index", json_integer(index));
     json_put(&out, "version",
              json_sprintf("%u.%u.%u", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
                           VK_API_VERSION_PATCH(version)));
-    json_put(&out, "driver", json_text(is_known ? adapter->driver.driverName : NULL));
-    json_put(&out, "driver_version", json_text(is_known ? adapter->driver.driverInfo : NULL));
+    json_put(&out, "driver", json_text(has_vulkan_1_3 ? adapter->driver.driverName : NULL));
+    json_put(&out, "driver_version", json_text(has_vulkan_1_3 ? adapter->driver.driverInfo : NULL));
     for (size_t i = 0; i < COUNT_OF(features); i++)
         json_put(&out, features[i].key,
-                 is_known ? json_boolean(features[i].is_there) : json_null());
+                 has_vulkan_1_3 ? json_boolean(features[i].is_there) : json_null());
     return out;
 }
 

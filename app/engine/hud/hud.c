@@ -58,12 +58,12 @@ const struct overlay *hud_overlay(const struct hud *hud)
     return hud->overlay.patch_count > 0 ? &hud->overlay : NULL;
 }
 
-static enum status fit_fonts(struct hud *hud, const struct hud_view *view)
+static enum status fit_fonts(struct hud *hud, const struct hud_contents *contents)
 {
     struct fonts *fonts = &hud->fonts;
-    const double scale = fmin(fmax(view->scale, 1), 8);
+    const double scale = fmin(fmax(contents->scale, 1), 8);
     const int cell =
-        (int)lround((view->settings.size.width < SMALL_FRAME_WIDTH * scale ? 7 : 8) * scale);
+        (int)lround((contents->settings.size.width < SMALL_FRAME_WIDTH * scale ? 7 : 8) * scale);
     if (cell == fonts->body.cell_width)
         return STATUS_OK;
     close_fonts(fonts);
@@ -71,44 +71,47 @@ static enum status fit_fonts(struct hud *hud, const struct hud_view *view)
     return font_open(&fonts->heading, cell * 7 / 4);
 }
 
-static enum status paint_split(struct hud *hud, const struct hud_view *view)
+static enum status paint_split(struct hud *hud, const struct hud_contents *contents)
 {
     static const char before[] = " before ";
     struct font *font = &hud->fonts.body;
     const int cell = font->cell_width;
-    const int height = (int)view->settings.size.height;
+    const int height = (int)contents->settings.size.height;
     struct canvas line;
-    TRY(canvas_add(&hud->overlay, (struct box){view->split - 1, 0, 2, height}, COLOUR_TEXT, &line));
-    TRY(panel_paint_label(&hud->overlay, font, view->split - (text_length(before) + 1) * cell,
+    TRY(canvas_add(&hud->overlay, (struct box){contents->split - 1, 0, 2, height}, COLOUR_TEXT,
+                   &line));
+    TRY(panel_paint_label(&hud->overlay, font, contents->split - (text_length(before) + 1) * cell,
                           height * 3 / 4, before));
-    return panel_paint_label(&hud->overlay, font, view->split + cell, height * 3 / 4, " after ");
+    return panel_paint_label(&hud->overlay, font, contents->split + cell, height * 3 / 4,
+                             " after ");
 }
 
-static enum status paint_help(struct hud *hud, const struct hud_view *view)
+static enum status paint_help(struct hud *hud, const struct hud_contents *contents)
 {
     struct font *font = &hud->fonts.body;
     const int space = spacing_of(&hud->fonts);
     const int width = HELP_COLUMNS * font->cell_width + 2 * space;
-    const struct box place = {(int)fmax((int)view->settings.size.width - width - space, 0), space,
-                              width, view->help_count * font->line_height + 2 * space};
+    const struct box place = {(int)fmax((int)contents->settings.size.width - width - space, 0),
+                              space, width, contents->help_count * font->line_height + 2 * space};
     struct canvas canvas;
     struct colour ground = COLOUR_PANEL;
     ground.alpha = UINT8_MAX; // In a narrow window it lies over the panel's text.
     TRY(canvas_add(&hud->overlay, place, ground, &canvas));
-    for (int i = 0; i < view->help_count; i++) {
+    for (int i = 0; i < contents->help_count; i++) {
         struct box box = {space, space + i * font->line_height, width, 0};
-        canvas_write(canvas, font, box, COLOUR_ACCENT, view->help[i].keys);
+        canvas_write(canvas, font, box, COLOUR_ACCENT, contents->help[i].keys);
         box.x += HELP_KEY_COLUMNS * font->cell_width;
-        canvas_write(canvas, font, box, COLOUR_TEXT, view->help[i].meaning);
+        canvas_write(canvas, font, box, COLOUR_TEXT, contents->help[i].meaning);
     }
     return STATUS_OK;
 }
 
-static enum status paint_message(struct hud *hud, const struct hud_view *view, const char *message)
+static enum status paint_message(struct hud *hud, const struct hud_contents *contents,
+                                 const char *message)
 {
     struct font *font = &hud->fonts.body;
     const int space = spacing_of(&hud->fonts);
-    const int room = ((int)view->settings.size.width - 4 * space) / font->cell_width;
+    const int room = ((int)contents->settings.size.width - 4 * space) / font->cell_width;
     const int columns = (int)fmax(fmin(fmin(room, MESSAGE_COLUMNS), text_length(message)), 1);
     const char *starts[MESSAGE_LINES + 1] = {message};
     int lines = 0;
@@ -117,7 +120,7 @@ static enum status paint_message(struct hud *hud, const struct hud_view *view, c
 
     const int width = columns * font->cell_width;
     const int height = lines * font->line_height + space;
-    const struct box place = {space, (int)view->settings.size.height - height - space,
+    const struct box place = {space, (int)contents->settings.size.height - height - space,
                               width + 2 * space, height};
     struct canvas canvas;
     TRY(canvas_add(&hud->overlay, place, COLOUR_PANEL, &canvas));
@@ -131,24 +134,24 @@ static enum status paint_message(struct hud *hud, const struct hud_view *view, c
     return STATUS_OK;
 }
 
-enum status hud_paint(struct hud *hud, const struct hud_view *view)
+enum status hud_paint(struct hud *hud, const struct hud_contents *contents)
 {
     const double now = clock_us();
     hud->due_at = now + PAINT_INTERVAL_US;
     hud->overlay.patch_count = 0;
     hud->overlay.pixel_count = 0;
     hud->overlay.version++;
-    TRY(fit_fonts(hud, view));
+    TRY(fit_fonts(hud, contents));
 
-    if (view->shows_panel) {
+    if (contents->shows_panel) {
         history_summarise(&hud->history);
-        if (view->split > 0)
-            TRY(paint_split(hud, view));
-        TRY(panel_paint(&hud->overlay, &hud->fonts, view, &hud->history));
+        if (contents->split > 0)
+            TRY(paint_split(hud, contents));
+        TRY(panel_paint(&hud->overlay, &hud->fonts, contents, &hud->history));
     }
-    if (view->help_count > 0)
-        TRY(paint_help(hud, view));
+    if (contents->help_count > 0)
+        TRY(paint_help(hud, contents));
     // An error in the user's kernel stands until it is mended, between other messages.
-    const char *message = now < hud->message_ends_at ? hud->message : view->kernel_error;
-    return message && *message ? paint_message(hud, view, message) : STATUS_OK;
+    const char *message = now < hud->message_ends_at ? hud->message : contents->kernel_error;
+    return message && *message ? paint_message(hud, contents, message) : STATUS_OK;
 }

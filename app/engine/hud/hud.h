@@ -2,9 +2,9 @@
 // the finished frame, so every path has the same one.
 #pragma once
 
+#include "engine/hud/contents.h"
 #include "engine/hud/history.h"
 #include "engine/hud/style.h"
-#include "engine/hud/view.h"
 
 // Zeroed, it is ready.
 struct hud {
@@ -26,7 +26,7 @@ void hud_hurry(struct hud *hud);
 bool hud_is_hurried(const struct hud *hud);
 
 bool hud_is_due(const struct hud *hud);
-enum status hud_paint(struct hud *hud, const struct hud_view *view);
+enum status hud_paint(struct hud *hud, const struct hud_contents *contents);
 
 // NULL if there is nothing to show.
 const struct overlay *hud_overlay(const struct hud *hud);

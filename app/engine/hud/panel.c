@@ -78,27 +78,28 @@ static int short_name_length(const char *gpu)
     return (int)(details ? (size_t)(details - gpu) : strlen(gpu));
 }
 
-static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud_view *view,
+static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud_contents *contents,
                           const struct figures *figures)
 {
     char text[640];
     pen->font = &fonts->heading;
-    put(pen, COLOUR_ACCENT, path_names[view->settings.path]);
+    put(pen, COLOUR_ACCENT, path_names[contents->settings.path]);
     snprintf(text, sizeof text, "%s fps", rate_of(figures).text);
     put_at_right(pen, COLOUR_TEXT, text);
     end_line(pen);
 
     pen->font = &fonts->body;
     // OpenGL adds to the name that CUDA gives the same GPU.
-    if (!starts_with(view->gpu, view->cuda_gpu))
-        snprintf(text, sizeof text, "%.*s + %s", short_name_length(view->gpu), view->gpu,
-                 view->cuda_gpu);
+    if (!starts_with(contents->gpu, contents->cuda_gpu))
+        snprintf(text, sizeof text, "%.*s + %s", short_name_length(contents->gpu), contents->gpu,
+                 contents->cuda_gpu);
     else
-        snprintf(text, sizeof text, "%s", view->gpu);
+        snprintf(text, sizeof text, "%s", contents->gpu);
     put(pen, COLOUR_QUIET, text);
     end_line(pen);
 
-    snprintf(text, sizeof text, "%ux%u", view->settings.size.width, view->settings.size.height);
+    snprintf(text, sizeof text, "%ux%u", contents->settings.size.width,
+             contents->settings.size.height);
     put(pen, COLOUR_QUIET, text);
     snprintf(text, sizeof text, "P50 %s ms   P99 %s ms", number(figures->p50 / 1e3).text,
              number(figures->p99 / 1e3).text);
@@ -107,13 +108,13 @@ static void paint_heading(struct pen *pen, struct fonts *fonts, const struct hud
     end_line(pen);
 }
 
-static bool has_column(const struct hud_view *view, int stage)
+static bool has_column(const struct hud_contents *contents, int stage)
 {
-    return stage != STAGE_PASS || pass_exists(&view->settings.pass);
+    return stage != STAGE_PASS || pass_exists(&contents->settings.pass);
 }
 
 // The stages' names are also the graph's legend.
-static void paint_table_head(struct pen *pen, const struct hud_view *view)
+static void paint_table_head(struct pen *pen, const struct hud_contents *contents)
 {
     put(pen, COLOUR_QUIET, "path");
     pen->x = pen->left + NAME_COLUMNS * pen->font->cell_width;
@@ -121,38 +122,40 @@ static void paint_table_head(struct pen *pen, const struct hud_view *view)
     put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "P50");
     put_in_column(pen, NUMBER_COLUMNS, COLOUR_QUIET, "P99");
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
-        if (has_column(view, stage))
+        if (has_column(contents, stage))
             put_in_column(pen, stage_headings[stage].columns, stage_colours[stage],
                           stage_headings[stage].name);
     }
     end_line(pen);
 }
 
-static bool has_row(const struct hud_view *view, const struct history *history, enum path_id id)
+static bool has_row(const struct hud_contents *contents, const struct history *history,
+                    enum path_id id)
 {
-    return id == view->settings.path || history->figures[id].is_measured || *view->refusals[id];
+    return id == contents->settings.path || history->figures[id].is_measured ||
+           *contents->refusals[id];
 }
 
-static void paint_row(struct pen *pen, const struct hud_view *view, enum path_id id,
+static void paint_row(struct pen *pen, const struct hud_contents *contents, enum path_id id,
                       const struct history *history)
 {
     const struct figures *figures = &history->figures[id];
-    const bool is_in_force = history_is_current(history, id) && !*view->refusals[id];
+    const bool is_in_force = history_is_current(history, id) && !*contents->refusals[id];
     struct colour colour = is_in_force ? COLOUR_TEXT : COLOUR_QUIET;
     char name[CELL_BYTES];
     snprintf(name, sizeof name, "%u %s%s", id + 1, path_names[id],
-             figures->is_measured && !is_in_force && id != view->settings.path ? "*" : "");
-    put(pen, id == view->settings.path ? COLOUR_ACCENT : colour, name);
+             figures->is_measured && !is_in_force && id != contents->settings.path ? "*" : "");
+    put(pen, id == contents->settings.path ? COLOUR_ACCENT : colour, name);
     pen->x = pen->left + NAME_COLUMNS * pen->font->cell_width;
 
-    if (*view->refusals[id]) {
-        put(pen, colour, view->refusals[id]);
+    if (*contents->refusals[id]) {
+        put(pen, colour, contents->refusals[id]);
     } else if (figures->is_measured) {
         put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->frames_per_second).text);
         put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->p50 / 1e3).text);
         put_in_column(pen, NUMBER_COLUMNS, colour, number(figures->p99 / 1e3).text);
         for (int stage = 0; stage < STAGE_COUNT; stage++) {
-            if (has_column(view, stage))
+            if (has_column(contents, stage))
                 put_in_column(pen, stage_headings[stage].columns, colour,
                               number(figures->stages[stage] / 1e3).text);
         }
@@ -186,11 +189,11 @@ static bool is_sharing(const struct sharing *sharing)
     return sharing_has_schedule(sharing) || sharing->policy != POLICY_NONE || sharing->graph;
 }
 
-static void paint_sharing(struct pen *pen, const struct hud_view *view,
+static void paint_sharing(struct pen *pen, const struct hud_contents *contents,
                           const struct history *history)
 {
-    struct sharing sharing = view->settings.sharing;
-    sharing.green_sms = view->green_sms;
+    struct sharing sharing = contents->settings.sharing;
+    sharing.green_sms = contents->green_sms;
     char text[128] = "";
     APPEND(text, "isolate %s%s", policy_text(&sharing).text, sharing.graph ? "  graph" : "");
     if (history->deadlines.turns > 0)
@@ -201,10 +204,10 @@ static void paint_sharing(struct pen *pen, const struct hud_view *view,
     end_line(pen);
 }
 
-static void paint_settings(struct pen *pen, const struct hud_view *view,
+static void paint_settings(struct pen *pen, const struct hud_contents *contents,
                            const struct history *history)
 {
-    const struct effects *effects = &view->settings.effects;
+    const struct effects *effects = &contents->settings.effects;
     char exposure[CELL_BYTES] = "auto";
     if (!effects->auto_exposure)
         snprintf(exposure, sizeof exposure, "%+.3g", effects->exposure_stops);
@@ -217,11 +220,11 @@ static void paint_settings(struct pen *pen, const struct hud_view *view,
 
     if (has_more_effects(effects))
         paint_more_effects(pen, effects);
-    if (is_sharing(&view->settings.sharing))
-        paint_sharing(pen, view, history);
-    put(pen, COLOUR_QUIET, view->settings.vsync ? "vsync on" : "vsync off");
-    put(pen, COLOUR_ACCENT, view->is_paused ? "   paused" : "");
-    put(pen, COLOUR_ACCENT, view->is_capturing ? "   capturing timings" : "");
+    if (is_sharing(&contents->settings.sharing))
+        paint_sharing(pen, contents, history);
+    put(pen, COLOUR_QUIET, contents->settings.vsync ? "vsync on" : "vsync off");
+    put(pen, COLOUR_ACCENT, contents->is_paused ? "   paused" : "");
+    put(pen, COLOUR_ACCENT, contents->is_capturing ? "   capturing timings" : "");
     put_at_right(pen, COLOUR_QUIET, "F1 for keys");
 }
 
@@ -236,50 +239,51 @@ enum status panel_paint_label(struct overlay *overlay, struct font *font, int x,
 }
 
 static enum status paint_badge(struct overlay *overlay, struct font *font,
-                               const struct hud_view *view, const struct figures *figures)
+                               const struct hud_contents *contents, const struct figures *figures)
 {
     char text[64];
-    snprintf(text, sizeof text, " %s %s fps ", path_names[view->settings.path],
+    snprintf(text, sizeof text, " %s %s fps ", path_names[contents->settings.path],
              rate_of(figures).text);
     return panel_paint_label(overlay, font, 0, 0, text);
 }
 
-enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const struct hud_view *view,
-                        const struct history *history)
+enum status panel_paint(struct overlay *overlay, struct fonts *fonts,
+                        const struct hud_contents *contents, const struct history *history)
 {
     const struct figures none = {0};
-    const struct figures *own = history_is_current(history, view->settings.path)
-                                    ? &history->figures[view->settings.path]
+    const struct figures *own = history_is_current(history, contents->settings.path)
+                                    ? &history->figures[contents->settings.path]
                                     : &none;
     const int space = spacing_of(fonts);
     const int line = fonts->body.line_height;
     const int gap = line / 3;
     const int width =
-        (COLUMNS + has_column(view, STAGE_PASS) * stage_headings[STAGE_PASS].columns) *
+        (COLUMNS + has_column(contents, STAGE_PASS) * stage_headings[STAGE_PASS].columns) *
         fonts->body.cell_width;
     int lines = 2 + GRAPH_LINES + 1 + 2; // Heading, graph, table head, settings.
-    lines += has_more_effects(&view->settings.effects) + is_sharing(&view->settings.sharing);
+    lines +=
+        has_more_effects(&contents->settings.effects) + is_sharing(&contents->settings.sharing);
     for (enum path_id id = 0; id < PATH_COUNT; id++)
-        lines += has_row(view, history, id);
+        lines += has_row(contents, history, id);
     const int height = fonts->heading.line_height + lines * line + 3 * gap;
-    if (width + 4 * space > (int)view->settings.size.width ||
-        height + 4 * space > (int)view->settings.size.height)
-        return paint_badge(overlay, &fonts->body, view, own);
+    if (width + 4 * space > (int)contents->settings.size.width ||
+        height + 4 * space > (int)contents->settings.size.height)
+        return paint_badge(overlay, &fonts->body, contents, own);
 
     struct pen pen = {.left = space, .right = space + width, .x = space, .y = space - gap};
     TRY(canvas_add(overlay,
                    (struct box){space, space, width + 2 * space, height + 2 * (space - gap)},
                    COLOUR_PANEL, &pen.canvas));
-    paint_heading(&pen, fonts, view, own);
+    paint_heading(&pen, fonts, contents, own);
     graph_paint(pen.canvas, pen.font,
                 (struct box){pen.left, pen.y + gap, width, GRAPH_LINES * line}, history);
     pen.y += GRAPH_LINES * line + 2 * gap;
-    paint_table_head(&pen, view);
+    paint_table_head(&pen, contents);
     for (enum path_id id = 0; id < PATH_COUNT; id++) {
-        if (has_row(view, history, id))
-            paint_row(&pen, view, id, history);
+        if (has_row(contents, history, id))
+            paint_row(&pen, contents, id, history);
     }
     pen.y += gap;
-    paint_settings(&pen, view, history);
+    paint_settings(&pen, contents, history);
     return STATUS_OK;
 }

@@ -1,13 +1,13 @@
 // The HUD's main panel: the running path, its graph, and a line for each path tried.
 #pragma once
 
+#include "engine/hud/contents.h"
 #include "engine/hud/history.h"
 #include "engine/hud/style.h"
-#include "engine/hud/view.h"
 
 // In a frame that is too small for it, only the path and its rate.
-enum status panel_paint(struct overlay *overlay, struct fonts *fonts, const struct hud_view *view,
-                        const struct history *history);
+enum status panel_paint(struct overlay *overlay, struct fonts *fonts,
+                        const struct hud_contents *contents, const struct history *history);
 
 // A panel that is one line of text, with its corner here.
 enum status panel_paint_label(struct overlay *overlay, struct font *font, int x, int y,

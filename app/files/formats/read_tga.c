@@ -2,6 +2,7 @@
 
 #define HEADER_BYTES 18
 #define HAS_RUNS 8
+#define ALPHA_BITS 0x0f
 #define RIGHT_TO_LEFT 0x10
 
 // Its header's fields take few values.
@@ -31,6 +32,16 @@ static bool has_pixels(struct bytes file, uint64_t pixels)
     return cursor_has(&cursor, 0);
 }
 
+// Some writers fill in real alpha and still say that there is none, so the bytes must agree.
+static bool alpha_is_padding(struct bytes file, const struct samples *samples)
+{
+    const uint8_t *last = (const uint8_t *)samples->data + samples->channels - 1;
+    bool is_padding = !(byte_at(file, 17) & ALPHA_BITS);
+    for (size_t i = 0; i < extent_pixels(samples->size) && is_padding; i++)
+        is_padding = last[i * samples->channels] == 0;
+    return is_padding;
+}
+
 enum status read_tga(struct picture_file file, struct samples *out)
 {
     const uint64_t width = little_endian_at(file.bytes, 12, 2);
@@ -39,5 +50,8 @@ enum status read_tga(struct picture_file file, struct samples *out)
     if (!has_pixels(file.bytes, width * height))
         return FAIL_CUT_SHORT();
     out->orientation.mirrors_x = byte_at(file.bytes, 17) & RIGHT_TO_LEFT;
-    return read_with_stb((struct bytes){0}, file.bytes, out);
+    TRY(read_with_stb((struct bytes){0}, file.bytes, out));
+    if (alpha_is_padding(file.bytes, out))
+        out->alpha = ALPHA_NONE;
+    return STATUS_OK;
 }

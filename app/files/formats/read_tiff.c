@@ -123,7 +123,7 @@ static enum status read_as_stored(TIFF *tiff, struct samples *out)
     return status;
 }
 
-// libtiff makes 8-bit RGBA of palettes, YCbCr, Lab, and fewer bits than 8, but drops their alpha.
+// libtiff makes 8-bit RGBA of palettes, YCbCr and fewer bits than 8, but drops their alpha.
 static enum status read_as_rgba(TIFF *tiff, struct samples *stored, struct samples *out)
 {
     char obstacle[1024];
@@ -153,6 +153,9 @@ static enum status decode(TIFF *tiff, struct bytes file, struct samples *out)
         return FAIL_UNSUPPORTED("a camera's raw file");
     if (short_tag(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT)
         return FAIL_UNSUPPORTED("a TIFF of signed numbers");
+    if (short_tag(tiff, TIFFTAG_PHOTOMETRIC) ==
+        PHOTOMETRIC_CIELAB) // libtiff's colours are far out.
+        return FAIL_UNSUPPORTED("a TIFF in Lab");
     if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &(uint16_t){0}))
         return FAIL_DAMAGED("it does not say what its samples are");
 

@@ -49,11 +49,18 @@ enum status cuda_check(const char *call, CUresult result)
                 cuda_take_log_clause().text);
 }
 
+static void pause_after(double spin_until)
+{
+    if (clock_us() > spin_until)
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+}
+
 enum status cuda_poll_stream(CUstream stream)
 {
+    const double spin_until = clock_us() + LONGEST_SPIN_US;
     CUresult state = CUDA_SUCCESS;
     while ((state = cuda.cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY)
-        continue;
+        pause_after(spin_until);
     if (state != CUDA_SUCCESS)
         TRY(watchdog_probe());
     return cuda_check("cuStreamQuery", state);
@@ -63,10 +70,8 @@ enum status cuda_poll_event(CUevent event)
 {
     const double spin_until = clock_us() + LONGEST_SPIN_US;
     CUresult state = CUDA_SUCCESS;
-    while ((state = cuda.cuEventQuery(event)) == CUDA_ERROR_NOT_READY) {
-        if (clock_us() > spin_until)
-            nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
-    }
+    while ((state = cuda.cuEventQuery(event)) == CUDA_ERROR_NOT_READY)
+        pause_after(spin_until);
     return cuda_check("cuEventQuery found that a kernel", state);
 }
 

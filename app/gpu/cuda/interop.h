@@ -9,10 +9,9 @@
 enum status interop_open(baton_context_params params, baton_context **out);
 
 // Yields a call's status, with the context current for that long.
-#define IN_CONTEXT(context, call)                                           \
-    (CU(cuCtxPushCurrent, baton_context_cuda_context(context)) == STATUS_OK \
-         ? cuda_pop_context(call)                                           \
-         : STATUS_FAILED)
+#define IN_CUDA_CONTEXT(context, call) \
+    (CU(cuCtxPushCurrent, context) == STATUS_OK ? cuda_pop_context(call) : STATUS_FAILED)
+#define IN_CONTEXT(context, call) IN_CUDA_CONTEXT(baton_context_cuda_context(context), call)
 
 static inline enum status cuda_pop_context(enum status status)
 {

@@ -1,18 +1,18 @@
 #include "gpu/cuda/scratch.h"
 
-enum status scratch_create_image(struct scratch *scratch, struct extent size, uint32_t like)
+enum status scratch_create_image(struct scratch *scratch, struct extent size, uint32_t slot_image)
 {
-    scratch->row_bytes = size.width * plan_texel_bytes((int)like);
+    scratch->row_bytes = size.width * plan_texel_bytes((int)slot_image);
     scratch->rows = size.height;
     const CUDA_ARRAY3D_DESCRIPTOR layout = {
         .Width = size.width,
         .Height = size.height,
-        .Format = like == OUTPUT  ? CU_AD_FORMAT_UNSIGNED_INT8
-                  : like == DEPTH ? CU_AD_FORMAT_FLOAT
-                                  : CU_AD_FORMAT_HALF,
-        .NumChannels = like == DEPTH    ? 1
-                       : like == MOTION ? 2
-                                        : 4,
+        .Format = slot_image == OUTPUT  ? CU_AD_FORMAT_UNSIGNED_INT8
+                  : slot_image == DEPTH ? CU_AD_FORMAT_FLOAT
+                                        : CU_AD_FORMAT_HALF,
+        .NumChannels = slot_image == DEPTH    ? 1
+                       : slot_image == MOTION ? 2
+                                              : 4,
         .Flags = CUDA_ARRAY3D_SURFACE_LDST,
     };
     TRY(CU(cuArray3DCreate, &scratch->array, &layout));

@@ -15,7 +15,7 @@ struct scratch {
 enum status scratch_create(struct scratch *scratch, const struct plan_scratch *request,
                            CUstream stream);
 // In the format of a slot's image of that number.
-enum status scratch_create_image(struct scratch *scratch, struct extent size, uint32_t like);
+enum status scratch_create_image(struct scratch *scratch, struct extent size, uint32_t slot_image);
 void scratch_destroy(struct scratch *scratch);
 
 // Between an image and packed rows. With pinned memory, they only queue the copy.

@@ -19,7 +19,7 @@ struct cuda_timer_params {
 enum {
     CUDA_MARK_START = 0,
     CUDA_MARK_END = PLAN_MAX_LAUNCHES,
-    CUDA_MARK_PASS, // Before it.
+    CUDA_MARK_PASS, // Before a pass, which ends at CUDA_MARK_START.
     CUDA_MARK_COUNT,
 };
 

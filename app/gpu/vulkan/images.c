@@ -66,13 +66,13 @@ enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_param
     return gpu_create_view(gpu, image->handle, params->format, &image->view);
 }
 
-enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, uint32_t which,
+enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, uint32_t slot_image,
                                    struct gpu_image *image)
 {
     const struct gpu_image_params params = {
-        .name = slot_image_name(which),
+        .name = slot_image_name(slot_image),
         .size = size,
-        .format = slot_image_format(which),
+        .format = slot_image_format(slot_image),
         .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
                  VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };

@@ -94,7 +94,6 @@
     X(vkDestroySwapchainKHR) \
     X(vkDeviceWaitIdle) \
     X(vkEndCommandBuffer) \
-    X(vkFreeCommandBuffers) \
     X(vkFreeMemory) \
     X(vkGetBufferDeviceAddress) \
     X(vkGetBufferMemoryRequirements) \

@@ -34,7 +34,7 @@ enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_param
                              struct gpu_image *image);
 // A slot's image of that number, with the usage that libbaton gives a shared one, so that the paths
 // compare fairly.
-enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, uint32_t which,
+enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, uint32_t slot_image,
                                    struct gpu_image *image);
 void gpu_image_destroy(const struct gpu *gpu, struct gpu_image *image);
 

@@ -17,59 +17,14 @@
 #define MOST_X_ERRORS_IN_A_ROW 50
 #define QUIET_US_THAT_END_A_ROW 5e6
 
-static const char *glfw_error(void)
-{
-    const char *description = NULL;
-    glfwGetError(&description);
-    return description ? description : "no reason given";
-}
-
-enum status window_system_start(void)
-{
-#ifdef GLFW_PLATFORM
-    // Unasked, GLFW would try a Wayland desktop first, even under ssh -X or Xvfb.
-    if (!getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
-        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-#endif
-    return glfwInit() ? STATUS_OK : FAIL(STATUS_UNAVAILABLE, "no display (%s)", glfw_error());
-}
-
-void window_system_stop(void)
-{
-    glfwTerminate();
-}
-
-const char *window_system_name(void)
-{
-#ifdef GLFW_PLATFORM
-    const bool is_x11 = glfwGetPlatform() == GLFW_PLATFORM_X11;
-    const bool is_wayland = glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
-#else // Before 3.4, GLFW is built for one of them.
-    const bool is_x11 = strstr(glfwGetVersionString(), "X11");
-    const bool is_wayland = strstr(glfwGetVersionString(), "Wayland");
-#endif
-    return is_x11 == is_wayland ? NULL : is_x11 ? "x11" : "wayland";
-}
-
-bool window_system_is_wayland(void)
-{
-    const char *name = window_system_name();
-    return name && !strcmp(name, "wayland");
-}
-
-const char *const *window_system_extensions(uint32_t *count)
-{
-    return glfwGetRequiredInstanceExtensions(count);
-}
-
 static void on_resize(GLFWwindow *handle, int width, int height)
 {
     struct window *window = glfwGetWindowUserPointer(handle);
     window->framebuffer_size = (struct extent){(uint32_t)width, (uint32_t)height};
     window->input->needs_frame = true;
     int units = width;
-    if (window_system_is_wayland()) // On X11 they are pixels, and asking takes a trip to the
-                                    // server.
+    // On X11 they are pixels, and asking takes a trip to the server.
+    if (window_system_is_wayland())
         glfwGetWindowSize(handle, &units, NULL);
     window->pixels_per_unit = units > 0 ? (float)width / (float)units : 1;
 }
@@ -218,11 +173,6 @@ void window_set_title(struct window *window, const char *title)
         return;
     snprintf(window->title, sizeof window->title, "%s", title);
     glfwSetWindowTitle(window->handle, title);
-}
-
-void window_system_poll(void)
-{
-    glfwPollEvents();
 }
 
 enum status window_poll(struct window *window)

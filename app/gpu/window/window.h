@@ -6,6 +6,7 @@
 #include "base/extent.h"
 #include "base/status.h"
 #include "gpu/window/input.h"
+#include "gpu/window/system.h"
 
 // A window cannot change API.
 enum window_api {
@@ -28,18 +29,6 @@ struct window {
     double last_x_error_at;
     char title[256];
 };
-
-// Fails if there is no display.
-enum status window_system_start(void);
-void window_system_stop(void);
-
-// Once it has started: "x11" or "wayland", or NULL if GLFW does not tell.
-const char *window_system_name(void);
-
-bool window_system_is_wayland(void);
-
-// What a VkInstance needs for a surface. There are none if Vulkan cannot reach this window system.
-const char *const *window_system_extensions(uint32_t *count);
 
 struct window_params {
     struct extent size;
@@ -73,9 +62,6 @@ bool window_driver_waits(bool vsync);
 enum status window_swap_buffers(struct window *window, bool vsync);
 
 void window_set_title(struct window *window, const char *title);
-
-// Gathers every window's input, and never waits.
-void window_system_poll(void);
 
 // Gathers input. While the window is minimised, it also sleeps a little, and on Wayland it waits
 // for the display. It fails if the X server keeps refusing requests.

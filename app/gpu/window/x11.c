@@ -9,6 +9,8 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char refusal[192];
 
+static XErrorHandler former_handler; // NULL until the errors are caught.
+
 static int on_error(Display *display, XErrorEvent *error)
 {
     char name[128] = "";
@@ -22,7 +24,16 @@ static int on_error(Display *display, XErrorEvent *error)
 
 void x11_catch_errors(void)
 {
-    XSetErrorHandler(on_error);
+    const XErrorHandler former = XSetErrorHandler(on_error);
+    if (!former_handler)
+        former_handler = former;
+}
+
+void x11_release_errors(void)
+{
+    if (former_handler)
+        XSetErrorHandler(former_handler);
+    former_handler = NULL;
 }
 
 enum status x11_take_error(void)

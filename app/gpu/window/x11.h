@@ -6,6 +6,8 @@
 
 // Again after making a window, since GLFW before 3.3.7 then drops the handler.
 void x11_catch_errors(void);
+// The handler is the whole process's, so this gives it back to any other toolkit.
+void x11_release_errors(void);
 
 // Fails if a request has been refused since the last call.
 enum status x11_take_error(void);

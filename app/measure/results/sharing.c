@@ -14,9 +14,10 @@ struct shared_runs shared_runs_of(const struct results *results)
                 continue;
             struct shared_run *run = &runs.all[runs.count++];
             *run = (struct shared_run){.path = id, .sharing = sharing, .series = group->series[id]};
-            struct sharing as_given = *sharing;
-            as_given.green_sms = run->series->sample[0].green_sms;
-            APPEND(run->name, "%s, %s", path_names[id], policy_text(&as_given).text);
+            struct sharing as_granted = *sharing;
+            as_granted.green_sms = run->series->sample[0].green_sms;
+            APPEND(run->policy, "%s", policy_text(&as_granted).text);
+            APPEND(run->name, "%s, %s", path_names[id], policy_text(&as_granted).text);
         }
     }
     return runs;
@@ -62,13 +63,13 @@ struct finding policy_finding(const struct results *results)
            competitor_words(runs.all[0].sharing));
     if (best && best != runs.all)
         APPEND(finding.headline, ", and %s beside background work under %s",
-               duration_text(p99_of(best)).text, policy_text(best->sharing).text);
+               duration_text(p99_of(best)).text, best->policy);
     APPEND(finding.headline, ".");
     if (unshielded && best && best != unshielded)
         APPEND(finding.notes,
                "Under none that is %s; %s leaves the background %.0f%% of the throughput that it "
                "has then.",
-               duration_text(p99_of(unshielded)).text, policy_text(best->sharing).text,
+               duration_text(p99_of(unshielded)).text, best->policy,
                100 * waves_of(best) / waves_of(unshielded));
     if (elsewhere)
         APPEND(finding.notes, "%sBeside another process, the lowest is %s.",

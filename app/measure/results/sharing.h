@@ -6,7 +6,8 @@
 #define MAX_SHARED_RUNS 64
 
 struct shared_run {
-    char name[32]; // Its path and policy.
+    char policy[32]; // With the SMs that the driver granted.
+    char name[32];   // Its path and policy.
     enum path_id path;
     const struct sharing *sharing;
     const struct series *series;

@@ -36,8 +36,10 @@ static enum status try_textures(struct inline_runner *runner)
                                                .flags = BATON_INLINE_TEXTURES};
     const baton_result result =
         baton_inline_module_create(runner->context, &params, &runner->textured);
-    if (result == BATON_ERROR_UNSUPPORTED)
+    if (result == BATON_ERROR_UNSUPPORTED) {
+        failure_forget(); // The library's log has recorded it.
         return STATUS_OK;
+    }
     TRY(BATON(result));
     return gpu_create_sampler(runner->gpu, VK_FILTER_LINEAR, &runner->sampler);
 }

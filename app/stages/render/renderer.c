@@ -18,14 +18,14 @@ enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
                             const struct settings *settings, bool stamps)
 {
     const struct source base = {.gpu = gpu, .settings = settings};
-    if (settings->picture)
+    if (settings->picture) {
         TRY(add(renderer, gpu ? &vulkan_picture : &gl_picture, base));
-    else if (settings->geometry_room > 0)
-        TRY(add(renderer, gpu ? &vulkan_geometry : &gl_geometry, base));
-    else
-        TRY(add(renderer, gpu ? &vulkan_showcase : &gl_showcase, base));
-    if (settings->picture)
         TRY(add(renderer, &open_sky_source, base));
+    } else if (settings->geometry_room > 0) {
+        TRY(add(renderer, gpu ? &vulkan_geometry : &gl_geometry, base));
+    } else {
+        TRY(add(renderer, gpu ? &vulkan_showcase : &gl_showcase, base));
+    }
     if (stamps)
         TRY(add(renderer, &stamp_source, base));
     if (settings->render_load_steps > 0)

@@ -5,7 +5,9 @@
 #include "stamp.glsl.h"
 #include "stamp.spv.h"
 
-// As shaders/stamp.comp takes it.
+_Static_assert(STAMP_COUNT == 5, "as shaders/stamp.comp has it");
+
+// As that shader takes it.
 struct constants {
     struct {
         _Alignas(16) struct stamp_position position;

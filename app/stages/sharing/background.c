@@ -9,7 +9,7 @@
 #include "stages/sharing/paced.h"
 #include "stages/sharing/waves.h"
 
-#define DEPTH 3 // Waves in the queue: enough that the GPU never waits for this thread.
+#define QUEUED_WAVES 3 // Enough that the GPU never waits for this thread.
 
 struct background {
     struct sharing sharing;
@@ -22,7 +22,7 @@ struct background {
     // From a start to its stop.
     struct background_stream place;
     struct captured graph;
-    CUevent wave_done[DEPTH];
+    CUevent wave_done[QUEUED_WAVES];
     pthread_t thread;
     bool is_running;
     atomic_bool should_stop, has_failed;
@@ -42,7 +42,7 @@ static enum status issue(struct background *background, uint64_t number)
     CUstream stream = background->place.stream;
     TRY(background->graph.launchable ? CU(cuGraphLaunch, background->graph.launchable, stream)
                                      : queue_wave(background));
-    return CU(cuEventRecord, background->wave_done[number % DEPTH], stream);
+    return CU(cuEventRecord, background->wave_done[number % QUEUED_WAVES], stream);
 }
 
 static enum status keep_busy(struct background *background)
@@ -52,11 +52,11 @@ static enum status keep_busy(struct background *background)
     TRY(CU(cuCtxSetCurrent, background->place.context));
     while (!background->should_stop || done < issued) {
         const uint64_t queued = issued - done;
-        if (!background->should_stop && queued < DEPTH &&
+        if (!background->should_stop && queued < QUEUED_WAVES &&
             gap_has_room(&background->gap, (double)(queued + 1) * background->waves.wave_us)) {
             TRY(issue(background, issued++));
         } else if (queued > 0) {
-            TRY(CU(cuEventSynchronize, background->wave_done[done++ % DEPTH]));
+            TRY(CU(cuEventSynchronize, background->wave_done[done++ % QUEUED_WAVES]));
             ++*background->wave_count;
         } else {
             gap_await_change(&background->gap);
@@ -80,15 +80,6 @@ static void *run_thread(void *argument)
 
 // Starting and stopping ---------------------------------------------------------------------------
 
-// The frames' context may be another, or none, and must be as it was afterwards.
-static enum status in_context(CUcontext context, enum status (*function)(struct background *),
-                              struct background *background)
-{
-    TRY(CU(cuCtxPushCurrent, context));
-    const enum status status = function(background);
-    return first_failure(status, CU(cuCtxPopCurrent, &context));
-}
-
 // A fence waits for all of its own domain's writes that are in flight, and writes to the host are
 // slow. As an attribute of the stream, the domain also goes into the nodes that are captured from
 // it.
@@ -111,7 +102,7 @@ static enum status prepare_stream(struct background *background)
         TRY(use_remote_domain(background));
     if (background->sharing.graph)
         TRY(capture(&background->graph, background->place.stream, queue_wave, background));
-    for (int i = 0; i < DEPTH; i++)
+    for (int i = 0; i < QUEUED_WAVES; i++)
         TRY(CU(cuEventCreate, &background->wave_done[i], CU_EVENT_DISABLE_TIMING));
     return STATUS_OK;
 }
@@ -123,7 +114,7 @@ enum status background_start(struct background *background, struct background_st
     background->place = place.stream ? place : own;
     background->should_stop = false;
     gap_open_until(&background->gap, 0);
-    TRY(in_context(background->place.context, prepare_stream, background));
+    TRY(IN_CUDA_CONTEXT(background->place.context, prepare_stream(background)));
     background->is_running = pthread_create(&background->thread, NULL, run_thread, background) == 0;
     return background->is_running ? STATUS_OK
                                   : FAIL(STATUS_FAILED, "cannot start the background's thread");
@@ -148,7 +139,7 @@ enum status background_stop(struct background *background)
         background->is_running = false;
     }
     captured_destroy(&background->graph);
-    for (int i = 0; i < DEPTH; i++) {
+    for (int i = 0; i < QUEUED_WAVES; i++) {
         cuda_destroy_event(background->wave_done[i]);
         background->wave_done[i] = NULL;
     }
@@ -188,8 +179,7 @@ enum status background_create(struct background **out, int device, const struct 
     if (status == STATUS_OK)
         status = interop_open((baton_context_params){.cuda_device = device}, &background->context);
     if (status == STATUS_OK)
-        status =
-            in_context(baton_context_cuda_context(background->context), create_waves, background);
+        status = IN_CONTEXT(background->context, create_waves(background));
     if (status != STATUS_OK)
         background_destroy(out);
     return status;
@@ -202,7 +192,7 @@ void background_destroy(struct background **handle)
         return;
     background_stop(background);
     if (background->context)
-        in_context(baton_context_cuda_context(background->context), destroy_waves, background);
+        IN_CONTEXT(background->context, destroy_waves(background));
     baton_context_destroy(&background->context);
     gap_destroy(&background->gap);
     free(background);

@@ -21,8 +21,8 @@ static size_t thread_count(const struct waves *waves)
 
 enum status waves_launch(const struct waves *waves, CUstream stream)
 {
-    const CUlaunchConfig config = {waves->block_count, 1, 1, WAVE_BLOCK, 1, 1, .hStream = stream};
-    return CU(cuLaunchKernelEx, &config, waves->kernel, (void *[]){(void *)&waves->params}, NULL);
+    return cuda_launch(waves->kernel, (struct kernel_size){(int)waves->block_count, 1},
+                       (struct kernel_size){WAVE_BLOCK, 1}, (void *)&waves->params, stream);
 }
 
 static enum status queue_try(const void *waves, CUstream stream)

@@ -24,7 +24,9 @@ struct image_view {
 static VkResult create_module(VkDevice device, const VkCuModuleCreateInfoNVX *info, void *allocator,
                               VkCuModuleNVX *out)
 {
-    (void)device, (void)info, (void)allocator;
+    (void)device, (void)allocator;
+    if (info->pNext && setting("REFUSES_TEXTURES"))
+        return VK_ERROR_INITIALIZATION_FAILED;
     *out = handle_of(OBJECT_NEW(inline_module, NULL));
     return VK_SUCCESS;
 }

@@ -15,14 +15,14 @@
 //   context, prints, handles a signal or ends the process.
 // - One thread of the library's own looks after every view, so windows keep answering while you are
 //   busy, other than in a pass. It uses GLFW, which a program that opens a window here must not use
-//   too.
+//   too. While a window is open, it also holds Xlib's error handler.
 // - CUDA's context is the primary one, as the runtime API, PyTorch and CuPy use.
 // - Row 0 is the top.
 // - Once the user has closed the window, the calls that make frames succeed and do nothing. Once a
 //   view has failed, as it does after a kernel's fault, they all give that failure. An array that
 //   is too large to draw is reported once, by a later call, and the view goes on.
 // - After a fork, the parent's views are closed in the child. If one had a window, the child can
-//   open only headless ones.
+//   open only headless ones. CUDA does not survive a fork, so spawn a child that is to use a GPU.
 
 #ifndef BATON_VIEW_H
 #define BATON_VIEW_H
@@ -87,10 +87,11 @@ typedef struct baton_view_params {
 baton_view_result baton_view_open(const baton_view_params *params, baton_view **out);
 
 // Saves any timings, and sets *view to NULL, which it may already be. It gives the view's failure,
-// if it had one that no other call has given.
+// if it had one that no other call has given. From a pass it fails and leaves *view as it is, but
+// the window closes after the frame.
 baton_view_result baton_view_close(baton_view **view);
 
-// False once the user has closed the window, or the view has failed.
+// False once the user has closed the window, or the view has failed. A pass may call this.
 bool baton_view_is_open(const baton_view *view);
 
 // Your pass ---------------------------------------------------------------------------------------
@@ -193,6 +194,9 @@ enum {
     // The image is linear light, for the effects to expose and tone-map.
     BATON_VIEW_LINEAR = 1 << 0,
     BATON_VIEW_WAIT = 1 << 1, // Return only once the arrays have been read.
+    // Fail if CUDA does not know the memory, as in a build without it. Such memory is otherwise
+    // taken for the host's.
+    BATON_VIEW_ON_GPU = 1 << 2,
 };
 
 // Shows an image of height x width x 1, 3 or 4 channels, fitted to the view. Bytes run from 0 to
@@ -214,7 +218,7 @@ typedef struct baton_view_shapes {
 } baton_view_shapes;
 
 // Makes them the scene, which then appears as an image does, or through your next pass. The camera
-// frames them until you or the user move it.
+// frames them until you or the user move it. A pass may call this.
 baton_view_result baton_view_geometry(baton_view *view, const baton_view_shapes *shapes,
                                       struct CUstream_st *stream, uint32_t flags);
 
@@ -276,7 +280,7 @@ baton_view_state baton_view_get_state(const baton_view *view);
 baton_view_result baton_view_set_camera(baton_view *view, const baton_view_camera *camera);
 
 // Zeroed, there are none. The built-in scene and linear images start with auto exposure, a bloom of
-// 0.04 and "neutral", and geometry with none. Other images are always shown as they are.
+// 0.04 and "neutral", and geometry with none. This call does not affect other images.
 typedef struct baton_view_effects {
     bool auto_exposure;
     float exposure;      // In stops, if it is not automatic.

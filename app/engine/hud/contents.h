@@ -7,7 +7,7 @@ struct hud_help {
     const char *keys, *meaning;
 };
 
-struct hud_view {
+struct hud_contents {
     struct settings settings;
     const char *refusals[PATH_COUNT]; // Empty for a path that has not failed.
     const char *gpu;

@@ -1,0 +1,58 @@
+#include "gpu/window/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/window/glfw.h"
+#include "gpu/window/x11.h"
+
+const char *glfw_error(void)
+{
+    const char *description = NULL;
+    glfwGetError(&description);
+    return description ? description : "no reason given";
+}
+
+enum status window_system_start(void)
+{
+#ifdef GLFW_PLATFORM
+    // Unasked, GLFW would try a Wayland desktop first, even under ssh -X or Xvfb.
+    if (!getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+    return glfwInit() ? STATUS_OK : FAIL(STATUS_UNAVAILABLE, "no display (%s)", glfw_error());
+}
+
+void window_system_stop(void)
+{
+    glfwTerminate();
+    x11_release_errors();
+}
+
+const char *window_system_name(void)
+{
+#ifdef GLFW_PLATFORM
+    const bool is_x11 = glfwGetPlatform() == GLFW_PLATFORM_X11;
+    const bool is_wayland = glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else // Before 3.4, GLFW is built for one of them.
+    const bool is_x11 = strstr(glfwGetVersionString(), "X11");
+    const bool is_wayland = strstr(glfwGetVersionString(), "Wayland");
+#endif
+    return is_x11 == is_wayland ? NULL : is_x11 ? "x11" : "wayland";
+}
+
+bool window_system_is_wayland(void)
+{
+    const char *name = window_system_name();
+    return name && !strcmp(name, "wayland");
+}
+
+const char *const *window_system_extensions(uint32_t *count)
+{
+    return glfwGetRequiredInstanceExtensions(count);
+}
+
+void window_system_poll(void)
+{
+    glfwPollEvents();
+}

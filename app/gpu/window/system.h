@@ -1,0 +1,25 @@
+// The connection to X11 or Wayland, which all windows share.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/status.h"
+
+// Fails if there is no display.
+enum status window_system_start(void);
+void window_system_stop(void);
+
+// Once it has started: "x11" or "wayland", or NULL if GLFW does not tell.
+const char *window_system_name(void);
+
+bool window_system_is_wayland(void);
+
+// What a VkInstance needs for a surface. There are none if Vulkan cannot reach this window system.
+const char *const *window_system_extensions(uint32_t *count);
+
+// Gathers every window's input, and never waits.
+void window_system_poll(void);
+
+// Why this thread's last call to GLFW failed.
+const char *glfw_error(void);
