@@ -51,6 +51,9 @@ class Mouse(NamedTuple):
 class Camera(NamedTuple):
     """It orbits its target, with y up. With a yaw and a pitch of 0 radians, it looks along -z.
 
+    A positive yaw moves the eye towards +x, and a positive pitch moves it up. It sees 38 degrees from
+    top to bottom.
+
     The matrices are 4 x 4 rows, for column vectors, as OpenGL has them. They and `eye` follow from
     the rest, and setting a window's camera ignores them.
     """
@@ -71,9 +74,11 @@ class Window:
     draw do nothing.
 
     Args:
-        size: Its width and height. The default is 1280 x 720, or headless, each array's own size.
+        size: Its width and height. The default is 1280 x 720, though a headless window takes the
+            size of each image that it shows.
         headless: Open no window. `read`, `save` and notebooks still get the frames.
-        path: "vulkan", "gl", "copy" or "cpu". The default is the best that works.
+        path: "vulkan", "gl", "copy" or "cpu". The default is the first of vulkan, copy and cpu
+            that works.
         device: A GPU's index or UUID, as `baton doctor` lists them.
         fps: The most frames a second. The default is no limit but vsync.
         hud: Start with the timings in sight. H shows and hides them.

@@ -419,9 +419,9 @@ typedef struct baton_submit_room {
     uint64_t opaque[96];
 } baton_submit_room;
 
-// For vkQueueSubmit: these add the hand-off's semaphore and value to those that `submit` has, of
-// which there may be 31. It then points into `room`, which must last until you have submitted it.
-// So fill it in afresh for each submit, and give each addition to it a room of its own.
+// For vkQueueSubmit: these append the hand-off's semaphore and value to `submit`, which may already
+// have up to 31. `submit` then points into `room`, which must last until you have submitted it. So
+// fill `submit` in afresh each time, and give each addition to it a room of its own.
 //
 // Your own arrays and chain are not written to. If the chain has a VkTimelineSemaphoreSubmitInfo,
 // that must come first.

@@ -7,7 +7,7 @@ if(BATON_URL)
     FetchContent_Declare(baton GIT_REPOSITORY "${BATON_URL}" GIT_TAG main)
     FetchContent_MakeAvailable(baton)
 else()
-    find_package(baton 0.2 REQUIRED)
+    find_package(baton 0.5 REQUIRED)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Werror)

@@ -48,8 +48,8 @@ typedef enum baton_view_result {
 // Of this thread's last call that failed. It lasts until the thread's next call.
 const char *baton_view_error_message(void);
 
-// Gets lines, on any thread, about what ends nothing: which path was chosen and why, say. Set it
-// before the first view opens.
+// Sets a function for messages that are not failures, such as why a path was passed over. Any
+// thread may run it. Set it before the first view opens.
 void baton_view_set_log(void (*log)(const char *line));
 
 // Opening and closing -----------------------------------------------------------------------------
@@ -103,8 +103,8 @@ enum {
     BATON_VIEW_MOTION = 1 << 3,
 };
 
-// One of a frame's images. It is zeroed unless it was asked for, and holds only during the pass and
-// for the work that the pass queues.
+// One of a frame's images. Its fields are 0 unless you asked for it. They are valid only during the
+// pass, and for the work that the pass queues.
 typedef struct baton_view_image {
     unsigned long long texture; // For tex2D: filtered and clamped, with coordinates from 0 to 1.
     unsigned long long surface; // For surf2Dread and surf2Dwrite, whose x counts bytes.
@@ -137,7 +137,8 @@ typedef struct baton_view_pass {
     baton_view_function run;
     void *user;
     uint32_t inputs; // Which of BATON_VIEW_DEPTH, _NORMAL and _MOTION to make.
-    // Which images to give as pointers too. Each costs a copy, and the colour two.
+    // Which images to give as pointers too, whether or not they are in `inputs`. Each costs a copy,
+    // and the colour two.
     uint32_t pointers;
     // For the cpu path, where every image is a pointer into the host's memory. Set either function,
     // or both: the view keeps to the paths that have one.
@@ -147,15 +148,16 @@ typedef struct baton_view_pass {
 } baton_view_pass;
 
 // Makes a frame: the scene, then the pass, which may be NULL, and then the effects. It calls the
-// pass on this thread, and returns without waiting for the frame, though it may wait for an earlier
-// one. A pass may call only the functions here that say so.
+// pass on this thread, and returns before the frame is shown. It may wait for an earlier frame, and
+// on gl it waits for the pass's work. A pass may call only the functions here that say so.
 //
 // If the pass returns an error, the frame goes on as the pass has left it. A change of `inputs` or
 // `pointers` makes the frame's images anew, which takes milliseconds.
 baton_view_result baton_view_render(baton_view *view, const baton_view_pass *pass);
 
-// For a pass that uses a library with a stream of its own. It waits until the frame's images are
-// ready, and the effects will follow what the pass then queues on that stream. It takes up to 8.
+// For a pass that uses a library with a stream of its own. The call blocks until the frame's images
+// are ready, and the effects will follow what the pass then queues on that stream. A pass may join
+// up to 8 streams.
 baton_view_result baton_view_join_stream(const baton_view_frame *frame, struct CUstream_st *stream);
 
 // For a binding that lends a pointer out: memory that is held stays there, stale, after its frame
@@ -247,7 +249,9 @@ enum {
     BATON_VIEW_KEY_ROOM = 320,
 };
 
-// It orbits its target. With a yaw and a pitch of 0 it looks along -z, and y is up.
+// It orbits its target. With a yaw and a pitch of 0 it looks along -z, and y is up. A positive yaw
+// moves the eye towards +x, and a positive pitch moves it up. It sees 38 degrees from top to
+// bottom.
 typedef struct baton_view_camera {
     double yaw, pitch; // Radians.
     double distance;
