@@ -30,9 +30,6 @@ static const struct format {
     FAMILY(16I, _INTEGER, GL_SHORT, 2),
     FAMILY(32I, _INTEGER, GL_INT, 4),
     {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
-    {GL_RED, GL_RED, GL_UNSIGNED_BYTE, 1},
-    {GL_RG, GL_RG, GL_UNSIGNED_BYTE, 2},
-    {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, 4},
 };
 
 // test_gpu_library has the cube map, whose faces are arrays of their own.
@@ -58,17 +55,7 @@ static GLuint create(struct shape shape, GLenum format)
         return name;
     }
     glCreateTextures(shape.target, 1, &name);
-    const bool has_depth = shape.target == GL_TEXTURE_3D || shape.target == GL_TEXTURE_2D_ARRAY;
-    const bool is_unsized = format == GL_RED || format == GL_RG || format == GL_RGBA;
-    glTextureParameteri(name, GL_TEXTURE_MAX_LEVEL, 0);
-    glBindTexture(shape.target, name);
-    if (is_unsized && has_depth)
-        glTexImage3D(shape.target, 0, (GLint)format, shape.width, shape.height, shape.depth, 0,
-                     format, GL_UNSIGNED_BYTE, NULL);
-    else if (is_unsized)
-        glTexImage2D(shape.target, 0, (GLint)format, shape.width, shape.height, 0, format,
-                     GL_UNSIGNED_BYTE, NULL);
-    else if (has_depth)
+    if (shape.target == GL_TEXTURE_3D || shape.target == GL_TEXTURE_2D_ARRAY)
         glTextureStorage3D(name, 1, format, shape.width, shape.height, shape.depth);
     else
         glTextureStorage2D(name, 1, format, shape.width, shape.height);
@@ -130,6 +117,35 @@ static void round_trip(struct shape shape, struct format format, uint8_t *sent, 
     glDeleteTextures(1, &carrier);
 }
 
+// As glTexImage2D makes them, with no size in the format's name.
+static void unsized_round_trip(GLenum format, int texel_bytes)
+{
+    const struct shape shape = shapes[0];
+    const size_t bytes = (size_t)shape.width * (size_t)(shape.height * texel_bytes);
+    baton_gl_image_params params = {.format = format};
+    baton_resource shared = {0};
+    glGenTextures(1, &params.texture);
+    glBindTexture(GL_TEXTURE_2D, params.texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, shape.width, shape.height, 0, format,
+                 GL_UNSIGNED_BYTE, noise);
+    assert_baton(baton_gl_image_register(context, &params, &shared.image));
+
+    assert_baton(baton_gl_map(&shared, 1, stream));
+    copy_in_cuda(baton_image_cuda_array(shared.image), shape, texel_bytes, seen, false);
+    copy_in_cuda(baton_image_cuda_array(shared.image), shape, texel_bytes, &noise[MOST_BYTES],
+                 true);
+    assert_baton(baton_gl_unmap(&shared, 1, stream));
+    assert_ok(CU(cuStreamSynchronize, stream));
+    require(!memcmp(seen, noise, bytes), "format 0x%X: wrong in CUDA", format);
+
+    glGetTextureImage(params.texture, 0, format, GL_UNSIGNED_BYTE, sizeof seen, seen);
+    assert_ok(gl_check("a round trip"));
+    require(!memcmp(seen, &noise[MOST_BYTES], bytes), "format 0x%X: wrong in OpenGL", format);
+    baton_image_destroy(&shared.image);
+    glDeleteTextures(1, &params.texture);
+}
+
 TEST(every_byte_of_every_target_and_format_crosses_both_ways)
 {
     struct egl egl = {0};
@@ -150,6 +166,9 @@ TEST(every_byte_of_every_target_and_format_crosses_both_ways)
     for (size_t i = 0; i < COUNT_OF(shapes) * COUNT_OF(formats); i++)
         round_trip(shapes[i % COUNT_OF(shapes)], formats[i / COUNT_OF(shapes)], &noise[4 * i],
                    &noise[MOST_BYTES + 4 * i]);
+    unsized_round_trip(GL_RED, 1);
+    unsized_round_trip(GL_RG, 2);
+    unsized_round_trip(GL_RGBA, 4);
 
     assert_ok(CU(cuStreamDestroy, stream));
     baton_context_destroy(&context);

@@ -10,6 +10,7 @@ struct registration {
     struct object object;
     GLuint texture, buffer; // A renderbuffer counts as a texture.
     GLenum target;
+    GLenum unsized; // Its format, if that is GL_RED, GL_RG or GL_RGBA.
     size_t width, height, layers, pixel_bytes;
     CUarray_format format;
     unsigned map_flags;
@@ -60,6 +61,7 @@ static bool describe_format(GLint format, struct registration *out)
                          (ask_format(format, GL_INTERNALFORMAT_ALPHA_SIZE) > 0);
     if ((bits != 8 && bits != 16 && bits != 32) || channels == 3 || type == GL_SIGNED_NORMALIZED)
         return false;
+    out->unsized = format == GL_RED || format == GL_RG || format == GL_RGBA ? (GLenum)format : 0;
     out->pixel_bytes = (size_t)(channels * bits / 8);
     out->format = kinds[bits / 16][type == GL_FLOAT ? 2 : type == GL_INT];
     return true;
@@ -144,6 +146,7 @@ static CUresult set_map_flags(CUgraphicsResource resource, unsigned flags)
 }
 
 // Through a texture of integers, so that no bit changes, whatever the target and the format.
+// OpenGL does not copy from an unsized format to that, so a 2D one is reached directly.
 static void copy_texels(const struct registration *image, void *bytes, bool is_to_opengl)
 {
     static const GLenum carriers[][3] = {
@@ -164,7 +167,12 @@ static void copy_texels(const struct registration *image, void *bytes, bool is_t
     glPixelStorei(alignment, 1);
     glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &carrier);
     glTextureStorage3D(carrier, 1, as[0], width, height, layers);
-    if (is_to_opengl) {
+    if (image->unsized && is_to_opengl) {
+        glTextureSubImage2D(image->texture, 0, 0, 0, width, height, image->unsized,
+                            GL_UNSIGNED_BYTE, bytes);
+    } else if (image->unsized) {
+        glGetTextureImage(image->texture, 0, image->unsized, GL_UNSIGNED_BYTE, INT32_MAX, bytes);
+    } else if (is_to_opengl) {
         glTextureSubImage3D(carrier, 0, 0, 0, 0, width, height, layers, as[1], as[2], bytes);
         glCopyImageSubData(carrier, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, image->texture, image->target,
                            0, 0, 0, 0, width, height, layers);

@@ -149,7 +149,8 @@ typedef struct baton_view_pass {
 
 // Makes a frame: the scene, then the pass, which may be NULL, and then the effects. It calls the
 // pass on this thread, and returns before the frame is shown. It may wait for an earlier frame, and
-// on gl it waits for the pass's work. A pass may call only the functions here that say so.
+// on vulkan and gl for the pass's work, or with no vsync for the previous pass's. A pass may call
+// only the functions here that say so.
 //
 // If the pass returns an error, the frame goes on as the pass has left it. A change of `inputs` or
 // `pointers` makes the frame's images anew, which takes milliseconds.
