@@ -1,4 +1,5 @@
-// Reads a .cube colour lookup table, in Adobe's dialect or Resolve's. docs/effects.md has the rules.
+// Reads a .cube colour lookup table, in Adobe's dialect or Resolve's. docs/effects.md has the
+// rules.
 #pragma once
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // A stand-in for NVIDIA's driver, so that every path runs with no GPU. It is one library with two
 // halves: libcuda.so.1, and a Vulkan driver that adds to lavapipe what it lacks.
 //
-// It is strict where a GPU is lenient, and a misuse aborts. docs/development.md has its rules, and the
-// variables that make it misbehave.
+// It is strict where a GPU is lenient, and a misuse aborts. docs/development.md has its rules, and
+// the variables that make it misbehave.
 #pragma once
 
 #include <stdbool.h>
