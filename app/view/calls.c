@@ -1,6 +1,5 @@
 // Opening and closing a view, reading it, and its settings.
 #include "view/calls.h"
-#include "view/cuda_converter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/validation.h"
+#include "view/cuda_converter.h"
 #include "view/thread.h"
 
 #define KNOWN_FLAGS (2 * BATON_VIEW_VALIDATE - 1)

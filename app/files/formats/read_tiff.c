@@ -153,8 +153,8 @@ static enum status decode(TIFF *tiff, struct bytes file, struct samples *out)
         return FAIL_UNSUPPORTED("a camera's raw file");
     if (short_tag(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT)
         return FAIL_UNSUPPORTED("a TIFF of signed numbers");
-    if (short_tag(tiff, TIFFTAG_PHOTOMETRIC) ==
-        PHOTOMETRIC_CIELAB) // libtiff's colours are far out.
+    // libtiff would convert it, but to colours that are far out.
+    if (short_tag(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CIELAB)
         return FAIL_UNSUPPORTED("a TIFF in Lab");
     if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &(uint16_t){0}))
         return FAIL_DAMAGED("it does not say what its samples are");

@@ -17,7 +17,7 @@ struct shared_runs shared_runs_of(const struct results *results)
             struct sharing as_granted = *sharing;
             as_granted.green_sms = run->series->sample[0].green_sms;
             APPEND(run->policy, "%s", policy_text(&as_granted).text);
-            APPEND(run->name, "%s, %s", path_names[id], policy_text(&as_granted).text);
+            APPEND(run->name, "%s, %s", path_names[id], run->policy);
         }
     }
     return runs;
