@@ -94,7 +94,8 @@ target_link_libraries(fuzz_targets PRIVATE app)
 
 set(python_tests env "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/python"
                  /usr/bin/python3 -B -m unittest)
-baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_guest test_window)
+baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_geometry test_guest
+          test_window)
 
 add_test(NAME docs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-docs" "${PROJECT_SOURCE_DIR}")
 add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-layers" "${PROJECT_SOURCE_DIR}")

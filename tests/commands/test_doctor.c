@@ -321,8 +321,9 @@ TEST(a_driver_that_hangs_is_killed_and_not_asked_again)
     assert_diagnosis(facts, "paths.vulkan", "driver_fault", "dmesg");
     assert_fact(facts, "apis.cuda.status", "\"hung\"");
     assert_fact(facts, "paths.copy.status", "\"skipped\"");
-    assert_runs("for id in $(awk '/^cuInit/ { print $4 }' messages); do "
-                "[ ! -e /proc/$id ] || exit; done");
+    assert_runs(
+        "grep -q ^cuInit messages && for id in $(awk '/^cuInit/ { print $4 }' messages); do "
+        "[ ! -e /proc/$id ] || exit; done");
 }
 
 #endif

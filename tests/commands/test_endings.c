@@ -4,6 +4,7 @@
 #include "base/watchdog.h"
 #include "gpu/gl/egl.h"
 #include "gpu/vulkan/check.h"
+#include "support/captures.h"
 #include "support/desktop.h"
 #include "support/images.h"
 #include "support/shell.h"
@@ -133,7 +134,7 @@ TEST(a_quit_between_wait_and_signal_keeps_the_timings)
         assert_exits(128 + 15, HANGS "baton render " RUN "-o f%%d.png & "
                                      "until [ -e f8.png ]; do sleep 0.05; done; kill $!; wait $!");
     assert_contains(outcome->err, "may never end");
-    assert_string_equal(shell("tail -n +2 t.csv | wc -l")->out, "9\n");
+    assert_int_equal(csv_rows("t.csv"), 9);
 }
 
 TEST(a_process_that_is_stopped_is_not_taken_for_a_stuck_one)

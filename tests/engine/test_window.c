@@ -1,4 +1,5 @@
 // The real window, on lavapipe.
+#include "support/captures.h"
 #include "support/desktop.h"
 #include "support/shell.h"
 
@@ -49,7 +50,7 @@ TEST(at_a_set_rate_input_is_read_after_the_wait)
         window_launch("quarters.png --hud off --fps 1 --timings t.csv");
         window_await(200, 200, shows_quarters);
         free(window_quit());
-        if (!strcmp(shell("tail -n +2 t.csv | wc -l")->out, "1\n"))
+        if (csv_rows("t.csv") == 1)
             return;
     }
     fail_msg("a frame was always made after the key");

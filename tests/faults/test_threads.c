@@ -1,4 +1,5 @@
 // Each part that has a thread of its own, under ThreadSanitizer, which fails a run that has a race.
+#include "support/captures.h"
 #include "support/shell.h"
 
 #define RENDER "baton render --verify "
@@ -30,6 +31,7 @@ TEST(the_watchdog_takes_over_the_timings)
                         "--size 16x9 --frames 9 --timings t.csv --report r.html");
     assert_contains(outcome->err, "held up");
     assert_null(strstr(outcome->err, "ThreadSanitizer"));
+    assert_true(csv_rows("t.csv") > 0);
 }
 
 int main(void)

@@ -1,4 +1,5 @@
-// Makes each call of <baton/view.h> on the path that it is given, and stops at the first failure.
+// Shows, draws, renders and saves through <baton/view.h> on the path that it is given, and stops at
+// the first failure.
 #include <stdio.h>
 #include <string.h>
 

@@ -299,6 +299,11 @@ TEST(what_is_no_cube_file_is_refused_with_the_cause)
     assert_file_refused("absent.cube", "No such file");
 }
 
+TEST(the_shipped_look_is_what_its_script_makes)
+{
+    assert_runs("python3 $BATON_ASSETS/make_dusk.py | cmp - $BATON_ASSETS/dusk.cube");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +316,7 @@ int main(void)
         cmocka_unit_test(a_faulty_row_is_named),
         cmocka_unit_test(a_faulty_keyword_is_named),
         cmocka_unit_test(what_is_no_cube_file_is_refused_with_the_cause),
+        cmocka_unit_test(the_shipped_look_is_what_its_script_makes),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

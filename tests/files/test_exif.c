@@ -1,5 +1,4 @@
 // EXIF orientation, in files made up at random and then damaged.
-#include "files/formats/exif.h"
 #include "files/picture_load.h"
 #include "support/images.h"
 #include "support/picture_files.h"

@@ -153,9 +153,9 @@ TEST(a_turn_is_made_once)
     assert_runs(
         "convert smooth.png -rotate 90 upright.png && "
         "convert smooth.png -orient RightTop turned.tif && "
-        "convert smooth.png -flop mirrored.png && convert smooth.png -orient TopLeft a.tga");
+        "convert smooth.png -flop mirrored.png && convert smooth.png -orient TopLeft upright.tga");
     assert_reads_as("turned.tif", "upright.png", 0);
-    write_changed("a.tga", "", 17, "\x30", 1);
+    write_changed("upright.tga", "", 17, "\x30", 1);
     assert_reads_as("changed", "mirrored.png", 0);
 }
 

@@ -148,22 +148,20 @@ TEST(grey_colour_and_cmyk_jpegs_may_be_progressive)
 TEST(hdr_is_linear_and_saturates)
 {
     assert_true(stbi_write_hdr("sun.hdr", 2, 1, 3, (float[]){0.25f, 0.5f, 1, 1e9f, 1e9f, 1e9f}));
-    struct picture picture;
-    assert_ok(picture_load("sun.hdr", &picture));
+    struct picture picture = load_sized("sun.hdr", 2, 1);
     assert_near(half_to_float(picture.pixels[0]), 0.25, 0);
     assert_near(half_to_float(picture.pixels[4]), 65504, 0);
-    free(picture.pixels);
+    picture_free(&picture);
 }
 
 TEST(deep_pnm_has_its_high_byte_first)
 {
     static const char file[] = "P5 2 1 1023 \x02\x00\x03\xff";
     write_file("deep.pgm", file, sizeof file - 1);
-    struct picture picture;
-    assert_ok(picture_load("deep.pgm", &picture));
+    struct picture picture = load_sized("deep.pgm", 2, 1);
     assert_near(half_to_float(picture.pixels[2]), srgb_decode(512 / 1023.f), 2e-4);
     assert_near(half_to_float(picture.pixels[4]), 1, 0);
-    free(picture.pixels);
+    picture_free(&picture);
 }
 
 // A PNG's or a JPEG's end marker holds no pixels, so what lacks only that is the same picture.

@@ -9,7 +9,7 @@ static void check_example(const char *command, const char *verdict)
     assert_null(strstr(outcome->out, "Validation"));
 }
 
-TEST(the_smallest_three_get_every_byte_right)
+TEST(minimal_raw_and_gl_minimal_get_every_byte_right)
 {
     check_example("minimal", "every byte is right");
     check_example("raw", "every byte is right");
@@ -66,7 +66,7 @@ int main(void)
 {
     skip_all_without_gpu();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_smallest_three_get_every_byte_right),
+        cmocka_unit_test(minimal_raw_and_gl_minimal_get_every_byte_right),
         cmocka_unit_test(inline_and_vma_get_every_byte_right),
         cmocka_unit_test(the_window_examples_frames_ripple_through_resizes),
         cmocka_unit_test(denoise_denoises_at_both_sizes),

@@ -4,6 +4,7 @@
 // an H100, inline misses the 5 seconds, so it comes last. See docs/troubleshooting.md.
 #include "base/clock.h"
 #include "hardware/gpu_test.h"
+#include "support/captures.h"
 
 #define RUN "baton render scene.hdr --kernel fault.cu --timings t.csv --path %s --frames %d"
 
@@ -40,7 +41,7 @@ TEST(a_faulting_kernel_ends_the_run_and_the_timings_are_kept)
         print_message("%s: %.1f s with the fault, and %.1f s to stop just short of it\n", paths[i],
                       faulty, healthy);
         assert_true(faulty - healthy < 5);
-        assert_in_range(strtol(assert_runs("tail -n +2 t.csv | wc -l")->out, NULL, 10), 27, 30);
+        assert_in_range(csv_rows("t.csv"), 27, 30);
     }
 }
 

@@ -6,7 +6,6 @@
 #include "reference/encoding.h"
 #include "reference/reference.h"
 #include "stages/effects/effect_runner.h"
-#include "support/images.h"
 
 #define TOLERANCE 2
 
@@ -118,7 +117,7 @@ static void compare_frame(struct comparison *run, const struct effects *effects,
             effects->lut != NULL, effects->sharpens, difference);
 }
 
-// With textures, and with none, as on the inline path. Frees `input`.
+// With textures, and with none, as where inline's are refused. Frees `input`.
 static void compare(const struct effects *effects, struct extent size, uint16_t *input)
 {
     const size_t bytes = extent_pixels(size) * LINEAR_PIXEL_BYTES;

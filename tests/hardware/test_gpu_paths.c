@@ -1,9 +1,7 @@
 // The gl, inline and copy paths against the vulkan path, and the switches between them.
 #include "hardware/gpu_test.h"
 #include "support/gl_registration.h"
-#include "support/images.h"
 #include "support/paths.h"
-#include "support/shell.h"
 
 #define GPU_PATHS "vulkan gl inline copy"
 

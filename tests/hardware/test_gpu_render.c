@@ -1,7 +1,5 @@
 // baton render on the vulkan path.
 #include "hardware/gpu_test.h"
-#include "support/images.h"
-#include "support/shell.h"
 
 #define RENDER "baton render --path vulkan "
 

@@ -1,7 +1,6 @@
 // The real window, on the GPU.
 #include "hardware/gpu_test.h"
 #include "support/desktop.h"
-#include "support/shell.h"
 
 TEST(default_presenter_shows_resizes_and_quits)
 {
@@ -11,6 +10,7 @@ TEST(default_presenter_shows_resizes_and_quits)
 TEST(opengl_read_back_shows_resizes_and_quits)
 {
     check_window_life("--present readback", "using the vulkan path");
+    assert_runs("grep -q '\"presenter\": \"readback\"' window.run.json");
 }
 
 TEST(built_in_scene_is_on_screen)

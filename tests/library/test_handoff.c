@@ -144,8 +144,7 @@ TEST(a_round_trip_releases_waits_signals_and_acquires)
     resources[1].layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     resources[2].flags = BATON_RESOURCE_DISCARD;
     for (uint64_t frame = 1; frame <= 3; frame++) {
-        assert_int_equal(
-            baton_vulkan_release(HANDOFF(rendered, frame), commands, FAMILY, &semaphore), BATON_OK);
+        assert_baton(baton_vulkan_release(HANDOFF(rendered, frame), commands, FAMILY, &semaphore));
         assert_true(semaphore.semaphore == rendered.vulkan && semaphore.value == frame);
         assert_int_equal(notes.barrier_count, 2 + IMAGES);
         check_transition(0, &images[1], resources[1].layout, VK_IMAGE_LAYOUT_GENERAL);
@@ -153,14 +152,12 @@ TEST(a_round_trip_releases_waits_signals_and_acquires)
         check_transfers(2, FAMILY, VK_QUEUE_FAMILY_EXTERNAL);
         notes.barrier_count = 0;
 
-        assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, frame), NULL), BATON_OK);
-        assert_int_equal(baton_cuda_release(HANDOFF(processed, frame), NULL), BATON_OK);
+        assert_baton(baton_cuda_acquire(HANDOFF(rendered, frame), NULL));
+        assert_baton(baton_cuda_release(HANDOFF(processed, frame), NULL));
         assert_true(notes.waited_for == frame && notes.signalled == frame);
         assert_int_equal(notes.context_depth, 0);
 
-        assert_int_equal(
-            baton_vulkan_acquire(HANDOFF(processed, frame), commands, FAMILY, &semaphore),
-            BATON_OK);
+        assert_baton(baton_vulkan_acquire(HANDOFF(processed, frame), commands, FAMILY, &semaphore));
         assert_true(semaphore.semaphore == processed.vulkan && semaphore.value == frame);
         assert_int_equal(notes.barrier_count, IMAGES + 1);
         check_transfers(0, VK_QUEUE_FAMILY_EXTERNAL, FAMILY);
@@ -182,8 +179,7 @@ TEST(hand_offs_out_of_turn_are_refused_and_change_nothing)
                        "must rise");
     assert_int_equal(notes.barrier_count, 0);
 
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 5), commands, FAMILY, &semaphore),
-                     BATON_OK);
+    assert_baton(baton_vulkan_release(HANDOFF(rendered, 5), commands, FAMILY, &semaphore));
     assert_out_of_turn(baton_vulkan_release(HANDOFF(rendered, 6), commands, FAMILY, &semaphore),
                        "no acquire");
     assert_out_of_turn(baton_vulkan_acquire(HANDOFF(rendered, 5), commands, FAMILY, &semaphore),
@@ -192,7 +188,7 @@ TEST(hand_offs_out_of_turn_are_refused_and_change_nothing)
     assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, 6), NULL), "signals only 5");
     assert_out_of_turn(baton_cuda_acquire(HANDOFF(processed, 5), NULL), "another semaphore");
     assert_int_equal(notes.waited_for + notes.signalled, 0);
-    assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, 5), NULL), BATON_OK);
+    assert_baton(baton_cuda_acquire(HANDOFF(rendered, 5), NULL));
 }
 
 TEST(one_semaphore_serves_both_apis_only_in_strict_turns)
@@ -201,27 +197,25 @@ TEST(one_semaphore_serves_both_apis_only_in_strict_turns)
     const baton_handoff first = {.semaphore = &rendered, .value = 1};
     const baton_handoff reply = {.semaphore = &rendered, .value = 2};
     const baton_handoff next = {.semaphore = &rendered, .value = 3};
-    assert_int_equal(baton_vulkan_release(&first, NULL, FAMILY, &semaphore), BATON_OK);
-    assert_int_equal(baton_cuda_acquire(&first, NULL), BATON_OK);
-    assert_int_equal(baton_cuda_release(&reply, NULL), BATON_OK);
+    assert_baton(baton_vulkan_release(&first, NULL, FAMILY, &semaphore));
+    assert_baton(baton_cuda_acquire(&first, NULL));
+    assert_baton(baton_cuda_release(&reply, NULL));
     assert_out_of_turn(baton_vulkan_release(&next, NULL, FAMILY, &semaphore), "overtake");
-    assert_int_equal(baton_vulkan_acquire(&reply, NULL, FAMILY, &semaphore), BATON_OK);
-    assert_int_equal(baton_vulkan_release(&next, NULL, FAMILY, &semaphore), BATON_OK);
+    assert_baton(baton_vulkan_acquire(&reply, NULL, FAMILY, &semaphore));
+    assert_baton(baton_vulkan_release(&next, NULL, FAMILY, &semaphore));
 }
 
 TEST(an_abandoned_frame_and_a_replay_can_go_on)
 {
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore),
-                     BATON_OK);
+    assert_baton(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore));
     for (int i = 0; i < IMAGES; i++)
         baton_image_set_owner(&images[i], BATON_OWNER_VULKAN);
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 2), commands, FAMILY, &semaphore),
-                     BATON_OK);
+    assert_baton(baton_vulkan_release(HANDOFF(rendered, 2), commands, FAMILY, &semaphore));
 
     baton_handoff replay = *HANDOFF(rendered, 1);
     replay.flags = BATON_HANDOFF_UNCHECKED;
-    assert_int_equal(baton_vulkan_release(&replay, commands, FAMILY, &semaphore), BATON_OK);
-    assert_int_equal(baton_cuda_acquire(&replay, NULL), BATON_OK);
+    assert_baton(baton_vulkan_release(&replay, commands, FAMILY, &semaphore));
+    assert_baton(baton_cuda_acquire(&replay, NULL));
 }
 
 TEST(a_buffer_changes_hands_among_images)
@@ -233,20 +227,18 @@ TEST(a_buffer_changes_hands_among_images)
                  "either");
     resources[17] = (baton_resource){.buffer = &buffer, .flags = BATON_RESOURCE_DISCARD};
 
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore),
-                     BATON_OK);
+    assert_baton(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore));
     assert_true(notes.barrier_count == IMAGES - 1 && notes.buffer_barrier_count == 1);
     assert_true(barrier->buffer == buffer.vulkan_buffer && barrier->size == VK_WHOLE_SIZE);
     assert_true(barrier->srcQueueFamilyIndex == FAMILY &&
                 barrier->dstQueueFamilyIndex == VK_QUEUE_FAMILY_EXTERNAL);
 
-    assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_OK);
+    assert_baton(baton_cuda_acquire(HANDOFF(rendered, 1), NULL));
     baton_buffer_set_owner(&buffer, BATON_OWNER_VULKAN);
     assert_out_of_turn(baton_cuda_release(HANDOFF(processed, 1), NULL), "resource 17");
     baton_buffer_set_owner(&buffer, BATON_OWNER_CUDA);
-    assert_int_equal(baton_cuda_release(HANDOFF(processed, 1), NULL), BATON_OK);
-    assert_int_equal(baton_vulkan_acquire(HANDOFF(processed, 1), commands, FAMILY, &semaphore),
-                     BATON_OK);
+    assert_baton(baton_cuda_release(HANDOFF(processed, 1), NULL));
+    assert_baton(baton_vulkan_acquire(HANDOFF(processed, 1), commands, FAMILY, &semaphore));
     assert_int_equal(notes.buffer_barrier_count, 2);
     assert_true(barrier->srcQueueFamilyIndex == VK_QUEUE_FAMILY_EXTERNAL &&
                 barrier->dstQueueFamilyIndex == FAMILY);
@@ -258,19 +250,19 @@ TEST(a_binary_semaphore_has_one_wait_for_each_signal)
     expected_signal = &rendered.import;
     // Its wait is in a graph, which the library never sees.
     const baton_handoff unchecked = {.semaphore = &rendered, .flags = BATON_HANDOFF_UNCHECKED};
-    assert_int_equal(baton_vulkan_release(&unchecked, NULL, FAMILY, &semaphore), BATON_OK);
+    assert_baton(baton_vulkan_release(&unchecked, NULL, FAMILY, &semaphore));
 
     const baton_handoff bare = {.semaphore = &rendered, .value = 7};
     for (int frame = 0; frame < 3; frame++) {
         assert_out_of_turn(baton_cuda_acquire(&bare, NULL), "before the other API's release");
-        assert_int_equal(baton_vulkan_release(&bare, NULL, FAMILY, &semaphore), BATON_OK);
+        assert_baton(baton_vulkan_release(&bare, NULL, FAMILY, &semaphore));
         assert_out_of_turn(baton_vulkan_release(&bare, NULL, FAMILY, &semaphore), "no acquire");
         assert_out_of_turn(baton_cuda_release(&bare, NULL), "no acquire");
         assert_out_of_turn(baton_vulkan_acquire(&bare, NULL, FAMILY, &semaphore),
                            "before the other");
-        assert_int_equal(baton_cuda_acquire(&bare, NULL), BATON_OK);
-        assert_int_equal(baton_cuda_release(&bare, NULL), BATON_OK);
-        assert_int_equal(baton_vulkan_acquire(&bare, NULL, FAMILY, &semaphore), BATON_OK);
+        assert_baton(baton_cuda_acquire(&bare, NULL));
+        assert_baton(baton_cuda_release(&bare, NULL));
+        assert_baton(baton_vulkan_acquire(&bare, NULL, FAMILY, &semaphore));
         assert_int_equal(semaphore.value + notes.waited_for + notes.signalled, 0);
     }
 }
@@ -282,10 +274,10 @@ TEST(a_process_with_one_api_checks_its_own_turns)
                  BATON_ERROR_INVALID_ARGUMENT, "no Vulkan side");
     for (uint64_t frame = 1; frame <= 3; frame++) {
         assert_out_of_turn(baton_cuda_release(HANDOFF(processed, frame), NULL), "Vulkan owns it");
-        assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, frame), NULL), BATON_OK);
+        assert_baton(baton_cuda_acquire(HANDOFF(rendered, frame), NULL));
         assert_out_of_turn(baton_cuda_acquire(HANDOFF(rendered, frame), NULL), "has not released");
         assert_out_of_turn(baton_cuda_release(HANDOFF(rendered, frame), NULL), "must rise");
-        assert_int_equal(baton_cuda_release(HANDOFF(processed, frame), NULL), BATON_OK);
+        assert_baton(baton_cuda_release(HANDOFF(processed, frame), NULL));
     }
 }
 
@@ -298,8 +290,7 @@ static void keep_message(void *user_data, baton_log_level level, const char *mes
 TEST(a_failed_cuda_call_is_named_logged_and_can_be_retried)
 {
     char logged[128] = "";
-    assert_int_equal(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore),
-                     BATON_OK);
+    assert_baton(baton_vulkan_release(HANDOFF(rendered, 1), commands, FAMILY, &semaphore));
     context.params.log = keep_message;
     context.params.log_user_data = logged;
     notes.cuda_result = CUDA_ERROR_INVALID_HANDLE;
@@ -310,7 +301,7 @@ TEST(a_failed_cuda_call_is_named_logged_and_can_be_retried)
     assert_string_equal(logged, baton_error_message());
     assert_int_equal(notes.context_depth, 0);
     notes.cuda_result = CUDA_SUCCESS;
-    assert_int_equal(baton_cuda_acquire(HANDOFF(rendered, 1), NULL), BATON_OK);
+    assert_baton(baton_cuda_acquire(HANDOFF(rendered, 1), NULL));
 }
 
 TEST(bad_arguments_are_refused)

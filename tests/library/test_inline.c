@@ -3,7 +3,7 @@
 
 #include <baton/gl.h>
 
-#include "support/test.h"
+#include "support/library.h"
 
 static struct {
     bool lacks_extensions, has_wide_handles;
@@ -107,7 +107,7 @@ static baton_context *vulkan_only_context(void)
         .flags = BATON_CONTEXT_VULKAN_ONLY,
     };
     baton_context *context = NULL;
-    assert_int_equal(baton_context_create(&params, &context), BATON_OK);
+    assert_baton(baton_context_create(&params, &context));
     assert_null(baton_context_cuda_context(context));
     return context;
 }
@@ -119,23 +119,21 @@ TEST(a_kernel_is_loaded_once_launched_and_freed)
     baton_context *context = vulkan_only_context();
     baton_inline_module *module = NULL;
     CUsurfObject surface = 0;
-    assert_int_equal(baton_inline_module_create(context, &fatbin, &module), BATON_OK);
-    assert_int_equal(baton_inline_surface(context, ANY_HANDLE, &surface), BATON_OK);
+    assert_baton(baton_inline_module_create(context, &fatbin, &module));
+    assert_baton(baton_inline_surface(context, ANY_HANDLE, &surface));
     assert_int_equal(surface, 0x80000000u + VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
     baton_context_destroy(&context); // The module keeps it alive.
 
     const void *arguments[] = {&surface};
     baton_inline_launch launch = {
         .grid = {7, 5}, .block = {32}, .arguments = arguments, .argument_count = 1};
-    assert_int_equal(baton_inline_module_kernel(module, "absent", &launch.kernel),
-                     BATON_ERROR_INVALID_ARGUMENT);
-    assert_contains(baton_error_message(), "\"absent\"");
+    assert_error(baton_inline_module_kernel(module, "absent", &launch.kernel),
+                 BATON_ERROR_INVALID_ARGUMENT, "\"absent\"");
     for (int i = 0; i < 4; i++)
-        assert_int_equal(baton_inline_module_kernel(module, i % 2 ? "a" : "b", &launch.kernel),
-                         BATON_OK);
+        assert_baton(baton_inline_module_kernel(module, i % 2 ? "a" : "b", &launch.kernel));
     assert_int_equal(notes.functions, 2);
 
-    assert_int_equal(baton_inline_record(ANY_HANDLE, &launch), BATON_OK);
+    assert_baton(baton_inline_record(ANY_HANDLE, &launch));
     const VkCuLaunchInfoNVX *seen = &notes.launch;
     assert_true(seen->gridDimX == 7 && seen->gridDimY == 5 && seen->gridDimZ == 1);
     assert_true(seen->blockDimX == 32 && seen->blockDimY == 1 && seen->blockDimZ == 1);
@@ -178,17 +176,14 @@ TEST(what_cannot_work_is_refused_by_name)
             context, &(baton_inline_module_params){.code = "x", .code_bytes = 1}, &module),
         BATON_ERROR_UNSUPPORTED);
     assert_true(!module && notes.modules == 0);
-    assert_int_equal(
-        baton_gl_image_register(context, &(baton_gl_image_params){.texture = 1}, &image),
-        BATON_ERROR_INVALID_ARGUMENT);
-    assert_contains(baton_error_message(), "BATON_CONTEXT_VULKAN_ONLY");
+    assert_error(baton_gl_image_register(context, &(baton_gl_image_params){.texture = 1}, &image),
+                 BATON_ERROR_INVALID_ARGUMENT, "BATON_CONTEXT_VULKAN_ONLY");
     baton_context_destroy(&context);
 
     notes.lacks_extensions = true;
     context = vulkan_only_context();
-    assert_int_equal(baton_inline_module_create(context, &fatbin, &module),
-                     BATON_ERROR_UNSUPPORTED);
-    assert_contains(baton_error_message(), "VK_NVX_binary_import");
+    assert_error(baton_inline_module_create(context, &fatbin, &module), BATON_ERROR_UNSUPPORTED,
+                 "VK_NVX_binary_import");
     baton_context_destroy(&context);
 }
 

@@ -64,7 +64,7 @@ TEST(the_window_example_lives_through_resizes)
                          "VkSwapchainCreateInfoKHR-pNext-07781 window >&2");
 }
 
-TEST(so_does_the_one_for_opengl)
+TEST(the_opengl_window_example_lives_through_resizes)
 {
     check_window_example("window_gl");
 }
@@ -76,7 +76,7 @@ int main(void)
         cmocka_unit_test(a_vulkan_1_0_engine_is_told_what_to_ask_for),
         cmocka_unit_test(vma_shares_two_images_of_one_block_and_a_dedicated_one),
         cmocka_unit_test_teardown(the_window_example_lives_through_resizes, window_kill),
-        cmocka_unit_test_teardown(so_does_the_one_for_opengl, window_kill),
+        cmocka_unit_test_teardown(the_opengl_window_example_lives_through_resizes, window_kill),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -1,4 +1,5 @@
 // --trace, --report and --json, and that every capture is whole or not there at all.
+#include "base/text.h"
 #include "gpu/vulkan/gpu.h"
 #include "support/captures.h"
 #include "support/images.h"
@@ -114,8 +115,7 @@ TEST(a_signal_ends_a_run_with_whole_files)
                      "--frames 100000000" EVERY_CAPTURE,
                      signals[i].name);
         check_python_reads_them();
-        assert_int_equal(check_trace("trace.json").presents,
-                         strtol(shell("tail -n +2 t.csv | wc -l")->out, NULL, 10));
+        assert_int_equal(check_trace("trace.json").presents, csv_rows("t.csv"));
     }
 }
 
@@ -156,28 +156,23 @@ TEST(a_full_disk_names_the_file_and_spares_the_rest)
 
 static char names_seen[1024];
 
-static void see(const char *name)
-{
-    snprintf(names_seen + strlen(names_seen), sizeof names_seen - strlen(names_seen), "%s;", name);
-}
-
 static VkResult see_name(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *info)
 {
     (void)device;
-    see(info->pObjectName);
+    APPEND(names_seen, "%s;", info->pObjectName);
     return VK_SUCCESS;
 }
 
 static void see_label(VkCommandBuffer commands, const VkDebugUtilsLabelEXT *label)
 {
     (void)commands;
-    see(label->pLabelName);
+    APPEND(names_seen, "%s;", label->pLabelName);
 }
 
 static void see_label_end(VkCommandBuffer commands)
 {
     (void)commands;
-    see("end");
+    APPEND(names_seen, "end;");
 }
 
 TEST(vulkan_objects_and_stages_have_names)

@@ -19,14 +19,11 @@ def as_rgba(image):
     return rgba
 
 
-def script(text):
-    return [sys.executable, "-c", "import baton, numpy as np\n" + textwrap.dedent(text)]
-
-
 def run(text, **options):
     """In an interpreter of its own."""
+    command = [sys.executable, "-c", "import baton, numpy as np\n" + textwrap.dedent(text)]
     return subprocess.run(
-        script(text), capture_output=True, text=True, timeout=100, check=False, **options
+        command, capture_output=True, text=True, timeout=100, check=False, **options
     )
 
 

@@ -18,6 +18,7 @@ class Show(unittest.TestCase):
         self.addCleanup(self.window.close)
 
     def check(self, array, expected, **options):
+        self.window.show(np.zeros(expected.shape[:2]))  # So that the last picture cannot pass.
         self.window.show(array, **options)
         assert_array_equal(np.asarray(self.window.read()), as_rgba(expected))
 
@@ -157,24 +158,3 @@ class Render(unittest.TestCase):
         gc.collect()
         self.assertEqual(len(kept), 3)
         self.assertTrue((kept[0] == 2).all() and (kept[1] == 2).all())
-
-    def test_the_cameras_matrices_put_a_point_where_it_is_drawn(self):
-        point = np.array([[0.7, 0.4, -0.3]])
-        self.window.camera = baton.Camera(yaw=1, pitch=-0.4, distance=4, target=(0.1, 0, 0))
-        self.window.points(point, np.array([[1.0, 0, 0]]), size=1)
-        camera = self.window.camera
-        x, y, _, w = np.array(camera.projection) @ camera.world_to_camera @ [*point[0], 1]
-        red = np.argwhere(np.asarray(self.window.read())[..., 0] == 255)
-        self.assertEqual(red.tolist(), [[int(18 - 18 * y / w), int(32 + 32 * x / w)]])
-
-    def test_a_mesh_that_is_square_on_has_its_colour(self):
-        vertices = np.array([[-1, -1, 0], [1, -1, 0], [0, 1, 0]], np.float16)
-        self.window.camera = baton.Camera(0, 0, 4)
-        self.window.mesh(vertices, np.array([[0, 1, 2], [0, 1, 9]]), np.full(3, 0.4))
-        self.assertEqual(np.asarray(self.window.read())[18, 32].tolist(), [102, 102, 102, 255])
-        with self.assertRaisesRegex(TypeError, "faces.*float64"):
-            self.window.mesh(vertices, np.zeros((1, 3)))
-        with self.assertRaisesRegex(ValueError, "3 x 2"):
-            self.window.points(vertices[:, :2])
-        self.window.points(np.zeros((0, 3)))
-        self.assertLess(np.asarray(self.window.read())[..., :3].max(), 30)

@@ -65,9 +65,12 @@ class Window(unittest.TestCase):
 
     def test_the_hud_is_not_in_what_is_read(self):
         self.window.show(np.ones((1, 2)))
+        xdotool("windowsize", self.id, 640, 320)  # The panel then covers the middle.
+        until(lambda: self.shows(640, 320, (255, 255, 255)))
         xdotool("windowfocus", "--sync", self.id, "key", "h")
         until(lambda: "h" in self.window.keys)
         self.window.show(np.ones((1, 2)))
+        until(lambda: not self.shows(640, 320, (255, 255, 255)))
         self.assertTrue((np.asarray(self.window.read()) == 255).all())
         until(lambda: not self.window.keys)
 

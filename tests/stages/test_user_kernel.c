@@ -19,11 +19,6 @@ TEST(the_shipped_kernels_compile_with_no_warning)
                         "");
 }
 
-TEST(the_shipped_look_is_what_its_script_makes)
-{
-    assert_runs("python3 $BATON_ASSETS/make_dusk.py | cmp - $BATON_ASSETS/dusk.cube");
-}
-
 TEST(a_file_may_come_from_windows_and_bring_its_own_helpers)
 {
     write_kernel("my effect \xc3\xa9.cu",
@@ -106,7 +101,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_shipped_kernels_compile_with_no_warning),
-        cmocka_unit_test(the_shipped_look_is_what_its_script_makes),
         cmocka_unit_test(a_file_may_come_from_windows_and_bring_its_own_helpers),
         cmocka_unit_test(a_shaders_habits_compile),
         cmocka_unit_test(an_error_names_the_file_and_line_and_writes_nothing),

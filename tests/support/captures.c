@@ -27,6 +27,11 @@ const char *text_at(const json_t *object, const char *key)
     return text;
 }
 
+long csv_rows(const char *path)
+{
+    return strtol(assert_runs("wc -l < %s", path)->out, NULL, 10) - 1;
+}
+
 double csv_mean(const char *path, const char *column, int first_row)
 {
     return strtod(

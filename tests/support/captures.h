@@ -9,6 +9,8 @@ json_t *load_json(const char *path);
 double number_at(const json_t *object, const char *key);
 const char *text_at(const json_t *object, const char *key);
 
+// Not counting the header.
+long csv_rows(const char *path);
 // The mean of a CSV's column, from that row on.
 double csv_mean(const char *path, const char *column, int first_row);
 

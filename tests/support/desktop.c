@@ -75,7 +75,8 @@ static uint32_t xwd_field(const uint8_t *file, size_t index)
     return (uint32_t)word[0] << 24 | (uint32_t)word[1] << 16 | (uint32_t)word[2] << 8 | word[3];
 }
 
-struct image window_capture(void)
+// What the X server shows of the window.
+static struct image window_capture(void)
 {
     enum {
         HEADER_BYTES = 0,

@@ -17,9 +17,6 @@ void window_press(const char *keys);
 // Waits until the program's stderr holds `text`.
 void window_await_message(const char *text);
 
-// What the X server shows of the window.
-struct image window_capture(void);
-
 // Captures until `matches` passes on an image of this size, or fails after a while.
 void window_await(int width, int height, bool (*matches)(struct image));
 

@@ -53,7 +53,8 @@ struct image image_load(const char *path)
     return image;
 }
 
-struct image image_as_read(const char *path)
+// Any picture as the program reads it, in sRGB.
+static struct image image_as_read(const char *path)
 {
     struct picture picture;
     assert_ok(picture_load(path, &picture));

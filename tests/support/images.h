@@ -11,8 +11,6 @@ struct image {
 struct image image_blank(int width, int height);
 // A PNG or a JPEG, by its library alone.
 struct image image_load(const char *path);
-// Any picture as the program reads it, in sRGB.
-struct image image_as_read(const char *path);
 void assert_reads_as(const char *path, const char *expected_path, int tolerance);
 void assert_refused(const char *path, const char *cause);
 // As PNG. Frees the pixels.

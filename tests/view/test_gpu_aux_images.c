@@ -16,11 +16,6 @@ static void axes_of(const baton_view_camera *camera, double axes[3][3], double e
         eye[i] = camera->target[i] - camera->distance * axes[2][i];
 }
 
-static double focal_pixels(void)
-{
-    return AUX_HEIGHT / 2.0 / tan(19 * acos(-1) / 180);
-}
-
 // Its component along the camera's axis is 1.
 static void ray_through(int x, int y, double ray[3], double eye[3])
 {

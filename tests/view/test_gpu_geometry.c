@@ -5,12 +5,6 @@ static const baton_view_camera square_on = {.distance = 10};
 static const uint8_t background[] = {18, 20, 25, 255};
 static struct aux_images aux;
 
-// What one unit is, at a depth of 1.
-static double focal_pixels(void)
-{
-    return AUX_HEIGHT / 2.0 / tan(19 * acos(-1) / 180);
-}
-
 static void draw(baton_view *view, baton_view_shapes shapes, const size_t bytes[3], bool is_on_gpu)
 {
     baton_view_array *arrays[] = {&shapes.positions, &shapes.colors, &shapes.triangles};
@@ -30,6 +24,13 @@ static int count_drawn(struct image image)
     for (int i = 0; i < image.width * image.height; i++)
         count += memcmp(&image.rgba[4 * (size_t)i], background, 4) != 0;
     return count;
+}
+
+static void draw_nothing(baton_view *view)
+{
+    assert_view(
+        baton_view_geometry(view, &(baton_view_shapes){.positions.shape = {0, 3}}, NULL, 0));
+    assert_int_equal(count_drawn(read_view(view)), 0);
 }
 
 // It leans back: z is -y/2. Seen from (0, 0, 10), the ray (a, b, -1) meets it at a depth of
@@ -78,6 +79,7 @@ TEST(a_triangle_has_its_pixels_and_depths_from_either_side)
                  is_on_gpu);
             render_aux_images(view, &aux);
             check_triangle(view);
+            draw_nothing(view);
         }
         assert_view(baton_view_close(&view));
     }
@@ -127,12 +129,13 @@ TEST(the_camera_frames_any_scale_anywhere_and_any_count)
         baton_view *view = open_view(view_paths[p], AUX_WIDTH, AUX_HEIGHT);
         for (uint32_t i = 0, seed = 1; i < 3 * MOST; i++)
             points[i / 3][i % 3] = placings[p][0] * random_unit(&seed) + placings[p][1];
-        for (int count = 200; count <= MOST; count *= 10)
+        for (int count = 200; count <= MOST; count *= 10) {
             draw(
                 view,
                 (baton_view_shapes){.positions = {points, BATON_VIEW_FLOAT64, .shape = {count, 3}}},
-                (size_t[]){count * sizeof *points, 0, 0}, p % 2),
-                read_view(view);
+                (size_t[]){count * sizeof *points, 0, 0}, p % 2);
+            read_view(view);
+        }
         const struct image image = read_view(view);
         first_count = p == 0 ? count_drawn(image) : first_count;
         assert_in_range(count_drawn(image), first_count * 99 / 100, first_count * 101 / 100);
@@ -141,9 +144,7 @@ TEST(the_camera_frames_any_scale_anywhere_and_any_count)
         assert_int_equal(
             count_drawn((struct image){AUX_WIDTH, 1, image_pixel(image, 0, AUX_HEIGHT - 1)}), 0);
 
-        assert_view(
-            baton_view_geometry(view, &(baton_view_shapes){.positions.shape = {0, 3}}, NULL, 0));
-        assert_int_equal(count_drawn(read_view(view)), 0);
+        draw_nothing(view);
         assert_view(baton_view_close(&view));
     }
 }

@@ -125,9 +125,16 @@ TEST(the_last_image_is_drawn_with_no_further_call)
                                     &(baton_view_array){(char *)greys->address + i % 3,
                                                         BATON_VIEW_UINT8, .shape = {1, 1, 1}},
                                     NULL, 0));
-    for (const double deadline = clock_us() + 30e6; baton_view_get_state(view).arrays_drawn == 0;)
-        assert_true(clock_us() < deadline);
     assert_pixel(read_view(view), 4, 4, 30);
+
+    // Reading would draw it, so the count must rise first.
+    const uint64_t drawn = baton_view_get_state(view).arrays_drawn;
+    assert_view(baton_view_show(
+        view, &(baton_view_array){greys->address, BATON_VIEW_UINT8, .shape = {1, 1, 1}}, NULL, 0));
+    const double deadline = clock_us() + 30e6;
+    while (baton_view_get_state(view).arrays_drawn == drawn)
+        assert_true(clock_us() < deadline);
+    assert_pixel(read_view(view), 4, 4, 10);
 
     assert_view(baton_view_render(view, NULL));
     assert_int_not_equal(read_view(view).rgba[0], read_view(view).rgba[2]);

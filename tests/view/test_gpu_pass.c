@@ -1,4 +1,4 @@
-// A view's pass. With a number, it only makes that many frames on `vulkan`, and verifies them.
+// A view's pass.
 #include "view/views.h"
 
 enum {

@@ -72,6 +72,12 @@ enum {
     AUX_HEIGHT = 181,
 };
 
+// How many pixels one unit is, at a depth of 1.
+static inline double focal_pixels(void)
+{
+    return AUX_HEIGHT / 2.0 / tan(19 * acos(-1) / 180);
+}
+
 struct aux_images {
     float depth[AUX_HEIGHT][AUX_WIDTH];
     uint16_t normal[AUX_HEIGHT][AUX_WIDTH][4], motion[AUX_HEIGHT][AUX_WIDTH][2];

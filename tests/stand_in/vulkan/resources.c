@@ -176,22 +176,6 @@ static VkResult bind_image(VkDevice device, VkImage image, VkDeviceMemory memory
     return LAVAPIPE(vkBindImageMemory, device, image, memory, offset);
 }
 
-static VkResult bind_buffers(VkDevice device, uint32_t count, const VkBindBufferMemoryInfo *each)
-{
-    VkResult result = VK_SUCCESS;
-    for (; count > 0 && result == VK_SUCCESS; count--, each++)
-        result = bind_buffer(device, each->buffer, each->memory, each->memoryOffset);
-    return result;
-}
-
-static VkResult bind_images(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *each)
-{
-    VkResult result = VK_SUCCESS;
-    for (; count > 0 && result == VK_SUCCESS; count--, each++)
-        result = bind_image(device, each->image, each->memory, each->memoryOffset);
-    return result;
-}
-
 static void destroy_image(VkDevice device, VkImage image, void *allocator)
 {
     if (image)
@@ -207,10 +191,9 @@ static void destroy_buffer(VkDevice device, VkBuffer buffer, void *allocator)
 }
 
 const struct entry resource_entries[] = {
-    ENTRY("vkAllocateMemory", allocate),        ENTRY("vkFreeMemory", free_memory),
-    ENTRY("vkGetMemoryFdKHR", export_memory),   ENTRY("vkCreateImage", create_image),
-    ENTRY("vkCreateBuffer", create_buffer),     ENTRY("vkBindImageMemory", bind_image),
-    ENTRY("vkBindBufferMemory", bind_buffer),   ENTRY("vkBindImageMemory2", bind_images),
-    ENTRY("vkBindBufferMemory2", bind_buffers), ENTRY("vkDestroyImage", destroy_image),
-    ENTRY("vkDestroyBuffer", destroy_buffer),   {0},
+    ENTRY("vkAllocateMemory", allocate),      ENTRY("vkFreeMemory", free_memory),
+    ENTRY("vkGetMemoryFdKHR", export_memory), ENTRY("vkCreateImage", create_image),
+    ENTRY("vkCreateBuffer", create_buffer),   ENTRY("vkBindImageMemory", bind_image),
+    ENTRY("vkBindBufferMemory", bind_buffer), ENTRY("vkDestroyImage", destroy_image),
+    ENTRY("vkDestroyBuffer", destroy_buffer), {0},
 };
