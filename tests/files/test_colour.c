@@ -1,5 +1,6 @@
 // What a file says of its colours, against lcms2 and against values from the standards.
 #include <lcms2.h>
+#include <tiffio.h>
 
 #include "files/picture_load.h"
 #include "reference/encoding.h"
@@ -267,6 +268,40 @@ TEST(scene_light_has_its_primaries_and_exposure)
     assert_first_pixel("wide.exr", wide);
 }
 
+// One pixel of floats. It frees the curve.
+static void write_profiled_tiff(float rgb[3], cmsToneCurve *curve)
+{
+    save_profile(rgb_profile((cmsCIExyYTRIPLE){{.64, .33, 1}, {.3, .6, 1}, {.15, .06, 1}}, curve),
+                 "float.icc");
+    cmsFreeToneCurve(curve);
+    size_t size = 0;
+    char *profile = read_file("float.icc", &size);
+    TIFF *tiff = TIFFOpen("float.tif", "w");
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, 1);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, 1);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 3);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 32);
+    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)size, profile);
+    assert_int_equal(TIFFWriteScanline(tiff, rgb, 0, 0), 1);
+    TIFFClose(tiff);
+    free(profile);
+}
+
+TEST(highlights_outlive_a_profile_whose_curve_is_a_formula_or_a_table)
+{
+    const struct expected_light light = {{8, 2, 0.5f}, true, 0.001f};
+    write_profiled_tiff((float[]){8, 2, 0.5f}, cmsBuildGamma(NULL, 1));
+    assert_first_pixel("float.tif", light);
+    write_profiled_tiff((float[]){8, 2, 0.5f}, cmsBuildTabulatedToneCurve16(
+                                                   NULL, 4, (uint16_t[]){0, 21845, 43690, 65535}));
+    assert_first_pixel("float.tif", light);
+    write_profiled_tiff((float[]){sqrtf(8), sqrtf(2), sqrtf(0.5f)}, cmsBuildGamma(NULL, 2));
+    assert_first_pixel("float.tif", light);
+}
+
 TEST(saved_files_say_what_they_hold)
 {
     assert_runs("for kind in png jpg exr; do " RENDER "smooth.png -o out.$kind || exit; done");
@@ -295,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_heic_may_have_a_profile_as_a_phones_does),
         cmocka_unit_test(a_png_may_give_its_gamma_or_its_primaries),
         cmocka_unit_test(scene_light_has_its_primaries_and_exposure),
+        cmocka_unit_test(highlights_outlive_a_profile_whose_curve_is_a_formula_or_a_table),
         cmocka_unit_test(saved_files_say_what_they_hold),
         cmocka_unit_test(saved_files_are_the_same_in_every_run),
     };

@@ -100,6 +100,13 @@ TEST(an_exr_that_hides_a_second_window_is_refused)
     assert_refused("two.exr", "contradicts itself");
 }
 
+// OpenEXR would read Y alone, and give a grey picture.
+TEST(an_exr_with_both_luminance_and_colours_is_refused)
+{
+    write_changed("a.exr", "chlist", sizeof "chlist" + 4, "Y", 1);
+    assert_refused("changed", "without its Y channel");
+}
+
 TEST(a_tiff_keeps_its_alpha_or_is_refused)
 {
     assert_runs("convert cutout.png +dither -colors 200 -depth 8 -type PaletteAlpha few.tif && "
@@ -166,6 +173,7 @@ int main(void)
         cmocka_unit_test(each_is_refused_when_cut_short),
         cmocka_unit_test(a_huge_size_is_refused_from_the_header),
         cmocka_unit_test(an_exr_that_hides_a_second_window_is_refused),
+        cmocka_unit_test(an_exr_with_both_luminance_and_colours_is_refused),
         cmocka_unit_test(a_tiff_keeps_its_alpha_or_is_refused),
         cmocka_unit_test(jpegs_as_cameras_write_them_are_the_same_picture),
         cmocka_unit_test(a_turn_is_made_once),

@@ -1,5 +1,6 @@
 #include "files/formats/colour.h"
 
+#include <float.h>
 #include <math.h>
 
 #include <lcms2.h>
@@ -123,6 +124,14 @@ static bool keeps_white(const struct colour_conversion *conversion)
            white[0] + white[1] + white[2] < 30;
 }
 
+// lcms2 carries a curve on past white if it is a formula, but not if it is a table.
+static bool stops_at_white(cmsHTRANSFORM transform)
+{
+    float bright[4] = {4, 4, 4};
+    cmsDoTransform(transform, bright, bright, 1);
+    return bright[1] < 1.1f;
+}
+
 // Each maker's sRGB profile has roundings of its own, which would move some pixels by a level.
 static bool is_srgb(cmsHTRANSFORM transform)
 {
@@ -161,7 +170,7 @@ struct colour_conversion colour_conversion_open(enum colour_model model, struct 
         tag = (struct colour_tag){.profile = tag.profile};
     if (are_close(tag.primaries, xyz_primaries))
         restate_xyz(&tag);
-    struct colour_conversion conversion = {model, tag, NULL};
+    struct colour_conversion conversion = {model, .tag = tag};
     if (has_profile)
         conversion.transform = transform_from(stored_profile(tag.profile, model), model);
     else if (model == MODEL_RGB && !primaries_are_usual(tag.primaries))
@@ -173,6 +182,8 @@ struct colour_conversion colour_conversion_open(enum colour_model model, struct 
     conversion.tag.is_unreadable |= !is_usable;
     if (!is_usable || (has_profile && model != MODEL_CMYK && is_srgb(conversion.transform)))
         colour_conversion_close(&conversion);
+    else
+        conversion.scales_highlights = model != MODEL_CMYK && stops_at_white(conversion.transform);
     return conversion;
 }
 
@@ -214,6 +225,22 @@ static void display_hlg(float pixel[4])
         pixel[i] *= gain;
 }
 
+// A highlight goes through the profile at white's level. Its scale waits in the fourth channel.
+static void transform_scaled(cmsHTRANSFORM transform, float (*pixels)[4], uint32_t count)
+{
+    for (float(*pixel)[4] = pixels; pixel < pixels + count; pixel++) {
+        float *rgb = *pixel;
+        rgb[3] = fminf(fmaxf(fmaxf(1, rgb[0]), fmaxf(rgb[1], rgb[2])), FLT_MAX);
+        for (int i = 0; i < 3; i++)
+            rgb[i] /= rgb[3];
+    }
+    cmsDoTransform(transform, pixels, pixels, count);
+    for (float(*pixel)[4] = pixels; pixel < pixels + count; pixel++) {
+        for (int i = 0; i < 3; i++)
+            (*pixel)[i] *= (*pixel)[3];
+    }
+}
+
 void colour_convert(const struct colour_conversion *conversion, float (*pixels)[4], uint32_t count)
 {
     const struct colour_tag *tag = &conversion->tag;
@@ -228,7 +255,9 @@ void colour_convert(const struct colour_conversion *conversion, float (*pixels)[
     }
     for (uint32_t i = 0; is_profiled && is_ink && i < 4 * count; i++)
         pixels[i / 4][i % 4] *= 100; // lcms2 takes inks in percent.
-    if (conversion->transform)
+    if (conversion->scales_highlights)
+        transform_scaled(conversion->transform, pixels, count);
+    else if (conversion->transform)
         cmsDoTransform(conversion->transform, pixels, pixels, count);
     for (uint32_t i = 0; tag->transfer == TRANSFER_HLG && i < count; i++)
         display_hlg(pixels[i]);

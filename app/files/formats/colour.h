@@ -47,7 +47,8 @@ bool primaries_are_usual(struct primaries primaries);
 struct colour_conversion {
     enum colour_model model;
     struct colour_tag tag;
-    void *transform; // lcms2's, or NULL if none is needed.
+    void *transform;        // lcms2's, or NULL if none is needed.
+    bool scales_highlights; // Since the transform would clip them.
 };
 
 // It cannot fail: what is of no use in the tag counts as sRGB, and sets tag.is_unreadable.

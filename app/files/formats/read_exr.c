@@ -14,7 +14,7 @@ struct window {
 struct header {
     struct window data, display;
     struct primaries primaries;
-    bool has_colour, has_alpha;
+    bool has_colour, has_luminance, has_alpha;
     struct bytes last_channel;
 };
 
@@ -35,7 +35,8 @@ static void read_channels(struct cursor list, struct header *header)
 {
     for (struct bytes name; (name = cursor_take_until(&list, 0)).size > 0;
          list.at += CHANNEL_FIELD_BYTES) {
-        header->has_colour |= is(name, "R") || is(name, "G") || is(name, "B") || is(name, "Y");
+        header->has_colour |= is(name, "R") || is(name, "G") || is(name, "B");
+        header->has_luminance |= is(name, "Y");
         header->has_alpha |= is(name, "A");
         header->last_channel = name;
     }
@@ -60,7 +61,10 @@ static enum status read_header(struct bytes file, struct header *header)
     }
     if (!cursor_has(&cursor, 0) || header->last_channel.size == 0)
         return FAIL_DAMAGED("its header is not whole");
-    if (!header->has_colour)
+    if (header->has_colour && header->has_luminance) // The library would read Y alone.
+        return FAIL(STATUS_BAD_INPUT,
+                    "it has both colours and luminance; export it without its Y channel");
+    if (!header->has_colour && !header->has_luminance)
         return FAIL(
             STATUS_BAD_INPUT,
             "it has no channel named R, G, B or Y, only such as %.*s; export one layer by itself",
