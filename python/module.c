@@ -15,19 +15,24 @@
 static PyObject *none_unless(baton_view_result result)
 {
     if (result == BATON_VIEW_OK)
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
     return PyErr_Format(result == BATON_VIEW_INVALID_ARGUMENT ? PyExc_ValueError
                                                               : PyExc_RuntimeError,
                         "%s", baton_view_error_message());
 }
 
-// These two are for PyArg_ParseTuple's O&.
+// These three are for PyArg_ParseTuple's O&.
 
 static int to_pointer(PyObject *address, void *out)
 {
     void *pointer = PyLong_AsVoidPtr(address);
     memcpy(out, &pointer, sizeof pointer);
     return pointer || !PyErr_Occurred();
+}
+
+static int to_file_name(PyObject *name, void *out)
+{
+    return name == Py_None || PyArg_Parse(name, "y", out);
 }
 
 struct array {
@@ -53,9 +58,9 @@ static PyObject *open_view(PyObject *module, PyObject *arguments)
     baton_view_params params = {0};
     baton_view *view = NULL;
     baton_view_result result;
-    if (!PyArg_ParseTuple(arguments, "(ii)Izzzzzf", &params.width, &params.height, &params.flags,
-                          &params.title, &params.path, &params.device, &params.timings,
-                          &params.trace, &params.fps))
+    if (!PyArg_ParseTuple(arguments, "(ii)IzzzO&O&f", &params.width, &params.height, &params.flags,
+                          &params.title, &params.path, &params.device, to_file_name,
+                          &params.timings, to_file_name, &params.trace, &params.fps))
         return NULL;
     WITHOUT_GIL(result, baton_view_open(&params, &view));
     return result == BATON_VIEW_OK ? PyLong_FromVoidPtr(view) : none_unless(result);
@@ -120,7 +125,7 @@ static void drop_memory(PyObject *capsule)
 static PyObject *describe_image(const baton_view_image *image)
 {
     if (!image->memory)
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
     PyObject *holder = PyCapsule_New(image->memory, MEMORY_CAPSULE, drop_memory);
     if (holder)
         baton_view_hold_memory(image->memory);
@@ -210,14 +215,16 @@ static PyObject *get_state(PyObject *module, PyObject *address)
     const baton_view_state state = baton_view_get_state(PyLong_AsVoidPtr(address));
     const baton_view_camera *camera = &state.camera;
     return Py_BuildValue(
-        "{ss s(ii) sK s(ddNNN) sy# sy# s(ddd(ddd)(ddd)NN)}", "path", state.path, "size",
-        state.width, state.height, "arrays_drawn", (unsigned long long)state.arrays_drawn, "mouse",
+        "{ss s(ii) sK s(ddNNN) sN sN s(ddd(ddd)(ddd)NN)}", "path", state.path, "size", state.width,
+        state.height, "arrays_drawn", (unsigned long long)state.arrays_drawn, "mouse",
         state.mouse_x, state.mouse_y, PyBool_FromLong(state.buttons[0]),
         PyBool_FromLong(state.buttons[1]), PyBool_FromLong(state.buttons[2]), "keys_down",
-        state.keys_down, (Py_ssize_t)sizeof state.keys_down, "key_presses", state.key_presses,
-        (Py_ssize_t)sizeof state.key_presses, "camera", camera->yaw, camera->pitch,
-        camera->distance, camera->target[0], camera->target[1], camera->target[2], state.eye[0],
-        state.eye[1], state.eye[2], rows_of(state.world_to_camera), rows_of(state.projection));
+        PyBytes_FromStringAndSize((const char *)state.keys_down, sizeof state.keys_down),
+        "key_presses",
+        PyBytes_FromStringAndSize((const char *)state.key_presses, sizeof state.key_presses),
+        "camera", camera->yaw, camera->pitch, camera->distance, camera->target[0],
+        camera->target[1], camera->target[2], state.eye[0], state.eye[1], state.eye[2],
+        rows_of(state.world_to_camera), rows_of(state.projection));
 }
 
 static PyObject *set_camera(PyObject *module, PyObject *arguments)

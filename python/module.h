@@ -1,7 +1,8 @@
 // What the module's two files share.
 #pragma once
 
-#define PY_SSIZE_T_CLEAN
+// Use neither Py_RETURN_NONE nor a format with '#'. Built with the headers of 3.12 or 3.13, they
+// break on an older Python, though the wheel is tagged for it.
 #include <Python.h>
 
 #include <baton/view.h>

@@ -11,8 +11,8 @@ def open(
     title: str | None,
     path: str | None,
     device: str | None,
-    timings: str | None,
-    trace: str | None,
+    timings: bytes | None,
+    trace: bytes | None,
     fps: float,
     /,
 ) -> int: ...

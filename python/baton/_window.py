@@ -109,7 +109,7 @@ class Window:
             | NO_SHORTCUTS * (not shortcuts)
         )
         gpu = None if device is None else str(device)
-        csv, json = (None if name is None else os.fsdecode(name) for name in (timings, trace))
+        csv, json = (None if name is None else os.fsencode(name) for name in (timings, trace))
         width, height = (0, 0) if size is None else size
         with calls.lock:
             if calls.is_in_function:
