@@ -56,6 +56,7 @@ struct settings {
     struct sharing sharing;
     uint32_t in_flight, lag;
     bool vsync;
+    bool shares_context; // With the kernels of a view's caller.
 };
 
 // The set of images that a slot needs.
@@ -72,7 +73,8 @@ static inline bool path_shares_buffers(enum path_id path)
 // Code that is not the program's own may fault, or never end.
 static inline bool settings_run_users_code(const struct settings *settings)
 {
-    return pass_exists(&settings->pass) || settings->effects.kernel.version > 0;
+    return pass_exists(&settings->pass) || settings->effects.kernel.version > 0 ||
+           settings->shares_context;
 }
 
 // Whether the two are the same apart from the path, so that their figures compare.

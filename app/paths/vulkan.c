@@ -131,6 +131,7 @@ static enum status make_frame_with_geometry(struct path *base, const struct fram
         TRY(cuda_stage_copy_geometry(&path->cuda, &frame->geometry, path->geometry.buffer));
     path->geometry_version = frame->geometry.version;
     TRY(BATON(baton_cuda_release(&to_render, stream)));
+    TRY(cuda_poll_stream(stream)); // If a user's kernel faults first, that signal never comes.
 
     TRY(vulkan_frame_begin_render(base->vulkan, frame, &commands));
     TRY(BATON(baton_vulkan_acquire(&to_render, commands, path->queue_family, &wait)));

@@ -1,6 +1,7 @@
 // baton_view_show and baton_view_geometry, which check the caller's arrays and post them.
 #include "base/text.h"
 #include "view/calls.h"
+#include "view/cuda_captures.h"
 #include "view/cuda_converter.h"
 #include "view/thread.h"
 
@@ -82,13 +83,13 @@ static enum status describe(const baton_view_array *array, const struct role *ro
     return STATUS_OK;
 }
 
-// Otherwise the host would read an address that it does not have.
-static enum status check_place(struct place place, uint32_t flags)
+static enum status check_place(baton_view *view, struct place place, uint32_t flags)
 {
-    return flags & BATON_VIEW_ON_GPU && place.device == ON_HOST
-               ? FAIL(STATUS_UNAVAILABLE, "the array is on a GPU that this build of Baton cannot "
-                                          "reach through CUDA: copy it to the host")
-               : STATUS_OK;
+    // Otherwise the host would read an address that it does not have.
+    if (flags & BATON_VIEW_ON_GPU && place.device == ON_HOST)
+        return FAIL(STATUS_UNAVAILABLE, "the array is on a GPU that this build of Baton cannot "
+                                        "reach through CUDA: copy it to the host");
+    return refuse_if_captured(&view->converter, place);
 }
 
 static enum status deliver(baton_view *view, struct inbox *inbox, struct place place,
@@ -121,7 +122,7 @@ static enum status show(baton_view *view, const baton_view_array *image, struct 
                                 .bytes = (size_t)(image->shape[0] * image->shape[1]) * pixel_bytes};
     struct parcel *parcel = NULL;
     TRY(device_holding(image->data, &place.device));
-    TRY(check_place(place, flags));
+    TRY(check_place(view, place, flags));
     TRY(inbox_begin(&view->images, place, label, &parcel));
     params.target.pixels = parcel->block->address;
     return deliver(view, &view->images, place, parcel,
@@ -205,7 +206,7 @@ static enum status set_geometry(baton_view *view, const baton_view_shapes *shape
     struct parcel *parcel = NULL;
     TRY(find_shapes(&params, &place.device));
     if (params.vertex_count > 0)
-        TRY(check_place(place, flags));
+        TRY(check_place(view, place, flags));
     TRY(inbox_begin(&view->shapes, place, label, &parcel));
     params.target = parcel->block->address;
     return deliver(view, &view->shapes, place, parcel,

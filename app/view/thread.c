@@ -1,5 +1,6 @@
 #include "view/thread.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -68,8 +69,10 @@ static void carry_out(struct request *request)
         snprintf(request->failure, sizeof request->failure, "%s", failure_take());
 }
 
-static void *serve(void *unused)
+// The program's locale might put decimal commas into the timings and the trace.
+static void *serve(void *plain_locale)
 {
+    uselocale(plain_locale);
     pthread_mutex_lock(&shared.lock);
     while (!shared.is_stopping) {
         struct request *request = shared.request;
@@ -91,7 +94,9 @@ static void *serve(void *unused)
             await_change(request ? WATCH_US : 0, idle_us);
     }
     pthread_mutex_unlock(&shared.lock);
-    return unused;
+    uselocale(LC_GLOBAL_LOCALE);
+    freelocale(plain_locale);
+    return NULL;
 }
 
 enum status thread_run(enum status (*job)(void *argument), void *argument)
@@ -172,6 +177,9 @@ static void pause_for_exit(void)
 // exception, which would otherwise bypass the program's handlers.
 static enum status start(chore tend)
 {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return FAIL_NO_MEMORY();
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
@@ -187,8 +195,10 @@ static enum status start(chore tend)
     sigdelset(&all, SIGFPE);
     sigdelset(&all, SIGILL);
     pthread_sigmask(SIG_SETMASK, &all, &own);
-    const int error = pthread_create(&shared.thread, NULL, serve, NULL);
+    const int error = pthread_create(&shared.thread, NULL, serve, plain);
     pthread_sigmask(SIG_SETMASK, &own, NULL);
+    if (error)
+        freelocale(plain);
     return error ? FAIL(STATUS_FAILED, "cannot start the view's thread") : STATUS_OK;
 }
 

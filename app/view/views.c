@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "measure/run_description.h"
 #include "scene/picture.h"
+#include "view/cuda_captures.h"
 #include "view/cuda_converter.h"
 #include "view/state.h"
 
@@ -92,7 +93,8 @@ enum status view_start(baton_view *view, const baton_view_params *params)
                      .effects = plain_effects,
                      .in_flight =
                          params->in_flight > 0 ? (uint32_t)params->in_flight : DEFAULT_IN_FLIGHT,
-                     .vsync = !(view->flags & BATON_VIEW_NO_VSYNC)},
+                     .vsync = !(view->flags & BATON_VIEW_NO_VSYNC),
+                     .shares_context = true},
         .on_frame = on_frame,
         .context = view,
     };
@@ -101,6 +103,7 @@ enum status view_start(baton_view *view, const baton_view_params *params)
     view->content = CONTENT_STILL;
     view->viewer.camera = CAMERA_START;
     view->recorder.timings.has_passes = true;
+    TRY(ignore_other_threads_captures());
     TRY(recorder_open(&view->recorder,
                       (struct capture_names){.timings = params->timings, .trace = params->trace},
                       false));

@@ -59,6 +59,8 @@ int main(int argc, char **argv)
     baton_view_result error = baton_view_open(&params, &view);
     for (int step = 0; !error && baton_view_is_open(view) && (argc == 1 || step < 600); step++) {
         move<<<COUNT / 256 + 1, 256>>>(particles, step == 0);
+        if (const cudaError_t failure = cudaGetLastError())
+            return puts(cudaGetErrorString(failure)), 1;
         error = baton_view_geometry(view, &shapes, NULL, 0);
         // Without this the view would keep up by itself, and the simulation would run flat out.
         if (!error)

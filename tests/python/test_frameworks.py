@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import time
 import unittest
 from pathlib import Path
 from unittest import mock
@@ -105,6 +106,29 @@ class Frameworks(unittest.TestCase):
                     pixels = np.asarray(window.read())
                 self.assertTrue((pixels[0, :, 0] == 255).all() and (pixels[-1, :, 0] == 0).all())
                 self.assertTrue((pixels[..., 1] == 255 * (i % 2)).all())
+
+    def test_a_graph_can_be_captured_while_a_view_draws(self):
+        image, count = torch.ones((201, 515), device="cuda"), torch.zeros(1, device="cuda")
+        count += 1
+        for path in ("vulkan", "gl", "copy"):
+            window, graph = self.open(path=path), torch.cuda.CUDAGraph()
+            window.show(image[:9, :9])
+            window.read()
+            torch.cuda._sleep(
+                1000 * SPIN_CYCLES
+            )  # So that the view is still waiting for the image.
+            window.show(image)
+            with torch.cuda.stream(torch.cuda.Stream()):
+                graph.capture_begin()
+                count += 1
+                with self.assertRaisesRegex(ValueError, "being captured"):
+                    window.show(image)
+                while window.is_open and window.arrays_drawn < 2:
+                    time.sleep(0.01)
+                graph.capture_end()
+            graph.replay()
+            assert_array_equal(np.asarray(window.read()), np.full((201, 515, 4), 255))
+        self.assertEqual(count.item(), 4)
 
     def test_colours_from_another_stream_are_waited_for(self):
         window = self.open((16, 16))

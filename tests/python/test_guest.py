@@ -1,5 +1,6 @@
 """The package leaves its interpreter as it found it."""
 
+import itertools
 import os
 import unittest
 
@@ -79,12 +80,30 @@ class Guest(unittest.TestCase):
             """
             import os, tempfile
             with tempfile.TemporaryDirectory() as folder:
-                open(folder + "/t.csv", "w").close()
+                name = os.fsencode(folder) + b"/\\xe9.csv"
+                open(name, "w").close()
                 with baton.Window((4, 4), headless=True, timings=next(os.scandir(folder))) as window:
                     window.render()
-                print(open(folder + "/t.csv").read(10))
+                print(open(name).read(10))
             """,
             "frame,path",
+        )
+
+    def test_the_timings_and_the_trace_ignore_the_programs_decimal_comma(self):
+        self.check(
+            """
+            import csv, json, locale, os, subprocess, tempfile
+            with tempfile.TemporaryDirectory() as folder:
+                os.chdir(folder)
+                os.environ["LOCPATH"] = folder
+                subprocess.check_call(["localedef", "-i", "de_DE", "-f", "UTF-8", "./commas"])
+                locale.setlocale(locale.LC_NUMERIC, "commas")
+                with baton.Window((4, 4), headless=True, timings="t.csv", trace="t.json") as window:
+                    window.render()
+                header, row = csv.reader(open("t.csv"))
+                print(len(row) == len(header), bool(json.load(open("t.json"))), locale.str(0.5))
+            """,
+            "True True 0,5",
         )
 
     def test_another_toolkit_gets_its_x_error_handler_back(self):
@@ -126,13 +145,19 @@ class Guest(unittest.TestCase):
     if IS_ON_STAND_IN:
 
         def test_a_fault_is_an_exception(self):
-            for path in ("vulkan", "gl", "copy"):
+            """Even with no function, since any kernel of the program's shares the view's context."""
+            frames = [
+                "window.render(lambda frame: None)",
+                "window.render()",
+                "window.points(np.eye(3)), window.render(), window.render()",
+            ]
+            for path, frame in itertools.product(("vulkan", "gl", "copy"), frames):
                 self.check(
                     f"""
                     window = baton.Window((16, 16), headless=True, path="{path}")
                     try:
                         for _ in range(20):
-                            window.render(lambda frame: None)
+                            {frame}
                     except RuntimeError as error:
                         print("ILLEGAL_ADDRESS" in str(error), window.is_open)
                     """,

@@ -161,6 +161,31 @@ TEST(a_bad_image_is_named_and_harms_nothing)
     assert_view(baton_view_close(&view));
 }
 
+TEST(a_stream_that_is_being_captured_is_refused_and_the_capture_goes_on)
+{
+    baton_view *view = open_view("vulkan", 8, 8);
+    struct block *grey = copy_of((uint8_t[]){77}, 1, true);
+    const baton_view_array image = {grey->address, BATON_VIEW_UINT8, .shape = {1, 1, 1}};
+    baton_context *context = NULL;
+    CUstream stream = NULL;
+    CUgraph graph = NULL;
+    assert_baton(baton_context_create(&(baton_context_params){0}, &context));
+    assert_ok(IN_CONTEXT(context, CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING)));
+
+    assert_ok(IN_CONTEXT(context, CU(cuStreamBeginCapture, stream, CU_STREAM_CAPTURE_MODE_GLOBAL)));
+    assert_view_error(baton_view_show(view, &image, stream, 0), BATON_VIEW_INVALID_ARGUMENT,
+                      "being captured");
+    assert_ok(IN_CONTEXT(context, CU(cuStreamEndCapture, stream, &graph)));
+    assert_view(baton_view_show(view, &image, stream, 0));
+    assert_pixel(read_view(view), 4, 4, 77);
+
+    assert_view(baton_view_close(&view));
+    assert_ok(IN_CONTEXT(context, CU(cuGraphDestroy, graph)));
+    assert_ok(IN_CONTEXT(context, CU(cuStreamDestroy, stream)));
+    block_drop(&grey);
+    baton_context_destroy(&context);
+}
+
 int main(void)
 {
     skip_all_without_gpu();
@@ -169,6 +194,7 @@ int main(void)
         cmocka_unit_test(an_image_is_fitted_between_bars),
         cmocka_unit_test(the_last_image_is_drawn_with_no_further_call),
         cmocka_unit_test(a_bad_image_is_named_and_harms_nothing),
+        cmocka_unit_test(a_stream_that_is_being_captured_is_refused_and_the_capture_goes_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,6 +27,8 @@
     X(cuStreamWaitEvent, 3020)                                 \
     X(cuStreamDestroy, 4000)                                   \
     X(cuStreamBeginCapture, 10010)                             \
+    X(cuStreamIsCapturing, 10000)                              \
+    X(cuThreadExchangeStreamCaptureMode, 10010)                \
     X(cuStreamGetCaptureInfo, 11030)                           \
     X(cuStreamEndCapture, 10000)                               \
     X(cuGraphInstantiateWithFlags, 11040)                      \

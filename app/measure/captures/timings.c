@@ -62,7 +62,7 @@ enum status timings_add(struct timings *timings, const struct frame_record *reco
     if (!is_bench) // Its cases have nothing to add up to.
         frame_record_count(record, &timings->deadlines);
 
-    // The program never leaves the C locale, so these have decimal points.
+    // The program and a view's thread are in the C locale, so these have decimal points.
     double cells[MEASURE_COUNT];
     frame_record_measure(record, cells);
     fprintf(csv, "%" PRIu64 ",%s,%u,%u,%.2f", record->number, path_names[record->settings.path],

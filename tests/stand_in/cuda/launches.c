@@ -173,6 +173,20 @@ static CUresult begin_capture(CUstream handle)
     return CUDA_SUCCESS;
 }
 
+static CUresult is_capturing(CUstream stream, CUstreamCaptureStatus *out)
+{
+    *out = stream_of(stream)->being_captured ? CU_STREAM_CAPTURE_STATUS_ACTIVE
+                                             : CU_STREAM_CAPTURE_STATUS_NONE;
+    return CUDA_SUCCESS;
+}
+
+// One thread's capture never hinders another here.
+static CUresult exchange_capture_mode(CUstreamCaptureMode *mode)
+{
+    *mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+    return CUDA_SUCCESS;
+}
+
 static CUresult get_latest_node(CUstream stream, void *state, void *id, void *graph,
                                 struct node ***nodes, size_t *count)
 {
@@ -281,6 +295,8 @@ const struct entry launch_entries[] = {
     ENTRY("cuWaitExternalSemaphoresAsync", queue_wait),
     ENTRY("cuSignalExternalSemaphoresAsync", queue_signal),
     ENTRY("cuStreamBeginCapture", begin_capture),
+    ENTRY("cuStreamIsCapturing", is_capturing),
+    ENTRY("cuThreadExchangeStreamCaptureMode", exchange_capture_mode),
     ENTRY("cuStreamGetCaptureInfo", get_latest_node),
     ENTRY("cuStreamEndCapture", end_capture),
     ENTRY("cuGraphDestroy", destroy_graph),

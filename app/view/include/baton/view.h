@@ -15,7 +15,8 @@
 //   context, prints, handles a signal or ends the process.
 // - One thread of the library's own looks after every view, so windows keep answering while you are
 //   busy, other than in a pass. It uses GLFW, which a program that opens a window here must not use
-//   too. While a window is open, it also holds Xlib's error handler.
+//   too. While a window is open, it also holds Xlib's error handler. If the connection to the X
+//   server is lost, Xlib ends the process, and the view's timings are not saved.
 // - CUDA's context is the primary one, as the runtime API, PyTorch and CuPy use.
 // - Row 0 is the top.
 // - Once the user has closed the window, the calls that make frames succeed and do nothing. Once a
@@ -149,8 +150,8 @@ typedef struct baton_view_pass {
 
 // Makes a frame: the scene, then the pass, which may be NULL, and then the effects. It calls the
 // pass on this thread, and returns before the frame is shown. It may wait for an earlier frame, and
-// on vulkan and gl for the pass's work, or with no vsync for the previous pass's. A pass may call
-// only the functions here that say so.
+// on vulkan and gl for this frame's CUDA work, or with no vsync for the previous one's. A pass may
+// call only the functions here that say so.
 //
 // If the pass returns an error, the frame goes on as the pass has left it. A change of `inputs` or
 // `pointers` makes the frame's images anew, which takes milliseconds.
@@ -158,7 +159,7 @@ baton_view_result baton_view_render(baton_view *view, const baton_view_pass *pas
 
 // For a pass that uses a library with a stream of its own. The call blocks until the frame's images
 // are ready, and the effects will follow what the pass then queues on that stream. A pass may join
-// up to 8 streams.
+// up to 8 streams. Each must be in the frame's context, and last until baton_view_render returns.
 baton_view_result baton_view_join_stream(const baton_view_frame *frame, struct CUstream_st *stream);
 
 // For a binding that lends a pointer out: memory that is held stays there, stale, after its frame
@@ -185,7 +186,7 @@ typedef enum baton_view_type {
 //
 // The host's is read before the call returns. A GPU's is read by a kernel on the stream that you
 // name, and the call waits for neither that nor the display. So later work on that stream may
-// overwrite or free it.
+// overwrite or free it. A stream that is being captured into a graph is refused.
 typedef struct baton_view_array {
     const void *data;
     baton_view_type type;
