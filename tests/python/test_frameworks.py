@@ -114,9 +114,8 @@ class Frameworks(unittest.TestCase):
             window, graph = self.open(path=path), torch.cuda.CUDAGraph()
             window.show(image[:9, :9])
             window.read()
-            torch.cuda._sleep(
-                1000 * SPIN_CYCLES
-            )  # So that the view is still waiting for the image.
+            # So that the view is still waiting for the image when the capture begins.
+            torch.cuda._sleep(1000 * SPIN_CYCLES)
             window.show(image)
             with torch.cuda.stream(torch.cuda.Stream()):
                 graph.capture_begin()
