@@ -23,7 +23,7 @@ target_compile_definitions(app PUBLIC
     BATON_WITH_CUDA=$<BOOL:${BATON_WITH_CUDA}>
     BATON_WITH_NVTX=$<BOOL:${BATON_WITH_NVTX}>)
 target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries stb
-                                 vulkan_headers window_systems Threads::Threads ${CMAKE_DL_LIBS})
+                                 volk window_systems Threads::Threads ${CMAKE_DL_LIBS})
 
 configure_file(measure/report/style.css style.css COPYONLY)
 configure_file("${BATON_HUD_FONT}" font.ttf COPYONLY)

@@ -6,10 +6,11 @@ PATH=$PATH:$root/.micromamba/bin # See explain_how_to_get_conda.
 
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
-    build_packages=(build-essential cmake pkgconf glslang-tools libvulkan-dev libglfw3-dev libx11-dev
-                    libwayland-dev libstb-dev libcglm-dev libepoxy-dev libjansson-dev libnuma-dev
-                    liblcms2-dev libjpeg-dev libpng-dev libwebp-dev libtiff-dev libheif-dev
-                    libopenexr-dev mesa-vulkan-drivers libegl1 libopengl0 fonts-dejavu-core)
+    build_packages=(build-essential cmake pkgconf glslang-tools libvulkan-dev libvulkan-volk-dev
+                    libglfw3-dev libx11-dev libwayland-dev libstb-dev libcglm-dev libepoxy-dev
+                    libjansson-dev libnuma-dev liblcms2-dev libjpeg-dev libpng-dev libwebp-dev
+                    libtiff-dev libheif-dev libopenexr-dev mesa-vulkan-drivers libegl1 libopengl0
+                    fonts-dejavu-core)
     test_packages=(libcmocka-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0 libegl-mesa0
                    xvfb xauth xdotool x11-apps x11-utils openbox weston python3 locales libegl-dev
                    libopengl-dev gcovr imagemagick libheif-examples libjpeg-turbo-progs openexr

@@ -36,9 +36,9 @@ static void create_instance(struct instance *instance, uint32_t minor)
                        VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = report,
     };
-    assert_ok(vulkan_load());
+    assert_int_equal(volkInitialize(), VK_SUCCESS);
     assert_int_equal(vkCreateInstance(&create, NULL, &instance->handle), VK_SUCCESS);
-    vulkan_load_instance(instance->handle);
+    volkLoadInstance(instance->handle);
     assert_ok(VK_CREATE(vkCreateDebugUtilsMessengerEXT, instance->handle, &messenger,
                         &instance->messenger));
 }
@@ -63,6 +63,8 @@ void gpu_create_for_version(struct gpu *gpu, uint32_t minor)
     VkDeviceCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = (const void *[]){NULL, NULL, &features12, &features13}[minor],
+        .enabledExtensionCount = minor == 3, // The program's helpers call it by this name.
+        .ppEnabledExtensionNames = (const char *[]){VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME},
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos =
             &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,

@@ -2,7 +2,7 @@
 // an allocation.
 #pragma once
 
-#include "gpu/vulkan/loader.h"
+#include <volk.h>
 
 #include <baton/external.h>
 

@@ -1,7 +1,7 @@
 // The CUDA driver functions that the program calls itself. libbaton finds them.
 #pragma once
 
-#include "gpu/vulkan/loader.h"
+#include <volk.h>
 
 #include <baton/baton.h>
 #include <cudaTypedefs.h>

@@ -9,36 +9,44 @@
 
 #define MAX_QUEUE_FAMILIES 16
 
+struct extensions {
+    VkExtensionProperties *all;
+    uint32_t count;
+};
+
+static bool has(struct extensions extensions, const char *name)
+{
+    for (uint32_t i = 0; i < extensions.count; i++) {
+        if (!strcmp(extensions.all[i].extensionName, name))
+            return true;
+    }
+    return false;
+}
+
 static enum status inspect_extensions(struct adapter *adapter)
 {
-    uint32_t count = 0;
-    TRY(VK(vkEnumerateDeviceExtensionProperties, adapter->handle, NULL, &count, NULL));
-    VkExtensionProperties *extensions = calloc(count + 1, sizeof *extensions);
-    if (!extensions)
+    struct extensions own = {0};
+    TRY(VK(vkEnumerateDeviceExtensionProperties, adapter->handle, NULL, &own.count, NULL));
+    own.all = calloc(own.count + 1, sizeof *own.all);
+    if (!own.all)
         return FAIL_NO_MEMORY();
     const enum status status =
-        VK(vkEnumerateDeviceExtensionProperties, adapter->handle, NULL, &count, extensions);
+        VK(vkEnumerateDeviceExtensionProperties, adapter->handle, NULL, &own.count, own.all);
 
-    bool has_push_descriptors = false;
-    int nvx_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const char *name = extensions[i].extensionName;
-        has_push_descriptors |= !strcmp(name, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
-        adapter->has_swapchain |= !strcmp(name, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
-        adapter->has_memory_export |= !strcmp(name, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
-        adapter->has_semaphore_export |= !strcmp(name, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
-        adapter->has_calibrated_timestamps |=
-            !strcmp(name, VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
-        adapter->has_host_import |= !strcmp(name, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
-        adapter->has_dma_buf |= !strcmp(name, VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME);
-        adapter->has_external_queue |= !strcmp(name, "VK_NV_external_compute_queue");
-        nvx_count += !strcmp(name, VK_NVX_BINARY_IMPORT_EXTENSION_NAME) ||
-                     !strcmp(name, VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME);
+    for (const char **name = (const char *[]){REQUIRED_EXTENSIONS, NULL}; *name; name++) {
+        if (!has(own, *name))
+            adapter->lacks = *name;
     }
-    free(extensions);
-    adapter->has_binary_import = nvx_count == 2;
-    if (!has_push_descriptors)
-        adapter->lacks = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
+    adapter->has_swapchain = has(own, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    adapter->has_memory_export = has(own, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+    adapter->has_semaphore_export = has(own, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+    adapter->has_calibrated_timestamps = has(own, VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
+    adapter->has_host_import = has(own, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
+    adapter->has_dma_buf = has(own, VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME);
+    adapter->has_external_queue = has(own, "VK_NV_external_compute_queue");
+    adapter->has_binary_import = has(own, VK_NVX_BINARY_IMPORT_EXTENSION_NAME) &&
+                                 has(own, VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME);
+    free(own.all);
     return status;
 }
 

@@ -8,6 +8,11 @@
 
 #define MAX_ADAPTERS 32
 
+// The last three are part of Vulkan 1.3, but volk before 1.3.204 knows only the extensions' names.
+#define REQUIRED_EXTENSIONS                                                         \
+    VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME, \
+        VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME, VK_EXT_EXTENDED_DYNAMIC_STATE_EXTENSION_NAME
+
 struct adapter {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gpu/vulkan/loader.h"
+#include <volk.h>
 
 #include "base/status.h"
 #include "base/watchdog.h"

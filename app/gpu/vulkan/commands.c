@@ -48,7 +48,7 @@ void record_barrier(VkCommandBuffer commands, enum use before, enum use after)
         .memoryBarrierCount = 1,
         .pMemoryBarriers = &barrier,
     };
-    vkCmdPipelineBarrier2(commands, &dependency);
+    vkCmdPipelineBarrier2KHR(commands, &dependency);
 }
 
 static VkImageMemoryBarrier2 image_barrier(VkImage image, enum use before, enum use after)
@@ -79,7 +79,7 @@ static void record_image_barrier(VkCommandBuffer commands, VkImageMemoryBarrier2
         .imageMemoryBarrierCount = 1,
         .pImageMemoryBarriers = &barrier,
     };
-    vkCmdPipelineBarrier2(commands, &dependency);
+    vkCmdPipelineBarrier2KHR(commands, &dependency);
 }
 
 void record_transition(VkCommandBuffer commands, VkImage image, enum use before, enum use after)

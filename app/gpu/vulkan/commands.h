@@ -1,7 +1,7 @@
 // Barriers and whole-image copies.
 #pragma once
 
-#include "gpu/vulkan/loader.h"
+#include <volk.h>
 
 #include "base/extent.h"
 

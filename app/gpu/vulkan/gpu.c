@@ -9,8 +9,8 @@
 static enum status create_device(struct gpu *gpu)
 {
     const struct adapter *adapter = &gpu->adapter;
-    const char *extensions[MAX_EXTENSIONS] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
-    uint32_t extension_count = 1;
+    const char *extensions[MAX_EXTENSIONS] = {REQUIRED_EXTENSIONS};
+    uint32_t extension_count = COUNT_OF(((const char *[]){REQUIRED_EXTENSIONS}));
     if (gpu->can_make_swapchain)
         extensions[extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     if (adapter->has_calibrated_timestamps)
@@ -29,8 +29,13 @@ static enum status create_device(struct gpu *gpu)
         extensions[extension_count++] = VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME;
     }
 
+    VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic_state = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_FEATURES_EXT,
+        .extendedDynamicState = VK_TRUE,
+    };
     VkPhysicalDeviceVulkan13Features features13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+        .pNext = &dynamic_state,
         .synchronization2 = VK_TRUE,
         .dynamicRendering = VK_TRUE,
     };
@@ -181,7 +186,7 @@ enum status gpu_submit_ended(const struct gpu *gpu, VkCommandBuffer commands,
         .signalSemaphoreInfoCount = submit->signal_count,
         .pSignalSemaphoreInfos = submit->signals,
     };
-    return VK(vkQueueSubmit2, gpu->queue, 1, &info, VK_NULL_HANDLE);
+    return VK(vkQueueSubmit2KHR, gpu->queue, 1, &info, VK_NULL_HANDLE);
 }
 
 enum status gpu_run_setup(const struct gpu *gpu)

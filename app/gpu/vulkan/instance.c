@@ -70,7 +70,8 @@ static bool offers(const char *extension)
 
 enum status instance_create(struct instance *instance, const struct instance_params *params)
 {
-    TRY(vulkan_load());
+    if (volkInitialize() != VK_SUCCESS)
+        return FAIL(STATUS_UNAVAILABLE, "no Vulkan loader: install libvulkan1");
 
     const char *extensions[MAX_EXTENSIONS];
     const char *layer = "VK_LAYER_KHRONOS_validation";
@@ -107,7 +108,10 @@ enum status instance_create(struct instance *instance, const struct instance_par
                     "no Vulkan driver: install your GPU's, or mesa-vulkan-drivers to run without");
     TRY(vk_check("vkCreateInstance", result));
     instance->handle = handle;
-    vulkan_load_instance(handle);
+    // The functions are the loader's own, which serve every instance and device. Loading them for a
+    // headless instance would clear the surface's, which another view's window may be using.
+    if (params->window_extension_count > 0 || !vkDestroySurfaceKHR)
+        volkLoadInstance(handle);
 
     if (params->validate)
         TRY(VK_CREATE(vkCreateDebugUtilsMessengerEXT, handle, &messenger_settings,

@@ -235,7 +235,7 @@ void record_begin_raster(VkCommandBuffer commands, const struct gpu_image *indic
     const VkViewport viewport = {0, 0, (float)size.width, (float)size.height, 0, 1};
     record_transition(commands, indices->handle, USE_DISCARD, USE_COLOUR_ATTACHMENT);
     record_transition(commands, depths->handle, USE_DISCARD, USE_DEPTH_ATTACHMENT);
-    vkCmdBeginRendering(commands, &rendering);
+    vkCmdBeginRenderingKHR(commands, &rendering);
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &rendering.renderArea);
 }

@@ -64,8 +64,8 @@ void vulkan_timer_mark(struct vulkan_timer *timer, VkCommandBuffer commands, uin
     if (!timer->pool || (mark == MARK_RELEASED && !timer->times_kernels))
         return;
     // At any earlier stage, a start would be stamped while the queue still waits for CUDA.
-    vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timer->pool,
-                         slot * MARK_COUNT + mark);
+    vkCmdWriteTimestamp2KHR(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timer->pool,
+                            slot * MARK_COUNT + mark);
     timer->slots[slot].is_written[mark] = true;
 }
 

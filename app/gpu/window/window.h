@@ -1,7 +1,7 @@
 // One GLFW window. All of these must be called on one thread.
 #pragma once
 
-#include "gpu/vulkan/loader.h"
+#include <volk.h>
 
 #include "base/extent.h"
 #include "base/status.h"

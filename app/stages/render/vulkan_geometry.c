@@ -117,9 +117,9 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
     if (frame->geometry.is_mesh) {
         record_begin_raster(commands, &source->indices, &source->mesh_depths, frame->size);
         pipeline_bind(&source->mesh, commands, bindings, &constants);
-        vkCmdSetFrontFace(commands, VK_FRONT_FACE_CLOCKWISE);
+        vkCmdSetFrontFaceEXT(commands, VK_FRONT_FACE_CLOCKWISE);
         vkCmdDraw(commands, 3 * constants.triangle_count, 1, 0, 0);
-        vkCmdEndRendering(commands);
+        vkCmdEndRenderingKHR(commands);
         record_transition(commands, source->indices.handle, USE_COLOUR_ATTACHMENT, USE_STORAGE);
     } else {
         record_transition(commands, source->indices.handle, USE_DISCARD, USE_STORAGE);

@@ -161,8 +161,8 @@ static void upload_pose(struct vulkan_showcase *source, VkCommandBuffer commands
 static void draw_meshes(const struct vulkan_showcase *source, VkCommandBuffer commands,
                         bool mirrored)
 {
-    vkCmdSetFrontFace(commands,
-                      mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+    vkCmdSetFrontFaceEXT(commands,
+                         mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
     for (int mesh = 0; mesh < MESH_COUNT; mesh++)
         vkCmdDrawIndexed(commands, source->meshes.index_ranges[mesh].count,
                          source->showcase.instance_ranges[mesh].count,
@@ -191,7 +191,7 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
     vkCmdBindIndexBuffer(commands, source->indices.handle, 0, VK_INDEX_TYPE_UINT16);
     draw_meshes(source, commands, false);
     draw_meshes(source, commands, true);
-    vkCmdEndRendering(commands);
+    vkCmdEndRenderingKHR(commands);
 
     record_transition(commands, source->surfaces.handle, USE_COLOUR_ATTACHMENT, USE_SHADER_READ);
     record_transition(commands, source->depths.handle, USE_DEPTH_ATTACHMENT, USE_SHADER_READ);
