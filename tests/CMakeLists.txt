@@ -2,7 +2,7 @@ add_library(test_support STATIC
     support/bench.c support/captures.c support/desktop.c support/drop.c support/images.c
     support/picture_files.c support/shell.c)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC app cmocka picture_libraries stb_write)
+target_link_libraries(test_support PUBLIC app cmocka picture_libraries stb_write xlib)
 
 add_library(small_disk MODULE support/small_disk.c)
 add_dependencies(test_support small_disk)

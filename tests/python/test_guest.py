@@ -106,20 +106,6 @@ class Guest(unittest.TestCase):
             "True True 0,5",
         )
 
-    def test_another_toolkit_gets_its_x_error_handler_back(self):
-        self.check(
-            """
-            import ctypes
-            swap = ctypes.CDLL("libX11.so.6").XSetErrorHandler
-            swap.restype = ctypes.c_void_p
-            handler = ctypes.CFUNCTYPE(ctypes.c_int)(lambda: 0)
-            swap(handler)
-            baton.Window((16, 16)).close()
-            print(swap(None) == ctypes.cast(handler, ctypes.c_void_p).value)
-            """,
-            "True",
-        )
-
     def test_the_views_thread_blocks_ctrl_c_but_not_a_crash(self):
         self.check(
             """

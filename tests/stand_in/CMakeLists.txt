@@ -6,8 +6,7 @@ add_library(stand_in SHARED
     vulkan/display.c vulkan/driver.c vulkan/fences.c vulkan/inline.c vulkan/queue.c vulkan/resources.c
     vulkan/semaphores.c)
 target_include_directories(stand_in PRIVATE .. "${PROJECT_SOURCE_DIR}/app")
-target_link_libraries(stand_in PRIVATE kernels cuda_headers vulkan_headers epoxy window_systems
-                                       ${CMAKE_DL_LIBS})
+target_link_libraries(stand_in PRIVATE kernels cuda_headers vulkan_headers epoxy xlib ${CMAKE_DL_LIBS})
 target_link_options(stand_in PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 set_target_properties(stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET hidden)
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "gpu/window/glfw.h"
+#include "gpu/window/wayland.h"
 #include "gpu/window/x11.h"
 
 const char *glfw_error(void)
@@ -20,13 +21,19 @@ enum status window_system_start(void)
     if (!getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
         glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
-    return glfwInit() ? STATUS_OK : FAIL(STATUS_UNAVAILABLE, "no display (%s)", glfw_error());
+    if (!glfwInit())
+        return FAIL(STATUS_UNAVAILABLE, "no display (%s)", glfw_error());
+    if (window_system_is_wayland())
+        wayland_start();
+    else
+        x11_start();
+    return STATUS_OK;
 }
 
 void window_system_stop(void)
 {
     glfwTerminate();
-    x11_release_errors();
+    x11_stop();
 }
 
 const char *window_system_name(void)

@@ -1,22 +1,31 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_DEFAULT.
 #include "gpu/window/wayland.h"
 
-#include <dlfcn.h>
-
 #include <wayland-client.h>
 
 #include "base/clock.h"
 #include "gpu/window/glfw.h"
+#include "gpu/window/symbols.h"
 
 #define LONGEST_WAIT_US 100e3
 
-// A GLFW that is built for X11 alone lacks the function, so it cannot be linked.
-static struct wl_surface *surface_of(const struct window *window)
+// The header's wl_surface_frame and its like are inline calls of these, and would link the library.
+static struct {
+    struct wl_proxy *(*wl_proxy_marshal_constructor)(void *, uint32_t, const struct wl_interface *,
+                                                     ...);
+    int (*wl_proxy_add_listener)(void *, const void *, void *);
+    void (*wl_proxy_destroy)(void *);
+    const struct wl_interface *wl_callback_interface;
+    struct wl_surface *(*glfwGetWaylandWindow)(GLFWwindow *); // Set only if the others are.
+} wl;
+
+void wayland_start(void)
 {
-    static struct wl_surface *(*get_surface)(GLFWwindow *);
-    if (!get_surface)
-        *(void **)&get_surface = dlsym(RTLD_DEFAULT, "glfwGetWaylandWindow");
-    return get_surface ? get_surface(window->handle) : NULL;
+    void *library = dlopen("libwayland-client.so.0", RTLD_NOW);
+    if (library && LOOK_UP(library, wl, wl_proxy_marshal_constructor) &&
+        LOOK_UP(library, wl, wl_proxy_add_listener) && LOOK_UP(library, wl, wl_proxy_destroy) &&
+        LOOK_UP(library, wl, wl_callback_interface))
+        LOOK_UP(RTLD_DEFAULT, wl, glfwGetWaylandWindow);
 }
 
 static void on_turn(void *window, struct wl_callback *callback, uint32_t milliseconds)
@@ -28,12 +37,12 @@ static void on_turn(void *window, struct wl_callback *callback, uint32_t millise
 void wayland_ask_for_turn(struct window *window)
 {
     static const struct wl_callback_listener listener = {on_turn};
-    struct wl_surface *surface = surface_of(window);
-    if (!surface || window->turn)
+    if (!wl.glfwGetWaylandWindow || window->turn)
         return;
-    window->turn = wl_surface_frame(surface);
+    window->turn = (struct wl_callback *)wl.wl_proxy_marshal_constructor(
+        wl.glfwGetWaylandWindow(window->handle), WL_SURFACE_FRAME, wl.wl_callback_interface, NULL);
     if (window->turn)
-        wl_callback_add_listener(window->turn, &listener, window);
+        wl.wl_proxy_add_listener(window->turn, &listener, window);
 }
 
 void wayland_await_turn(struct window *window)
@@ -46,6 +55,6 @@ void wayland_await_turn(struct window *window)
 void wayland_forget_turn(struct window *window)
 {
     if (window->turn)
-        wl_callback_destroy(window->turn);
+        wl.wl_proxy_destroy(window->turn);
     window->turn = NULL;
 }

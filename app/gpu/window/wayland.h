@@ -5,6 +5,9 @@
 
 #include "gpu/window/window.h"
 
+// After glfwInit.
+void wayland_start(void);
+
 // Just before a present: asks to be told when the next frame is wanted.
 void wayland_ask_for_turn(struct window *window);
 

@@ -101,9 +101,9 @@ enum status window_open(struct window *window, enum window_api api,
     const struct extent size =
         params->fits_screen ? fitted_to_screen(params->size, params->follows_dpi) : params->size;
     const bool offloads = is_opengl && params->begin_offload && params->begin_offload();
-    x11_catch_errors();
+    x11_take_handlers();
     window->handle = glfwCreateWindow((int)size.width, (int)size.height, "Baton", NULL, NULL);
-    x11_catch_errors();
+    x11_restore_handler();
     if (window->handle && is_opengl)
         glfwMakeContextCurrent(window->handle);
     if (offloads)
