@@ -11,7 +11,7 @@ if(NOT BATON_WITH_CUDA)
                              commands/bench/kernels.c commands/bench/npp.c)
 endif()
 if(BATON_WHEEL)
-    list(FILTER sources EXCLUDE REGEX "^(commands|files)/")
+    list(FILTER sources EXCLUDE REGEX "^files/")
     list(APPEND sources files/formats/write_png.c)
 endif()
 

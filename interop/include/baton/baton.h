@@ -69,7 +69,7 @@
 // The release that these headers are of. Those before 0.5 define none of these, so test for it with
 // `#if BATON_HEADER_VERSION >= 500`.
 #define BATON_VERSION_MAJOR 0
-#define BATON_VERSION_MINOR 5
+#define BATON_VERSION_MINOR 6
 #define BATON_VERSION_PATCH 0
 #define BATON_HEADER_VERSION \
     (BATON_VERSION_MAJOR * 10000 + BATON_VERSION_MINOR * 100 + BATON_VERSION_PATCH)
