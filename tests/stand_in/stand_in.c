@@ -76,6 +76,8 @@ static uintptr_t call_alone(const struct gate *gate, const uintptr_t *arguments)
     shut_others_out();
     if (setting("LISTS_CALLS"))
         fprintf(stderr, "called %s\n", gate->name);
+    if (!strncmp(gate->name, "vk", 2))
+        vulkan_note_call_on((union address){.word = arguments[0]}.data);
     const uintptr_t result = gate_call(gate, arguments);
     let_others_in();
     return result;

@@ -40,6 +40,9 @@ struct entry {
 // `tables` ends in NULL, and each of them in an empty entry. NULL if it is in none.
 any_function entry_find(const struct entry *const *tables, const char *name);
 
+// The Vulkan half is told the first argument of each call, to know which device it is on.
+void vulkan_note_call_on(const void *handle);
+
 // Round work that takes long, so that other threads get their turns.
 void let_others_in(void);
 void shut_others_out(void);

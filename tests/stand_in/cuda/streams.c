@@ -24,9 +24,13 @@ static CUresult create_stream(CUstream *out)
     return CUDA_SUCCESS;
 }
 
+static struct agent of_destroyed_streams; // Their work goes on.
+
 static CUresult destroy_stream(CUstream handle)
 {
-    stream_free(OBJECT(stream, handle));
+    struct stream *stream = OBJECT(stream, handle);
+    agent_follow(&of_destroyed_streams, &stream->agent.history);
+    stream_free(stream);
     return CUDA_SUCCESS;
 }
 
@@ -90,6 +94,16 @@ static CUresult await_stream(CUstream handle)
     return await(*history);
 }
 
+static CUresult await_context(void)
+{
+    struct agent all = of_destroyed_streams;
+    for (const struct stream *stream = NULL; (stream = OBJECT_AFTER(stream, stream));) {
+        if (stream->object.parent == &current_context()->object)
+            agent_follow(&all, &stream->agent.history);
+    }
+    return await(all.history);
+}
+
 static CUresult create_event(CUevent *out)
 {
     *out = handle_of(OBJECT_NEW(event, current_context()));
@@ -138,11 +152,19 @@ static CUresult time_events(float *milliseconds, CUevent start, CUevent end)
 }
 
 const struct entry stream_entries[] = {
-    ENTRY("cuStreamCreate", create_stream),   ENTRY("cuStreamCreateWithPriority", create_stream),
-    ENTRY("cuStreamDestroy", destroy_stream), ENTRY("cuStreamSetAttribute", set_stream_attribute),
-    ENTRY("cuStreamQuery", query_stream),     ENTRY("cuStreamSynchronize", await_stream),
-    ENTRY("cuStreamWaitEvent", queue_wait),   ENTRY("cuEventCreate", create_event),
-    ENTRY("cuEventDestroy", destroy_event),   ENTRY("cuEventRecord", queue_event),
-    ENTRY("cuEventQuery", query_event),       ENTRY("cuEventSynchronize", await_event),
-    ENTRY("cuEventElapsedTime", time_events), {0},
+    ENTRY("cuStreamCreate", create_stream),
+    ENTRY("cuStreamCreateWithPriority", create_stream),
+    ENTRY("cuStreamDestroy", destroy_stream),
+    ENTRY("cuStreamSetAttribute", set_stream_attribute),
+    ENTRY("cuStreamQuery", query_stream),
+    ENTRY("cuStreamSynchronize", await_stream),
+    ENTRY("cuStreamWaitEvent", queue_wait),
+    ENTRY("cuEventCreate", create_event),
+    ENTRY("cuEventDestroy", destroy_event),
+    ENTRY("cuEventRecord", queue_event),
+    ENTRY("cuEventQuery", query_event),
+    ENTRY("cuEventSynchronize", await_event),
+    ENTRY("cuEventElapsedTime", time_events),
+    ENTRY("cuCtxSynchronize", await_context),
+    {0},
 };

@@ -17,12 +17,47 @@ static const char *const added_extensions[] = {
 };
 #define ADDED_COUNT COUNT_OF(added_extensions)
 
-struct device the_device;
+#define MOST_INSTANCES 4
 
-// An instance of lavapipe has one device, so a second GPU takes a second.
-static VkInstance instances[2];
-static VkPhysicalDevice gpus[2];
-static uint32_t asked_version;
+// Each has room for one device. An instance of lavapipe has one GPU, so a second takes a second.
+static struct instance {
+    VkInstance lavapipes[2];
+    VkPhysicalDevice gpus[2];
+    struct device device;
+} instances[MOST_INSTANCES];
+static uint32_t asked_version; // By the latest.
+
+_Thread_local struct device *this_device;
+
+#define FOR_EACH_INSTANCE(each) \
+    for (struct instance * (each) = instances; (each) < instances + MOST_INSTANCES; (each)++)
+
+// By its own handle or a GPU's. NULL gives one that is free.
+static struct instance *instance_of(const void *handle)
+{
+    FOR_EACH_INSTANCE(each)
+    {
+        if (each->lavapipes[0] == handle ||
+            (handle && (each->gpus[0] == handle || each->gpus[1] == handle)))
+            return each;
+    }
+    misuse(__func__, handle ? "the instance does not exist" : "there are too many instances");
+}
+
+static int index_of(VkPhysicalDevice gpu)
+{
+    return gpu != instance_of(gpu)->gpus[0];
+}
+
+// The loader starts a device, its queues and its command buffers with the same pointer.
+void vulkan_note_call_on(const void *handle)
+{
+    FOR_EACH_INSTANCE(each)
+    {
+        if (each->device.handle && *(void **)each->device.handle == *(void *const *)handle)
+            this_device = &each->device;
+    }
+}
 
 static any_function lavapipe_symbol(const char *name)
 {
@@ -41,7 +76,13 @@ static PFN_vkVoidFunction lavapipe_lookup(VkInstance instance, const char *name)
 
 PFN_vkVoidFunction lavapipe_function(const char *name)
 {
-    return lavapipe_lookup(instances[0], name);
+    PFN_vkVoidFunction found = NULL;
+    FOR_EACH_INSTANCE(each)
+    { // Only those for a window have a surface's functions.
+        if (each->lavapipes[0] && !found)
+            found = lavapipe_lookup(each->lavapipes[0], name);
+    }
+    return found;
 }
 
 void *chained(const void *chain, VkStructureType type)
@@ -56,7 +97,7 @@ void *chained(const void *chain, VkStructureType type)
 
 static VkResult create_instance(const VkInstanceCreateInfo *info, void *allocator, VkInstance *out)
 {
-    DEMAND(!instances[0], "there is room for one instance at a time");
+    struct instance *instance = instance_of(NULL);
     // Whatever the caller asks for, the stand-in itself needs Vulkan 1.3.
     asked_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
     VkInstanceCreateInfo own = *info;
@@ -64,22 +105,23 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, void *allocato
         &(VkApplicationInfo){VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     for (int gpu = 0; gpu < gpu_count(); gpu++) {
         const VkResult result = ((PFN_vkCreateInstance)lavapipe_lookup(NULL, "vkCreateInstance"))(
-            &own, allocator, &instances[gpu]);
+            &own, allocator, &instance->lavapipes[gpu]);
         if (result != VK_SUCCESS)
             return result;
-        MUST(vkEnumeratePhysicalDevices, instances[gpu], &(uint32_t){1}, &gpus[gpu]);
+        MUST(vkEnumeratePhysicalDevices, instance->lavapipes[gpu], &(uint32_t){1},
+             &instance->gpus[gpu]);
     }
-    *out = instances[0];
+    *out = instance->lavapipes[0];
     return VK_SUCCESS;
 }
 
-static void destroy_instance(void)
+static void destroy_instance(VkInstance handle)
 {
-    DEMAND(!the_device.handle, "the device must be destroyed first");
-    for (int gpu = gpu_count() - 1; gpu >= 0; gpu--) {
-        LAVAPIPE(vkDestroyInstance, instances[gpu], NULL);
-        instances[gpu] = NULL;
-    }
+    struct instance *instance = instance_of(handle);
+    DEMAND(!instance->device.handle, "the device must be destroyed first");
+    for (int gpu = gpu_count() - 1; gpu >= 0; gpu--)
+        LAVAPIPE(vkDestroyInstance, instance->lavapipes[gpu], NULL);
+    *instance = (struct instance){0};
 }
 
 // Vulkan's way to give a list.
@@ -94,8 +136,8 @@ static VkResult give(const void *all, size_t count, size_t size, uint32_t *room,
 
 static VkResult list_gpus(VkInstance instance, uint32_t *count, VkPhysicalDevice *out)
 {
-    (void)instance;
-    return give(gpus, (size_t)gpu_count(), sizeof *gpus, count, out);
+    return give(instance_of(instance)->gpus, (size_t)gpu_count(), sizeof(VkPhysicalDevice), count,
+                out);
 }
 
 static void describe(VkPhysicalDevice gpu, VkPhysicalDeviceProperties *out)
@@ -114,9 +156,9 @@ static void describe_fully(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2 *ou
     VkPhysicalDeviceVulkan11Properties *core =
         chained(out, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
     if (ids)
-        gpu_uuid(gpu != gpus[0], ids->deviceUUID);
+        gpu_uuid(index_of(gpu), ids->deviceUUID);
     if (core)
-        gpu_uuid(gpu != gpus[0], core->deviceUUID);
+        gpu_uuid(index_of(gpu), core->deviceUUID);
 }
 
 static size_t index_among_added(const char *extension)
@@ -150,7 +192,8 @@ static VkResult list_extensions(VkPhysicalDevice gpu, const char *layer, uint32_
 static VkResult create_device(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, void *allocator,
                               VkDevice *out)
 {
-    DEMAND(!the_device.handle, "there is room for one device at a time");
+    this_device = &instance_of(gpu)->device;
+    DEMAND(!this_device->handle, "an instance has room for one device");
     bool is_enabled[ADDED_COUNT + 1] = {0};
     const char *extensions[MAX_EXTENSIONS];
     VkDeviceCreateInfo own = *info;
@@ -162,21 +205,24 @@ static VkResult create_device(VkPhysicalDevice gpu, const VkDeviceCreateInfo *in
         if (index == ADDED_COUNT)
             extensions[own.enabledExtensionCount++] = info->ppEnabledExtensionNames[i];
     }
+    if (is_enabled[1] && setting("REFUSES_NVX"))
+        return VK_ERROR_INITIALIZATION_FAILED;
     MUST(vkCreateDevice, gpu, &own, allocator, out);
-    the_device = (struct device){*out, gpu != gpus[0], .shares_semaphores = is_enabled[0],
-                                 .runs_kernels = is_enabled[1] && is_enabled[2]};
-    agent_open(&the_device.queue);
+    *this_device = (struct device){*out, index_of(gpu), .shares_semaphores = is_enabled[0],
+                                   .runs_kernels = is_enabled[1] && is_enabled[2]};
+    agent_open(&this_device->queue);
     return VK_SUCCESS;
 }
 
 static void destroy_device(VkDevice device)
 {
-    DEMAND(!OBJECT_AFTER(memory, NULL) || !minds_leaks(), "its memory must be freed first");
+    for (const struct memory *memory = NULL; (memory = OBJECT_AFTER(memory, memory));)
+        DEMAND(memory->device != device || !minds_leaks(), "its memory must be freed first");
     forget_commands();
     forget_timelines();
-    agent_close(&the_device.queue);
+    agent_close(&this_device->queue);
     LAVAPIPE(vkDestroyDevice, device, NULL);
-    the_device = (struct device){0};
+    *this_device = (struct device){0};
 }
 
 // Looking functions up ----------------------------------------------------------------------------
@@ -220,10 +266,11 @@ static bool is_too_new(const char *name)
 // As on any driver, a function is there only if its version or its extension is enabled.
 static PFN_vkVoidFunction get_device_function(VkDevice device, const char *name)
 {
+    vulkan_note_call_on(device);
     const PFN_vkVoidFunction own =
         is_too_new(name) ? NULL : LAVAPIPE(vkGetDeviceProcAddr, device, name);
-    const bool is_there = strstr(name, "SemaphoreFdKHR") ? the_device.shares_semaphores
-                          : strstr(name, "NVX")          ? the_device.runs_kernels
+    const bool is_there = strstr(name, "SemaphoreFdKHR") ? this_device->shares_semaphores
+                          : strstr(name, "NVX")          ? this_device->runs_kernels
                                                          : own != NULL;
     if (!strcmp(name, "vkGetDeviceProcAddr"))
         return (PFN_vkVoidFunction)get_device_function;

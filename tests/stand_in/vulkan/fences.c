@@ -13,7 +13,7 @@ void fence_note_submit(VkFence handle)
     if (!fence)
         fence = OBJECT_NEW(fence, NULL);
     fence->object.handle = (uintptr_t)handle;
-    fence->history = the_device.queue.history;
+    fence->history = this_device->queue.history;
 }
 
 static VkResult get_status(VkDevice device, VkFence handle)

@@ -81,9 +81,9 @@ static struct array *array_over(const struct resource *image)
 {
     void *bytes = NULL;
     VkSubresourceLayout layout;
-    MUST(vkMapMemory, the_device.handle, handle_of(OBJECT(memory, image->memory)), image->offset,
+    MUST(vkMapMemory, this_device->handle, handle_of(OBJECT(memory, image->memory)), image->offset,
          VK_WHOLE_SIZE, 0, &bytes);
-    LAVAPIPE(vkGetImageSubresourceLayout, the_device.handle, handle_of(image),
+    LAVAPIPE(vkGetImageSubresourceLayout, this_device->handle, handle_of(image),
              &(VkImageSubresource){.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT}, &layout);
     struct array *array = OBJECT_NEW(array, NULL);
     array->bytes = bytes;
@@ -121,8 +121,8 @@ static void record_stop(VkCommandBuffer handle, struct commands *commands)
 {
     const VkEventCreateInfo event = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
     const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    MUST(vkCreateEvent, the_device.handle, &event, NULL, &commands->reached_kernels);
-    MUST(vkCreateEvent, the_device.handle, &event, NULL, &commands->ran_kernels);
+    MUST(vkCreateEvent, this_device->handle, &event, NULL, &commands->reached_kernels);
+    MUST(vkCreateEvent, this_device->handle, &event, NULL, &commands->ran_kernels);
     LAVAPIPE(vkCmdSetEvent, handle, commands->reached_kernels, all);
     LAVAPIPE(vkCmdWaitEvents, handle, 1, &commands->ran_kernels, VK_PIPELINE_STAGE_HOST_BIT, all, 0,
              NULL, 0, NULL, 0, NULL);
@@ -143,11 +143,12 @@ void commands_run_kernels(const struct commands *commands)
 {
     if (commands->launch_count == 0)
         return;
-    while (LAVAPIPE(vkGetEventStatus, the_device.handle, commands->reached_kernels) != VK_EVENT_SET)
+    while (LAVAPIPE(vkGetEventStatus, this_device->handle, commands->reached_kernels) !=
+           VK_EVENT_SET)
         sched_yield();
     for (size_t i = 0; i < commands->launch_count; i++)
         launch_run(&commands->launches[i], NULL);
-    MUST(vkSetEvent, the_device.handle, commands->ran_kernels);
+    MUST(vkSetEvent, this_device->handle, commands->ran_kernels);
 }
 
 const struct entry kernel_entries[] = {

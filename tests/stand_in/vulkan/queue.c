@@ -8,21 +8,26 @@ static void forget(struct commands *commands)
 {
     if (!commands)
         return;
-    LAVAPIPE(vkDestroyEvent, the_device.handle, commands->reached_kernels, NULL);
-    LAVAPIPE(vkDestroyEvent, the_device.handle, commands->ran_kernels, NULL);
+    LAVAPIPE(vkDestroyEvent, commands->device, commands->reached_kernels, NULL);
+    LAVAPIPE(vkDestroyEvent, commands->device, commands->ran_kernels, NULL);
     object_free(commands);
 }
 
 void forget_commands(void)
 {
-    while (OBJECT_AFTER(commands, NULL))
-        forget(OBJECT_AFTER(commands, NULL));
+    for (struct commands *each = OBJECT_AFTER(commands, NULL), *next; each; each = next) {
+        next = OBJECT_AFTER(commands, each);
+        if (each->device == this_device->handle)
+            forget(each);
+    }
 }
 
 static VkResult begin(VkCommandBuffer handle, const VkCommandBufferBeginInfo *info)
 {
     forget(OBJECT_IF_ANY(commands, handle));
-    OBJECT_NEW(commands, NULL)->object.handle = (uintptr_t)handle;
+    struct commands *commands = OBJECT_NEW(commands, NULL);
+    commands->object.handle = (uintptr_t)handle;
+    commands->device = this_device->handle;
     return LAVAPIPE(vkBeginCommandBuffer, handle, info);
 }
 
@@ -80,7 +85,7 @@ static void transfer(struct transfer barrier)
         DEMAND(part->usage.owner != OWNER_EXTERNAL, "Vulkan has not acquired what it releases");
     else
         DEMAND(part->usage.owner != OWNER_VULKAN, "Vulkan has not released what it acquires");
-    usage_touch(&part->usage, &the_device.queue);
+    usage_touch(&part->usage, &this_device->queue);
     part->usage.owner = barrier.is_release ? OWNER_EXTERNAL : OWNER_VULKAN;
 }
 
@@ -95,7 +100,7 @@ static void note_semaphores(const VkSemaphoreSubmitInfo *steps, uint32_t count,
         out[i] = steps[i];
         if (timeline) {
             out[i].semaphore = timeline->real;
-            out[i].value = note(timeline, steps[i].value, &the_device.queue);
+            out[i].value = note(timeline, steps[i].value, &this_device->queue);
         }
     }
 }
@@ -109,11 +114,11 @@ static const struct commands *commands_at(const VkSubmitInfo2 *info, uint32_t in
 static VkResult submit_one(VkQueue queue, const VkSubmitInfo2 *info)
 {
     static unsigned long long submit_count;
-    if (the_device.is_lost)
+    if (this_device->is_lost)
         return VK_ERROR_DEVICE_LOST;
-    the_device.is_lost = ++submit_count == setting("LOSES_DEVICE_IN_SUBMIT");
-    bool *is_stuck = &the_device.queue.history.is_stuck;
-    *is_stuck |= the_device.is_lost;
+    this_device->is_lost = ++submit_count == setting("LOSES_DEVICE_IN_SUBMIT");
+    bool *is_stuck = &this_device->queue.history.is_stuck;
+    *is_stuck |= this_device->is_lost;
 
     VkSemaphoreSubmitInfo waits[MAX_SEMAPHORES];
     VkSemaphoreSubmitInfo signals[MAX_SEMAPHORES];
@@ -131,7 +136,7 @@ static VkResult submit_one(VkQueue queue, const VkSubmitInfo2 *info)
     note_semaphores(info->pSignalSemaphoreInfos, info->signalSemaphoreInfoCount,
                     timeline_note_signal, signals);
     if (*is_stuck) {
-        the_device.is_lost |= has_kernels && kernel_has_faulted();
+        this_device->is_lost |= has_kernels && kernel_has_faulted();
         return VK_SUCCESS;
     }
 
@@ -151,7 +156,7 @@ static VkResult submit_2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *inf
         result = submit_one(queue, &infos[i]);
     if (fence && result == VK_SUCCESS) {
         fence_note_submit(fence);
-        if (!the_device.queue.history.is_stuck)
+        if (!this_device->queue.history.is_stuck)
             MUST(vkQueueSubmit2, queue, 0, NULL, fence);
     }
     return result;
@@ -210,20 +215,20 @@ static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos,
 // On a lost device, all work counts as finished.
 static VkResult await_queue(void)
 {
-    struct history history = the_device.queue.history;
-    history.is_stuck &= !the_device.is_lost;
+    struct history history = this_device->queue.history;
+    history.is_stuck &= !this_device->is_lost;
     DEMAND(!history.is_stuck || !kernel_has_faulted(), "the queue waits for a kernel that faulted");
     host_follow(&history);
-    MUST(vkDeviceWaitIdle, the_device.handle);
-    return the_device.is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+    MUST(vkDeviceWaitIdle, this_device->handle);
+    return this_device->is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
 }
 
 // A driver may block the host here, until the image is ready.
 static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
 {
-    if (the_device.is_lost)
+    if (this_device->is_lost)
         return VK_ERROR_DEVICE_LOST;
-    if (the_device.queue.history.is_stuck)
+    if (this_device->queue.history.is_stuck)
         hang();
     return LAVAPIPE(vkQueuePresentKHR, queue, info);
 }

@@ -28,12 +28,13 @@ static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo *info, void
         chained(info, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
     const struct payload description = {
         .kind = PAYLOAD_VULKAN_MEMORY,
-        .gpu = the_device.gpu,
+        .gpu = this_device->gpu,
         .bytes = info->allocationSize,
         .is_dedicated = chained(info, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO),
         .memory_type = info->memoryTypeIndex,
     };
     struct memory *memory = OBJECT_NEW(memory, NULL);
+    memory->device = device;
     memory->bytes = info->allocationSize;
     memory->is_imported = from;
     if (from)

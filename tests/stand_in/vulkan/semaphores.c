@@ -23,7 +23,7 @@ static struct timeline *timeline_new(bool is_binary, uint64_t initial_value)
     const VkSemaphoreTypeCreateInfo type = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, NULL,
                                             VK_SEMAPHORE_TYPE_TIMELINE, initial_value};
     struct timeline *timeline = OBJECT_NEW(timeline, NULL);
-    timeline->device = the_device.handle;
+    timeline->device = this_device->handle;
     timeline->is_binary = is_binary;
     timeline->vulkan_user_count = 1;
     timeline->highest = timeline->initial_value = initial_value;
@@ -35,9 +35,12 @@ static struct timeline *timeline_new(bool is_binary, uint64_t initial_value)
 
 void forget_timelines(void)
 {
-    for (struct timeline *timeline; (timeline = OBJECT_AFTER(timeline, NULL));) {
-        LAVAPIPE(vkDestroySemaphore, timeline->device, timeline->real, NULL);
-        object_free(timeline);
+    for (struct timeline *each = OBJECT_AFTER(timeline, NULL), *next; each; each = next) {
+        next = OBJECT_AFTER(timeline, each);
+        if (each->device != this_device->handle)
+            continue;
+        LAVAPIPE(vkDestroySemaphore, each->device, each->real, NULL);
+        object_free(each);
     }
 }
 
@@ -81,7 +84,7 @@ static VkResult export(VkDevice device, const VkSemaphoreGetFdInfoKHR *info, int
     const struct semaphore *semaphore = OBJECT(semaphore, info->semaphore);
     DEMAND(semaphore->is_exportable, "it was not created for export");
     struct hold hold = hold_create(
-        (struct payload){PAYLOAD_SEMAPHORE, the_device.gpu, .timeline = semaphore->timeline});
+        (struct payload){PAYLOAD_SEMAPHORE, this_device->gpu, .timeline = semaphore->timeline});
     *out = hold_export(&hold);
     hold_release(&hold);
     return VK_SUCCESS;
@@ -106,7 +109,7 @@ static VkResult await(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t
     DEMAND(info->semaphoreCount == 1, "it takes one semaphore at a time");
     const struct timeline *timeline = timeline_behind(*info->pSemaphores);
     const struct history history = *timeline_history(timeline, *info->pValues);
-    if (the_device.is_lost && history.is_stuck)
+    if (this_device->is_lost && history.is_stuck)
         return VK_ERROR_DEVICE_LOST;
 
     VkSemaphoreWaitInfo own = *info;
@@ -132,7 +135,7 @@ static VkResult signal_from_host(VkDevice device, const VkSemaphoreSignalInfo *i
     read_counter(device, info->semaphore, &reached);
     DEMAND(kernel_has_faulted(), "the host signals what CUDA still may");
     DEMAND(info->value > reached, "a timeline's values must rise");
-    the_device.queue.history.is_stuck &= info->value < timeline->highest_awaited;
+    this_device->queue.history.is_stuck &= info->value < timeline->highest_awaited;
 
     VkSemaphoreSignalInfo own = *info;
     own.semaphore = timeline->real;

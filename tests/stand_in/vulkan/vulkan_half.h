@@ -1,5 +1,4 @@
-// What the files of the Vulkan half share. Each object here has lavapipe's handle. As in the
-// program, there is one device at a time.
+// What the files of the Vulkan half share. Each object here has lavapipe's handle.
 #pragma once
 
 #include "stand_in/arrays.h"
@@ -17,10 +16,12 @@ struct device {
     struct agent queue;
     bool is_lost;
 };
-extern struct device the_device;
+// The one that this thread's call is on.
+extern _Thread_local struct device *this_device;
 
 struct memory {
     struct object object;
+    VkDevice device;
     size_t bytes;
     struct hold hold; // None unless it is exportable or imported.
     bool is_imported;
@@ -41,6 +42,7 @@ struct part *part_under(uintptr_t handle);
 // What a command buffer holds that matters at its submit.
 struct commands {
     struct object object;
+    VkDevice device;
     size_t barrier_count, launch_count;
     struct transfer {
         uintptr_t resource;
@@ -62,7 +64,7 @@ void *chained(const void *chain, VkStructureType type);
 // A submit will signal the fence once the queue has done all that it has now.
 void fence_note_submit(VkFence handle);
 
-// With the device.
+// Those of this device, as it goes.
 void forget_commands(void);
 void forget_timelines(void);
 
