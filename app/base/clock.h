@@ -4,6 +4,7 @@
 #include <time.h>
 
 #define CLOCK_SPIN_US 300 // A sleep can overshoot by about this much.
+#define CLOCK_POLL_SPIN_US 5e3
 
 // Microseconds on CLOCK_MONOTONIC, the clock that GPU timestamps are calibrated against.
 static inline double clock_us(void)
@@ -21,4 +22,11 @@ static inline void clock_wait_until(double time)
             nanosleep(&(struct timespec){.tv_nsec = (long)(1e3 * fmin(left - CLOCK_SPIN_US, 1e5))},
                       NULL);
     }
+}
+
+// A short wait spins, and a long one sleeps.
+static inline void clock_pause_between_polls(double began_at)
+{
+    if (clock_us() > began_at + CLOCK_POLL_SPIN_US)
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
 }

@@ -34,6 +34,9 @@ enum present_choice {
 struct setup {
     const char *device; // As --device takes it, or NULL for the best.
     bool ignores_cuda;  // In choosing the best, because no path will use it.
+    // Merely enabling the inline path's Vulkan extension has broken other CUDA libraries in the
+    // same process. So it is asked for only with this, or where the engine opens on that path.
+    bool may_switch_to_inline;
     enum present_choice present;
     enum timing timing;
     bool verify, validate, numa;

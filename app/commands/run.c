@@ -5,7 +5,6 @@
 #include "base/validation.h"
 #include "base/watchdog.h"
 #include "commands/interrupt.h"
-#include "commands/prime.h"
 #include "engine/changes.h"
 #include "files/cube.h"
 #include "files/picture_load.h"
@@ -72,8 +71,7 @@ static enum status open_window(struct run *run, struct engine_params params)
                    .follows_dpi = !has_given_size && !params.settings.picture,
                    .fits_screen = !has_given_size,
                    .debug = params.setup.validate,
-                   .begin_offload = prime_begin_offload,
-                   .end_offload = prime_end_offload},
+                   .offloads = true},
         .shows_panel = options->hud,
         .chosen = options->chosen,
         .lut = params.settings.effects.lut,
@@ -104,6 +102,9 @@ enum status run_start(struct run *run, struct engine_params *params)
     struct settings *settings = &params->settings;
     params->setup = options->setup;
     params->setup.timing = timing_for(options);
+    params->setup.may_switch_to_inline =
+        options_are_for_bench(options) ? set_has(options->bench.paths, PATH_INLINE)
+                                       : options->command == COMMAND_WINDOW || options->cycle > 0;
     *settings = options->settings;
     settings->picture = run->pictures[0].pixels ? &run->pictures[0] : NULL;
     picture_suit_effects(settings->picture, options->chosen, &settings->effects);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/driver_advice.h"
 #include "base/watchdog.h"
 #include "scene/picture.h"
 #include "stages/gl_frame.h"
@@ -17,7 +18,8 @@ static enum status open_graphics(struct path_set *set, enum graphics_api api)
         .device = set->setup.device,
     };
 #if BATON_WITH_CUDA
-    base.cuda_index = set->setup.ignores_cuda ? NULL : cuda_index_of;
+    base.cuda_index =
+        set->setup.ignores_cuda && cuda_index_in(base.device) < 0 ? NULL : cuda_index_of;
 #endif
     // Looking an index up would take another Vulkan instance.
     if (base.device && set->graphics[API_VULKAN])
@@ -80,10 +82,12 @@ static void announce_choice(const struct path_set *set)
     const char *vulkan = set->refusals[PATH_VULKAN];
     const char *copy = set->refusals[PATH_COPY];
     const bool differ = *copy && strcmp(vulkan, copy) != 0;
-    notice("using the %s path on %s%s%s%s%s", path_names[set->settings.path],
-           set->graphics[API_VULKAN]->description.name,
+    const struct gpu_description *gpu = &set->graphics[API_VULKAN]->description;
+    const bool lacks_graphics = set->settings.path == PATH_COPY && gpu->is_software;
+    notice("using the %s path on %s%s%s%s%s%s%s", path_names[set->settings.path], gpu->name,
            *vulkan ? "; the vulkan path is not available: " : "", vulkan,
-           differ ? "; nor is the copy path: " : "", differ ? copy : "");
+           differ ? "; nor is the copy path: " : "", differ ? copy : "", lacks_graphics ? ". " : "",
+           lacks_graphics ? graphics_driver_advice() : "");
 }
 
 static enum status enter_best(struct path_set *set, struct settings settings)
@@ -102,8 +106,23 @@ static enum status enter_best(struct path_set *set, struct settings settings)
     return STATUS_OK;
 }
 
+static enum status check_cuda_has(const char *name)
+{
+    if (cuda_index_in(name) < 0)
+        return STATUS_OK;
+    int count = 0;
+    TRY(cuda_count_devices(&count));
+    return cuda_index_in(name) < count
+               ? STATUS_OK
+               : FAIL(STATUS_UNAVAILABLE, "no device %s: CUDA sees %d", name, count);
+}
+
 enum status path_set_open(struct path_set *set, struct settings settings)
 {
+    TRY(check_cuda_has(set->setup.device));
+    if (!set->setup.may_switch_to_inline &&
+        settings.path != PATH_INLINE) // So that Tab passes it by.
+        snprintf(set->refusals[PATH_INLINE], REFUSAL_BYTES, "it must be named at the start");
     if (settings.path == PATH_AUTO)
         return enter_best(set, settings);
     if (try_to_enter(set, settings, settings.path))

@@ -146,7 +146,8 @@ static enum status start(struct path *base)
 {
     struct copy_path *path = (struct copy_path *)base;
     const uint8_t *uuid = base->gpu->adapter.ids.deviceUUID;
-    const baton_context_params params = {.cuda_device = cuda_index_nearest(uuid)};
+    const baton_context_params params = {.cuda_device =
+                                             cuda_index_nearest(uuid, base->setup->device)};
     path->cuda.timer = (struct cuda_timer_params){
         .timing = base->setup->timing,
         .graphics_link = cuda_index_of(uuid) >= 0 ? &base->vulkan->timer.clock.link : NULL,

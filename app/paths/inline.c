@@ -75,7 +75,7 @@ static void release(struct path *base)
 
 static enum status start(struct path *base)
 {
-    base->cuda.device = cuda_index_nearest(base->gpu->adapter.ids.deviceUUID);
+    base->cuda.device = cuda_index_of(base->gpu->adapter.ids.deviceUUID);
     return inline_runner_create(&((struct inline_path *)base)->effects, base->gpu,
                                 &base->vulkan->timer);
 }

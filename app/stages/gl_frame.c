@@ -58,9 +58,12 @@ enum status gl_frame_present(struct gl_graphics *gl, const struct frame *frame,
 
     slot->finished = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
-    TRY(gl_check("showing a frame"));
-    return gl->base.window ? window_swap_buffers(gl->base.window, gl->base.settings->vsync)
-                           : STATUS_OK;
+    enum status status = gl_check("showing a frame");
+    if (!gl->base.window)
+        return status;
+    if (status == STATUS_OK)
+        status = window_swap_buffers(gl->base.window, gl->base.settings->vsync);
+    return window_forgive_if_lost(gl->base.window, status);
 }
 
 enum status gl_frame_finish(struct gl_graphics *gl, const struct frame *frame,

@@ -6,8 +6,9 @@
 #include "copy.glsl.h"
 
 // An index is Vulkan's on every path, so that one --device means one GPU. EGL has another order.
-static enum status find_uuid(const char *device, char out[UUID_TEXT_BYTES])
+static enum status find_uuid(const struct graphics *base, char out[UUID_TEXT_BYTES])
 {
+    const char *device = base->device;
     if (uuid_in(device)) {
         snprintf(out, UUID_TEXT_BYTES, "%s", uuid_in(device));
         return STATUS_OK;
@@ -16,8 +17,9 @@ static enum status find_uuid(const char *device, char out[UUID_TEXT_BYTES])
     struct adapter adapter = {0};
     enum status status = instance_create(&instance, &(struct instance_params){0});
     if (status == STATUS_OK)
-        status =
-            adapter_choose(instance.handle, &(struct adapter_choice){.name = device}, &adapter);
+        status = adapter_choose(instance.handle,
+                                &(struct adapter_choice){device, .cuda_index = base->cuda_index},
+                                &adapter);
     instance_destroy(&instance);
     snprintf(out, UUID_TEXT_BYTES, "%s", adapter.uuid);
     return status;
@@ -47,8 +49,10 @@ static enum status start(struct graphics *base)
 
     char uuid[UUID_TEXT_BYTES] = "";
     if (base->device)
-        TRY(find_uuid(base->device, uuid));
+        TRY(find_uuid(base, uuid));
     const struct egl_params egl = {base->device ? uuid : NULL, base->cuda_index, setup->validate};
+    if (base->display)
+        base->display->params.offloads = true;
     TRY(base->display ? display_open_window(base->display, WINDOW_OPENGL, &base->window)
                       : egl_open(&gl->egl, &egl));
     gl->has_context = true;

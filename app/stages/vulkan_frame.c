@@ -143,7 +143,10 @@ enum status vulkan_frame_submit_present(struct vulkan_graphics *vulkan, const st
         TRY(record_readbacks(vulkan, frame, image->handle, use));
 
     TRY(submit_open(vulkan, frame, &submit));
-    return presenter->type->display ? presenter->type->display(presenter, &finished) : STATUS_OK;
+    return presenter->type->display
+               ? window_forgive_if_lost(presenter->window,
+                                        presenter->type->display(presenter, &finished))
+               : STATUS_OK;
 }
 
 enum status vulkan_frame_finish(struct vulkan_graphics *vulkan, const struct frame *frame,

@@ -35,8 +35,10 @@ static enum status start(struct graphics *base)
     struct instance_params instance = {.validate = base->setup->validate};
     if (base->display)
         instance.window_extensions = window_system_extensions(&instance.window_extension_count);
+    const bool may_inline =
+        base->setup->may_switch_to_inline || base->settings->path == PATH_INLINE;
     TRY(gpu_create(&vulkan->gpu, &instance,
-                   &(struct adapter_choice){base->device, base->cuda_index}));
+                   &(struct adapter_choice){base->device, base->cuda_index, may_inline}));
 
     const struct presenter presenter = {.gpu = gpu, .vsync = base->settings->vsync};
     TRY(presenter_open(presenter, base->setup, base->display, &vulkan->presenter));

@@ -101,6 +101,20 @@ static enum status deliver(baton_view *view, struct inbox *inbox, struct place p
     return flags & BATON_VIEW_WAIT ? marker_await(&parcel->written) : STATUS_OK;
 }
 
+// A closed view posts nothing, and in the child of a fork its lock may be held for ever.
+static bool take_turn(baton_view *view)
+{
+    return baton_view_is_open(view) && pthread_mutex_lock(&view->posting) == 0;
+}
+
+static enum status end_turn(baton_view *view, enum status status)
+{
+    pthread_mutex_unlock(&view->posting);
+    return status;
+}
+
+#define ONE_AT_A_TIME(view, call) (take_turn(view) ? end_turn(view, call) : (call))
+
 static enum status show(baton_view *view, const baton_view_array *image, struct place place,
                         uint32_t flags)
 {
@@ -132,7 +146,8 @@ static enum status show(baton_view *view, const baton_view_array *image, struct 
 baton_view_result baton_view_show(baton_view *view, const baton_view_array *image,
                                   struct CUstream_st *stream, uint32_t flags)
 {
-    return result_of(show(view, image, (struct place){.stream = stream}, flags));
+    return result_of(
+        ONE_AT_A_TIME(view, show(view, image, (struct place){.stream = stream}, flags)));
 }
 
 static bool is_given(const baton_view_array *array)
@@ -216,5 +231,6 @@ static enum status set_geometry(baton_view *view, const baton_view_shapes *shape
 baton_view_result baton_view_geometry(baton_view *view, const baton_view_shapes *shapes,
                                       struct CUstream_st *stream, uint32_t flags)
 {
-    return result_of(set_geometry(view, shapes, (struct place){.stream = stream}, flags));
+    return result_of(
+        ONE_AT_A_TIME(view, set_geometry(view, shapes, (struct place){.stream = stream}, flags)));
 }

@@ -72,7 +72,8 @@ enum status view_check(baton_view *view)
     if (status != STATUS_OK)
         (void)FAIL(status, "%s", view->failure);
     view->has_refused = false;
-    view->has_told_of_failure |= view->status != STATUS_OK;
+    if (view->status != STATUS_OK)
+        view->has_told_of_failure = true;
     pthread_mutex_unlock(&view->lock);
     return status;
 }
@@ -136,6 +137,8 @@ static enum status take_params(baton_view *view, const baton_view_params *params
     if (params->in_flight < 0 || params->in_flight > MAX_SLOTS || !(params->fps >= 0))
         return FAIL(STATUS_BAD_INPUT, "in_flight is from 1 to %d, and fps cannot be negative",
                     MAX_SLOTS);
+    if (params->device && !is_device_name(params->device))
+        return FAIL(STATUS_BAD_INPUT, "\"%s\" names no GPU: give " DEVICE_NAMES, params->device);
     if (params->path)
         TRY(find_name(path_names, PATH_AUTO + 1, "path", params->path, &path));
 
@@ -147,6 +150,7 @@ static enum status take_params(baton_view *view, const baton_view_params *params
     APPEND(view->title, "%s", params->title ? params->title : "");
     APPEND(view->device, "%s", params->device ? params->device : "");
     pthread_mutex_init(&view->lock, NULL);
+    pthread_mutex_init(&view->posting, NULL);
     pthread_mutex_init(&view->converter.lock, NULL);
     for (struct inbox **inbox =
              (struct inbox *[]){&view->images, &view->shapes, &view->stills, NULL};

@@ -202,6 +202,8 @@ enum status view_draw(baton_view *view, struct view_frame frame, const char **re
         return STATUS_OK;
     if (view_has_window(view))
         TRY(viewer_take_input(&view->viewer));
+    if (view_has_window(view) && window_system_is_lost()) // It closes once this job is over.
+        return STATUS_OK;
     if (frame.content != CONTENT_STILL) // The keys may have changed them.
         view->effects[frame.content] = engine_settings(view->engine).effects;
     if (inbox_for(view, frame.content)->taken)

@@ -1,5 +1,7 @@
 #include "view/inbox.h"
 
+#include "base/clock.h"
+
 #define LEAST_PARCELS 3
 #define QUEUE_BYTES (256 << 20) // No more parcels than the least are used beyond this.
 
@@ -118,12 +120,21 @@ enum status inbox_look(struct inbox *inbox, enum news *out)
     return status;
 }
 
+// It holds on to no parcel, since another of the caller's threads may be writing over that one.
 enum status inbox_await(struct inbox *inbox)
 {
+    const double began_at = clock_us();
     pthread_mutex_lock(&inbox->lock);
-    const struct parcel *last = newest_in(inbox, PARCEL_QUEUED);
+    const uint64_t wanted = inbox->posted;
+    enum status status = STATUS_OK;
+    while ((status = update(inbox)) == STATUS_OK && inbox->newest_ready < wanted &&
+           (newest_in(inbox, PARCEL_QUEUED) || newest_in(inbox, PARCEL_BEING_QUEUED))) {
+        pthread_mutex_unlock(&inbox->lock);
+        clock_pause_between_polls(began_at);
+        pthread_mutex_lock(&inbox->lock);
+    }
     pthread_mutex_unlock(&inbox->lock);
-    return last ? marker_await(&last->written) : STATUS_OK;
+    return status;
 }
 
 void inbox_take(struct inbox *inbox)

@@ -65,7 +65,7 @@ enum news {
 // The rest are for the thread.
 enum status inbox_look(struct inbox *inbox, enum news *out);
 
-// Waits until the last that was posted is ready. The caller must be waiting too.
+// Waits until the last that was posted is ready.
 enum status inbox_await(struct inbox *inbox);
 
 // After NEWS_READY. No frame may be using the one that was taken before.

@@ -21,6 +21,7 @@ struct rendering {
     baton_view_frame frame; // First, so that it leads back here.
     struct CUstream_st *joined[MOST_JOINED_STREAMS];
     int joined_count;
+    bool has_joined_all;
 
     baton_view *view;
     baton_view_pass pass;
@@ -74,6 +75,8 @@ static enum status call_in_context(struct rendering *rendering)
 {
     call_function(rendering);
     TRY(CU(cuCtxSetCurrent, rendering->call->context));
+    if (rendering->has_joined_all)
+        return cuda_check("cuCtxSynchronize", cuda.cuCtxSynchronize());
     for (int i = 0; i < rendering->joined_count; i++)
         TRY(follow(rendering->call->stream, rendering->joined[i]));
     return STATUS_OK;
@@ -92,7 +95,14 @@ static enum status join(struct rendering *rendering, CUstream stream)
     rendering->joined[rendering->joined_count++] = stream;
     return cuda_poll_stream(rendering->call->stream);
 }
+
+static enum status join_all(struct rendering *rendering)
+{
+    rendering->has_joined_all = true;
+    return cuda_poll_stream(rendering->call->stream);
+}
 #else
+#define join_all(rendering) FAIL_NO_TOOLKIT()
 #define join(rendering, stream) FAIL_NO_TOOLKIT()
 #endif
 
@@ -102,6 +112,13 @@ baton_view_result baton_view_join_stream(const baton_view_frame *frame, struct C
         return result_of(FAIL(STATUS_BAD_INPUT, "only a frame on a GPU has a stream to join"));
     return stream == frame->stream ? BATON_VIEW_OK
                                    : result_of(join((struct rendering *)frame, stream));
+}
+
+baton_view_result baton_view_join_all_streams(const baton_view_frame *frame)
+{
+    if (!frame || frame->device == ON_HOST)
+        return result_of(FAIL(STATUS_BAD_INPUT, "only a frame on a GPU has streams to join"));
+    return result_of(join_all((struct rendering *)frame));
 }
 
 // On the caller's thread, which keeps any failure for itself.

@@ -34,9 +34,10 @@ struct baton_view {
     double period_us;
     char title[256], device[64];
 
-    // The caller's.
-    double render_due_at;
-    bool has_told_of_failure;
+    // The callers'.
+    _Atomic double render_due_at;
+    atomic_bool has_told_of_failure;
+    pthread_mutex_t posting; // Held while an array goes into an inbox.
 
     // Both threads use these.
     struct converter converter;
@@ -87,7 +88,8 @@ enum status view_focus(baton_view *view);
 enum status view_start(baton_view *view, const baton_view_params *params);
 // Closes its window and its engine, and saves its captures.
 enum status view_shut(baton_view *view);
-// Ends the view, if the status is a failure, and passes that on.
+// Ends the view, if the status is a failure, and passes that on. If the display has gone, the
+// window counts as closed instead.
 enum status view_end_if_failed(baton_view *view, enum status status);
 void view_unlist(baton_view *view);
 void views_forget(void);

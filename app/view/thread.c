@@ -16,8 +16,7 @@
 
 struct request {
     enum status (*job)(void *argument);
-    void (*errand)(void *argument); // While it is set, it is the caller's turn.
-    void *argument, *errand_argument;
+    void *argument;
     bool is_done;
     enum status status;
     char failure[LINE_BYTES];
@@ -33,7 +32,11 @@ static struct {
     pthread_cond_t changed;
     atomic_uint change_count;
     struct request *request;
+    void (*errand)(void *argument); // While it is set, it is the turn of the request's caller.
+    void *errand_argument;
     bool is_woken, is_stopping, is_exiting;
+    bool is_resting; // It has seen that the process is exiting, and does only what it is asked.
+    bool is_parked;  // For good: the process began to exit during an errand, which may never end.
 } shared = {.life = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local bool is_on_errand;
@@ -86,11 +89,16 @@ static void *serve(void *plain_locale)
         }
 
         const bool is_exiting = shared.is_exiting;
+        if (is_exiting && !shared.is_resting) {
+            shared.is_resting = true;
+            announce();
+        }
         shared.is_woken = false;
         pthread_mutex_unlock(&shared.lock);
         const double idle_us = is_exiting ? INFINITY : shared.tend();
         pthread_mutex_lock(&shared.lock);
-        if (!shared.request && !shared.is_woken && !shared.is_stopping)
+        if (!shared.request && !shared.is_woken && !shared.is_stopping &&
+            is_exiting == shared.is_exiting)
             await_change(request ? WATCH_US : 0, idle_us);
     }
     pthread_mutex_unlock(&shared.lock);
@@ -105,24 +113,28 @@ enum status thread_run(enum status (*job)(void *argument), void *argument)
         return FAIL(STATUS_BAD_INPUT,
                     "a pass cannot make that call: its own frame is waiting for it");
     struct request request;
-    request.job = job, request.argument = argument, request.errand = NULL, request.is_done = false;
+    request.job = job, request.argument = argument, request.is_done = false;
 
     pthread_mutex_lock(&shared.lock);
-    while (shared.request)
+    while (shared.request && !shared.is_parked)
         await_change(0, INFINITY);
+    if (shared.is_parked) {
+        pthread_mutex_unlock(&shared.lock);
+        return FAIL(STATUS_UNAVAILABLE, "the process is ending, and a pass has not returned");
+    }
     shared.request = &request;
     announce();
     while (!request.is_done) {
-        if (!request.errand) {
+        if (!shared.errand || shared.request != &request) {
             await_change(WATCH_US, INFINITY);
             continue;
         }
         pthread_mutex_unlock(&shared.lock);
         is_on_errand = true;
-        request.errand(request.errand_argument);
+        shared.errand(shared.errand_argument);
         is_on_errand = false;
         pthread_mutex_lock(&shared.lock);
-        request.errand = NULL;
+        shared.errand = NULL;
         announce();
     }
     pthread_mutex_unlock(&shared.lock);
@@ -132,11 +144,10 @@ enum status thread_run(enum status (*job)(void *argument), void *argument)
 void thread_call_back(void (*errand)(void *argument), void *argument)
 {
     pthread_mutex_lock(&shared.lock);
-    struct request *request = shared.request;
-    request->errand = errand;
-    request->errand_argument = argument;
+    shared.errand = errand;
+    shared.errand_argument = argument;
     announce();
-    while (request->errand)
+    while (shared.errand || shared.is_parked)
         await_change(WATCH_US, INFINITY);
     pthread_mutex_unlock(&shared.lock);
 }
@@ -156,19 +167,18 @@ void thread_wake(void)
 
 // Starting and stopping ---------------------------------------------------------------------------
 
-static enum status do_nothing(void *unused)
-{
-    (void)unused;
-    return STATUS_OK;
-}
-
 // With a view left open, the thread must not be in a driver while that is being unloaded.
 static void pause_for_exit(void)
 {
     pthread_mutex_lock(&shared.life);
     if (shared.holders > 0 && !pthread_equal(pthread_self(), shared.thread)) {
         raise_flag(&shared.is_exiting);
-        (void)thread_run(do_nothing, NULL);
+        pthread_mutex_lock(&shared.lock);
+        while (!shared.is_resting && !shared.errand)
+            await_change(0, INFINITY);
+        shared.is_parked = shared.errand != NULL;
+        announce();
+        pthread_mutex_unlock(&shared.lock);
     }
     pthread_mutex_unlock(&shared.life);
 }
@@ -233,4 +243,5 @@ void thread_forget(void)
     pthread_mutex_init(&shared.lock, NULL);
     shared.holders = 0;
     shared.request = NULL;
+    shared.errand = NULL;
 }

@@ -1,5 +1,6 @@
 // Opens and shuts the views, and looks after them between the caller's calls.
 #include <stdio.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "measure/run_description.h"
@@ -60,7 +61,7 @@ static enum status open_window(baton_view *view, struct engine_params engine)
         return FAIL(
             STATUS_UNAVAILABLE,
             "only a headless view can open: there is no display after a fork with a window");
-    if (window_count == 0 && window_system_start() != STATUS_OK)
+    if (window_count == 0 && window_system_start_as_guest() != STATUS_OK)
         return FAIL_WITHIN(STATUS_UNAVAILABLE, "only a headless view can open");
     window_count++;
     view->has_window_system = true;
@@ -139,10 +140,38 @@ enum status view_shut(baton_view *view)
                : FAIL(STATUS_FAILED, "the timings or the trace could not be saved");
 }
 
+static bool has_lost_display(baton_view *view)
+{
+    return view->is_open && view_has_window(view) && window_is_lost(view->viewer.display.shown);
+}
+
+// Nothing more is drawn, since Mesa's OpenGL can crash on a window that has gone. If the engine can
+// no longer give its last frame, reading gives a blank one, and not an error that would end a loop.
+static enum status shut_without_display(baton_view *view, bool has_frame)
+{
+    const struct extent size = engine_settings(view->engine).size;
+    const size_t bytes = extent_pixels(size) * DISPLAY_PIXEL_BYTES;
+    failure_forget();
+    if (block_fit(&view->last.pixels, ON_HOST, bytes) == STATUS_OK) {
+        view->last.size = size;
+        has_frame =
+            has_frame && engine_read_last(view->engine, view->last.pixels->address) == STATUS_OK;
+        if (!has_frame)
+            memset(view->last.pixels->address, 0, bytes);
+    }
+    notice("the display has gone, so the window is closed%s",
+           has_frame ? "" : ", and its last frame is lost");
+    (void)view_shut(view);
+    failure_forget();
+    return STATUS_OK;
+}
+
 enum status view_end_if_failed(baton_view *view, enum status status)
 {
     if (status == STATUS_OK)
         return STATUS_OK;
+    if (has_lost_display(view))
+        return shut_without_display(view, false);
     pthread_mutex_lock(&view->lock);
     view->status = status;
     snprintf(view->failure, sizeof view->failure, "%s", failure_take());
@@ -181,6 +210,8 @@ static enum status take_screenshot(baton_view *view)
 static enum status close_window(baton_view *view)
 {
     TRY(view_focus(view));
+    if (has_lost_display(view))
+        return shut_without_display(view, view->has_frame);
     if (view->has_frame)
         TRY(view_read(view, &view->last));
     return view_shut(view);
@@ -190,7 +221,8 @@ static enum status close_window(baton_view *view)
 static enum status tend(baton_view *view, double *idle_us)
 {
     const struct input *input = &view->viewer.display.input;
-    if (input->wants_to_close || view->should_close)
+    if (input->wants_to_close || view->should_close ||
+        (view_has_window(view) && window_system_is_lost()))
         return close_window(view);
 
     enum news news = NEWS_NONE;

@@ -5,7 +5,6 @@
 #include "commands/bench/pixels.h"
 #include "commands/bench/test_picture.h"
 #include "commands/doctor/facts.h"
-#include "commands/prime.h"
 #include "engine/viewer.h"
 
 #define SIDE 64
@@ -55,8 +54,7 @@ static enum status open_engine(const struct trial *trial, const struct picture *
     if (!trial->has_window)
         return engine_open(&params, engine);
 
-    const struct window_params window = {picture->size, .begin_offload = prime_begin_offload,
-                                         .end_offload = prime_end_offload};
+    const struct window_params window = {picture->size, .offloads = true};
     TRY(window_system_start());
     return viewer_open(viewer, &(struct viewer_params){.window = window}, params, engine);
 }

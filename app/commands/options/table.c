@@ -1,5 +1,7 @@
 #include "commands/options/table.h"
 
+#include "base/uuid.h"
+
 #include <string.h>
 
 #include "base/frame.h"
@@ -34,7 +36,7 @@ const struct option option_table[MAX_OPTIONS] = {
      .for_isolation = "vulkan,inline"},
     {"--cycle", "N", "switch to the next available path every N frames", RUNS, COUNT(cycle, 1, 0)},
     {"--device", "GPU", "which GPU (one that CUDA sees)", RUNS | BENCHES | DOCTOR,
-     RANGE(0, UINT32_MAX), .read = read_device, .accepts = "a Vulkan device's index or UUID"},
+     .read = read_device, .accepts = DEVICE_NAMES},
     {"--size", "WxH", "the frame's size (the picture's, or 1280x720; bench: 1080p and 4K)",
      RUNS | BENCHES, RANGE(1, MAX_SIDE), .read = read_size,
      .accepts = "WIDTHxHEIGHT, each from 1 to 16384", .takes_list = true,

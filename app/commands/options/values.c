@@ -111,11 +111,11 @@ bool read_path(const struct option *option, const char *text, struct options *op
     return read_by_type(option, text, options) && options->settings.path <= PATH_AUTO;
 }
 
-// An index, or a UUID with or without nvidia-smi's "GPU-".
 bool read_device(const struct option *option, const char *text, struct options *options)
 {
+    (void)option;
     options->setup.device = text;
-    return parse_count(option, text, &(uint64_t){0}) || uuid_in(text);
+    return is_device_name(text);
 }
 
 bool read_size(const struct option *option, const char *text, struct options *options)

@@ -9,16 +9,23 @@ bool cuda_has_device(void)
            ((PFN_cuInit_v2000)function)(0) == CUDA_SUCCESS;
 }
 
+enum status cuda_count_devices(int *out)
+{
+    *out = 0;
+    TRY(cuda_load());
+    return cuda_has_device() ? CU(cuDeviceGetCount, out) : STATUS_OK;
+}
+
 int cuda_index_of(const uint8_t uuid[UUID_BYTES])
 {
     CUdevice device = 0;
     return baton_cuda_find_device(uuid, &device) == BATON_OK ? device : -1;
 }
 
-int cuda_index_nearest(const uint8_t uuid[UUID_BYTES])
+int cuda_index_nearest(const uint8_t uuid[UUID_BYTES], const char *name)
 {
     const int index = cuda_index_of(uuid);
-    return index >= 0 ? index : 0;
+    return index >= 0 ? index : cuda_index_in(name) >= 0 ? cuda_index_in(name) : 0;
 }
 
 // By number, since the driver may be newer than the toolkit's headers.

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "base/status.h"
 #include "base/uuid.h"
 
 // Where work that competes with the frames goes. Both are NULL unless a policy has set SMs aside.
@@ -25,14 +26,16 @@ struct cuda_description {
 
 #if BATON_WITH_CUDA
 bool cuda_has_device(void);
+enum status cuda_count_devices(int *out);
 #else
+#define cuda_count_devices(out) FAIL_NO_TOOLKIT()
 #define cuda_has_device() false
 #endif
 
 // These are only in a build with CUDA. None creates a context.
 int cuda_index_of(const uint8_t uuid[UUID_BYTES]);
-// That GPU if CUDA sees it, and otherwise CUDA's first.
-int cuda_index_nearest(const uint8_t uuid[UUID_BYTES]);
+// That GPU if CUDA sees it. Otherwise it is the one that `name` gives as CUDA's, or CUDA's first.
+int cuda_index_nearest(const uint8_t uuid[UUID_BYTES], const char *name);
 // The host's NUMA node that is nearest to the GPU, or -1 if there is none or the driver is too old
 // to tell. CUDA must be initialised.
 int cuda_numa_node_of(int device);

@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "base/watchdog.h"
 
-#define LONGEST_SPIN_US 5e3
-
 struct cuda_driver cuda;
 
 static enum status load_functions(void)
@@ -49,18 +47,12 @@ enum status cuda_check(const char *call, CUresult result)
                 cuda_take_log_clause().text);
 }
 
-static void pause_after(double spin_until)
-{
-    if (clock_us() > spin_until)
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
-}
-
 enum status cuda_poll_stream(CUstream stream)
 {
-    const double spin_until = clock_us() + LONGEST_SPIN_US;
+    const double began_at = clock_us();
     CUresult state = CUDA_SUCCESS;
     while ((state = cuda.cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY)
-        pause_after(spin_until);
+        clock_pause_between_polls(began_at);
     if (state != CUDA_SUCCESS)
         TRY(watchdog_probe());
     return cuda_check("cuStreamQuery", state);
@@ -68,10 +60,10 @@ enum status cuda_poll_stream(CUstream stream)
 
 enum status cuda_poll_event(CUevent event)
 {
-    const double spin_until = clock_us() + LONGEST_SPIN_US;
+    const double began_at = clock_us();
     CUresult state = CUDA_SUCCESS;
     while ((state = cuda.cuEventQuery(event)) == CUDA_ERROR_NOT_READY)
-        pause_after(spin_until);
+        clock_pause_between_polls(began_at);
     return cuda_check("cuEventQuery found that a kernel", state);
 }
 

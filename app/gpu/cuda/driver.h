@@ -18,6 +18,7 @@
     X(cuCtxSetCurrent, 4000)                                   \
     X(cuCtxPushCurrent, 4000)                                  \
     X(cuCtxPopCurrent, 4000)                                   \
+    X(cuCtxSynchronize, 2000)                                  \
     X(cuCtxGetStreamPriorityRange, 5050)                       \
     X(cuStreamCreate, 2000)                                    \
     X(cuStreamCreateWithPriority, 5050)                        \

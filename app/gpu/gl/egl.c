@@ -6,6 +6,8 @@
 
 #include <epoxy/egl.h>
 
+#include "base/driver_advice.h"
+
 #define MAX_DEVICES 32
 #define BEST INT_MAX
 
@@ -28,8 +30,7 @@ static enum status list_devices(EGLDeviceEXT devices[MAX_DEVICES], EGLint *count
     if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device"))
         TRY(egl_check("eglQueryDevicesEXT", eglQueryDevicesEXT(MAX_DEVICES, devices, count)));
     if (*count == 0)
-        return FAIL(STATUS_UNAVAILABLE, "EGL finds no device: install your GPU's OpenGL driver, or "
-                                        "in a container, mount it");
+        return FAIL(STATUS_UNAVAILABLE, "EGL finds no device. %s", graphics_driver_advice());
     return STATUS_OK;
 }
 

@@ -5,9 +5,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/driver_advice.h"
 #include "base/text.h"
 
 #define MAX_QUEUE_FAMILIES 16
+#define WRONG_GPU (-1) // The merit of one that CUDA has under another index than was named.
 
 struct extensions {
     VkExtensionProperties *all;
@@ -115,9 +117,12 @@ static enum status find_named(const struct adapter *adapters, uint32_t count, co
 
 static int merit(const struct adapter *adapter, const struct adapter_choice *choice)
 {
+    const int cuda_index = choice->cuda_index ? choice->cuda_index(adapter->ids.deviceUUID) : -1;
+    const int wanted = cuda_index_in(choice->name);
+    if (wanted >= 0 && cuda_index >= 0 && cuda_index != wanted)
+        return WRONG_GPU;
     if (adapter->lacks)
         return 0;
-    const int cuda_index = choice->cuda_index ? choice->cuda_index(adapter->ids.deviceUUID) : -1;
     if (cuda_index >= 0)
         return INT_MAX - cuda_index;
     if (adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
@@ -129,13 +134,15 @@ static enum status pick(const struct adapter *adapters, uint32_t count,
                         const struct adapter_choice *choice, struct adapter *out)
 {
     uint32_t best = 0;
-    if (choice->name) {
+    if (choice->name && cuda_index_in(choice->name) < 0) {
         TRY(find_named(adapters, count, choice->name, &best));
     } else {
         for (uint32_t i = 1; i < count; i++) {
             if (merit(&adapters[i], choice) > merit(&adapters[best], choice))
                 best = i;
         }
+        if (merit(&adapters[best], choice) == WRONG_GPU)
+            return FAIL(STATUS_UNAVAILABLE, "Vulkan does not see %s", choice->name);
     }
     *out = adapters[best];
     if (out->lacks)
@@ -150,8 +157,7 @@ enum status adapter_list(VkInstance instance, struct adapter out[MAX_ADAPTERS], 
     const VkResult result = vkEnumeratePhysicalDevices(instance, count, handles);
     // The loader fails this way when every installed driver finds no hardware.
     if (result == VK_ERROR_INITIALIZATION_FAILED || *count == 0)
-        return FAIL(STATUS_UNAVAILABLE, "Vulkan finds no device: install your GPU's driver, or "
-                                        "mesa-vulkan-drivers to run without");
+        return FAIL(STATUS_UNAVAILABLE, "Vulkan finds no device. %s", graphics_driver_advice());
     if (result != VK_INCOMPLETE)
         TRY(vk_check("vkEnumeratePhysicalDevices", result));
 

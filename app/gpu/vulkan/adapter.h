@@ -39,10 +39,12 @@ struct adapter {
 enum status adapter_list(VkInstance instance, struct adapter out[MAX_ADAPTERS], uint32_t *count);
 
 struct adapter_choice {
-    // An index or a UUID, as --device takes them, or NULL for the best.
+    // As --device takes it, or NULL for the best. If Vulkan lacks a GPU that is named as CUDA's,
+    // the best that CUDA does not see is taken, which is enough for the copy path.
     const char *name;
     // CUDA's devices come first, in its order. May be NULL.
     cuda_index_function cuda_index;
+    bool wants_kernels; // VK_NVX_binary_import, if it can be had.
 };
 
 enum status adapter_choose(VkInstance instance, const struct adapter_choice *choice,

@@ -1,6 +1,7 @@
 #include "gpu/vulkan/gpu.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "base/watchdog.h"
 
 #define MAX_EXTENSIONS 16
@@ -67,16 +68,35 @@ static enum status create_device(struct gpu *gpu)
     return STATUS_OK;
 }
 
+// Only the inline path needs to run kernels, so the others do not fail with it.
+static enum status create_best_device(struct gpu *gpu, const struct adapter_choice *choice)
+{
+    const char *why = NULL;
+    if (!gpu->adapter.has_binary_import)
+        why = "only NVIDIA's driver has it";
+    else if (!choice->wants_kernels)
+        why = "it is enabled only where the inline path is named";
+    // It is listed even where CUDA's driver cannot start.
+    else if (!choice->cuda_index || choice->cuda_index(gpu->adapter.ids.deviceUUID) < 0)
+        why = "it needs CUDA's driver, from which that GPU is hidden";
+    gpu->can_run_kernels = !why;
+    if (gpu->can_run_kernels && create_device(gpu) == STATUS_OK)
+        return STATUS_OK;
+
+    APPEND(gpu->why_no_kernels, "%s", why ? why : failure_take());
+    if (!why)
+        notice("going on without VK_NVX_binary_import: %s", gpu->why_no_kernels);
+    gpu->can_run_kernels = false;
+    return create_device(gpu);
+}
+
 enum status gpu_create(struct gpu *gpu, const struct instance_params *instance,
                        const struct adapter_choice *choice)
 {
     TRY(instance_create(&gpu->instance, instance));
     TRY(adapter_choose(gpu->instance.handle, choice, &gpu->adapter));
     gpu->can_make_swapchain = instance->window_extension_count > 0 && gpu->adapter.has_swapchain;
-    // The NVX extensions rest on CUDA's driver, yet are listed even where that cannot start.
-    gpu->can_run_kernels = gpu->adapter.has_binary_import && choice->cuda_index &&
-                           choice->cuda_index(gpu->adapter.ids.deviceUUID) >= 0;
-    TRY(create_device(gpu));
+    TRY(create_best_device(gpu, choice));
 
     const VkCommandPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,

@@ -12,7 +12,8 @@ struct gpu {
     VkCommandPool command_pool;
     VkCommandBuffer setup_commands;
     bool can_make_swapchain;
-    bool can_run_kernels; // Through VK_NVX_binary_import.
+    bool can_run_kernels;     // Through VK_NVX_binary_import.
+    char why_no_kernels[256]; // If it cannot.
 };
 
 // Like every create function that fills the caller's struct, this takes a zeroed one, and its

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/driver_advice.h"
 #include "base/validation.h"
 
 #define MAX_EXTENSIONS 16
@@ -71,7 +72,8 @@ static bool offers(const char *extension)
 enum status instance_create(struct instance *instance, const struct instance_params *params)
 {
     if (volkInitialize() != VK_SUCCESS)
-        return FAIL(STATUS_UNAVAILABLE, "no Vulkan loader: install libvulkan1");
+        return FAIL(STATUS_UNAVAILABLE, "no Vulkan loader: install libvulkan1. %s",
+                    graphics_driver_advice());
 
     const char *extensions[MAX_EXTENSIONS];
     const char *layer = "VK_LAYER_KHRONOS_validation";
@@ -104,8 +106,7 @@ enum status instance_create(struct instance *instance, const struct instance_par
     if (result == VK_ERROR_LAYER_NOT_PRESENT && params->validate)
         return FAIL(STATUS_UNAVAILABLE, "--validate needs vulkan-validationlayers installed");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return FAIL(STATUS_UNAVAILABLE,
-                    "no Vulkan driver: install your GPU's, or mesa-vulkan-drivers to run without");
+        return FAIL(STATUS_UNAVAILABLE, "no Vulkan driver. %s", graphics_driver_advice());
     TRY(vk_check("vkCreateInstance", result));
     instance->handle = handle;
     // The functions are the loader's own, which serve every instance and device. Loading them for a

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "gpu/window/glfw.h"
+#include "gpu/window/glfw_owner.h"
 #include "gpu/window/wayland.h"
 #include "gpu/window/x11.h"
 
@@ -14,13 +15,8 @@ const char *glfw_error(void)
     return description ? description : "no reason given";
 }
 
-enum status window_system_start(void)
+static enum status start(void)
 {
-#ifdef GLFW_PLATFORM
-    // Unasked, GLFW would try a Wayland desktop first, even under ssh -X or Xvfb.
-    if (!getenv("WAYLAND_DISPLAY") && !getenv("WAYLAND_SOCKET"))
-        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-#endif
     if (!glfwInit())
         return FAIL(STATUS_UNAVAILABLE, "no display (%s)", glfw_error());
     if (window_system_is_wayland())
@@ -28,6 +24,37 @@ enum status window_system_start(void)
     else
         x11_start();
     return STATUS_OK;
+}
+
+enum status window_system_start(void)
+{
+#ifdef GLFW_PLATFORM
+    // Unasked, GLFW would try a Wayland desktop first, even under ssh -X or Xvfb.
+    const bool has_wayland = getenv("WAYLAND_DISPLAY") || getenv("WAYLAND_SOCKET");
+    glfwInitHint(GLFW_PLATFORM, has_wayland ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
+#endif
+    return start();
+}
+
+enum status window_system_start_as_guest(void)
+{
+    if (glfw_is_the_programs())
+        return FAIL(STATUS_UNAVAILABLE, "this program uses GLFW itself, which cannot be shared");
+#ifdef GLFW_PLATFORM
+    // GNOME leaves a Wayland window's title bar to libdecor, whose GTK plugin runs only on the main
+    // thread. An X window gets one from the desktop. Failing that, GLFW draws a plain border.
+    glfwInitHint(GLFW_WAYLAND_LIBDECOR, GLFW_WAYLAND_DISABLE_LIBDECOR);
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (start() == STATUS_OK)
+        return STATUS_OK;
+    failure_forget();
+#endif
+    return window_system_start();
+}
+
+bool window_system_is_lost(void)
+{
+    return window_system_is_wayland() ? wayland_is_lost() : x11_is_lost();
 }
 
 void window_system_stop(void)

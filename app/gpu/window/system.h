@@ -8,6 +8,9 @@
 
 // Fails if there is no display.
 enum status window_system_start(void);
+// The same for a view, on a thread of its own in someone else's program. It also fails if that
+// program uses GLFW.
+enum status window_system_start_as_guest(void);
 void window_system_stop(void);
 
 // Once it has started: "x11" or "wayland", or NULL if GLFW does not tell.
@@ -17,6 +20,9 @@ bool window_system_is_wayland(void);
 
 // What a VkInstance needs for a surface. There are none if Vulkan cannot reach this window system.
 const char *const *window_system_extensions(uint32_t *count);
+
+// Whether the last poll found the X server or the compositor gone. Every window must then close.
+bool window_system_is_lost(void);
 
 // Gathers every window's input, and never waits.
 void window_system_poll(void);

@@ -15,7 +15,9 @@ static struct {
                                                      ...);
     int (*wl_proxy_add_listener)(void *, const void *, void *);
     void (*wl_proxy_destroy)(void *);
+    int (*wl_display_get_error)(struct wl_display *);
     const struct wl_interface *wl_callback_interface;
+    struct wl_display *(*glfwGetWaylandDisplay)(void);
     struct wl_surface *(*glfwGetWaylandWindow)(GLFWwindow *); // Set only if the others are.
 } wl;
 
@@ -24,8 +26,14 @@ void wayland_start(void)
     void *library = dlopen("libwayland-client.so.0", RTLD_NOW);
     if (library && LOOK_UP(library, wl, wl_proxy_marshal_constructor) &&
         LOOK_UP(library, wl, wl_proxy_add_listener) && LOOK_UP(library, wl, wl_proxy_destroy) &&
-        LOOK_UP(library, wl, wl_callback_interface))
+        LOOK_UP(library, wl, wl_callback_interface) && LOOK_UP(library, wl, wl_display_get_error) &&
+        LOOK_UP(RTLD_DEFAULT, wl, glfwGetWaylandDisplay))
         LOOK_UP(RTLD_DEFAULT, wl, glfwGetWaylandWindow);
+}
+
+bool wayland_is_lost(void)
+{
+    return wl.glfwGetWaylandWindow && wl.wl_display_get_error(wl.glfwGetWaylandDisplay()) != 0;
 }
 
 static void on_turn(void *window, struct wl_callback *callback, uint32_t milliseconds)

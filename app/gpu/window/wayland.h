@@ -7,6 +7,7 @@
 
 // After glfwInit.
 void wayland_start(void);
+bool wayland_is_lost(void);
 
 // Just before a present: asks to be told when the next frame is wanted.
 void wayland_ask_for_turn(struct window *window);

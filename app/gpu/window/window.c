@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "gpu/vulkan/check.h"
 #include "gpu/window/glfw.h"
+#include "gpu/window/prime.h"
 #include "gpu/window/wayland.h"
 #include "gpu/window/x11.h"
 
@@ -86,6 +87,8 @@ enum status window_open(struct window *window, enum window_api api,
                         const struct window_params *params, struct input *input)
 {
     const bool is_opengl = api == WINDOW_OPENGL;
+    if (window_system_is_lost())
+        return FAIL(STATUS_UNAVAILABLE, "no display (it has gone)");
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHint(GLFW_ALPHA_BITS, 0); // A picture's alpha must not let the desktop through.
@@ -100,14 +103,14 @@ enum status window_open(struct window *window, enum window_api api,
     }
     const struct extent size =
         params->fits_screen ? fitted_to_screen(params->size, params->follows_dpi) : params->size;
-    const bool offloads = is_opengl && params->begin_offload && params->begin_offload();
+    if (is_opengl && params->offloads)
+        prime_begin_offload();
     x11_take_handlers();
     window->handle = glfwCreateWindow((int)size.width, (int)size.height, "Baton", NULL, NULL);
     x11_restore_handler();
     if (window->handle && is_opengl)
         glfwMakeContextCurrent(window->handle);
-    if (offloads)
-        params->end_offload();
+    prime_end_offload();
 
     if (!window->handle)
         return FAIL(STATUS_UNAVAILABLE, "cannot open %s window: %s",
@@ -175,6 +178,22 @@ void window_set_title(struct window *window, const char *title)
     glfwSetWindowTitle(window->handle, title);
 }
 
+bool window_is_lost(struct window *window)
+{
+    glfwPollEvents();
+    const bool is_lost = window_system_is_lost();
+    window->input->wants_to_close |= is_lost;
+    return is_lost;
+}
+
+enum status window_forgive_if_lost(struct window *window, enum status status)
+{
+    if (status == STATUS_OK || !window_is_lost(window))
+        return status;
+    failure_forget();
+    return STATUS_OK;
+}
+
 enum status window_poll(struct window *window)
 {
     wayland_await_turn(window);
@@ -183,6 +202,7 @@ enum status window_poll(struct window *window)
     else
         glfwPollEvents();
 
+    window->input->wants_to_close |= window_system_is_lost();
     if (x11_take_error() == STATUS_OK)
         return STATUS_OK;
     if (clock_us() - window->last_x_error_at > QUIET_US_THAT_END_A_ROW)

@@ -35,10 +35,8 @@ struct window_params {
     bool follows_dpi; // Grow with the monitor's scale; otherwise the size is in pixels.
     bool fits_screen; // Shrink to the screen, keeping proportions.
     bool debug;       // For an OpenGL context.
-    // Round the making of an OpenGL context, to choose its GPU. They may be NULL, and the second is
-    // called only if the first gives true.
-    bool (*begin_offload)(void);
-    void (*end_offload)(void);
+    // Whether an OpenGL window asks for NVIDIA's GPU. The gl path sets it for itself.
+    bool offloads;
 };
 
 // It starts hidden.
@@ -62,6 +60,12 @@ bool window_driver_waits(bool vsync);
 enum status window_swap_buffers(struct window *window, bool vsync);
 
 void window_set_title(struct window *window, const char *title);
+
+// Asks whether the X server or the compositor has gone. The window then wants to close.
+bool window_is_lost(struct window *window);
+// Passes on the status of a step towards showing a frame, unless it failed because the window is
+// lost. That frame only goes unseen.
+enum status window_forgive_if_lost(struct window *window, enum status status);
 
 // Gathers input. While the window is minimised, it also sleeps a little, and on Wayland it waits
 // for the display. It fails if the X server keeps refusing requests.

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include <X11/Xlib.h>
+#include <X11/Xlibint.h>
 
 #include "gpu/window/symbols.h"
 
@@ -65,11 +65,16 @@ static int on_loss(Display *display)
     return result;
 }
 
-// Xlib calls it in the place of exit.
+// Xlib calls it in the place of exit. If XCB had the socket at the time, as it does after a
+// present, Xlib is left with no room for requests, and would write the next one through a null
+// pointer. So it gets back the least that its buffer can be, which is plenty for closing the
+// windows.
 static void note_loss(Display *display, void *unused)
 {
-    (void)display, (void)unused;
+    (void)unused;
     is_lost = true;
+    if (display->bufmax == display->buffer)
+        display->bufmax += BUFSIZE;
 }
 
 void x11_start(void)

@@ -50,10 +50,8 @@ enum status inline_runner_create(struct inline_runner *runner, const struct gpu 
     runner->gpu = gpu;
     runner->timer = timer;
     if (!gpu->can_run_kernels)
-        return FAIL(STATUS_UNAVAILABLE, "%s %s", gpu->adapter.properties.deviceName,
-                    gpu->adapter.has_binary_import
-                        ? "is hidden from CUDA's driver, which VK_NVX_binary_import needs"
-                        : "lacks VK_NVX_binary_import, which only NVIDIA's driver has");
+        return FAIL(STATUS_UNAVAILABLE, "%s lacks VK_NVX_binary_import: %s",
+                    gpu->adapter.properties.deviceName, gpu->why_no_kernels);
     baton_context_params params = interop_params_for(gpu);
     params.flags = BATON_CONTEXT_VULKAN_ONLY;
     TRY(interop_open(params, &runner->context));

@@ -185,7 +185,7 @@ static enum status record(struct presenter *base, VkCommandBuffer commands,
                           struct submit *submit)
 {
     struct swapchain *chain = (struct swapchain *)base;
-    TRY(acquire(chain, frame));
+    TRY(window_forgive_if_lost(base->window, acquire(chain, frame)));
     if (chain->current == NO_IMAGE)
         return STATUS_OK;
     submit->waits[submit->wait_count++] = semaphore_at(chain->acquired[frame->slot], 0);
@@ -230,16 +230,21 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
 }
 
 // Now, and not with the next frame, so that it has its memory before the path takes any.
-static enum status resize(struct presenter *base, struct extent size)
+static enum status suit_window(struct swapchain *chain)
 {
-    struct swapchain *chain = (struct swapchain *)base;
-    (void)size; // The window's counts. A blit makes up any difference.
+    const struct presenter *base = &chain->base;
     const VkPresentModeKHR mode = chain->mode;
     TRY(choose_mode(chain));
     const bool is_right = chain->is_unused && !chain->is_stale && mode == chain->mode &&
                           extent_equal(base->window->framebuffer_size,
                                        (struct extent){chain->extent.width, chain->extent.height});
     return is_right ? STATUS_OK : rebuild(chain);
+}
+
+static enum status resize(struct presenter *base, struct extent size)
+{
+    (void)size; // The window's counts. A blit makes up any difference.
+    return window_forgive_if_lost(base->window, suit_window((struct swapchain *)base));
 }
 
 static enum status start(struct presenter *base)
@@ -262,7 +267,7 @@ static enum status start(struct presenter *base)
     for (int i = 0; i < MAX_IMAGES; i++)
         TRY(gpu_create_semaphore(gpu, VK_SEMAPHORE_TYPE_BINARY, &chain->filled[i]));
     TRY(choose_format(chain));
-    TRY(resize(base, base->window->framebuffer_size));
+    TRY(suit_window(chain));
     return x11_take_error();
 }
 

@@ -11,17 +11,19 @@
 //
 // - A call that can fail returns a result, and baton_view_error_message then says why.
 // - Zero a struct, and set what you need: zero is each field's default.
-// - Any thread may call, but a view is in one call at a time. No call changes the thread's CUDA
-//   context, prints, handles a signal or ends the process.
+// - Any thread may call, and several at once, but none may still be using a view that is being
+//   closed. No call changes the thread's CUDA context, prints, handles a signal or ends the
+//   process.
 // - One thread of the library's own looks after every view, so windows keep answering while you are
-//   busy, other than in a pass. It uses GLFW, which a program that opens a window here must not use
-//   too. While a window is open, it also holds Xlib's error handler. If the connection to the X
-//   server is lost, Xlib ends the process, and the view's timings are not saved.
+//   busy, other than in a pass. A call that a pass may make never waits for that thread.
+// - That thread uses GLFW, so a program that uses GLFW itself can open only headless views.
 // - CUDA's context is the primary one, as the runtime API, PyTorch and CuPy use.
 // - Row 0 is the top.
-// - Once the user has closed the window, the calls that make frames succeed and do nothing. Once a
-//   view has failed, as it does after a kernel's fault, they all give that failure. An array that
-//   is too large to draw is reported once, by a later call, and the view goes on.
+// - Once the user has closed the window, or its display has gone, the calls that make frames
+// succeed
+//   and do nothing. (Before libX11 1.7, Xlib ends the process when its server goes.) Once a view
+//   has failed, as it does after a kernel's fault, they all give that failure. An array that is too
+//   large to draw is reported once, by a later call, and the view goes on.
 // - After a fork, the parent's views are closed in the child. If one had a window, the child can
 //   open only headless ones. CUDA does not survive a fork, so spawn a child that is to use a GPU.
 
@@ -74,9 +76,12 @@ typedef struct baton_view_params {
     uint32_t flags; // BATON_VIEW_*.
     const char *title;
     // "vulkan", "gl", "copy", "cpu", or with no pass and no image, "inline". The default is the
-    // first of vulkan, copy and cpu that works. Tab goes to the next that can run your work.
+    // first of vulkan, copy and cpu that works. Tab goes to the next that can run your work, but
+    // to inline only if that is named here.
     const char *path;
-    const char *device;          // A GPU's index or UUID, as `baton doctor` lists them.
+    // CUDA's name for a GPU, such as "cuda:1", or as `baton doctor` lists them, Vulkan's index or
+    // the UUID.
+    const char *device;
     const char *timings, *trace; // A .csv and a .json file to write, as `baton` does.
     int in_flight;               // Frames, from 1 to 8. The default is 2.
     float fps;                   // The most frames a second. The default is no limit but vsync.
@@ -159,8 +164,12 @@ baton_view_result baton_view_render(baton_view *view, const baton_view_pass *pas
 
 // For a pass that uses a library with a stream of its own. The call blocks until the frame's images
 // are ready, and the effects will follow what the pass then queues on that stream. A pass may join
-// up to 8 streams. Each must be in the frame's context, and last until baton_view_render returns.
+// up to 8 streams, which are in the frame's context and outlive the pass.
 baton_view_result baton_view_join_stream(const baton_view_frame *frame, struct CUstream_st *stream);
+
+// The same for any number of streams, including those that the pass destroys. Once the pass has
+// returned, the host waits for all of the context's work.
+baton_view_result baton_view_join_all_streams(const baton_view_frame *frame);
 
 // For a binding that lends a pointer out: memory that is held stays there, stale, after its frame
 // and its view have gone. Hold it during the pass, and drop it once, from any thread.

@@ -3,8 +3,7 @@
 // make Vulkan's presenting fail. So they are set only while an OpenGL context is made.
 #pragma once
 
-#include <stdbool.h>
-
-// Gives whether it has set them. It leaves a user's own choice alone.
-bool prime_begin_offload(void);
+// It leaves a user's own choice alone. If it cannot set them, the gl path says which GPU it got.
+void prime_begin_offload(void);
+// Does nothing unless they were set.
 void prime_end_offload(void);
