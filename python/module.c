@@ -66,14 +66,13 @@ static PyObject *open_view(PyObject *module, PyObject *arguments)
     return result == BATON_VIEW_OK ? PyLong_FromVoidPtr(view) : none_unless(result);
 }
 
-// From within a pass, the view is left to close after the frame, and that is no error.
 static PyObject *close_view(PyObject *module, PyObject *address)
 {
     (void)module;
     baton_view *view = PyLong_AsVoidPtr(address);
     baton_view_result result;
     WITHOUT_GIL(result, baton_view_close(&view));
-    return none_unless(view ? BATON_VIEW_OK : result);
+    return none_unless(result);
 }
 
 static PyObject *is_open(PyObject *module, PyObject *address)
@@ -175,6 +174,15 @@ static PyObject *join_stream(PyObject *module, PyObject *arguments)
     return none_unless(result);
 }
 
+static PyObject *join_all_streams(PyObject *module, PyObject *address)
+{
+    (void)module;
+    const baton_view_frame *frame = PyLong_AsVoidPtr(address);
+    baton_view_result result;
+    WITHOUT_GIL(result, baton_view_join_all_streams(frame));
+    return none_unless(result);
+}
+
 static PyObject *read_view(PyObject *module, PyObject *address)
 {
     (void)module;
@@ -267,6 +275,7 @@ PyMODINIT_FUNC PyInit__view(void)
         {"geometry", geometry, METH_VARARGS, NULL},
         {"render", render, METH_VARARGS, NULL},
         {"join_stream", join_stream, METH_VARARGS, NULL},
+        {"join_all_streams", join_all_streams, METH_O, NULL},
         {"read", read_view, METH_O, NULL},
         {"save", save, METH_VARARGS, NULL},
         {"get_state", get_state, METH_O, NULL},
@@ -274,8 +283,14 @@ PyMODINIT_FUNC PyInit__view(void)
         {"set_effects", set_effects, METH_VARARGS, NULL},
         {"describe", dlpack_describe, METH_O, NULL},
         {"lend", dlpack_lend, METH_VARARGS, NULL},
+        {"take_notices", notices_take, METH_NOARGS, NULL},
+        {"doctor", doctor_run, METH_VARARGS, NULL},
         {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, "baton._view", .m_methods = functions};
-    return PyModule_Create(&module);
+    baton_view_set_log(notices_keep);
+    PyObject *created = PyModule_Create(&module);
+    if (created && PyModule_AddStringConstant(created, "VERSION", BATON_VERSION) < 0)
+        Py_CLEAR(created);
+    return created;
 }

@@ -1,4 +1,4 @@
-// What the module's two files share.
+// What the module's files share.
 #pragma once
 
 // Use neither Py_RETURN_NONE nor a format with '#'. Built with the headers of 3.12 or 3.13, they
@@ -11,3 +11,8 @@
 
 PyObject *dlpack_describe(PyObject *module, PyObject *capsule);
 PyObject *dlpack_lend(PyObject *module, PyObject *arguments);
+
+void notices_keep(const char *line);
+PyObject *notices_take(PyObject *module, PyObject *unused);
+
+PyObject *doctor_run(PyObject *module, PyObject *arguments);

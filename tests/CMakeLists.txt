@@ -94,8 +94,12 @@ target_link_libraries(fuzz_targets PRIVATE app)
 
 set(python_tests env "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/python"
                  /usr/bin/python3 -B -m unittest)
-baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_geometry test_guest
-          test_window)
+baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_display test_geometry test_guest
+          test_threads test_window)
+
+add_executable(own_glfw view/own_glfw.c)
+target_link_libraries(own_glfw PRIVATE baton::view glfw)
+baton_run(own_glfw WINDOW COMMAND "$<TARGET_FILE:own_glfw>")
 
 add_test(NAME docs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-docs" "${PROJECT_SOURCE_DIR}")
 add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-layers" "${PROJECT_SOURCE_DIR}")
@@ -194,7 +198,9 @@ if(BATON_WITH_CUDA)
         set_target_properties(${part}_on_stand_in PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
         baton_run(${part}_on_stand_in STAND_IN COMMAND "$<TARGET_FILE:${part}_on_stand_in>")
     endforeach()
-    baton_run(python_on_stand_in STAND_IN WINDOW COMMAND ${python_tests} test_arrays test_guest)
+    baton_run(python_messages COMMAND ${python_tests} test_messages)
+    baton_run(python_on_stand_in STAND_IN WINDOW COMMAND ${python_tests} test_arrays test_display
+              test_guest test_messages test_threads)
     baton_run(python_on_gpu GPU COMMAND ${python_tests} test_frameworks)
 
     baton_run(soak_sees_a_leak STAND_IN COMMAND env SOAK_LEAKS=1 "$<TARGET_FILE:test_gpu_soak>")

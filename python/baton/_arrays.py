@@ -44,11 +44,32 @@ class Array(NamedTuple):
         return self.address, TYPES.index(self.type), self.shape + padding, self.strides + padding
 
 
+def check_memory(tensor: Any) -> None:
+    """A wrapper such as DTensor, or a tensor whose storage FSDP has freed, has a false address."""
+    strides = zip(tensor.shape, tensor.stride(), strict=True)
+    last = tensor.storage_offset() + sum((size - 1) * stride for size, stride in strides)
+    try:
+        storage = tensor.untyped_storage()
+        is_there = (
+            storage.device.type == tensor.device.type
+            and storage.data_ptr()
+            and last * tensor.element_size() < storage.nbytes()
+        )
+    except RuntimeError:
+        is_there = False
+    if not is_there and tensor.numel() > 0:
+        raise TypeError(
+            f"this {type(tensor).__name__} has no memory of its own: give a plain tensor, "
+            "such as a DTensor's to_local() or full_tensor()"
+        )
+
+
 def from_torch(torch: Any, tensor: Any) -> Array:
     if tensor.layout != torch.strided or not (tensor.is_cuda or tensor.device.type == "cpu"):
         raise TypeError(
             f"a tensor must be dense, on the CPU or CUDA, not {tensor.layout} on {tensor.device}"
         )
+    check_memory(tensor)
     tensor = tensor.resolve_neg()
     stream = 0
     if tensor.is_cuda:

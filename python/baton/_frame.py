@@ -8,27 +8,39 @@ from ._arrays import LEGACY_STREAM
 
 # In the order of their bits in <baton/view.h>, each with its channels and their bits.
 IMAGES = {"color": (4, 16), "depth": (1, 32), "normal": (4, 16), "motion": (2, 16)}
-NO_WAIT = -1
+NO_WAIT, PER_THREAD_STREAM = -1, 2
 
 
 class Streams:
     """Puts the work of other streams between a frame's render and its effects."""
 
-    def __init__(self, frame: int, device: int) -> None:
+    def __init__(self, frame: int, device: int, stream: int) -> None:
         self.frame = frame if device >= 0 else 0  # Also 0 once the frame is over.
         self.device = device
+        self.held: dict[int, object] = dict.fromkeys([stream, LEGACY_STREAM, PER_THREAD_STREAM])
 
     def join(self, stream: int | None) -> None:
-        if self.frame and stream != NO_WAIT:
+        """Only a stream that is held here is sure to outlive the function."""
+        if not self.frame or stream == NO_WAIT:
+            return
+        if (stream or LEGACY_STREAM) in self.held:
             _view.join_stream(self.frame, stream or LEGACY_STREAM)
+        else:
+            _view.join_all_streams(self.frame)
+
+    def hold(self, stream: int, owner: object) -> None:
+        self.held[stream] = owner
+        self.join(stream)
 
     def __enter__(self) -> None:
         """Joins the frameworks' streams, so that a tensor from an earlier frame is in order too."""
         torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
         if self.frame and torch and torch.cuda.is_initialized():
-            self.join(torch.cuda.current_stream(self.device).cuda_stream)
+            current = torch.cuda.current_stream(self.device)
+            self.hold(current.cuda_stream, current)
         if self.frame and cupy:
-            self.join(cupy.cuda.get_current_stream(self.device).ptr)
+            current = cupy.cuda.get_current_stream(self.device)
+            self.hold(current.ptr, current)
 
     def __exit__(self, *_: object) -> None:
         self.frame = 0
@@ -103,7 +115,7 @@ class Frame:
         self.width = width
         self.height = height
         self.stream = stream
-        self._streams = Streams(address, device)
+        self._streams = Streams(address, device, stream)
         self._images = {
             name: Image(*image, (height, width, channels), bits, self._streams)
             for (name, (channels, bits)), image in zip(IMAGES.items(), images, strict=True)

@@ -1,34 +1,106 @@
-"""A view's address, and when it is safe to use or free."""
+"""A view's address, and when it is safe to free. No lock is held here during a call."""
 
+import atexit
 import os
 import threading
+import weakref
+from collections.abc import Callable
+from typing import TypeVar
 
-from . import _view
+from . import _notices, _view
+
+Result = TypeVar("Result")
 
 
-class Calls:
-    """One thread runs every view, so a lock for each could deadlock a function that uses two."""
+class Functions:
+    """The functions of Window.render. One thread runs every view, and it waits while one runs."""
 
     def __init__(self) -> None:
-        self.lock = threading.RLock()
-        self.is_in_function = False  # Of Window.render, on the thread that has the lock.
-        self.closes_due: list[Handle] = []  # Once its frame has ended.
+        self.thread: int | None = None  # Of the one that is running.
+        self.renders: list[None] = []  # One for each render that is under way.
+        self.closes_due: list[Handle] = []  # Once that render has ended.
+
+    def is_running_here(self) -> bool:
+        return self.thread == threading.get_ident()
+
+    def refuse_opening(self) -> None:
+        if self.is_running_here():
+            raise RuntimeError("a window cannot open within a function of render: open it first")
 
 
 class Handle:
-    """Its address is 0 once it has been closed."""
+    """Once it is closed no call begins, and the view is freed when the last call has ended.
+
+    Only appending to a list and popping from it order the threads. A collection can close a handle
+    at any point on any thread, where a lock might already be held.
+    """
 
     def __init__(self, address: int) -> None:
-        self.address = address
+        self.is_closed = False
+        self._address = address
+        self._calls: list[None] = []
+        self._is_unfreed = [True]
+        _handles.add(self)
+
+    def call(self, function: Callable[..., Result], *arguments: object) -> Result | None:
+        """Gives None once it is closed."""
+        self._calls.append(None)
+        try:
+            return None if self.is_closed else function(self._address, *arguments)
+        finally:
+            self._calls.pop()
+            _notices.log()
+            if self.is_closed:
+                self.close_quietly()
 
     def close(self) -> None:
-        with calls.lock:
-            if calls.is_in_function:
-                calls.closes_due.append(self)
-            elif self.address:
-                address, self.address = self.address, 0
-                _view.close(address)
+        self.is_closed = True
+        if self._calls or not self._is_unfreed:
+            return
+        if functions.thread is not None:  # Freeing would wait for the function.
+            functions.closes_due.append(self)
+            if functions.thread is not None:
+                return
+        self.free()
+
+    def close_quietly(self) -> None:
+        """For whoever did not ask for it, and must not get its exception."""
+        try:
+            self.close()
+        except RuntimeError as error:
+            _notices.logger.warning("%s", error)
+
+    def free(self) -> None:
+        try:
+            self._is_unfreed.pop()
+        except IndexError:
+            return
+        try:
+            _view.close(self._address)
+        finally:
+            _notices.log()
 
 
-calls = Calls()
-os.register_at_fork(after_in_child=lambda: Calls.__init__(calls))
+def close_those_due() -> None:
+    for _ in range(len(functions.closes_due)):
+        try:
+            handle = functions.closes_due.pop(0)
+        except IndexError:  # Another thread has taken it.
+            return
+        handle.close_quietly()
+
+
+@atexit.register
+def _close_all() -> None:
+    """A daemon thread's function may never return, and the views are then left to the system."""
+    handles = list(_handles)
+    for handle in handles:
+        handle.is_closed = True
+    if not functions.renders:
+        for handle in handles:
+            handle.close_quietly()
+
+
+functions = Functions()
+_handles: weakref.WeakSet[Handle] = weakref.WeakSet()
+os.register_at_fork(after_in_child=lambda: Functions.__init__(functions))

@@ -1,18 +1,21 @@
 """The window."""
 
 import contextlib
+import logging
 import os
 import sys
 import tempfile
+import threading
 import time
 import weakref
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import _arrays, _view
+from . import _arrays, _notices, _view
+from ._eager import eager
 from ._frame import IMAGES, Frame
-from ._handle import Handle, calls
+from ._handle import Handle, close_those_due, functions
 
 # As <baton/view.h> has them.
 HEADLESS, HUD, NO_VSYNC, NO_SHORTCUTS = 1, 2, 4, 8
@@ -36,6 +39,15 @@ def _flags_for(*arrays: _arrays.Array | None) -> int:
     given = [array for array in arrays if array]
     is_unordered = any(array.stream is None for array in given)
     return WAIT * is_unordered | ON_GPU * any(array.is_on_gpu for array in given)
+
+
+def _name_of_gpu(device: object) -> str | None:
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    if cupy and isinstance(device, cupy.cuda.Device):
+        return f"cuda:{device.id}"
+    if str(device) == "cuda" and torch and torch.cuda.is_initialized():
+        return f"cuda:{torch.cuda.current_device()}"
+    return None if device is None else str(device)
 
 
 class Mouse(NamedTuple):
@@ -70,8 +82,8 @@ class Camera(NamedTuple):
 class Window:
     """A window that shows arrays, points and meshes, or a scene through a function of yours.
 
-    It keeps answering while Python is busy. Once it is closed, by you or the user, the calls that
-    draw do nothing.
+    It keeps answering while Python is busy, and any thread may use it. Once it is closed, by you, by
+    the user or by the end of its display, the calls that draw do nothing.
 
     Args:
         size: Its width and height. The default is 1280 x 720, though a headless window takes the
@@ -79,7 +91,8 @@ class Window:
         headless: Open no window. `read`, `save` and notebooks still get the frames.
         path: "vulkan", "gl", "copy" or "cpu". The default is the first of vulkan, copy and cpu
             that works.
-        device: A GPU's index or UUID, as `baton doctor` lists them.
+        device: A GPU, as "cuda:1" or a framework's device, or by Vulkan's index or its UUID, as
+            `python -m baton doctor` lists them. "cpu" is the cpu path.
         fps: The most frames a second. The default is no limit but vsync.
         hud: Start with the timings in sight. H shows and hides them.
         shortcuts: With False, every key but Esc is yours alone.
@@ -94,7 +107,7 @@ class Window:
         title: str | None = None,
         headless: bool = False,
         path: str | None = None,
-        device: int | str | None = None,
+        device: object = None,
         vsync: bool = True,
         fps: float | None = None,
         hud: bool = False,
@@ -108,26 +121,28 @@ class Window:
             | NO_VSYNC * (not vsync)
             | NO_SHORTCUTS * (not shortcuts)
         )
-        gpu = None if device is None else str(device)
+        gpu = _name_of_gpu(device)
+        if gpu in ("cpu", "cpu:0"):
+            gpu, path = None, path or "cpu"
         csv, json = (None if name is None else os.fsencode(name) for name in (timings, trace))
         width, height = (0, 0) if size is None else size
-        with calls.lock:
-            if calls.is_in_function:
-                raise RuntimeError(
-                    "a window cannot open within a function of render: open it first"
-                )
-            self._handle = Handle(
-                _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
-            )
-        weakref.finalize(self, self._handle.close)
+        functions.refuse_opening()
+        _notices.log()  # Another window's.
+        try:
+            address = _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
+            self._handle = Handle(address)
+        finally:
+            notices = _notices.log(logging.INFO)
+        weakref.finalize(self, self._handle.close_quietly).atexit = False
         self._is_headless = headless
+        self._period = 1 / fps if fps else 0
+        self._render_due_at = 0.0
+        self._reading = threading.RLock()  # The view has one buffer for what is read.
         self._last_png: bytes | None = None
-        self._last_state = _view.get_state(self._address)
+        self._last_state = _view.get_state(address)
         self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
-
-    @property
-    def _address(self) -> int:
-        return self._handle.address
+        if path in (None, "auto"):
+            _notices.warn_if_slow(self.path, notices)
 
     def __enter__(self) -> "Window":  # noqa: PYI034 - Self needs Python 3.11.
         return self
@@ -135,14 +150,14 @@ class Window:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @eager
     def close(self) -> None:
-        """Closes it, and saves any timings. Within a function of `render`, that follows the frame."""
-        with calls.lock:
-            if self._address and self._is_headless and "IPython" in sys.modules:
-                with contextlib.suppress(RuntimeError, ValueError):
-                    self._last_png = self._repr_png_()
-            self._last_state = self._state()
-            self._handle.close()
+        """Closes it. During another thread's call, or a function of `render`, that follows it."""
+        if self._is_headless and "IPython" in sys.modules and functions.thread is None:
+            with contextlib.suppress(RuntimeError, ValueError):
+                self._last_png = self._repr_png_()
+        self._last_state = self._state()
+        self._handle.close()
 
     def wait(self) -> None:
         """Returns once the user has closed the window, or at once if it is headless."""
@@ -150,11 +165,10 @@ class Window:
             time.sleep(0.02)
 
     def _draw(self, call: Callable[..., None], *arguments: object) -> None:
-        with calls.lock:
-            self._presses_dealt_with = self._presses_seen
-            if self._address:
-                call(self._address, *arguments)
+        self._presses_dealt_with = self._presses_seen
+        self._handle.call(call, *arguments)
 
+    @eager
     def show(self, array: Any, layout: str | None = None, linear: bool = False) -> None:
         """Shows an image, fitted to the window. It waits for neither the GPU nor the display.
 
@@ -171,6 +185,7 @@ class Window:
         flags = LINEAR * bool(linear) | _flags_for(image)
         self._draw(_view.show, image.for_view(), image.stream or 0, flags)
 
+    @eager
     def render(
         self, function: Callable[[Frame], object] | None = None, inputs: Iterable[str] = ()
     ) -> None:
@@ -185,24 +200,36 @@ class Window:
         if not names <= IMAGES.keys():
             raise ValueError(f"inputs are depth, normal and motion, not {names - IMAGES.keys()}")
 
+        frames: list[Frame] = []  # It holds its streams, which the view uses after the function.
+
         def call(*description: Any) -> None:
-            calls.is_in_function = True  # First, since any allocation may collect a window.
+            functions.thread = threading.get_ident()  # First: any allocation may collect a window.
             try:
-                frame = Frame(*description)
-                with frame._streams:
+                frames.append(Frame(*description))
+                with frames[0]._streams:
                     if function:
-                        function(frame)
+                        function(frames[0])
             finally:
-                calls.is_in_function = False
+                functions.thread = None
 
+        self._await_turn()
         images = sum(1 << bit for bit, name in enumerate(IMAGES) if name in names)
-        with calls.lock:
-            try:
-                self._draw(_view.render, None if function is None else call, images)
-            finally:
-                while calls.closes_due and not calls.is_in_function:
-                    calls.closes_due.pop().close()
+        functions.renders.append(None)
+        try:
+            self._draw(_view.render, None if function is None else call, images)
+        finally:
+            functions.renders.pop()
+            close_those_due()
 
+    def _await_turn(self) -> None:
+        """The view would wait for its rate too, but Ctrl-C cannot interrupt that."""
+        if self._period and self.is_open:
+            now = time.monotonic()
+            due_at = max(self._render_due_at, now)
+            self._render_due_at = due_at + self._period
+            time.sleep(due_at - now)
+
+    @eager
     def _geometry(self, positions: Any, colors: Any, faces: Any, size: float) -> None:
         points = _arrays.as_rows(positions, "positions", _arrays.FLOATS)
         stream = points.stream or 0
@@ -253,38 +280,40 @@ class Window:
             raise ValueError(f'exposure is a number of stops or "auto", not {exposure!r}')
         self._draw(_view.set_effects, is_automatic, 0 if is_automatic else exposure, bloom, tonemap)
 
-    def _open_view(self) -> int:
-        if not self._address:
+    @eager
+    def _read_with(self, call: Callable[..., Any], *arguments: object) -> Any:
+        # Within a function the view refuses, and whoever has the lock is waiting for that function.
+        with threading.RLock() if functions.is_running_here() else self._reading:
+            result = self._handle.call(lambda view: [call(view, *arguments)])
+        if result is None:
             raise ValueError("the window has been closed")
-        return self._address
+        return result[0]
 
     def read(self) -> memoryview:
         """Waits for the last frame, and gives it without the HUD: H x W x 4 bytes, for numpy.asarray."""
-        with calls.lock:
-            width, height, pixels = _view.read(self._open_view())
+        width, height, pixels = self._read_with(_view.read)
         return memoryview(pixels).cast("B", (height, width, 4))
 
     def save(self, name: FileName) -> None:
         """Writes that frame as a PNG."""
-        with calls.lock:
-            _view.save(self._open_view(), os.fsencode(name))
+        self._read_with(_view.save, os.fsencode(name))
 
     def _repr_png_(self) -> bytes | None:
-        if not self._address:
+        if self._handle.is_closed:
             return self._last_png
         with tempfile.TemporaryDirectory() as folder:
             self.save(Path(folder, "frame.png"))
             return Path(folder, "frame.png").read_bytes()
 
+    @eager
     def _state(self) -> dict[str, Any]:
-        with calls.lock:
-            return _view.get_state(self._address) if self._address else self._last_state
+        return self._handle.call(_view.get_state) or self._last_state
 
     @property
+    @eager
     def is_open(self) -> bool:
         """False once it has been closed, or has failed."""
-        with calls.lock:
-            return _view.is_open(self._address)
+        return bool(self._handle.call(_view.is_open))
 
     @property
     def path(self) -> str:

@@ -10,10 +10,13 @@
 
 #define VIEW(call) ((call) == BATON_VIEW_OK ? STATUS_OK : STATUS_FAILED)
 
+static bool joins_all; // On one path, since at its rate the view has time for only one frame.
+
 static int join_default_stream(const baton_view_frame *frame, void *unused)
 {
     (void)unused;
-    if (frame->device >= 0 && baton_view_join_stream(frame, NULL) != BATON_VIEW_OK)
+    if (frame->device >= 0 && (joins_all ? baton_view_join_all_streams(frame)
+                                         : baton_view_join_stream(frame, NULL)) != BATON_VIEW_OK)
         notice("%s", baton_view_error_message());
     return 0;
 }
@@ -40,6 +43,7 @@ int main(int argc, char **argv)
     // At this rate the view draws only when it is asked, so every run makes the same calls.
     const baton_view_params params = {
         9, 7, BATON_VIEW_HEADLESS, .path = argv[argc - 1], .timings = "t.csv", .fps = 1e-9f};
+    joins_all = !strcmp(params.path, "gl");
     baton_view *view = NULL;
     struct block *on_gpu = NULL;
     baton_view_set_log(console_print_notice);

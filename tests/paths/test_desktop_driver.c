@@ -19,6 +19,15 @@ TEST(vulkans_window_never_sees_the_prime_variables)
         assert_string_equal(assert_runs(HYBRID WINDOW "%s", runs[i])->err, "");
 }
 
+TEST(only_the_inline_path_fails_with_its_extension)
+{
+    const char *run = "STAND_IN_REFUSES_NVX=1 baton render --size 8x8 --path";
+    assert_string_equal(assert_runs("%s vulkan", run)->err, "");
+    assert_contains(assert_runs("%s vulkan --cycle 1 --frames 4", run)->err,
+                    "going on without VK_NVX_binary_import");
+    assert_contains(assert_exits(3, "%s inline", run)->err, "VK_ERROR_INITIALIZATION_FAILED");
+}
+
 TEST(an_x_error_leads_to_the_fallback)
 {
     const char *run = HYBRID "__NV_PRIME_RENDER_OFFLOAD=1 " WINDOW "--frames 2 --validate";
@@ -99,6 +108,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vulkans_window_never_sees_the_prime_variables),
+        cmocka_unit_test(only_the_inline_path_fails_with_its_extension),
         cmocka_unit_test(an_x_error_leads_to_the_fallback),
         cmocka_unit_test(a_window_that_is_destroyed_ends_the_run),
         cmocka_unit_test_teardown(a_swapchain_that_fails_in_a_resize_is_tried_again,

@@ -1,10 +1,18 @@
 """What the tests of the package share."""
 
+import contextlib
+import os
 import subprocess
 import sys
+import tempfile
 import textwrap
+import time
+import unittest
+from pathlib import Path
 
 import numpy as np
+
+IS_ON_STAND_IN = "stand_in" in os.environ.get("VK_DRIVER_FILES", "")
 
 
 def picture(height=5, width=7, channels=3):
@@ -25,6 +33,47 @@ def run(text, **options):
     return subprocess.run(
         command, capture_output=True, text=True, timeout=100, check=False, **options
     )
+
+
+class Scripts(unittest.TestCase):
+    def check(self, text, said, **options):
+        done = run(text, **options)
+        self.assertEqual((done.stdout.strip(), done.stderr, done.returncode), (said, "", 0))
+
+
+def environment(**changes):
+    """None takes a variable out."""
+    return {name: value for name, value in {**os.environ, **changes}.items() if value is not None}
+
+
+@contextlib.contextmanager
+def weston():
+    """A compositor inside the X display, and the variables that lead a window to it."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [
+            "weston",
+            "--backend=x11-backend.so",
+            "--use-pixman",
+            "--socket=own",
+            "--no-config",
+        ]
+        glfw = Path(__file__).parents[2] / ".glfw-wayland"
+        variables = {
+            "XDG_RUNTIME_DIR": folder,
+            "XDG_SESSION_TYPE": "wayland",
+            "WAYLAND_DISPLAY": "own",
+            "LD_LIBRARY_PATH": f"{glfw}:{os.environ.get('LD_LIBRARY_PATH', '')}",
+        }
+        with subprocess.Popen(
+            command, env=environment(XDG_RUNTIME_DIR=folder), stderr=subprocess.DEVNULL
+        ) as compositor:
+            try:
+                while not Path(folder, "own").exists():
+                    assert compositor.poll() is None, "Weston did not start"
+                    time.sleep(0.05)
+                yield compositor, variables
+            finally:
+                compositor.terminate()
 
 
 class Foreign:

@@ -20,6 +20,8 @@ import numpy as np
 import torch
 from numpy.testing import assert_array_equal
 from support import Foreign, as_rgba, picture
+from test_display import check_training_outlives_the_server
+from torch.testing._internal.two_tensor import TwoTensor
 
 SPIN_CYCLES = 300_000
 
@@ -143,6 +145,58 @@ class Frameworks(unittest.TestCase):
             with cupy.cuda.ExternalStream(side.cuda_stream):
                 window.points(positions, lent, size=8)
             self.assertEqual(window.read()[8, 8, 0], grey)
+
+    def test_a_function_may_use_a_stream_of_its_own(self):
+        window, side = self.open((64, 64)), torch.cuda.Stream()
+        window.set_effects()
+
+        def paint(frame):
+            with torch.cuda.stream(side):
+                colour = torch.from_dlpack(frame.color)
+                torch.cuda._sleep(SPIN_CYCLES)
+                colour.fill_(frame.number % 2)
+
+        for i in range(50):
+            window.render(paint)
+            self.assertTrue((np.asarray(window.read()) == 255 * (i % 2)).all())
+
+    def test_a_compiled_function_may_show(self):
+        window = self.open()
+
+        @torch.compile(backend="eager")
+        def step(image):
+            window.show(image / 2)
+            return image * window.is_open
+
+        for grey in (0.4, 0.8):
+            self.assertEqual(step(torch.full((5, 7), grey, device="cuda"))[0, 0], grey)
+            self.assertEqual(window.read()[0, 0, 0], round(255 * grey / 2))
+
+    def test_each_frameworks_name_for_a_gpu_is_taken(self):
+        for device in (
+            torch.device("cuda"),
+            torch.device("cuda:0"),
+            cupy.cuda.Device(0),
+            jax.devices()[0],
+        ):
+            self.assertEqual(self.open(device=device).path, "vulkan")
+        with self.assertRaisesRegex(RuntimeError, "no device cuda:99"):
+            self.open(device="cuda:99")
+
+    def test_a_tensor_with_no_memory_of_its_own_is_refused(self):
+        """They are the host's, so that a mistake could not fault a kernel."""
+        freed = torch.zeros((2, 5, 7))
+        second = freed[1]
+        freed.untyped_storage().resize_(0)
+        wrapper = TwoTensor(torch.zeros((2, 5, 7)), torch.zeros((2, 5, 7)))
+        window = self.open(path="cpu")
+        for tensor in (second, wrapper[1]):
+            with self.assertRaisesRegex(TypeError, f"{type(tensor).__name__} has no memory"):
+                window.show(tensor)
+
+    def test_training_outlives_its_x_server(self):
+        image = '__import__("torch").full((4, 4), 0.2, device="cuda")'
+        check_training_outlives_the_server(self, ["vulkan", "gl"], image)
 
     def test_a_lent_tensor_outlives_its_window(self):
         window = self.open((64, 64))

@@ -2,18 +2,11 @@
 
 import itertools
 import os
-import unittest
 
-from support import run
-
-IS_ON_STAND_IN = "stand_in" in os.environ.get("VK_DRIVER_FILES", "")
+from support import IS_ON_STAND_IN, Scripts, environment, run
 
 
-class Guest(unittest.TestCase):
-    def check(self, text, said, **options):
-        done = run(text, **options)
-        self.assertEqual((done.stdout.strip(), done.stderr, done.returncode), (said, "", 0))
-
+class Guest(Scripts):
     def test_the_path_is_the_best_there_is(self):
         self.check("print(baton.Window(headless=True).path)", "vulkan" if IS_ON_STAND_IN else "cpu")
 
@@ -55,10 +48,11 @@ class Guest(unittest.TestCase):
         self.check(
             """
             import atexit
-            atexit.register(lambda: print(window.is_open, window.close()))
             window = baton.Window((16, 16), headless=True)
+            atexit._run_exitfuncs()
+            print(window.is_open, window.close(), window.render())
             """,
-            "False None",
+            "False None None",
         )
 
     def test_a_rate_does_not_make_up_for_a_pause(self):
@@ -155,41 +149,73 @@ class Guest(unittest.TestCase):
                     },
                 )
 
-    else:  # The stand-in has room for one window.
-
-        def test_windows_and_threads_do_not_mix_their_frames(self):
+        def test_a_stream_may_be_destroyed_within_the_function(self):
+            """The stand-in aborts on a stale stream, and on work that nothing has waited for."""
             self.check(
                 """
-                from concurrent.futures import ThreadPoolExecutor
-                def count_wrong(first):
-                    with baton.Window((16, 16), headless=first > 100, vsync=False) as window:
-                        wrong = 0
-                        for grey in range(first, first + 20):
-                            window.render(lambda frame: None)
-                            window.show(np.full((2, 2), grey, np.uint8))
-                            wrong += window.read()[8, 8, 0] != grey
-                        return wrong
-                print(list(ThreadPoolExecutor(3).map(count_wrong, [0, 100, 200])))
+                import ctypes
+                def cuda(name, *arguments):
+                    found, driver = ctypes.c_void_p(), ctypes.CDLL("libcuda.so.1")
+                    driver.cuGetProcAddress_v2(name.encode(), ctypes.byref(found), 12000, ctypes.c_uint64(0), None)
+                    assert ctypes.CFUNCTYPE(ctypes.c_int)(found.value)(*arguments) == 0
+                def clear(frame):
+                    stream = ctypes.c_void_p()
+                    cuda("cuStreamCreate", ctypes.byref(stream), 1)
+                    frame.color.__dlpack__(stream=stream.value)
+                    cuda("cuMemsetD8Async", ctypes.c_uint64(frame.color.address), 0, ctypes.c_size_t(4 * 4 * 8), stream)
+                    cuda("cuStreamDestroy", stream)
+                with baton.Window((4, 4), headless=True) as window:
+                    window.render(clear), window.render(clear)
+                    print(np.asarray(window.read()).max())
                 """,
-                "[0, 0, 0]",
+                "0",
             )
 
-        def test_a_function_may_use_and_close_a_window_that_another_thread_reads(self):
-            self.check(
+        def test_the_inline_extension_is_enabled_only_if_that_path_is_named(self):
+            done = run(
                 """
-                import os, threading
-                first, second = (baton.Window((16, 16), headless=True) for _ in "ab")
-                reader = threading.Thread(target=lambda: [second.read() for _ in range(50)])
-                reader.start()
-                while reader.is_alive():
-                    first.render(lambda frame: second.show(frame.color))
-                first.render(lambda frame: second.close())
-                first.close()
-                print(second.is_open, len(os.listdir("/proc/self/task")))
+                import logging
+                logging.basicConfig(level=logging.INFO)
+                for path in None, "vulkan", "copy", "inline":
+                    print(path, flush=True)
+                    baton.Window((4, 4), headless=True, path=path).close()
                 """,
-                "False 1",
-                env={**os.environ, "LP_NUM_THREADS": "0", "OPENBLAS_NUM_THREADS": "1"},
+                env=environment(STAND_IN_REFUSES_NVX="1"),
             )
+            self.assertEqual(done.stdout.split(), ["None", "vulkan", "copy", "inline"])
+            self.assertEqual(done.stderr.count("going on without VK_NVX_binary_import"), 1)
+            self.assertRegex(done.stderr, "RuntimeError: the inline path is not available")
+            self.check('print(baton.Window(headless=True, path="inline").path)', "inline")
+
+        def test_a_gpu_is_named_as_cuda_or_as_vulkan_names_it(self):
+            """The two list them in opposite orders."""
+            script = """
+                for device in DEVICES:
+                    with baton.Window((4, 4), headless=True, device=device, path=PATH) as window:
+                        window.render(lambda frame: print(frame.color.__dlpack_device__()[1], end=""))
+                """
+            two = environment(STAND_IN_HAS_TWO_GPUS="1")
+            named = script.replace("DEVICES", '"cuda", "cuda:0", "cuda:1", 0, "1"')
+            for path in ("None", "'copy'"):
+                self.check(named.replace("PATH", path), "00110", env=two)
+            # As in a container, where Vulkan has only a software device.
+            two["VK_DRIVER_FILES"] = two["LAVAPIPE"]
+            second = script.replace("DEVICES", '["cuda:1"]').replace("PATH", "'copy'")
+            self.check(second, "1", env=two)
+
+    def test_a_name_that_is_no_gpus_is_refused(self):
+        self.check(
+            """
+            for device in "banana", "", -1, "1.5", "cuda:", "cuda:-1", "cuda1", "cuda:7", 7, "cpu":
+                try:
+                    print(baton.Window(headless=True, device=device).path, end=" ")
+                except (ValueError, RuntimeError) as error:
+                    print(type(error).__name__[0], end=" ")
+            """,
+            "V V V V V V V R R cpu",
+        )
+
+    if not IS_ON_STAND_IN:  # As CUDA does, it stops working in a child.
 
         def test_a_forked_child_has_views_of_its_own_but_no_window(self):
             self.check(

@@ -1,0 +1,77 @@
+"""The one window of baton.show."""
+
+import os
+import sys
+import threading
+import warnings
+import weakref
+from types import CodeType, FrameType
+from typing import Any
+
+from . import _arrays
+from ._eager import eager
+from ._handle import functions
+from ._window import Window
+
+SHORTEST_LONG_SIDE = 512
+
+
+class Shared:
+    def __init__(self) -> None:
+        self.window: Window | None = None
+        self.opening = threading.Lock()
+        self.commands: weakref.WeakValueDictionary[int, CodeType] = weakref.WeakValueDictionary()
+
+
+def _is_new_command() -> bool:
+    """Whether this is the first call from a line at a prompt, or from a statement of a cell.
+
+    Python, pdb and IPython compile each of those as a module of its own. A script is one module.
+    """
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    if not frame or id(frame.f_code) in shared.commands:
+        return False
+    shared.commands[id(frame.f_code)] = frame.f_code
+    return True
+
+
+def _open_for(height: int, width: int) -> Window:
+    zoom = max(SHORTEST_LONG_SIDE // max(width, height, 1), 1)
+    try:
+        return Window((width * zoom, height * zoom), title="Baton")
+    except RuntimeError as error:
+        if "only a headless view can open" not in str(error):
+            raise
+        reason = str(error).partition(": ")[2]
+    if "IPython" not in sys.modules:
+        reason = "there is no display" if "no display" in reason else reason
+        warnings.warn(f"{reason}, so the frames can only be read or saved", stacklevel=4)
+    return Window(headless=True)
+
+
+@eager
+def show(array: Any, layout: str | None = None, linear: bool = False) -> Window:
+    """Does Window.show on one shared window, and returns that. With no display, it is headless.
+
+    Once closed, a window stays closed, unless you call again from a prompt or another cell.
+    """
+    window = shared.window
+    is_typed = _is_new_command()
+    if (
+        window is None
+        or (is_typed and not window.is_open)
+        or (window._is_headless and window._handle.is_closed)
+    ):
+        functions.refuse_opening()  # Before the lock, whose holder may be waiting for the function.
+        with shared.opening:
+            if shared.window is None or shared.window is window:
+                shared.window = _open_for(*_arrays.as_image(array, layout).shape[:2])
+            window = shared.window
+    window.show(array, layout, linear)
+    return window
+
+
+shared = Shared()
+os.register_at_fork(after_in_child=lambda: setattr(shared, "opening", threading.Lock()))
