@@ -5,14 +5,21 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 #include "base/status.h"
 
 struct output_file {
     FILE *stream;
-    char name[PATH_MAX];      // As the user gave it.
-    char target[PATH_MAX];    // With links followed.
-    char temporary[PATH_MAX]; // Empty when writing directly.
+    char name[PATH_MAX]; // As the user gave it.
+
+    // The rest is only for an ordinary file, which is not written to directly.
+    bool is_ordinary;
+    int folder;                // Held open, since the process may change its own.
+    char target[NAME_MAX + 1]; // Within that folder, with links followed.
+    char temporary[32];        // Empty unless such a file exists.
+    bool replaces;
+    mode_t mode;
 };
 
 // Keeps the standard output for the one file that names it. What is printed then goes to stderr.
@@ -21,17 +28,31 @@ enum status output_file_reserve_stdout(void);
 // A path that cannot be written is STATUS_BAD_INPUT.
 enum status output_file_open(struct output_file *file, const char *path);
 
-// The same for an option's file, whose name must have that extension unless it is a device or pipe.
-// Otherwise `--timings photo.jpg`, with the CSV's name forgotten, would replace the photo.
-enum status output_file_open_as(struct output_file *file, const char *path, const char *option,
-                                const char *extension);
+// Opens an option's file, but leaves nothing on the disk until output_file_begin, so that a run
+// that is killed meanwhile leaves no litter. The name must have the extension unless it is a device
+// or pipe. Otherwise `--timings photo.jpg`, with the CSV's name forgotten, would replace the photo.
+enum status output_file_claim(struct output_file *file, const char *path, const char *option,
+                              const char *extension);
 
-// Whether both are open, and one would replace the other.
+// Gives a claimed file an empty stream. After output_file_publish, it begins a replacement.
+enum status output_file_begin(struct output_file *file);
+
+static inline bool output_file_is_claimed(const struct output_file *file)
+{
+    return file->stream || file->is_ordinary;
+}
+
+// Whether both are claimed, and one would replace the other.
 bool output_files_collide(const struct output_file *a, const struct output_file *b);
 
-// If any write so far has failed, so does this, and it discards the file.
-enum status output_file_check(struct output_file *file);
+// The failure that errno describes. It is none if a pipe's reader has left: that has had all that
+// it wants, and SIGPIPE then ends the program's run in good order.
+enum status output_file_failure(const struct output_file *file);
 
-// Either closes the file. Discarding one that is not open does nothing.
+// Gives the file its name, and leaves it open. It fails if any write to the stream has.
+enum status output_file_publish(struct output_file *file);
+
+// Both close the file. Committing publishes it once it is on the disk. Discarding removes it unless
+// it has been published, and does nothing to a file that is not claimed.
 enum status output_file_commit(struct output_file *file);
 void output_file_discard(struct output_file *file);

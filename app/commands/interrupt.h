@@ -1,14 +1,10 @@
-// Every way of ending that a process can catch keeps what the run has measured.
-//
-// A signal that asks it to end, such as Ctrl-C, makes the next frame the last. There is no next
-// frame after a crash, after a library's call of exit, as Xlib's when its server goes, or after a
-// second signal some seconds later. Those call `save`, on the thread that they come to.
+// A signal that asks the program to end, such as Ctrl-C, makes the next frame the last. A second
+// one, some seconds later, ends it at once.
 #pragma once
 
 #include "base/status.h"
 
-void interrupt_listen(void (*save)(void *context), void *context);
-void interrupt_forget_rescue(void);
+void interrupt_listen(void);
 
 bool interrupt_has_come(void);
 

@@ -14,19 +14,14 @@
 
 // Opening and closing -----------------------------------------------------------------------------
 
-// Saves the captures of a run whose process is about to end. Any thread may call it.
-static void run_salvage(void *context)
+// The watchdog's thread calls it, while the main thread is held up in a driver. Nothing is torn
+// down: that would only be held up too.
+static void give_up(void *context)
 {
     struct run *run = context;
+    notice("%s", failure_take());
     run->recorder.results.is_cut_short = options_are_for_bench(&run->options);
     recorder_close(&run->recorder);
-}
-
-// Nothing is torn down: that would only be held up too.
-static void give_up(void *run)
-{
-    notice("%s", failure_take());
-    run_salvage(run);
     interrupt_pass_on();
     _exit(STATUS_FAILED);
 }
@@ -111,7 +106,7 @@ enum status run_start(struct run *run, struct engine_params *params)
     if (settings->size.width == 0)
         settings->size = settings->picture ? settings->picture->size : (struct extent){1280, 720};
 
-    interrupt_listen(run_salvage, run);
+    interrupt_listen();
     TRY(watchdog_start(give_up, run));
     TRY(load_effect_files(run, &settings->effects));
     return recorder_open(&run->recorder, options->captures, options_are_for_bench(options));
@@ -156,7 +151,6 @@ enum status run_close(struct run *run, enum status status)
         interrupt_set_deadline(TEARDOWN_SECONDS, status);
     }
     tear_down(run);
-    interrupt_forget_rescue();
     if (!has_failed)
         return first_failure(status, validation_verdict());
     failure_forget();

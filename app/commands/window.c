@@ -3,9 +3,12 @@
 #include "commands/interrupt.h"
 #include "engine/changes.h"
 
-static enum status on_frame(void *run, const struct finished_frame *frame)
+static enum status on_frame(void *context, const struct finished_frame *frame)
 {
-    return run_record(run, &frame->record);
+    struct run *run = context;
+    TRY(run_record(run, &frame->record));
+    run->viewer.is_capturing = timings_are_open(&run->recorder.timings); // A failed write ends it.
+    return STATUS_OK;
 }
 
 // A window outlives a screenshot that cannot be written.
@@ -71,6 +74,7 @@ enum status command_window(struct run *run)
 {
     struct viewer *viewer = &run->viewer;
     char *dropped_file = viewer->display.input.dropped_file;
+    run->recorder.outlives_captures = true;
     TRY(run_open(run, (struct engine_params){.on_frame = on_frame, .context = run}));
     viewer->toggle_capture = toggle_capture;
     viewer->is_capturing = timings_are_open(&run->recorder.timings);

@@ -18,16 +18,23 @@ struct recorder {
     bool keeps_results;
     struct results results;
     json_t *run; // The first description.
+
+    // Where the frames matter more than their record, a failed write ends only its own capture.
+    bool outlives_captures;
+    char first_loss[LINE_BYTES]; // Why a file was not saved whole, or empty. It outlasts closing.
 };
 
-// Takes a zeroed struct, and closing is due even if it fails. Every file is opened now, so that a
+// Takes a zeroed struct, and closing is due even if it fails. Every file is claimed now, so that a
 // bad name does not cost a run.
 enum status recorder_open(struct recorder *recorder, struct capture_names names, bool is_bench);
 
 // Before the first frame, and for timings that are opened later. It takes over `run`.
 enum status recorder_describe(struct recorder *recorder, json_t *run);
 
+// It tells of a capture whose write has failed, and closes it. Unless the recorder outlives its
+// captures, it then returns STATUS_FAILED, with no failure recorded.
 enum status recorder_add(struct recorder *recorder, const struct frame_record *record);
 
-// Saves every file that it can, and tells of each that it cannot.
+// Saves every file that it can, and tells of each that it cannot. If any was lost, now or earlier,
+// it returns STATUS_FAILED, with no failure recorded.
 enum status recorder_close(struct recorder *recorder);

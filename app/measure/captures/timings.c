@@ -13,23 +13,9 @@ struct file_name timings_description_name(const char *csv_path)
     return name;
 }
 
-enum status timings_open(struct timings *timings, const char *csv_path)
+static void write_header(const struct timings *timings, FILE *csv,
+                         const struct frame_record *record)
 {
-    TRY(output_file_open_as(&timings->csv, csv_path, "--timings", ".csv"));
-    return *timings->csv.temporary
-               ? output_file_open(&timings->description, timings_description_name(csv_path).text)
-               : STATUS_OK;
-}
-
-void timings_describe(struct timings *timings, json_t *run)
-{
-    if (timings->description.stream)
-        timings->run = json_incref(run);
-}
-
-static void write_header(const struct timings *timings, const struct frame_record *record)
-{
-    FILE *csv = timings->csv.stream;
     fputs("frame,path,width,height,start_us", csv);
     for (int i = 0; i <= MEASURE_LATENCY; i++)
         fprintf(csv, ",%s_us", measure_names[i]);
@@ -50,19 +36,17 @@ static void write_cell(FILE *csv, double microseconds)
         fprintf(csv, ",%.2f", microseconds);
 }
 
-enum status timings_add(struct timings *timings, const struct frame_record *record)
+static void write_row(void *context, FILE *csv, const struct frame_record *record)
 {
+    struct timings *timings = context;
     const struct settings *conditions = &record->settings;
     const bool is_bench = record->round > 0;
-    FILE *csv = timings->csv.stream;
-    if (!csv)
-        return STATUS_OK;
-    if (timings->row_count++ == 0)
-        write_header(timings, record);
+    if (!timings->has_header)
+        write_header(timings, csv, record);
+    timings->has_header = true;
     if (!is_bench) // Its cases have nothing to add up to.
         frame_record_count(record, &timings->deadlines);
 
-    // The program and a view's thread are in the C locale, so these have decimal points.
     double cells[MEASURE_COUNT];
     frame_record_measure(record, cells);
     fprintf(csv, "%" PRIu64 ",%s,%u,%u,%.2f", record->number, path_names[record->settings.path],
@@ -79,29 +63,59 @@ enum status timings_add(struct timings *timings, const struct frame_record *reco
     if (timings->has_passes)
         write_cell(csv, cells[MEASURE_PASS]);
     fputc('\n', csv);
-    return output_file_check(&timings->csv);
 }
 
-// Last, since it has figures for the whole run. Others may hold the description too.
-static enum status save_description(struct timings *timings)
+// It has figures for all of the rows so far, so it is replaced whenever they change.
+static enum status save_description(void *context)
 {
-    json_t *run = json_copy(timings->run);
+    struct timings *timings = context;
+    struct output_file *file = &timings->description;
+    const bool is_current = timings->deadlines.turns == timings->described_deadlines.turns &&
+                            timings->deadlines.waves_us == timings->described_deadlines.waves_us;
+    if (!output_file_is_claimed(file) || (file->is_ordinary && file->stream && is_current))
+        return STATUS_OK;
+    timings->described_deadlines = timings->deadlines;
+    TRY(output_file_begin(file));
+    setbuf(file->stream, NULL); // A forked child would write a buffer's contents again.
+
+    json_t *run = json_copy(timings->run); // Others hold it too.
     describe_deadline_stats(&run, &timings->deadlines);
-    const enum status status = json_write(timings->description.stream, run);
+    const enum status status = json_write(file->stream, run);
     json_decref(run);
     TRY(status);
-    return output_file_commit(&timings->description);
+    return file->is_ordinary ? output_file_publish(file) : output_file_commit(file);
+}
+
+enum status timings_open(struct timings *timings, const char *csv_path)
+{
+    static const struct capture_format format = {"--timings", ".csv", write_row,
+                                                 .on_written = save_description};
+    TRY(writer_open(&timings->csv, csv_path, &format, timings));
+    return timings->csv.file.output.is_ordinary
+               ? output_file_claim(&timings->description, timings_description_name(csv_path).text,
+                                   "--timings", ".json")
+               : STATUS_OK;
+}
+
+void timings_describe(struct timings *timings, json_t *run)
+{
+    if (timings_are_open(timings) && !timings->run)
+        timings->run = json_incref(run);
+}
+
+bool timings_add(struct timings *timings, const struct frame_record *record)
+{
+    if (!timings_are_open(timings))
+        return true;
+    timings->row_count++;
+    return writer_add(&timings->csv, record);
 }
 
 enum status timings_close(struct timings *timings)
 {
-    enum status status = STATUS_OK;
-    if (timings_are_open(timings) && timings->row_count > 0) {
-        status = output_file_commit(&timings->csv);
-        if (status == STATUS_OK && timings->description.stream)
-            status = save_description(timings);
-    }
-    output_file_discard(&timings->csv);
+    enum status status = writer_close(&timings->csv);
+    if (status == STATUS_OK && timings->has_header && timings->description.stream)
+        status = output_file_commit(&timings->description);
     output_file_discard(&timings->description);
     json_decref(timings->run);
     *timings = (struct timings){0};

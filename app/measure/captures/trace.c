@@ -34,20 +34,16 @@ struct place {
     double at;
 };
 
-enum status trace_open(struct trace *trace, const char *path)
-{
-    return output_file_open_as(&trace->file, path, "--trace", ".json");
-}
-
+// Each event is a line that ends in a comma. The one that has none is in the ending.
 static void write_header(FILE *stream)
 {
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
-          "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"Baton\"}}",
+          "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"Baton\"}},\n",
           stream);
     for (size_t track = 0; track < COUNT_OF(track_names); track++)
         fprintf(stream,
-                ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%zu,\"name\":\"thread_name\","
-                "\"args\":{\"name\":\"%s\"}}",
+                "{\"ph\":\"M\",\"pid\":1,\"tid\":%zu,\"name\":\"thread_name\","
+                "\"args\":{\"name\":\"%s\"}},\n",
                 track + 1, track_names[track]);
 }
 
@@ -62,15 +58,15 @@ static void begin_event(const struct trace *trace, char phase, const char *categ
                         const char *name, struct place place)
 {
     const enum track track = place.track == TRACK_IN_TRANSIT ? TRACK_CPU : place.track;
-    fprintf(trace->file.stream,
-            ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"cat\":\"%s\",\"name\":\"%s\",\"ts\":%.3f",
-            phase, track + 1, category, name, trace_time(trace, place.at));
+    fprintf(trace->stream,
+            "{\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"cat\":\"%s\",\"name\":\"%s\",\"ts\":%.3f", phase,
+            track + 1, category, name, trace_time(trace, place.at));
 }
 
 static void write_span(struct trace *trace, const struct span *span,
                        const struct frame_record *record)
 {
-    FILE *stream = trace->file.stream;
+    FILE *stream = trace->stream;
     const char *category = span_kind_names[span->kind];
     const bool can_overlap = span->track == TRACK_IN_TRANSIT;
     begin_event(trace, can_overlap ? 'b' : 'X', category, span->name,
@@ -80,11 +76,11 @@ static void write_span(struct trace *trace, const struct span *span,
     else
         fprintf(stream, ",\"dur\":%.3f",
                 trace_time(trace, span->time.end) - trace_time(trace, span->time.start));
-    fprintf(stream, ",\"args\":{\"frame\":%" PRIu64 ",\"slot\":%u,\"path\":\"%s\"}}",
+    fprintf(stream, ",\"args\":{\"frame\":%" PRIu64 ",\"slot\":%u,\"path\":\"%s\"}},\n",
             record->number, record->slot, path_names[record->settings.path]);
     if (can_overlap) {
         begin_event(trace, 'e', category, span->name, (struct place){span->track, span->time.end});
-        fprintf(stream, ",\"id2\":{\"local\":\"%" PRIu64 "\"}}", trace->id_count);
+        fprintf(stream, ",\"id2\":{\"local\":\"%" PRIu64 "\"}},\n", trace->id_count);
     }
 }
 
@@ -108,9 +104,9 @@ static void write_arrow(struct trace *trace, const struct frame_record *record, 
     for (int is_wait = 0; is_wait <= 1; is_wait++) {
         const struct place place = is_wait ? wait : signal;
         begin_event(trace, 'X', is_wait ? "waited" : "signal", label, place);
-        fprintf(trace->file.stream, ",\"dur\":0.001,\"args\":{%s}}", arguments);
+        fprintf(trace->stream, ",\"dur\":0.001,\"args\":{%s}},\n", arguments);
         begin_event(trace, is_wait ? 'f' : 's', "flow", label, place);
-        fprintf(trace->file.stream, ",\"id\":%" PRIu64 "%s,\"args\":{%s}}", trace->id_count,
+        fprintf(trace->stream, ",\"id\":%" PRIu64 "%s,\"args\":{%s}},\n", trace->id_count,
                 is_wait ? ",\"bp\":\"e\"" : "", arguments);
     }
 }
@@ -133,48 +129,59 @@ static void write_arrows(struct trace *trace, const struct frame_record *record)
                 (struct place){TRACK_CPU, record->wait.end - ARROW_INSET_US});
 }
 
-enum status trace_add(struct trace *trace, const struct frame_record *record)
+static void write_frame(void *context, FILE *stream, const struct frame_record *record)
 {
-    if (!trace->file.stream)
-        return STATUS_OK;
-    if (trace->frame_count++ == 0) {
+    struct trace *trace = context;
+    trace->stream = stream;
+    if (!trace->has_header) {
+        trace->has_header = true;
         trace->origin_us = record->run_started_at;
-        write_header(trace->file.stream);
-        if (isnan(record->timeline.render.start))
-            notice("the trace has no graphics track, as the driver cannot relate its clock to the "
-                   "host's");
+        write_header(stream);
     }
     const struct spans spans = spans_of(record);
     for (int i = 0; i < spans.count; i++)
         write_span(trace, &spans.all[i], record);
     write_arrows(trace, record);
     trace->worst_error_us = fmax(trace->worst_error_us, record->timeline.error_us);
-    return output_file_check(&trace->file);
 }
 
-// The error is known only now. It is an event too, since viewers hide the rest.
-static enum status finish(struct trace *trace, json_t *run)
+// The error is the worst so far. It is an event too, since viewers hide the rest.
+static enum status write_ending(void *context, FILE *stream)
 {
-    FILE *stream = trace->file.stream;
+    struct trace *trace = context;
+    trace->stream = stream;
     const double error_us = ceil(trace->worst_error_us);
     char label[64] = "";
     APPEND(label, "the tracks' clocks agree within %.0f us", error_us);
     begin_event(trace, 'i', "clock", label, (struct place){TRACK_CPU, trace->origin_us});
     fputs(",\"s\":\"p\"}\n],\n\"metadata\":", stream);
 
-    json_t *metadata =
-        json_pack("{si sf sO}", "format", FORMAT_VERSION, "clock_error_us", error_us, "run", run);
+    json_t *metadata = json_pack("{si sf sO}", "format", FORMAT_VERSION, "clock_error_us", error_us,
+                                 "run", trace->run);
     const enum status status = json_write(stream, metadata);
     json_decref(metadata);
-    TRY(status);
     fputs("}\n", stream);
-    return output_file_commit(&trace->file);
+    return status;
 }
 
-enum status trace_close(struct trace *trace, json_t *run)
+enum status trace_open(struct trace *trace, const char *path)
 {
-    const bool has_frames = trace->file.stream && trace->frame_count > 0;
-    const enum status status = has_frames ? finish(trace, run) : STATUS_OK;
-    output_file_discard(&trace->file);
-    return status;
+    static const struct capture_format format = {"--trace", ".json", write_frame,
+                                                 .write_ending = write_ending};
+    return writer_open(&trace->writer, path, &format, trace);
+}
+
+bool trace_add(struct trace *trace, const struct frame_record *record)
+{
+    if (!trace->writer.is_open)
+        return true;
+    if (trace->frame_count++ == 0 && isnan(record->timeline.render.start))
+        notice("the trace has no graphics track, as the driver cannot relate its clock to the "
+               "host's");
+    return writer_add(&trace->writer, record);
+}
+
+enum status trace_close(struct trace *trace)
+{
+    return writer_close(&trace->writer);
 }
