@@ -1,5 +1,6 @@
 #include "base/names.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -61,7 +62,7 @@ bool is_stream(const char *name)
 
 FILE *open_duplicate(int fd, const char *mode)
 {
-    const int copy = dup(fd);
+    const int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
     FILE *stream = copy >= 0 ? fdopen(copy, mode) : NULL;
     if (copy >= 0 && !stream)
         close(copy);
