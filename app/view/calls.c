@@ -183,6 +183,8 @@ static enum status destroy_view(void *argument)
         failure_forget();
         return view->has_told_of_failure ? STATUS_OK : FAIL(view->status, "%s", view->failure);
     }
+    if (status == STATUS_OK && *view->recorder.first_loss)
+        return FAIL(STATUS_FAILED, "%s", view->recorder.first_loss);
     return status == STATUS_OK && view->flags & BATON_VIEW_VALIDATE ? validation_verdict() : status;
 }
 

@@ -103,7 +103,7 @@ enum status view_start(baton_view *view, const baton_view_params *params)
     views = view;
     view->content = CONTENT_STILL;
     view->viewer.camera = CAMERA_START;
-    view->recorder.timings.has_passes = true;
+    view->recorder.timings.has_passes = view->recorder.outlives_captures = true;
     TRY(ignore_other_threads_captures());
     TRY(recorder_open(&view->recorder,
                       (struct capture_names){.timings = params->timings, .trace = params->trace},
@@ -135,9 +135,8 @@ enum status view_shut(baton_view *view)
     if (view->has_window_system && --window_count == 0)
         window_system_stop();
     view->has_window_system = false;
-    return recorder_close(&view->recorder) == STATUS_OK
-               ? STATUS_OK
-               : FAIL(STATUS_FAILED, "the timings or the trace could not be saved");
+    (void)recorder_close(&view->recorder); // baton_view_close tells of a capture that was lost.
+    return STATUS_OK;
 }
 
 static bool has_lost_display(baton_view *view)
