@@ -54,6 +54,8 @@ static enum status run_command(int argc, char **argv)
         puts("baton " BATON_VERSION);
     else if (run.options.command == COMMAND_DOCTOR)
         TRY(command_doctor(&run.options));
+    else if (run.options.command == COMMAND_REPORT)
+        TRY(command_report(&run));
     else if (options_are_for_bench(&run.options))
         TRY(carry_out(command_bench, &run));
     else

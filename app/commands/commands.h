@@ -9,6 +9,9 @@ enum status command_render(struct run *run);
 // The window system must have started.
 enum status command_window(struct run *run);
 
+// It opens no engine, and closes what it has opened itself.
+enum status command_report(struct run *run);
+
 // The process must not have started a driver or a thread before either of these.
 enum status command_bench(struct run *run);
 // Unless the vulkan path works, it returns STATUS_UNAVAILABLE, with no failure recorded.

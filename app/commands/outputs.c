@@ -62,7 +62,10 @@ static enum status share_out_stdout(const char *output, struct captures captures
 
 enum status outputs_prepare(const struct options *options)
 {
-    const char *const inputs[] = {options->image, options->lut_file, options->kernel_file};
+    const char *csv = options->timings_file;
+    const struct file_name description = timings_description_name(csv ? csv : "");
+    const char *const inputs[] = {options->image, options->lut_file, options->kernel_file, csv,
+                                  *description.text ? description.text : NULL};
     const struct capture_names *names = &options->captures;
     const struct captures captures = {{names->timings, names->trace, names->report, names->json}};
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {

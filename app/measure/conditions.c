@@ -4,6 +4,7 @@
 
 const char *const workload_names[] = {"plain", "effects", "scene", "heavy",
                                       "pass",  "pointer", NULL};
+const char *const competitor_names[] = {"nothing", "background", "process", NULL};
 
 enum workload conditions_workload(const struct settings *conditions)
 {
@@ -27,9 +28,11 @@ struct conditions_text conditions_text(const struct settings *conditions)
         [WORKLOAD_POINTER] = "a pass on a pointer, and effects",
     };
     struct conditions_text out = {0};
-    APPEND(out.text, "%s at %ux%u", scenes[conditions_workload(conditions)], conditions->size.width,
-           conditions->size.height);
-    if (conditions->in_flight != DEFAULT_IN_FLIGHT || conditions->lag > 0)
+    const bool is_known = conditions_are_known(conditions);
+    const char *unknown = pass_exists(&conditions->pass) ? "frames with a pass" : "frames";
+    APPEND(out.text, "%s at %ux%u", is_known ? scenes[conditions_workload(conditions)] : unknown,
+           conditions->size.width, conditions->size.height);
+    if (is_known && (conditions->in_flight != DEFAULT_IN_FLIGHT || conditions->lag > 0))
         APPEND(out.text, " (%u in flight, lag %u)", conditions->in_flight, conditions->lag);
 
     const struct sharing *sharing = &conditions->sharing;
@@ -44,8 +47,7 @@ struct conditions_text conditions_text(const struct settings *conditions)
 
 const char *competitor_name(const struct sharing *sharing)
 {
-    static const char *const names[COMPETITOR_COUNT] = {"nothing", "background", "process"};
-    return names[competitor_of(sharing)];
+    return competitor_names[competitor_of(sharing)];
 }
 
 const char *competitor_words(const struct sharing *sharing)

@@ -14,7 +14,15 @@ enum workload {
     WORKLOAD_COUNT,
 };
 
-extern const char *const workload_names[]; // It ends in NULL.
+// They end in NULL.
+extern const char *const workload_names[];
+extern const char *const competitor_names[];
+
+// A CSV with no description of its run's options gives neither the scene nor the slots and lag.
+static inline bool conditions_are_known(const struct settings *conditions)
+{
+    return conditions->in_flight > 0;
+}
 
 enum workload conditions_workload(const struct settings *conditions);
 

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "lut.h"
 
-#define FORMAT_VERSION 1
-
 extern char **environ;
 
 static json_t *json_text_unless_empty(const char *text)
@@ -102,7 +100,7 @@ json_t *run_description(json_t *arguments, json_t *options, enum path_id path,
                         const struct gpu_description *gpu, const struct cuda_description *cuda)
 {
     json_t *out = json_object();
-    json_put(&out, "format", json_integer(FORMAT_VERSION));
+    json_put(&out, "format", json_integer(DESCRIPTION_FORMAT));
     json_put(&out, "version", json_text(BATON_VERSION));
     json_put(&out, "arguments", arguments);
     json_put(&out, "options", options);

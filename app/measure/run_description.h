@@ -7,6 +7,8 @@
 #include "gpu/description.h"
 #include "measure/deadline.h"
 
+#define DESCRIPTION_FORMAT 1
+
 // It takes over `arguments` and `options`.
 json_t *run_description(json_t *arguments, json_t *options, enum path_id path,
                         const struct gpu_description *gpu, const struct cuda_description *cuda);

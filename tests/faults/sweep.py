@@ -36,6 +36,7 @@ SCENARIOS = {
     "gl again": f"{RENDER} --path gl --frames 3",
     "auto": f"SCRIPT=e {RENDER} --lut small.cube --timings t.csv --trace t.json -o o.jpg",
     "results": f"{RENDER} --path cpu --frames 3 --report r.html --json r.json",
+    "report": "baton report small.csv --report r.html --json r.json",
     "scene": "baton render --size 9x7 --path cpu --validate",
     "scene on gl": "baton render --size 9x7 --path gl",
     "graph": f"{RENDER} --frames 4 --graph --json r.json --isolate priority",
@@ -68,6 +69,9 @@ def tiff_of_one_pixel():
 INPUTS = {
     "kernel.cu": b"float3 shade(float2 at, Image input, float) { return input.sample(at); }",
     "small.cube": b"LUT_1D_SIZE 2\n0 0 0\n1 1 1\n",
+    "small.csv": b"frame,path,width,height,start_us,frame_us,cpu_us,render_us,post_us,handoff_us,"
+    b"present_us,latency_us\n0,cpu,9,7,0,,1,1,1,1,1,5\n1,cpu,9,7,6,6,1,1,1,1,1,5\n",
+    "small.run.json": b'{"format": 1, "arguments": ["render"], "options": {"in_flight": 2}}',
     "small.hdr": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x80",
     "small.tif": tiff_of_one_pixel(),
     "small.ppm": b"P3 2 1 255 10 20 30 200 150 100\n",

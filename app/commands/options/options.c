@@ -52,6 +52,7 @@ static enum status apply(const struct option *option, const char *value, struct 
         [COMMAND_BENCH] = "baton bench",
         [COMMAND_BENCH_KERNELS] = "baton bench kernels",
         [COMMAND_BENCH_ISOLATION] = "baton bench isolation",
+        [COMMAND_REPORT] = "baton report",
         [COMMAND_DOCTOR] = "baton doctor",
     };
     if (!set_has(option->commands, options->command))
@@ -113,12 +114,20 @@ static enum status sort_arguments(struct options *options, given_values given)
             options->command = COMMAND_RENDER;
         else if (can_be_command && !strcmp(argument, "bench"))
             options->command = COMMAND_BENCH;
+        else if (can_be_command && !strcmp(argument, "report"))
+            options->command = COMMAND_REPORT;
         else if (can_be_command && !strcmp(argument, "doctor"))
             options->command = COMMAND_DOCTOR;
         else if (can_be_command && !strcmp(argument, "help"))
             options->command = COMMAND_HELP;
         else if (options->command == COMMAND_HELP)
             continue; // There is one page for every command.
+        else if (options->command == COMMAND_REPORT && !options->timings_file)
+            options->timings_file = argument;
+        else if (options->command == COMMAND_REPORT)
+            return FAIL(STATUS_BAD_INPUT,
+                        "baton report reads one CSV, not both %s and %s; --report names its output",
+                        options->timings_file, argument);
         else if (options->command == COMMAND_DOCTOR)
             return FAIL(STATUS_BAD_INPUT, "baton doctor has no \"%s\"; see baton --help", argument);
         else if (options->command == COMMAND_BENCH && !strcmp(argument, "kernels"))
@@ -174,6 +183,8 @@ enum status options_parse(int argc, char **argv, struct options *out)
         .tonemap = is_plain || is_given(given, "--tonemap"),
     };
     fill_in_sets(&out->bench);
+    if (out->command == COMMAND_REPORT && !out->timings_file)
+        return FAIL(STATUS_BAD_INPUT, "baton report needs a CSV that --timings wrote");
     if (out->output && out->command != COMMAND_RENDER)
         return FAIL(STATUS_BAD_INPUT, "-o is for baton render; in a window, press P");
     return options_are_for_bench(out) ? STATUS_OK : settings_check(&out->settings);

@@ -11,6 +11,7 @@ enum command {
     COMMAND_BENCH,
     COMMAND_BENCH_KERNELS,
     COMMAND_BENCH_ISOLATION,
+    COMMAND_REPORT,
     COMMAND_DOCTOR,
     COMMAND_HELP,
     COMMAND_VERSION,
@@ -33,6 +34,7 @@ struct options {
     enum command command;
     const char *image;
     const char *kernel_file, *lut_file;
+    const char *timings_file; // What baton report reads.
     const char *output;
     struct capture_names captures;
     uint64_t frames, cycle;

@@ -11,6 +11,7 @@
 #define ISOLATION (1u << COMMAND_BENCH_ISOLATION)
 #define FRAMES (RUNS | BENCH | ISOLATION) // Those that make them.
 #define BENCHES (BENCH | ISOLATION | 1u << COMMAND_BENCH_KERNELS)
+#define REPORT (1u << COMMAND_REPORT)
 #define DOCTOR (1u << COMMAND_DOCTOR)
 
 // A value's type, its field in struct options, and its range.
@@ -91,9 +92,9 @@ const struct option option_table[MAX_OPTIONS] = {
      TEXT(captures.timings, "a .csv file")},
     {"--trace", "FILE", "write every stage, kernel and hand-off on one clock, for Perfetto", RUNS,
      TEXT(captures.trace, "a .json file")},
-    {"--report", "FILE", "write the finding, with charts", RUNS | BENCHES,
+    {"--report", "FILE", "write the finding, with charts", RUNS | BENCHES | REPORT,
      TEXT(captures.report, "an .html file")},
-    {"--json", "FILE", "write the report's figures", RUNS | BENCHES,
+    {"--json", "FILE", "write the report's figures", RUNS | BENCHES | REPORT,
      TEXT(captures.json, "a .json file")},
     {"--json", NULL, "for doctor: print JSON instead of text", DOCTOR, FLAG(prints_json)},
     {"--verify", NULL, "fail if a stale frame is ever shown", FRAMES, FLAG(setup.verify)},
@@ -115,6 +116,7 @@ const struct usage usage_table[] = {
     {"baton bench [options]", "compare the paths on this GPU"},
     {"baton bench kernels [options]", "time each effect against the memory floor"},
     {"baton bench isolation [options]", "compare the policies on a shared GPU"},
+    {"baton report FILE.csv [options]", "make FILE.html from a run's --timings"},
     {"baton doctor [--json]", "what this machine can do, and what to fix"},
     {"baton help", "show this"},
     {0},

@@ -3,9 +3,6 @@
 #include "measure/report/report.h"
 #include "measure/results/results_json.h"
 
-// Dragging a window's edge makes a new group with every frame.
-#define MOST_GROUPS_IN_A_RUN 12
-
 static enum status refuse_collisions(const struct recorder *recorder)
 {
     const struct output_file *files[] = {

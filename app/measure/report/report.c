@@ -29,7 +29,7 @@ static void write_chart_for_each(FILE *html, const struct group *group, const ch
     chart_each_path(html, group, chart);
 }
 
-static void write_group(FILE *html, const struct group *group, bool is_lead)
+static void write_group(FILE *html, const struct group *group, bool is_lead, bool has_timeline)
 {
     const struct ranking ranking = group_ranking(group);
     const struct finding finding = group_finding(group);
@@ -59,13 +59,18 @@ static void write_group(FILE *html, const struct group *group, bool is_lead)
     }
     fputs("</p>\n", html);
 
-    fputs(is_lead ? "<div>\n" : "<details><summary>Distribution, trend and timeline</summary>\n",
-          html);
+    if (is_lead)
+        fputs("<div>\n", html);
+    else
+        fprintf(html, "<details><summary>Distribution%s</summary>\n",
+                has_timeline ? ", trend and timeline" : " and trend");
     write_chart_for_each(html, group, "How frame times are distributed", &distribution_chart);
     write_chart_for_each(html, group, "Frame time over the run", &trend_chart);
-    write_chart_for_each(html, group, "Three frames on one clock", &timeline_chart);
-    chart_legend(html, "<span><i class=cpu></i>CPU in calls</span>"
-                       "<span><i class=wait></i>CPU waits for the frame</span>");
+    if (has_timeline) {
+        write_chart_for_each(html, group, "Three frames on one clock", &timeline_chart);
+        chart_legend(html, "<span><i class=cpu></i>CPU in calls</span>"
+                           "<span><i class=wait></i>CPU waits for the frame</span>");
+    }
     fputs(is_lead ? "</div></section>\n" : "</details></section>\n", html);
 }
 
@@ -73,10 +78,10 @@ static void write_groups(FILE *html, const struct results *results)
 {
     const struct group *lead = results_lead(results);
     if (lead)
-        write_group(html, lead, true);
+        write_group(html, lead, true, !results->is_replayed);
     for (const struct group *group = results->groups; group; group = group->next) {
         if (group != lead)
-            write_group(html, group, false);
+            write_group(html, group, false, !results->is_replayed);
     }
 }
 
@@ -147,6 +152,8 @@ static void write_machine(FILE *html, json_t *run)
         {"Presenter", "presenter"},
         {"Baton", "version"},
     };
+    if (!json_is_object(run))
+        return;
     fputs("<section>\n<h2>The machine</h2>\n<dl>\n", html);
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         write_entry(html, entries[i][0], json_string_value(json_object_get(run, entries[i][1])));
@@ -160,7 +167,7 @@ static void write_machine(FILE *html, json_t *run)
     fputs("<dt>Command</dt><dd><code>baton", html);
     json_array_foreach (json_object_get(run, "arguments"), index, value) {
         fputc(' ', html);
-        html_text(html, json_string_value(value));
+        html_text(html, json_is_string(value) ? json_string_value(value) : "?");
     }
     fputs("</code></dd>\n</dl></section>\n", html);
 }

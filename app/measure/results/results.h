@@ -7,6 +7,9 @@
 #define MAX_BENCH_SIZES 8
 #define MAX_KERNEL_TIMES (MAX_BENCH_SIZES * 24)
 
+// Dragging a window's edge makes a new group with every frame.
+#define MOST_GROUPS_IN_A_RUN 12
+
 // Paths that can be compared.
 struct group {
     struct settings conditions;           // Their path has no meaning.
@@ -37,6 +40,8 @@ struct results {
     char unavailable[PATH_COUNT][REASON_BYTES]; // The reason, or empty.
     bool compares_policies;                     // And not paths.
     bool is_cut_short;                          // A benchmark that a signal or a failure ended.
+    // From a CSV, which has no timeline, and of a group's effects and sharing only their kind.
+    bool is_replayed;
 };
 
 enum status results_add(struct results *results, const struct frame_record *record);

@@ -14,12 +14,13 @@ static json_t *describe_pixels(const struct pixel_check *check)
                      check->largest_difference, "share_close", check->share_close);
 }
 
-static json_t *describe_series(enum path_id id, const struct series *series)
+static json_t *describe_series(enum path_id id, const struct series *series, bool is_replayed)
 {
     const struct distribution *times = &series->times[MEASURE_FRAME];
+    const bool knows_lag = !is_replayed || series->sample[0].round > 0; // A benchmark's CSV has it.
     json_t *out = json_object();
     json_put(&out, "path", json_text(path_names[id]));
-    json_put(&out, "lag", json_integer(series->sample[0].lag));
+    json_put(&out, "lag", knows_lag ? json_integer(series->sample[0].lag) : json_null());
     json_put(&out, "frames", json_integer((json_int_t)series->frame_count));
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
         char key[32] = "";
@@ -43,13 +44,26 @@ static json_t *describe_series(enum path_id id, const struct series *series)
     return out;
 }
 
-static json_t *describe_group(const struct group *group)
+// What a CSV does not say of a group is null.
+static void forget_unrecorded(json_t **out, const struct settings *conditions)
+{
+    static const char *const never[] = {
+        "vsync", "kernel",  "blur",       "exposure",          "bloom", "tonemap",
+        "lut",   "sharpen", "background", "background_memory", "graph", "sync_domains"};
+    static const char *const described[] = {"workload", "in_flight", "lag"};
+    for (size_t i = 0; i < COUNT_OF(never); i++)
+        json_put(out, never[i], json_null());
+    for (size_t i = 0; i < COUNT_OF(described) && !conditions_are_known(conditions); i++)
+        json_put(out, described[i], json_null());
+}
+
+static json_t *describe_group(const struct group *group, bool is_replayed)
 {
     const struct settings *conditions = &group->conditions;
     json_t *paths = json_array();
     for (enum path_id id = 0; id < PATH_ID_COUNT; id++) {
         if (group->series[id])
-            json_push(&paths, describe_series(id, group->series[id]));
+            json_push(&paths, describe_series(id, group->series[id], is_replayed));
     }
     json_t *out = json_object();
     json_put(&out, "workload", json_text(workload_names[conditions_workload(conditions)]));
@@ -63,6 +77,8 @@ static json_t *describe_group(const struct group *group)
     json_put(&out, "beside", json_text(competitor_name(&conditions->sharing)));
     json_put(&out, "finding", json_text(group_finding(group).headline));
     json_put(&out, "paths", paths);
+    if (is_replayed)
+        forget_unrecorded(&out, conditions);
     return out;
 }
 
@@ -86,7 +102,7 @@ enum status results_write_json(FILE *stream, const struct results *results, json
     json_t *kernels = json_array();
     json_t *unavailable = json_object();
     for (const struct group *group = results->groups; group; group = group->next)
-        json_push(&groups, describe_group(group));
+        json_push(&groups, describe_group(group, results->is_replayed));
     for (int i = 0; i < results->kernel_count; i++)
         json_push(&kernels, describe_kernel(&results->kernels[i]));
     for (int id = 0; id < PATH_COUNT; id++) {
@@ -97,7 +113,8 @@ enum status results_write_json(FILE *stream, const struct results *results, json
     json_t *out = json_object();
     json_put(&out, "format", json_integer(FORMAT_VERSION));
     json_put(&out, "finding", json_text(results_finding(results).headline));
-    json_put(&out, "cut_short", json_boolean(results->is_cut_short));
+    json_put(&out, "cut_short",
+             results->is_replayed ? json_null() : json_boolean(results->is_cut_short));
     json_put(&out, "groups", groups);
     json_put(&out, "frames_dropped", json_integer((json_int_t)results->frames_dropped));
     json_put(&out, "kernels", kernels);

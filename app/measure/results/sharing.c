@@ -10,7 +10,8 @@ struct shared_runs shared_runs_of(const struct results *results)
     for (const struct group *group = results->groups; group; group = group->next) {
         const struct sharing *sharing = &group->conditions.sharing;
         for (enum path_id id = 0; id < PATH_COUNT && runs.count < MAX_SHARED_RUNS; id++) {
-            if (!group->series[id] || !sharing_has_schedule(sharing))
+            if (!group->series[id] ||
+                !(sharing_has_schedule(sharing) || results->compares_policies))
                 continue;
             struct shared_run *run = &runs.all[runs.count++];
             *run = (struct shared_run){.path = id, .sharing = sharing, .series = group->series[id]};
@@ -65,12 +66,15 @@ struct finding policy_finding(const struct results *results)
         APPEND(finding.headline, ", and %s beside background work under %s",
                duration_text(p99_of(best)).text, best->policy);
     APPEND(finding.headline, ".");
-    if (unshielded && best && best != unshielded)
-        APPEND(finding.notes,
-               "Under none that is %s; %s leaves the background %.0f%% of the throughput that it "
-               "has then.",
-               duration_text(p99_of(unshielded)).text, best->policy,
-               100 * waves_of(best) / waves_of(unshielded));
+    if (unshielded && best && best != unshielded) {
+        const double percent_left = 100 * waves_of(best) / waves_of(unshielded);
+        APPEND(finding.notes, "Under none that is %s", duration_text(p99_of(unshielded)).text);
+        if (!isnan(percent_left))
+            APPEND(finding.notes,
+                   "; %s leaves the background %.0f%% of the throughput that it has then",
+                   best->policy, percent_left);
+        APPEND(finding.notes, ".");
+    }
     if (elsewhere)
         APPEND(finding.notes, "%sBeside another process, the lowest is %s.",
                *finding.notes ? " " : "", duration_text(p99_of(elsewhere)).text);
