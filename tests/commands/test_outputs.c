@@ -1,18 +1,26 @@
 // Where a run's files go, and that no way of naming them or of ending loses anything.
 #include <signal.h>
 
+#include "support/captures.h"
 #include "support/images.h"
 #include "support/shell.h"
 
 #define RENDER "baton render --path cpu --size 16x9 "
 #define ENDLESS RENDER "--frames 100000000 "
-// Each file's first bytes reach the disk once some frames have ended.
-#define AWAIT_FRAMES "until [ -n \"$(find . -name '.baton-*' -size +0)\" ]; do sleep 0.1; done; "
+#define AWAIT_FRAMES                                                                          \
+    "for _ in {1..600}; do [ -e t.csv ] && [ $(wc -l < t.csv) -gt 3 ] && break; sleep 0.05; " \
+    "done; "
+
+static void assert_timings_are_whole(void)
+{
+    assert_runs("awk -F, 'NF != 12 { exit 1 } END { exit NR < 3 }' t.csv");
+    assert_runs("[ -z \"$(tail -c1 t.csv)\" ] && ! ls -A | grep baton-");
+}
 
 static void assert_captures_are_whole(void)
 {
-    assert_runs("awk -F, 'NF != 12 { exit 1 } END { exit NR < 3 }' t.csv");
-    assert_runs("tail -1 r.html | grep -qx '</html>' && ! ls -A | grep baton- && rm t.csv r.html");
+    assert_timings_are_whole();
+    assert_runs("tail -1 r.html | grep -qx '</html>' && rm t.csv r.html");
 }
 
 TEST(an_input_is_never_overwritten)
@@ -99,9 +107,9 @@ TEST(a_reader_that_leaves_ends_the_run_with_its_other_files)
     assert_runs("test -s last.png");
 }
 
-TEST(every_signal_that_can_be_caught_leaves_the_captures)
+TEST(a_signal_that_asks_for_the_end_leaves_every_capture)
 {
-    const int signals[] = {SIGHUP, SIGUSR1, SIGALRM, SIGXCPU, SIGRTMIN, SIGSEGV, SIGABRT};
+    const int signals[] = {SIGHUP, SIGUSR1, SIGALRM, SIGXCPU, SIGRTMIN};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         assert_exits(128 + signals[i],
                      "ulimit -c 0; " ENDLESS "--timings t.csv --report r.html & " AWAIT_FRAMES
@@ -111,15 +119,47 @@ TEST(every_signal_that_can_be_caught_leaves_the_captures)
     }
 }
 
-TEST(a_window_whose_connection_is_killed_leaves_the_captures)
+TEST(a_crash_or_a_kill_leaves_timings_that_give_the_report)
+{
+    const int signals[] = {SIGKILL, SIGSEGV, SIGABRT, SIGQUIT};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        assert_exits(128 + signals[i],
+                     "set -m; ulimit -c 0; rm -f t.* r.html; " ENDLESS
+                     "--timings t.csv --trace t.json --report r.html & " AWAIT_FRAMES
+                     "sleep 0.%zu; kill -%d $!; wait $!",
+                     3 + i, signals[i]);
+        assert_timings_are_whole();
+        assert_true(check_trace("t.json").presents >= 3);
+        assert_runs(
+            "! test -e r.html && baton report t.csv --report r.html && grep -q llvmpipe r.html");
+        assert_captures_are_whole();
+    }
+}
+
+// The fourth picture's pipe has no reader, so the run stalls there.
+TEST(a_run_that_stalls_has_its_frames_on_the_disk)
+{
+    assert_exits(128 + SIGKILL, "rm -f t.*; mkfifo stall3.png; " ENDLESS
+                                "-o stall%%d.png --fps 100 --timings t.csv "
+                                "--trace t.json & " AWAIT_FRAMES "sleep 1; kill -KILL $!; wait $!");
+    assert_int_equal(csv_rows("t.csv"), 4);
+    assert_int_equal(check_trace("t.json").presents, 4);
+    json_t *description = load_json("t.run.json");
+    assert_true(number_at(description, "missed_percent") >= 0);
+    json_decref(description);
+    assert_runs("rm t.*");
+}
+
+TEST(a_window_whose_connection_is_killed_leaves_the_timings)
 {
     static const char *const presenters[] = {"readback", "swapchain"};
     for (size_t i = 0; i < COUNT_OF(presenters); i++) {
         assert_exits(1,
-                     "baton --size 64x36 --vsync off --present %s --timings t.csv --report r.html "
-                     "& " AWAIT_FRAMES "xkill -id $(xdotool search --name Baton); wait $!",
+                     "baton --size 64x36 --vsync off --present %s --timings t.csv & " AWAIT_FRAMES
+                     "xkill -id $(xdotool search --name Baton); wait $!",
                      presenters[i]);
-        assert_captures_are_whole();
+        assert_timings_are_whole();
+        assert_runs("rm t.csv");
     }
 }
 
@@ -131,8 +171,10 @@ int main(void)
         cmocka_unit_test(the_standard_streams_carry_files),
         cmocka_unit_test(a_picture_that_cannot_be_written_whole_leaves_the_old_one),
         cmocka_unit_test(a_reader_that_leaves_ends_the_run_with_its_other_files),
-        cmocka_unit_test(every_signal_that_can_be_caught_leaves_the_captures),
-        cmocka_unit_test(a_window_whose_connection_is_killed_leaves_the_captures),
+        cmocka_unit_test(a_signal_that_asks_for_the_end_leaves_every_capture),
+        cmocka_unit_test(a_crash_or_a_kill_leaves_timings_that_give_the_report),
+        cmocka_unit_test(a_run_that_stalls_has_its_frames_on_the_disk),
+        cmocka_unit_test(a_window_whose_connection_is_killed_leaves_the_timings),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -24,6 +24,13 @@ TEST(the_reference_shares_out_its_rows)
     assert_runs(RENDER "--size 192x108 --path cpu --blur gauss:3 --sharpen 1");
 }
 
+TEST(captures_are_written_beside_the_frames)
+{
+    assert_runs(RENDER
+                "--size 16x9 --frames 40 --fps 50 --timings t.csv --trace t.json --json r.json");
+    assert_int_equal(csv_rows("t.csv"), 40);
+}
+
 TEST(the_watchdog_takes_over_the_timings)
 {
     const struct outcome *outcome =
@@ -40,6 +47,7 @@ int main(void)
         cmocka_unit_test(background_work_starts_and_stops_through_changes),
         cmocka_unit_test(a_saved_kernel_compiles_beside_the_frames),
         cmocka_unit_test(the_reference_shares_out_its_rows),
+        cmocka_unit_test(captures_are_written_beside_the_frames),
         cmocka_unit_test(the_watchdog_takes_over_the_timings),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -1,4 +1,4 @@
-// --trace, --report and --json, and that every capture is whole or not there at all.
+// --trace, --report and --json, and that every capture is valid however its run ends.
 #include "base/text.h"
 #include "gpu/vulkan/gpu.h"
 #include "support/captures.h"
@@ -148,10 +148,60 @@ TEST(a_full_disk_names_the_file_and_spares_the_rest)
             "cannot write /dev/full: No space left");
         assert_runs("test -s t.csv");
     }
-    assert_refusal(shell("echo before > trace.json; rm r.*; " ON_SMALL_DISK("204800") RENDER
-                         "--frames 100000000" EVERY_CAPTURE),
-                   1, "cannot write trace.json");
-    assert_runs("grep -qx before trace.json && test -s r.html && ! ls -A | grep baton-");
+    assert_refusal(
+        shell("rm r.*; " ON_SMALL_DISK("204800") RENDER "--frames 100000000" EVERY_CAPTURE), 1,
+        "cannot write trace.json");
+    assert_true(check_trace("trace.json").presents > 0);
+    assert_runs("test -s t.csv && test -s r.html && ! ls -A | grep baton-");
+}
+
+TEST(a_disk_that_fills_within_a_row_leaves_the_rows_before)
+{
+    static const char *const outputs[] = {"t.csv", "- > t.csv"};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        assert_refusal(shell("rm -f t.csv; " ON_SMALL_DISK("5003") RENDER
+                             "--frames 100000000 -o /dev/null --timings %s",
+                             outputs[i]),
+                       1, "File too large");
+        assert_runs("awk -F, 'NF != 12 || NR > 1 && $1 != NR - 2 { exit 1 }' t.csv && "
+                    "[ -z \"$(tail -c1 t.csv)\" ] && (($(stat -c %%s t.csv) > 4900))");
+    }
+}
+
+TEST(a_disk_with_no_room_for_the_first_frame_keeps_the_older_files)
+{
+    assert_runs("echo before | tee t.csv t.run.json > trace.json");
+    assert_exits(1, ON_SMALL_DISK("400") RENDER "-o /dev/null --timings t.csv --trace trace.json");
+    assert_string_equal(shell("cat t.csv t.run.json trace.json; ls -A | grep baton-")->out,
+                        "before\nbefore\nbefore\n");
+}
+
+TEST(a_window_outlives_a_capture_that_fails)
+{
+    assert_refusal(
+        shell("baton --path cpu --size 64x36 --frames 60 --trace /dev/full --timings t.csv"), 1,
+        "cannot write /dev/full");
+    assert_int_equal(csv_rows("t.csv"), 60);
+}
+
+// SIGKILL can stop a write between two pages.
+TEST(no_event_of_a_trace_crosses_a_page)
+{
+    assert_runs(RENDER "--frames 100 --trace trace.json");
+    assert_runs(
+        "python3 -c 'import re\n"
+        "events = list(re.finditer(rb\"{.ph.*,\\n\", open(\"trace.json\", \"rb\").read()))\n"
+        "assert len(events) > 1000\n"
+        "assert all(e.start() // 4096 == (e.end() - 1) // 4096 for e in events)'");
+}
+
+// The reader comes late, so the frames have to wait for it.
+TEST(a_slow_pipe_gets_every_frame_of_a_trace)
+{
+    write_quarters_png("small.png", 2, 2);
+    assert_runs("set -o pipefail; " RENDER
+                "small.png --frames 2500 --trace - | (sleep 3; cat) > trace.json");
+    assert_int_equal(check_trace("trace.json").presents, 2500);
 }
 
 static char names_seen[1024];
@@ -210,6 +260,11 @@ int main(void)
         cmocka_unit_test(a_signal_ends_a_run_with_whole_files),
         cmocka_unit_test(a_bad_name_is_found_before_the_run),
         cmocka_unit_test(a_full_disk_names_the_file_and_spares_the_rest),
+        cmocka_unit_test(a_disk_that_fills_within_a_row_leaves_the_rows_before),
+        cmocka_unit_test(a_disk_with_no_room_for_the_first_frame_keeps_the_older_files),
+        cmocka_unit_test(a_window_outlives_a_capture_that_fails),
+        cmocka_unit_test(no_event_of_a_trace_crosses_a_page),
+        cmocka_unit_test(a_slow_pipe_gets_every_frame_of_a_trace),
         cmocka_unit_test(vulkan_objects_and_stages_have_names),
 #if BATON_WITH_NVTX
         cmocka_unit_test(a_profiler_sees_a_range_for_each_call),
