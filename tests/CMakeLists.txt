@@ -76,6 +76,7 @@ baton_test(engine/test_engine.c)
 baton_test(engine/test_hud.c)
 baton_test(measure/test_results.c)
 baton_test(commands/test_bench.c)
+baton_test(commands/test_report.c)
 baton_test(measure/test_captures.c WINDOW)
 baton_test(commands/test_outputs.c WINDOW)
 baton_test(engine/test_window.c WINDOW)
@@ -95,7 +96,7 @@ target_link_libraries(fuzz_targets PRIVATE app)
 set(python_tests env "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/python"
                  /usr/bin/python3 -B -m unittest)
 baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_display test_geometry test_guest
-          test_threads test_window)
+          test_threads test_timings test_window)
 
 add_executable(own_glfw view/own_glfw.c)
 target_link_libraries(own_glfw PRIVATE baton::view glfw)
