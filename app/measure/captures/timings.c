@@ -76,7 +76,8 @@ static enum status save_description(void *context)
         return STATUS_OK;
     timings->described_deadlines = timings->deadlines;
     TRY(output_file_begin(file));
-    setbuf(file->stream, NULL); // A forked child would write a buffer's contents again.
+    if (setvbuf(file->stream, NULL, _IONBF, 0) != 0) // A forked child would write a buffer again.
+        return output_file_failure(file);
 
     json_t *run = json_copy(timings->run); // Others hold it too.
     describe_deadline_stats(&run, &timings->deadlines);

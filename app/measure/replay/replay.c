@@ -16,8 +16,9 @@
 static enum status parse_description(FILE *stream, json_t **out)
 {
     char start[sizeof UTF8_MARK] = "";
-    if (!fgets(start, sizeof start, stream) || strcmp(start, UTF8_MARK) != 0)
-        rewind(stream);
+    const bool has_mark = fgets(start, sizeof start, stream) && !strcmp(start, UTF8_MARK);
+    if (!has_mark && fseek(stream, 0, SEEK_SET) != 0)
+        return FAIL(STATUS_BAD_INPUT, "%s", strerror(errno));
     json_error_t error;
     errno = 0;
     *out = json_loadf(stream, 0, &error);

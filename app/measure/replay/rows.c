@@ -18,8 +18,14 @@ enum column {
     COLUMN_WIDTH,
     COLUMN_HEIGHT,
     COLUMN_START,
-    COLUMN_TIMES, // The first of those that `enum measure` lists, up to the latency.
-    COLUMN_WORKLOAD = COLUMN_TIMES + MEASURE_LATENCY + 1, // From here on, a file may lack them.
+    COLUMN_INTERVAL, // The times are in the order of `enum measure`.
+    COLUMN_CPU,
+    COLUMN_RENDER,
+    COLUMN_POST,
+    COLUMN_HANDOFF,
+    COLUMN_PRESENT,
+    COLUMN_LATENCY,
+    COLUMN_WORKLOAD, // From here on, a file may lack them.
     COLUMN_IN_FLIGHT,
     COLUMN_LAG,
     COLUMN_ROUND,
@@ -176,7 +182,7 @@ static enum status read_row(const struct reader *reader, const struct rows *rows
     TRY(read_count(reader, COLUMN_HEIGHT, 1, UINT32_MAX, &row->size.height));
     TRY(read_number(reader, COLUMN_START, &row->start_us));
     for (int i = 0; i <= MEASURE_LATENCY; i++)
-        TRY(read_number(reader, COLUMN_TIMES + i, &row->times[i]));
+        TRY(read_number(reader, COLUMN_INTERVAL + i, &row->times[i]));
     TRY(read_number(reader, COLUMN_PASS, &row->times[MEASURE_PASS]));
     if (rows->is_bench)
         TRY(read_bench_cells(reader, row));
@@ -190,8 +196,7 @@ static bool may_be_cut(const struct reader *reader, const struct rows *rows, con
     const int last = reader->line.count;
     if (last == reader->places[COLUMN_ROUND])
         return rows->count > 0 && row->round < rows->all[rows->count - 1].round;
-    if (last != reader->places[COLUMN_PASS] &&
-        last != reader->places[COLUMN_TIMES + MEASURE_LATENCY])
+    if (last != reader->places[COLUMN_PASS] && last != reader->places[COLUMN_LATENCY])
         return false;
     const char *mark = strpbrk(reader->line.cells[last - 1], ".,");
     return !mark || strlen(mark + 1) < 2;
