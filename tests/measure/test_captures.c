@@ -148,9 +148,9 @@ TEST(a_full_disk_names_the_file_and_spares_the_rest)
             "cannot write /dev/full: No space left");
         assert_runs("test -s t.csv");
     }
-    assert_refusal(
-        shell("rm r.*; " ON_SMALL_DISK("204800") RENDER "--frames 100000000" EVERY_CAPTURE), 1,
-        "cannot write trace.json");
+    assert_refusal(shell("rm r.* trace.json; " ON_SMALL_DISK("204800") RENDER
+                         "--frames 100000000" EVERY_CAPTURE),
+                   1, "cannot write trace.json");
     assert_true(check_trace("trace.json").presents > 0);
     assert_runs("test -s t.csv && test -s r.html && ! ls -A | grep baton-");
 }
