@@ -150,7 +150,7 @@ if(BATON_WITH_CUDA)
 
     add_test(NAME configure COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-configure"
              "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}")
-    foreach(step program find_package pkg_config fetch_content examples without_cuda archives windows)
+    foreach(step program find_package pkg_config fetch_content examples without_cuda checkout windows)
         add_test(NAME package_${step} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" ${step}
                  "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
         set_tests_properties(package_${step} PROPERTIES ENVIRONMENT "${software}" RESOURCE_LOCK install)

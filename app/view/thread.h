@@ -1,7 +1,7 @@
 // The one thread that runs every view's engine and window.
 //
-// GLFW's manual wants the main thread, because macOS does. On X11 and Wayland it only needs all of
-// its calls to be on one: docs/architecture.md says what its source shows.
+// GLFW's manual wants the main thread, because macOS does. docs/architecture.md says what
+// it takes to do without on X11 and Wayland.
 #pragma once
 
 #include "base/status.h"

@@ -51,7 +51,7 @@ class Handle:
             self._calls.pop()
             _notices.log()
             if self.is_closed:
-                self.close_quietly()
+                self.close()
 
     def close(self) -> None:
         self.is_closed = True
@@ -61,24 +61,15 @@ class Handle:
             functions.closes_due.append(self)
             if functions.thread is not None:
                 return
-        self.free()
-
-    def close_quietly(self) -> None:
-        """For whoever did not ask for it, and must not get its exception."""
-        try:
-            self.close()
-        except RuntimeError as error:
-            _notices.logger.warning("%s", error)
-
-    def free(self) -> None:
         try:
             self._is_unfreed.pop()
-        except IndexError:
+        except IndexError:  # Another thread has got here first.
             return
         try:
             _view.close(self._address)
-        finally:
-            _notices.log()
+        except RuntimeError as error:  # A lost capture must not keep a run from saving its model.
+            _notices.logger.warning("%s", error)
+        _notices.log()
 
 
 def close_those_due() -> None:
@@ -87,7 +78,7 @@ def close_those_due() -> None:
             handle = functions.closes_due.pop(0)
         except IndexError:  # Another thread has taken it.
             return
-        handle.close_quietly()
+        handle.close()
 
 
 @atexit.register
@@ -98,7 +89,7 @@ def _close_all() -> None:
         handle.is_closed = True
     if not functions.renders:
         for handle in handles:
-            handle.close_quietly()
+            handle.close()
 
 
 functions = Functions()

@@ -133,7 +133,7 @@ class Window:
             self._handle = Handle(address)
         finally:
             notices = _notices.log(logging.INFO)
-        weakref.finalize(self, self._handle.close_quietly).atexit = False
+        weakref.finalize(self, self._handle.close).atexit = False
         self._is_headless = headless
         self._period = 1 / fps if fps else 0
         self._render_due_at = 0.0

@@ -154,7 +154,7 @@ TEST(a_window_whose_connection_is_killed_leaves_the_timings)
 {
     static const char *const presenters[] = {"readback", "swapchain"};
     for (size_t i = 0; i < COUNT_OF(presenters); i++) {
-        assert_exits(1,
+        assert_exits(0,
                      "baton --size 64x36 --vsync off --present %s --timings t.csv & " AWAIT_FRAMES
                      "xkill -id $(xdotool search --name Baton); wait $!",
                      presenters[i]);

@@ -63,8 +63,7 @@ static enum status append(const struct output_file *output, struct text_range te
     return STATUS_OK;
 }
 
-// With an ending
-// -----------------------------------------------------------------------------------
+// With an ending ----------------------------------------------------------------------------------
 
 static bool write_blanks(int fd, off_t from, off_t to)
 {

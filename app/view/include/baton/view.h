@@ -20,10 +20,9 @@
 // - CUDA's context is the primary one, as the runtime API, PyTorch and CuPy use.
 // - Row 0 is the top.
 // - Once the user has closed the window, or its display has gone, the calls that make frames
-// succeed
-//   and do nothing. (Before libX11 1.7, Xlib ends the process when its server goes.) Once a view
-//   has failed, as it does after a kernel's fault, they all give that failure. An array that is too
-//   large to draw is reported once, by a later call, and the view goes on.
+//   succeed and do nothing. (Before libX11 1.7, Xlib ends the process when its server goes.)
+// - Once a view has failed, as it does after a kernel's fault, they all give that failure. An array
+//   that is too large to draw is reported once, by a later call, and the view goes on.
 // - After a fork, the parent's views are closed in the child. If one had a window, the child can
 //   open only headless ones. CUDA does not survive a fork, so spawn a child that is to use a GPU.
 
