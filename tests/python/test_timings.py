@@ -18,11 +18,6 @@ def open_window(timings="t.csv", trace="t.json"):
 def render(count):
     for _ in range(count):
         window.render()
-def close():
-    try:
-        window.close()
-    except RuntimeError as error:
-        print(error)
 """
 
 
@@ -87,6 +82,8 @@ class Timings(unittest.TestCase):
 
     def test_a_full_disk_ends_the_captures_and_not_the_window(self):
         said = self.run_here("""
+            import logging
+            logging.basicConfig(stream=sys.stdout, format="%(message)s")
             signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
             window = open_window()
             render(3)
@@ -96,9 +93,9 @@ class Timings(unittest.TestCase):
             time.sleep(1)
             render(3)
             print(window.is_open)
-            close()
+            window.close()
         """)
-        self.assertRegex(said, r"^True\ncannot write t\.(csv|json): File too large\n$")
+        self.assertRegex(said, r"^(cannot write t\.(csv|json): File too large\n){2}True\n")
         rows, traced = self.count_frames()
         self.assertTrue(100 < rows < 600 and 3 <= traced < rows, (rows, traced))
 
