@@ -25,7 +25,7 @@ TRAINING = """
             server.terminate()
     server.wait()
     window.show(image), window.render(), window.read(), window.close()
-    with baton.Window(headless=True, path=PATH) as headless:
+    with baton.Window(headless=True) as headless:
         headless.show(image)
         print(step >= 10, headless.read()[0, 0, 0])
 """
