@@ -24,10 +24,10 @@ extern "C" __global__ void __launch_bounds__(threads) take_weights(const alpha_p
         const uint32_t bits = stored.y >> 16;
         const bool is_stamped = bits & STAMPED_ALPHA_BIT;
         const float alpha = is_stamped ? (bits & 0xff) / 255.f : __saturatef(pixel.w);
-        const float weight = rintf(alpha * 255) / 255;
+        const float weight = p.is_premultiplied ? 1 : rintf(alpha * 255) / 255;
         store(p.weights, x, y, packed(with_alpha(grey(weight), alpha)));
         store(p.image, x, y,
-              packed(with_alpha(weight > 0 ? rgb(pixel) : grey(0),
+              packed(with_alpha(p.is_premultiplied || alpha > 0 ? rgb(pixel) : grey(0),
                                 is_stamped ? (bits >> 8 & 0x7f) / 255.f : pixel.w)));
     });
 }
@@ -50,7 +50,7 @@ extern "C" __global__ void __launch_bounds__(threads) unpremultiply(const alpha_
     });
 }
 
-// On the output. A window and a JPEG ignore alpha, and would show what the filters have spread.
+// On the output, so that a PNG does not hide what the filters have spread under an alpha of 0.
 extern "C" __global__ void __launch_bounds__(threads) clear_hidden(const alpha_params p)
 {
     for_own_pixel(p, [&](int x, int y) {

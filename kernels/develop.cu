@@ -36,11 +36,25 @@ template <typename Sampler> __device__ static void with_lut(const develop_params
     });
 }
 
+// A colour outside sRGB has a part below 0, which `sanitised` leaves out. fminf drops a NaN.
+__device__ static float3 below_zero(float3 colour)
+{
+    return each(colour, [](float value) { return fmaxf(fminf(value, 0.0f), -HALF_MAX); });
+}
+
 // It stops before the tone mapper, and its output is RGBA16F.
 template <typename Sampler> __device__ static void as_light(const develop_params &p)
 {
     with_own_column<Sampler>(p, [&](Column<rows> &column) {
+#pragma unroll
+        for (int row = 0; row < rows; row++)
+            column.colours[row] =
+                column.colours[row] + below_zero(rgb(load(p.source, column.x, column.top + row))) *
+                                          (1 - p.bloom_strength);
         expose(column, p);
+        column.apply([](float3 colour) {
+            return each(colour, [](float value) { return fmaxf(value, -HALF_MAX); });
+        });
 #pragma unroll
         for (int row = 0; row < rows; row++) {
             const int y = column.top + row;

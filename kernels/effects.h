@@ -52,8 +52,10 @@ struct effects {
     uint32_t load_steps; // For the benchmark's heavy frame: see baselines.cu. 0 is none.
 
     // These follow from the scene and the output, so they are no part of a comparison.
-    bool has_transparency;
-    bool keeps_light; // The input image ends as the frame is before tone mapping.
+    bool is_over_black;    // The output has no alpha, so a picture is laid over black first.
+    bool has_transparency; // The frame has, as the effects get it.
+    bool is_premultiplied; // Its colours are light to be kept whatever their alpha.
+    bool keeps_light;      // The input image ends as the frame is before tone mapping.
 };
 
 // Whether alpha has to be weighed. Where each pixel depends only on itself, it has no need to be.

@@ -52,6 +52,7 @@ enum {
 
 struct alpha_params {
     struct kernel_image image, weights, target; // Surfaces. Only premultiply has a target.
+    bool is_premultiplied;                      // For take_weights: every pixel then weighs 1.
 };
 
 // exposure.cu

@@ -7,6 +7,8 @@
 
 layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 
+#define FAINTEST_ALPHA (0.5 / 255.0) // Anything less is 0 in a PNG.
+
 layout(binding = 0, rgba16f) uniform writeonly image2D frame;
 layout(binding = 1) uniform sampler2D picture;
 
@@ -14,12 +16,14 @@ CONSTANTS Fit {
     ivec2 origin, size; // The picture's place in the frame.
     ivec2 taps;         // Bilinear samples across one pixel; 0 at the picture's own size.
     bool has_transparency;
+    bool glows; // The picture is then premultiplied already.
+    bool is_over_black, stays_premultiplied; // With neither, the frame's alpha is straight.
 } fit;
 
 vec4 premultiplied(ivec2 texel)
 {
     vec4 colour = texelFetch(picture, clamp(texel, ivec2(0), textureSize(picture, 0) - 1), 0);
-    return vec4(colour.rgb * colour.a, colour.a);
+    return fit.glows ? colour : vec4(colour.rgb * colour.a, colour.a);
 }
 
 // The sampler would mix in the colours of what is transparent, so that is filtered by hand.
@@ -34,6 +38,7 @@ vec4 tap(vec2 place)
                mix(premultiplied(first + ivec2(0, 1)), premultiplied(first + 1), share.x), share.y);
 }
 
+// Premultiplied.
 vec4 resampled(ivec2 position)
 {
     vec2 spacing = 1.0 / vec2(fit.size * fit.taps);
@@ -43,10 +48,25 @@ vec4 resampled(ivec2 position)
         for (int x = 0; x < fit.taps.x; x++)
             sum += tap(first + vec2(x, y) * spacing);
     }
-    vec4 mean = sum / float(fit.taps.x * fit.taps.y);
-    if (fit.has_transparency && mean.a > 0.0)
-        mean.rgb /= mean.a;
-    return min(mean, 65504.0);
+    return sum / float(fit.taps.x * fit.taps.y);
+}
+
+vec4 colour_at(ivec2 position)
+{
+    bool is_own_size = fit.taps.x == 0;
+    if (is_own_size && !(fit.glows || fit.has_transparency && fit.is_over_black))
+        return texelFetch(picture, position, 0); // Even a hidden colour stays as it is.
+
+    vec4 colour = is_own_size ? premultiplied(position) : resampled(position);
+    if (fit.is_over_black) {
+        colour.a = 1.0;
+    } else if (fit.has_transparency && !fit.stays_premultiplied) {
+        if (fit.glows && colour.a < FAINTEST_ALPHA)
+            colour.rgb = vec3(0);
+        else if (colour.a > 0.0)
+            colour.rgb /= colour.a;
+    }
+    return clamp(colour, -65504.0, 65504.0);
 }
 
 void main()
@@ -58,6 +78,6 @@ void main()
     ivec2 position = pixel - fit.origin;
     vec4 colour = vec4(0, 0, 0, 1);
     if (all(greaterThanEqual(position, ivec2(0))) && all(lessThan(position, fit.size)))
-        colour = fit.taps.x == 0 ? texelFetch(picture, position, 0) : resampled(position);
+        colour = colour_at(position);
     imageStore(frame, pixel, colour);
 }

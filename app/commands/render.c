@@ -38,6 +38,7 @@ static enum status on_frame(void *context, const struct finished_frame *frame)
 enum status command_render(struct run *run)
 {
     TRY(run_open(run, (struct engine_params){.on_frame = on_frame, .context = run}));
+    run_mention_lost_light(run);
     const bool saves_each = pattern_is_numbered(run->options.output);
     struct countdown progress = {isatty(STDERR_FILENO), false, clock_us(), clock_us()};
 

@@ -103,8 +103,12 @@ enum status run_start(struct run *run, struct engine_params *params)
     *settings = options->settings;
     settings->picture = run->pictures[0].pixels ? &run->pictures[0] : NULL;
     picture_suit_effects(settings->picture, options->chosen, &settings->effects);
+    settings->effects.is_over_black =
+        options->command == COMMAND_WINDOW ||
+        (options->output && !picture_name_holds_alpha(options->output));
     if (settings->size.width == 0)
-        settings->size = settings->picture ? settings->picture->size : (struct extent){1280, 720};
+        settings->size =
+            settings->picture ? picture_shown_size(settings->picture) : (struct extent){1280, 720};
 
     interrupt_listen();
     TRY(watchdog_start(give_up, run));
@@ -220,5 +224,17 @@ enum status run_save_frame(const struct finished_frame *frame, const char *name)
 {
     const struct settings *settings = &frame->record.settings;
     return picture_save(name, &(struct saved_frame){settings->size, frame->pixels,
-                                                    settings->effects.has_transparency});
+                                                    settings->effects.has_transparency,
+                                                    settings->effects.is_premultiplied});
+}
+
+void run_mention_lost_light(const struct run *run)
+{
+    const struct settings settings = engine_settings(run->engine);
+    const struct effects *effects = &settings.effects;
+    if (effects->has_transparency && settings.picture->glows && !effects->is_premultiplied)
+        notice(
+            "%s has light where it is transparent, which is lost in a PNG; render it to an EXR to "
+            "keep it, or to a JPEG to see it over black",
+            run->options.image);
 }

@@ -50,3 +50,6 @@ enum status run_save_frame(const struct finished_frame *frame, const char *name)
 
 // Describes the run as it is now, for captures that have just been opened.
 enum status run_describe(struct run *run);
+
+// Gives a notice if a frame that is saved with the present settings lacks the picture's glow.
+void run_mention_lost_light(const struct run *run);

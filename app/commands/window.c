@@ -12,18 +12,39 @@ static enum status on_frame(void *context, const struct finished_frame *frame)
 }
 
 // A window outlives a screenshot that cannot be written.
-static enum status take_screenshot(struct run *run)
+static enum status save_next_frame(struct run *run)
 {
     struct file_name name;
     struct finished_frame frame;
     unused_name(name.text, sizeof name.text, (const char *[]){".png", NULL});
     TRY(viewer_make_frame(&run->viewer, (struct frame_request){.is_read_back = true}));
     TRY(engine_finish(run->engine, &frame));
+    run_mention_lost_light(run);
     if (run_save_frame(&frame, name.text) == STATUS_OK)
         engine_tell(run->engine, "wrote %s", name.text);
     else
         engine_tell(run->engine, "%s", failure_take());
     return STATUS_OK;
+}
+
+// The window lays a picture over black, but a screenshot keeps its alpha.
+static enum status take_screenshot(struct run *run)
+{
+    struct settings settings = engine_settings(run->engine);
+    if (!settings.picture || !settings.picture->has_transparency)
+        return save_next_frame(run);
+
+    const char *refusal = NULL;
+    settings.effects.is_over_black = false;
+    TRY(engine_change(run->engine, settings, &refusal));
+    if (refusal) {
+        engine_tell(run->engine, "cannot save the frame: %s", refusal);
+        return STATUS_OK;
+    }
+    TRY(save_next_frame(run));
+    settings = engine_settings(run->engine); // The frame may have taken a new size.
+    settings.effects.is_over_black = true;
+    return engine_change(run->engine, settings, NULL);
 }
 
 static void end_capture(struct run *run)

@@ -22,6 +22,11 @@ bool picture_name_is_for_light(const char *name)
     return writer_for(name) == write_exr;
 }
 
+bool picture_name_holds_alpha(const char *name)
+{
+    return writer_for(name) != write_jpeg;
+}
+
 enum status picture_check_name(const char *name)
 {
     if (!writer_for(name))

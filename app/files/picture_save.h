@@ -6,6 +6,8 @@
 // Whether it is to hold linear light, and not what the display shows.
 bool picture_name_is_for_light(const char *name);
 
+bool picture_name_holds_alpha(const char *name);
+
 // Finds a wrong extension or an unwritable place before the run, and changes nothing.
 enum status picture_check_name(const char *name);
 

@@ -31,6 +31,21 @@ void picture_suit_effects(const struct picture *picture, struct chosen_effects c
         effects->tonemap = usual->tonemap;
 }
 
+// Of the outputs that have alpha, only an EXR can hold a glow.
+void picture_suit_alpha(const struct picture *picture, struct effects *effects)
+{
+    effects->has_transparency = picture && picture->has_transparency && !effects->is_over_black;
+    effects->is_premultiplied = effects->has_transparency && picture->glows && effects->keeps_light;
+}
+
+struct extent picture_shown_size(const struct picture *picture)
+{
+    const double aspect = picture->pixel_aspect > 0 ? picture->pixel_aspect : 1;
+    const double width = round(picture->size.width * fmax(aspect, 1));
+    const double height = round(picture->size.height / fmin(aspect, 1));
+    return (struct extent){(uint32_t)fmin(width, UINT32_MAX), (uint32_t)fmin(height, UINT32_MAX)};
+}
+
 struct picture_fit picture_fit(struct extent picture, bool has_transparency, struct extent frame)
 {
     const double source[2] = {picture.width, picture.height};

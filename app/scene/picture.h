@@ -5,9 +5,11 @@
 
 struct picture {
     struct extent size;
-    uint16_t *pixels;    // RGBA16F, linear, finite; alpha is not premultiplied.
+    float pixel_aspect;  // A pixel's width over its height, or 0 if it is square.
+    uint16_t *pixels;    // RGBA16F, linear, finite; premultiplied only if it glows.
     bool is_scene_light; // Unlike a finished picture, it is not yet exposed or tone-mapped.
     bool has_transparency;
+    bool glows; // It has light where it is transparent, as a flame has. Straight alpha cannot.
 };
 
 // Transparent black.
@@ -18,6 +20,12 @@ void picture_free(struct picture *picture);
 // scene.
 void picture_suit_effects(const struct picture *picture, struct chosen_effects chosen,
                           struct effects *effects);
+
+// Sets the effects' has_transparency and is_premultiplied. NULL is the built-in scene.
+void picture_suit_alpha(const struct picture *picture, struct effects *effects);
+
+// With one side stretched, if that is what makes its pixels square.
+struct extent picture_shown_size(const struct picture *picture);
 
 // As shaders/picture.comp takes it.
 struct picture_fit {

@@ -16,10 +16,12 @@ static struct plan_launch *add_per_pixel(struct plan *plan, const char *kernel, 
     return launch;
 }
 
-struct image add_weights(struct plan *plan, struct image input)
+struct image add_weights(struct plan *plan, const struct effects *effects, struct image input)
 {
     const struct image weights = add_image(plan, input.size);
-    add_per_pixel(plan, "take_weights", input, PLAN_WRITE_SURFACE, weights, PLAN_WRITE_SURFACE);
+    struct plan_launch *launch =
+        add_per_pixel(plan, "take_weights", input, PLAN_WRITE_SURFACE, weights, PLAN_WRITE_SURFACE);
+    launch->params.alpha.is_premultiplied = effects->is_premultiplied;
     return weights;
 }
 

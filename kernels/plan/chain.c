@@ -116,7 +116,7 @@ void plan_build(struct plan *plan, const struct effects *effects, struct kernel_
     if (effects->load_steps > 0)
         add_synthetic_load(plan, frame, effects->load_steps);
     if (effects_weigh_alpha(effects))
-        weights = add_weights(plan, frame);
+        weights = add_weights(plan, effects, frame);
     if (effects->kernel.version > 0)
         frame = add_user_kernel(plan, frame);
     if (effects->blur != BLUR_NONE)

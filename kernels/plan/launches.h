@@ -50,7 +50,7 @@ void add_bloom_ascent(struct plan *plan, const struct image levels[1 + BLOOM_LEV
 
 // For a frame with transparency: its weights, a filter that heeds them if there are any, and the
 // last touch to the output.
-struct image add_weights(struct plan *plan, struct image input);
+struct image add_weights(struct plan *plan, const struct effects *effects, struct image input);
 struct image add_weighed(struct plan *plan, const struct effects *effects, struct image source,
                          struct image weights, image_filter add_filter);
 void add_clear_hidden(struct plan *plan, struct image weights);

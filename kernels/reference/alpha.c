@@ -1,14 +1,14 @@
 #include "encoding.h"
 #include "steps.h"
 
-struct coverage reference_coverage(uint16_t stored)
+struct coverage reference_coverage(uint16_t stored, bool is_premultiplied)
 {
     const bool is_stamped = stored & STAMPED_ALPHA_BIT;
     const float alpha =
         is_stamped ? (float)(stored & 0xff) / 255 : saturated(half_to_float(stored));
     return (struct coverage){
         .alpha = alpha,
-        .weight = rintf(alpha * 255) / 255,
+        .weight = is_premultiplied ? 1 : rintf(alpha * 255) / 255,
         .shown = is_stamped ? (float)(stored >> 8 & 0x7f) / 255 : alpha,
     };
 }

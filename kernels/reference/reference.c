@@ -84,8 +84,9 @@ static size_t channel_index(const struct light_image *image, int x, int y)
 static struct coverage coverage_at(const struct job *job, int x, int y)
 {
     const uint16_t stored = job->frame->input[channel_index(&job->reference->image, x, y) + 3];
-    return job->reference->weights.pixels ? reference_coverage(stored)
-                                          : (struct coverage){1, 1, half_to_float(stored)};
+    return job->reference->weights.pixels
+               ? reference_coverage(stored, job->reference->effects.is_premultiplied)
+               : (struct coverage){1, 1, half_to_float(stored)};
 }
 
 static struct rgb input_at(const struct job *job, int x, int y)
@@ -100,9 +101,10 @@ static void weigh_row(void *argument, int y)
     const struct job *job = argument;
     const struct reference *reference = job->reference;
     for (int x = 0; x < reference->image.width; x++) {
-        const float weight = coverage_at(job, x, y).weight;
+        const struct coverage coverage = coverage_at(job, x, y);
+        const float weight = coverage.weight;
         light_row(&reference->weights, y)[x] = (struct rgb){weight, weight, weight};
-        if (weight == 0)
+        if (coverage.alpha == 0 && !reference->effects.is_premultiplied)
             light_row(&reference->image, y)[x] = (struct rgb){0};
     }
 }
@@ -124,9 +126,18 @@ static uint8_t to_byte(float value)
     return (uint8_t)lrintf(saturated(value) * 255);
 }
 
+static float below_zero(float value)
+{
+    return value < 0 ? fmaxf(value, -HALF_MAX) : 0;
+}
+
+// A colour outside sRGB gets back its part below 0, which the image still has at this pixel.
 static void keep_light(const struct job *job, struct rgb colour, int x, int y)
 {
-    uint16_t *out = &job->frame->light[channel_index(&job->reference->image, x, y)];
+    const struct reference *reference = job->reference;
+    colour = rgb_add(colour, rgb_map(light_at(&reference->image, x, y), below_zero),
+                     (1 - reference->effects.bloom) * job->gain);
+    uint16_t *out = &job->frame->light[channel_index(&reference->image, x, y)];
     out[0] = half_from_float(colour.r);
     out[1] = half_from_float(colour.g);
     out[2] = half_from_float(colour.b);

@@ -10,7 +10,7 @@ struct coverage {
     float alpha, weight;
     float shown; // In the output: the alpha, or the stamp if it has one.
 };
-struct coverage reference_coverage(uint16_t stored);
+struct coverage reference_coverage(uint16_t stored, bool is_premultiplied);
 
 // Around a linear filter, these make it weigh by alpha. The second also multiplies by `scale`.
 void reference_premultiply(const struct light_image *image, const struct light_image *weights,

@@ -234,8 +234,10 @@ void launch_run(const struct launch *launch, struct agent *stream)
     if (strstr(launch->kernel, "_rows_of_"))
         copy_rows(launch, stream);
     convert_array(launch, stream);
-    if (is(launch, "take_weights"))
+    if (is(launch, "take_weights")) {
         effects.has_transparency = true;
+        effects.is_premultiplied = params->alpha.is_premultiplied;
+    }
     if (is(launch, "keep_light"))
         array_write(array_under(params->develop.output, 8, stream), 1, light);
     if (is(launch, "meter"))

@@ -39,7 +39,7 @@ enum status read_with_stb(struct bytes header, struct bytes body, struct samples
 struct saved_frame {
     struct extent size;
     const void *pixels; // For EXR, linear RGBA16F; for the others, RGBA8 in sRGB.
-    bool has_transparency;
+    bool has_transparency, is_premultiplied;
 };
 
 // A failed write stays in the stream.

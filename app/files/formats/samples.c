@@ -10,6 +10,9 @@
 
 #define RUN 256 // Pixels that are converted at once.
 
+#define FAINTEST_ALPHA (0.5f / 255) // Anything less is 0 in a PNG.
+#define LOSSY_NOISE 0.1f            // What a codec may leave in whole numbers that should be 0.
+
 enum status samples_check_size(uint64_t width, uint64_t height)
 {
     if (width > MAX_SIDE || height > MAX_SIDE)
@@ -94,21 +97,56 @@ bool samples_exceed_white(const struct samples *samples)
     return false;
 }
 
-// Gives its alpha.
-static float unpack(const struct samples *samples, size_t pixel, float colour[4])
+static float alpha_at(const struct samples *samples, size_t pixel)
+{
+    if (samples->alpha == ALPHA_NONE)
+        return 1;
+    return fminf(fmaxf(value_at(samples, pixel * samples->channels + samples->model), 0), 1);
+}
+
+static float brightest_at(const struct samples *samples, size_t pixel)
+{
+    float brightest = 0;
+    for (size_t i = 0; i < samples->model; i++)
+        brightest = fmaxf(brightest, value_at(samples, pixel * samples->channels + i));
+    return brightest;
+}
+
+// Whether some light would be lost if the colours were divided by their alpha.
+static bool has_glow(const struct samples *samples)
+{
+    if (samples->alpha != ALPHA_PREMULTIPLIED || samples->is_inverted ||
+        samples->model == MODEL_CMYK)
+        return false;
+    const float noise = samples->type < SAMPLE_HALF ? LOSSY_NOISE : 0;
+    for (size_t i = 0; i < extent_pixels(samples->size); i++) {
+        const float alpha = alpha_at(samples, i);
+        const float most = alpha < FAINTEST_ALPHA ? alpha + noise : alpha * HALF_MAX;
+        if (alpha < 1 && brightest_at(samples, i) > most)
+            return true;
+    }
+    return false;
+}
+
+// A colour is converted without its alpha, so this is what a premultiplied one is divided by.
+static float divisor_at(const struct samples *samples, size_t pixel, bool glows)
+{
+    if (samples->alpha != ALPHA_PREMULTIPLIED)
+        return 1;
+    const float least = glows ? fminf(brightest_at(samples, pixel), 1) : 0; // Or it would clip.
+    const float divisor = fmaxf(alpha_at(samples, pixel), least);
+    return divisor > 0 ? divisor : 1;
+}
+
+static void unpack(const struct samples *samples, size_t pixel, float divisor, float colour[4])
 {
     const size_t first = pixel * samples->channels;
-    const float alpha = samples->alpha == ALPHA_NONE
-                            ? 1
-                            : fminf(fmaxf(value_at(samples, first + samples->model), 0), 1);
-    const float divisor = samples->alpha == ALPHA_PREMULTIPLIED && alpha > 0 ? alpha : 1;
     const float most = samples->type < SAMPLE_HALF ? 1 : INFINITY;
     for (size_t i = 0; i < 4; i++) {
         const float value =
             i < samples->model ? fminf(value_at(samples, first + i) / divisor, most) : 0;
         colour[i] = i >= samples->model ? colour[0] : samples->is_inverted ? 1 - value : value;
     }
-    return alpha;
 }
 
 static size_t upright_index(const struct samples *samples, size_t x, size_t y)
@@ -125,6 +163,7 @@ struct job {
     const struct samples *samples;
     struct colour_conversion conversion;
     uint16_t *pixels;
+    bool glows;
     atomic_bool has_transparency;
 };
 
@@ -137,15 +176,21 @@ static void convert_row(void *argument, int y)
     for (uint32_t left = 0; left < width; left += RUN) {
         const uint32_t count = width - left < RUN ? width - left : RUN;
         float colours[RUN][4] = {0};
-        float alphas[RUN];
-        for (uint32_t i = 0; i < count; i++)
-            alphas[i] = unpack(job->samples, (size_t)y * width + left + i, colours[i]);
+        float divisors[RUN];
+        const size_t first = (size_t)y * width + left;
+        for (uint32_t i = 0; i < count; i++) {
+            divisors[i] = divisor_at(job->samples, first + i, job->glows);
+            unpack(job->samples, first + i, divisors[i], colours[i]);
+        }
         colour_convert(&job->conversion, colours, count);
         for (uint32_t i = 0; i < count; i++) {
             uint16_t *out = &job->pixels[4 * upright_index(job->samples, left + i, (size_t)y)];
-            for (int channel = 0; channel < 4; channel++)
-                out[channel] = half_from_float(channel < 3 ? colours[i][channel] : alphas[i]);
-            has_transparency |= alphas[i] < 1;
+            const float alpha = alpha_at(job->samples, first + i);
+            for (int channel = 0; channel < 3; channel++)
+                out[channel] =
+                    half_from_float(colours[i][channel] * (job->glows ? divisors[i] : 1));
+            out[3] = half_from_float(alpha);
+            has_transparency |= alpha < 1;
         }
     }
     if (has_transparency)
@@ -158,13 +203,14 @@ enum status samples_to_picture(struct samples *samples, struct picture *out)
     TRY(picture_allocate(
         samples->orientation.swaps_axes ? (struct extent){size.height, size.width} : size, out));
     struct job job = {samples, colour_conversion_open(samples->model, samples->colour), out->pixels,
-                      false};
+                      has_glow(samples), false};
     parallel_rows((int)size.width, (int)size.height, convert_row, &job);
     colour_conversion_close(&job.conversion);
 
     const struct colour_tag *tag = &job.conversion.tag;
     samples->colour.is_unreadable = tag->is_unreadable;
     out->has_transparency = job.has_transparency;
+    out->glows = job.glows;
     out->is_scene_light =
         samples->is_scene_light || tag->transfer == TRANSFER_PQ || tag->transfer == TRANSFER_HLG;
     return STATUS_OK;

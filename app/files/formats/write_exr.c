@@ -22,8 +22,9 @@ static bool write_rows(ImfOutputFile *file, const struct saved_frame *frame)
     for (size_t y = 0; is_written && y < frame->size.height; y++) {
         const uint16_t *in = (const uint16_t *)frame->pixels + y * count;
         for (size_t i = 0; i < count; i++)
-            row[i] = i % 4 == 3 ? in[i]
-                                : half_from_float(half_to_float(in[i]) * half_to_float(in[i | 3]));
+            row[i] = i % 4 == 3 || frame->is_premultiplied
+                         ? in[i]
+                         : half_from_float(half_to_float(in[i]) * half_to_float(in[i | 3]));
         is_written = ImfOutputWritePixels(file, 1);
     }
     return is_written;

@@ -6,10 +6,22 @@
 #include "picture.glsl.h"
 #include "picture.spv.h"
 
-static struct picture_fit fit_of(const struct source *base, const struct frame *frame)
+// As shaders/picture.comp takes it.
+struct constants {
+    struct picture_fit fit;
+    uint32_t glows, is_over_black, stays_premultiplied;
+};
+
+static struct constants constants_for(const struct source *base, const struct frame *frame)
 {
     const struct picture *picture = base->settings->picture;
-    return picture_fit(picture->size, picture->has_transparency, frame->size);
+    const struct effects *effects = &base->settings->effects;
+    const struct extent shown = picture_shown_size(picture);
+    struct picture_fit fit = picture_fit(shown, picture->has_transparency, frame->size);
+    if (fit.taps[0] == 0 && !extent_equal(shown, picture->size))
+        fit.taps[0] = fit.taps[1] = 1;
+    return (struct constants){fit, picture->glows, effects->is_over_black,
+                              effects->is_premultiplied};
 }
 
 // Vulkan ------------------------------------------------------------------------------------------
@@ -38,7 +50,7 @@ static enum status start_vulkan(struct source *base)
     const struct pipeline_interface interface = {
         .bindings = {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
         .binding_count = 2,
-        .constant_bytes = sizeof(struct picture_fit),
+        .constant_bytes = sizeof(struct constants),
     };
     return pipeline_create_compute(base->gpu, &interface, SPIRV(picture_spv), &base->pipeline);
 }
@@ -53,12 +65,12 @@ static void stop_vulkan(struct source *base)
 static void draw_vulkan(struct source *base, const struct frame *frame, struct render_target target)
 {
     const struct vulkan_picture *source = (struct vulkan_picture *)base;
-    const struct picture_fit fit = fit_of(base, frame);
+    const struct constants constants = constants_for(base, frame);
     const struct binding bindings[] = {
         {.view = target.vulkan[INPUT].view},
         {.view = source->image.view, .sampler = source->sampler},
     };
-    pipeline_bind(&base->pipeline, target.commands, bindings, &fit);
+    pipeline_bind(&base->pipeline, target.commands, bindings, &constants);
     pipeline_dispatch_pixels(target.commands, frame->size);
 }
 
@@ -80,8 +92,7 @@ static enum status start_gl(struct source *base)
     glTextureSubImage2D(source->image.texture, 0, 0, 0, (GLsizei)picture->size.width,
                         (GLsizei)picture->size.height, GL_RGBA, GL_HALF_FLOAT, picture->pixels);
     TRY(gl_check("uploading the picture"));
-    return gl_program_create_compute(&base->program, GLSL(picture_glsl),
-                                     sizeof(struct picture_fit));
+    return gl_program_create_compute(&base->program, GLSL(picture_glsl), sizeof(struct constants));
 }
 
 static void stop_gl(struct source *base)
@@ -93,10 +104,10 @@ static void stop_gl(struct source *base)
 static void draw_gl(struct source *base, const struct frame *frame, struct render_target target)
 {
     const struct gl_picture *source = (struct gl_picture *)base;
-    const struct picture_fit fit = fit_of(base, frame);
+    const struct constants constants = constants_for(base, frame);
     gl_image_bind(&target.gl[INPUT], 0, GL_WRITE_ONLY);
     glBindTextureUnit(1, source->image.texture);
-    gl_program_bind(&base->program, &fit);
+    gl_program_bind(&base->program, &constants);
     gl_dispatch_pixels(frame->size);
 }
 
