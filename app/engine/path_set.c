@@ -30,7 +30,7 @@ static enum status open_graphics(struct path_set *set, enum graphics_api api)
 // No path may be prepared.
 static enum status enter(struct path_set *set, struct settings settings)
 {
-    settings.effects.has_transparency = settings.picture && settings.picture->has_transparency;
+    picture_suit_alpha(settings.picture, &settings.effects);
     settings.vsync &= set->display != NULL;
     set->settings = settings;
     const enum path_id id = settings.path;
