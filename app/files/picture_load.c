@@ -31,9 +31,9 @@ static const struct format {
     {SIGNATURE(0, "P5"), "PGM", read_pnm},
     {SIGNATURE(0, "P3"), "PPM", read_pnm},
     {SIGNATURE(0, "P6"), "PPM", read_pnm},
-    {SIGNATURE(0, "PF\n"), "PFM", NULL},
-    {SIGNATURE(0, "Pf\n"), "PFM", NULL},
-    {SIGNATURE(0, "GIF8"), "GIF", NULL},
+    {SIGNATURE(0, "PF"), "PFM", read_pfm},
+    {SIGNATURE(0, "Pf"), "PFM", read_pfm},
+    {SIGNATURE(0, "GIF8"), "GIF", read_gif},
     {SIGNATURE(0, "\xff\x0a"), "JPEG XL", NULL},
     {SIGNATURE(4, "JXL \r\n"), "JPEG XL", NULL},
     {SIGNATURE(4, "jP  \r\n"), "JPEG 2000", NULL},
@@ -65,27 +65,31 @@ static enum status check_format(struct bytes start)
     return STATUS_OK;
 }
 
-static enum status read_samples(const char *name, struct mapped_file *file, struct samples *out)
+static enum status read_samples(const char *name, enum float_meaning floats,
+                                struct mapped_file *file, struct samples *out)
 {
     TRY(mapped_file_open(file, name, check_format));
     TRY(check_format(file->bytes));
     const struct format *format = format_of(file->bytes);
-    const enum status status = format->read((struct picture_file){file->bytes, file->path}, out);
+    const enum status status =
+        format->read((struct picture_file){file->bytes, file->path, floats}, out);
     return status == STATUS_OK ? status
                                : FAIL_WITHIN(status, "cannot read this %s file", format->name);
 }
 
-enum status picture_load(const char *name, struct picture *out)
+enum status picture_load_as(const char *name, enum float_meaning floats, struct picture *out)
 {
     *out = (struct picture){0};
     struct mapped_file file = {0};
     struct samples samples = {0};
-    enum status status = read_samples(name, &file, &samples);
+    enum status status = read_samples(name, floats, &file, &samples);
     mapped_file_close(&file);
     if (status == STATUS_OK)
         status = samples_to_picture(&samples, out);
     if (status == STATUS_OK && samples.colour.is_unreadable)
         notice("%s: its colour profile cannot be used, so its colours are taken for sRGB", name);
+    if (status == STATUS_OK && *samples.remark)
+        notice("%s: %s", name, samples.remark);
     samples_free(&samples);
     return status == STATUS_OK ? status : FAIL_WITHIN(status, "%s", name);
 }

@@ -3,7 +3,20 @@
 #include "base/status.h"
 #include "scene/picture.h"
 
-#define PICTURE_FORMATS "PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, BMP, TGA, PPM or PGM"
+#define PICTURE_FORMATS \
+    "PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, GIF, BMP, TGA, PPM, PGM or PFM"
+
+// What the floats of a TIFF or a PFM are, since neither format says.
+enum float_meaning {
+    FLOATS_AUTO,
+    FLOATS_SRGB,
+    FLOATS_LINEAR,
+};
 
 // The picture comes upright, and in the working space. "-" is the standard input.
-enum status picture_load(const char *name, struct picture *out);
+enum status picture_load_as(const char *name, enum float_meaning floats, struct picture *out);
+
+static inline enum status picture_load(const char *name, struct picture *out)
+{
+    return picture_load_as(name, FLOATS_AUTO, out);
+}

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "files/picture_load.h"
 #include "measure/captures/recorder.h"
 
 enum command {
@@ -33,6 +34,7 @@ struct options {
 
     enum command command;
     const char *image;
+    enum float_meaning floats;
     const char *kernel_file, *lut_file;
     const char *timings_file; // What baton report reads.
     const char *output;

@@ -27,6 +27,7 @@
 #define LIST_INTO(member) .takes_list = true, .set_offset = offsetof(struct options, member)
 
 static const char *const off_and_on[] = {"off", "on", NULL};
+static const char *const float_meanings[] = {"auto", "srgb", "linear", NULL};
 
 const struct option option_table[MAX_OPTIONS] = {
     {"--output", "FILE", "render's last frame, or each if FILE has %d or %04d (baton.png)", RUNS,
@@ -50,6 +51,8 @@ const struct option option_table[MAX_OPTIONS] = {
     {"--lag", "N", "show each frame N submissions late (0)", RUNS | BENCH,
      COUNT(settings.lag, 0, MAX_SLOTS), .read = read_lag,
      .accepts = "a whole number less than that of --in-flight", LIST_INTO(bench.lags)},
+    {"--floats", "MEANING", "what a TIFF's or a PFM's floats are (auto: by format and range)", RUNS,
+     NAME(floats, float_meanings)},
     {"--plain", NULL, "every effect off unless named", FRAMES, .read = read_plain},
     {"--kernel", "FILE", "your own effect, which a window reloads when it is saved", RUNS,
      TEXT(kernel_file, "a CUDA C++ file that defines shade()")},
@@ -123,9 +126,9 @@ const struct usage usage_table[] = {
 };
 
 const char usage_notes[] =
-    "IMAGE is a PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, BMP, TGA, PPM or PGM\n"
-    "file, or - for stdin. Without one, the scene is the built-in one. That and HDR files\n"
-    "are scene light; any other picture gets only the effects that are named.\n"
+    "IMAGE is a PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, GIF, BMP, TGA, PPM, PGM\n"
+    "or PFM file, or - for stdin. Without one, the scene is the built-in one. That and HDR\n"
+    "files are scene light; any other picture gets only the effects that are named.\n"
     "Defaults are in brackets. For bench, --path, --size, --in-flight, --lag, --workload\n"
     "and --isolate take lists, such as --path vulkan,gl.\n"
     "bench isolation starts from --path vulkan,inline --size 1920x1080 --fps 240\n"

@@ -9,13 +9,16 @@
 struct picture_file {
     struct bytes bytes;
     const char *path; // For a library that opens files itself. It can seek there.
+    enum float_meaning floats;
 };
 
 // Each checks the header's size before it reads on. Freeing the samples is due even if it fails.
 enum status read_bmp(struct picture_file source, struct samples *out);
 enum status read_exr(struct picture_file file, struct samples *out);
+enum status read_gif(struct picture_file file, struct samples *out);
 enum status read_heif(struct picture_file file, struct samples *out);
 enum status read_jpeg(struct picture_file file, struct samples *out);
+enum status read_pfm(struct picture_file file, struct samples *out);
 enum status read_png(struct picture_file file, struct samples *out);
 enum status read_pnm(struct picture_file file, struct samples *out);
 enum status read_radiance(struct picture_file file, struct samples *out);
@@ -42,7 +45,7 @@ struct saved_frame {
     bool has_transparency, is_premultiplied;
 };
 
-// A failed write stays in the stream.
+// A failed write stays in the stream. For EXR, the stream must be able to seek.
 enum status write_exr(FILE *stream, const struct saved_frame *frame);
 enum status write_jpeg(FILE *stream, const struct saved_frame *frame);
 enum status write_png(FILE *stream, const struct saved_frame *frame);

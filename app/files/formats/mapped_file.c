@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/names.h"
 
 #define MOST_PIPED_BYTES ((size_t)INT_MAX)
 
-enum status mapped_file_create(struct mapped_file *file)
+// An empty file in no folder.
+static enum status create_temporary(struct mapped_file *file)
 {
     file->stream = tmpfile();
     if (!file->stream)
@@ -17,7 +19,7 @@ enum status mapped_file_create(struct mapped_file *file)
     return STATUS_OK;
 }
 
-enum status mapped_file_map(struct mapped_file *file)
+static enum status map(struct mapped_file *file)
 {
     struct stat about;
     if (fstat(fileno(file->stream), &about) != 0)
@@ -35,7 +37,7 @@ static enum status spool(FILE *from, struct mapped_file *to,
                          enum status (*check_start)(struct bytes))
 {
     uint8_t block[65536];
-    TRY(mapped_file_create(to));
+    TRY(create_temporary(to));
     for (size_t total = 0, count; (count = fread(block, 1, sizeof block, from)) > 0;
          total += count) {
         if (total == 0)
@@ -63,7 +65,17 @@ enum status mapped_file_open(struct mapped_file *file, const char *name,
         fclose(stream);
         TRY(status);
     }
-    return mapped_file_map(file);
+    return map(file);
+}
+
+enum status mapped_file_change_byte(const uint8_t *byte, uint8_t value)
+{
+    const size_t offset = (uintptr_t)byte % (size_t)sysconf(_SC_PAGESIZE);
+    uint8_t *page = (uint8_t *)byte - offset;
+    if (mprotect(page, offset + 1, PROT_READ | PROT_WRITE) != 0)
+        return FAIL_NO_MEMORY();
+    page[offset] = value;
+    return STATUS_OK;
 }
 
 void mapped_file_close(struct mapped_file *file)

@@ -1,4 +1,5 @@
-// PPM and PGM. stb_image reads none that is text, and 2.27 swaps the bytes of 16-bit samples.
+// PPM, PGM and PFM. stb_image reads none that is text or floats, and 2.27 swaps the bytes of 16-bit
+// samples.
 #include <ctype.h>
 
 #include "files/formats/formats.h"
@@ -43,5 +44,33 @@ enum status read_pnm(struct picture_file file, struct samples *out)
             return FAIL_CUT_SHORT();
         ((uint16_t *)out->data)[i] = (uint16_t)(value < max_value ? value : max_value);
     }
+    return STATUS_OK;
+}
+
+// The header's third number is negative if the floats are little-endian. The bottom row is first.
+enum status read_pfm(struct picture_file file, struct samples *out)
+{
+    struct cursor cursor = {file.bytes, 2};
+    const uint32_t width = next_number(&cursor);
+    const uint32_t height = next_number(&cursor);
+    while (isspace(cursor_peek(&cursor)))
+        cursor.at++;
+    const bool is_little_endian = cursor_peek(&cursor) == '-';
+    if (cursor_take_until(&cursor, '\n').size == 0 || width == NO_NUMBER || height == NO_NUMBER)
+        return FAIL_DAMAGED("its header is not whole");
+    out->type = SAMPLE_FLOAT;
+    out->orientation.mirrors_y = true;
+    samples_set_channels(out, HAS_AT(file.bytes, 0, "PF") ? 3 : 1);
+    TRY(samples_allocate(out, width, height));
+
+    const size_t count = extent_pixels(out->size) * out->channels;
+    if (!cursor_has(&cursor, count * sizeof(float)))
+        return FAIL_CUT_SHORT();
+    for (size_t i = 0; i < count; i++, cursor.at += sizeof(float)) {
+        const uint32_t bits =
+            (is_little_endian ? little_endian_at : big_endian_at)(file.bytes, cursor.at, 4);
+        memcpy((float *)out->data + i, &bits, sizeof bits);
+    }
+    samples_settle_floats(out, file.floats, FLOATS_LINEAR);
     return STATUS_OK;
 }

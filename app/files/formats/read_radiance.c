@@ -87,11 +87,15 @@ enum status read_radiance(struct picture_file file, struct samples *out)
     struct cursor cursor = {file.bytes, 0};
     *out = (struct samples){.type = SAMPLE_FLOAT,
                             .is_scene_light = true,
+                            .pixel_aspect = 1,
                             .colour = {.transfer = TRANSFER_POWER, .exponent = 1}};
     for (struct line line; *(line = next_line(&cursor)).text;) {
         if (starts_with(line.text, "FORMAT=32-bit_rle_xyze"))
             return FAIL_UNSUPPORTED("a Radiance file in XYZE");
         read_colour(line.text, &out->colour);
+        float tallness; // A pixel's height over its width. Several of them multiply.
+        if (read_numbers(line.text, "PIXASPECT=", &tallness, 1) && tallness > 0)
+            out->pixel_aspect /= tallness;
     }
 
     // Such as "-Y 512 +X 1024": the rows' direction and number, and then the same along a row.

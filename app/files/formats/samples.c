@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "reference/encoding.h"
 #include "reference/parallel.h"
 
@@ -86,15 +87,35 @@ static float value_at(const struct samples *samples, size_t index)
     return isnan(value) ? 0 : isinf(value) ? copysignf(HALF_MAX, value) : value;
 }
 
-bool samples_exceed_white(const struct samples *samples)
+// By more than the overshoot of a resize.
+static bool exceeds_white(const struct samples *samples)
 {
-    const size_t count =
-        samples->type < SAMPLE_HALF ? 0 : extent_pixels(samples->size) * samples->channels;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < extent_pixels(samples->size) * samples->channels; i++) {
         if (i % samples->channels < samples->model && value_at(samples, i) > 1.25f)
             return true;
     }
     return false;
+}
+
+void samples_settle_floats(struct samples *samples, enum float_meaning chosen,
+                           enum float_meaning usual)
+{
+    if (samples->type < SAMPLE_HALF)
+        return;
+    const enum float_meaning meaning = chosen != FLOATS_AUTO    ? chosen
+                                       : exceeds_white(samples) ? FLOATS_LINEAR
+                                                                : usual;
+    samples->is_scene_light = meaning == FLOATS_LINEAR;
+    if (samples->is_scene_light) {
+        samples->colour.transfer = TRANSFER_POWER;
+        samples->colour.exponent = 1;
+    }
+    if (chosen == FLOATS_AUTO && samples->colour.profile.size == 0)
+        APPEND(samples->remark, "%sit does not say what its floats mean, so they are taken for %s",
+               *samples->remark ? "; " : "",
+               samples->is_scene_light
+                   ? "linear scene light; --floats srgb takes them for a finished picture"
+                   : "a finished sRGB picture; --floats linear takes them for scene light");
 }
 
 static float alpha_at(const struct samples *samples, size_t pixel)
@@ -200,6 +221,9 @@ static void convert_row(void *argument, int y)
 enum status samples_to_picture(struct samples *samples, struct picture *out)
 {
     const struct extent size = samples->size;
+    const struct extent shown =
+        picture_shown_size(&(struct picture){size, .pixel_aspect = samples->pixel_aspect});
+    TRY(samples_check_size(shown.width, shown.height));
     TRY(picture_allocate(
         samples->orientation.swaps_axes ? (struct extent){size.height, size.width} : size, out));
     struct job job = {samples, colour_conversion_open(samples->model, samples->colour), out->pixels,
@@ -210,6 +234,7 @@ enum status samples_to_picture(struct samples *samples, struct picture *out)
     const struct colour_tag *tag = &job.conversion.tag;
     samples->colour.is_unreadable = tag->is_unreadable;
     out->has_transparency = job.has_transparency;
+    out->pixel_aspect = samples->pixel_aspect;
     out->glows = job.glows;
     out->is_scene_light =
         samples->is_scene_light || tag->transfer == TRANSFER_PQ || tag->transfer == TRANSFER_HLG;

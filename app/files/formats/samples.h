@@ -3,7 +3,7 @@
 
 #include "files/formats/colour.h"
 #include "files/formats/exif.h"
-#include "scene/picture.h"
+#include "files/picture_load.h"
 
 enum sample_type {
     SAMPLE_8,
@@ -30,6 +30,8 @@ struct samples {
     bool is_scene_light;
     struct orientation orientation;
     struct colour_tag colour;
+    float pixel_aspect; // As in struct picture.
+    char remark[1280];  // For a notice: how a file was read that could be read in other ways.
 
     void *data; // Packed rows. It is malloc's, as is the colour's profile.
 };
@@ -50,8 +52,10 @@ enum status samples_keep_profile(struct samples *samples, const void *profile, s
 
 void samples_free(struct samples *samples);
 
-// Whether any value is above 1, by more than the overshoot of a resize.
-bool samples_exceed_white(const struct samples *samples);
+// For a format that does not say what its floats mean. Unless the user has, those with a value well
+// above 1 are scene light, and others are as `usual` says.
+void samples_settle_floats(struct samples *samples, enum float_meaning chosen,
+                           enum float_meaning usual);
 
 // Upright, and in the working space. It sets colour.is_unreadable if that is so.
 enum status samples_to_picture(struct samples *samples, struct picture *out);
