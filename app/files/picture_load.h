@@ -6,13 +6,6 @@
 #define PICTURE_FORMATS \
     "PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, GIF, BMP, TGA, PPM, PGM or PFM"
 
-// What the floats of a TIFF or a PFM are, since neither format says.
-enum float_meaning {
-    FLOATS_AUTO,
-    FLOATS_SRGB,
-    FLOATS_LINEAR,
-};
-
 // The picture comes upright, and in the working space. "-" is the standard input.
 enum status picture_load_as(const char *name, enum float_meaning floats, struct picture *out);
 

@@ -12,6 +12,13 @@ struct picture {
     bool glows; // It has light where it is transparent, as a flame has. Straight alpha cannot.
 };
 
+// What the floats of a TIFF or a PFM are, since neither format says.
+enum float_meaning {
+    FLOATS_AUTO,
+    FLOATS_SRGB,
+    FLOATS_LINEAR,
+};
+
 // Transparent black.
 enum status picture_allocate(struct extent size, struct picture *out);
 void picture_free(struct picture *picture);

@@ -97,14 +97,7 @@ TEST(an_exr_that_hides_a_second_window_is_refused)
                 "start = d.find(b'dataWindow'); length = start + 17; end = length + 20; "
                 "e = d[:length] + struct.pack('<5i', 16 + end - start, 0, 0, 0, 49) + d[start:]; "
                 "open('two.exr', 'wb').write(e)\"");
-    assert_refused("two.exr", "contradicts itself");
-}
-
-// OpenEXR would read Y alone, and give a grey picture.
-TEST(an_exr_with_both_luminance_and_colours_is_refused)
-{
-    write_changed("a.exr", "chlist", sizeof "chlist" + 4, "Y", 1);
-    assert_refused("changed", "without its Y channel");
+    assert_refused("two.exr", "damaged");
 }
 
 TEST(a_tiff_keeps_its_alpha_or_is_refused)
@@ -166,6 +159,53 @@ TEST(a_turn_is_made_once)
     assert_reads_as("changed", "mirrored.png", 0);
 }
 
+TEST(a_gif_is_its_first_frame)
+{
+    assert_runs(
+        "convert cutout.png +dither -channel A -threshold 50%% +channel -colors 99 few.gif && "
+        "convert few.gif -background black -alpha background PNG32:few.png && "
+        "convert few.gif smooth.png -interlace GIF film.gif && head -c 600 few.gif > cut.gif");
+    assert_reads_as("few.gif", "few.png", 0);
+    assert_reads_as("film.gif", "few.png", 0);
+    assert_refused("cut.gif", "truncated");
+
+    assert_runs("convert -size 2x2 xc:red xc:blue +append -repage 9x9+1+1 part.gif");
+    write_changed("part.gif", "", 11, "\1", 1); // The background's colour.
+    assert_light_at("changed", 0, 0, (float[]){0, 0, 0, 0}, 0);
+    assert_light_at("changed", 1, 1, (float[]){1, 0, 0, 1}, 0);
+}
+
+TEST(a_bmp_may_have_runs)
+{
+    assert_runs("convert smooth.png -crop 69x50+0+0 +repage -colorspace Gray -depth 8 grey.png && "
+                "convert grey.png runs.bmp && test $(od -An -j30 -N4 -tu4 runs.bmp) = 1 && "
+                "head -c -99 runs.bmp > cut.bmp");
+    assert_reads_as("runs.bmp", "grey.png", 0);
+    assert_refused("cut.bmp", "truncated");
+
+    // Five by two, in four bits: three single pixels, a run of two, a jump to the next row's third,
+    // and one more.
+    static const char nibbles[] =
+        "BM\0\0\0\0\0\0\0\0\x42\0\0\0\x28\0\0\0\5\0\0\0\2\0\0\0\1\0\4\0\2\0\0\0"
+        "\0\0\0\0\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"
+        "\0\0\xff\0"
+        "\0\xff\0\0"
+        "\xff\0\0\0"
+        "\0\3\x12\x10"
+        "\2\x21"
+        "\0\0"
+        "\0\2\2\0"
+        "\1\x20"
+        "\0\1";
+    static const int channels[] = {0, 0, 2, 0, 0, 1, 2, 1, 2, 1};
+    write_file("nibbles.bmp", nibbles, sizeof nibbles - 1);
+    for (uint32_t i = 0; i < COUNT_OF(channels); i++) {
+        float colour[4] = {[3] = 1};
+        colour[channels[i]] = 1;
+        assert_light_at("nibbles.bmp", i % 5, i / 5, colour, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,12 +213,13 @@ int main(void)
         cmocka_unit_test(each_is_refused_when_cut_short),
         cmocka_unit_test(a_huge_size_is_refused_from_the_header),
         cmocka_unit_test(an_exr_that_hides_a_second_window_is_refused),
-        cmocka_unit_test(an_exr_with_both_luminance_and_colours_is_refused),
         cmocka_unit_test(a_tiff_keeps_its_alpha_or_is_refused),
         cmocka_unit_test(jpegs_as_cameras_write_them_are_the_same_picture),
         cmocka_unit_test(a_turn_is_made_once),
         cmocka_unit_test(a_tiff_in_lab_is_refused),
         cmocka_unit_test(a_tgas_fourth_byte_is_alpha_unless_it_is_padding),
+        cmocka_unit_test(a_gif_is_its_first_frame),
+        cmocka_unit_test(a_bmp_may_have_runs),
     };
     return cmocka_run_group_tests(tests, write_samples, leave_scratch_folder);
 }

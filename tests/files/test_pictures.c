@@ -215,7 +215,7 @@ static void check_start(const char *start, size_t size, const char *cause)
 
 TEST(other_formats_are_refused_by_name)
 {
-    CHECK_START("GIF89a", "GIF files cannot be read; export this one as PNG or EXR");
+    CHECK_START("8BPS", "Photoshop files cannot be read; export this one as PNG or EXR");
     CHECK_START("\0\0\0\x0cJXL \r\n\x87\n", "JPEG XL");
 }
 
@@ -253,7 +253,7 @@ static void check_changed_byte(const char *path, size_t offset, char value, cons
 TEST(what_would_be_misread_is_refused_by_name)
 {
     check_changed_byte("a.png", 60, 1, "damaged");
-    check_changed_byte("a.bmp", 30, 1, "compressed BMP");
+    check_changed_byte("a.bmp", 30, 4, "BMP that is compressed");
     CHECK_START("BM\0\0\0\0\0\0\0\0\x1a\x03\0\0\x0c\0\0\0\x01\0\x01\0\x01\0\x08\0", "OS/2");
     check_changed_byte("a.jpg", 155, '\xc3', "lossless");
     check_changed_byte("a.jpg", 158, 12, "not 8-bit");

@@ -1,5 +1,7 @@
-// baton render on the vulkan path.
+// baton render on the vulkan path, and what of it must hold on every path.
 #include "hardware/gpu_test.h"
+#include "support/paths.h"
+#include "support/picture_files.h"
 
 #define RENDER "baton render --path vulkan "
 
@@ -62,15 +64,48 @@ TEST(a_gpu_hidden_from_cuda_is_explained)
                     "using the cpu path");
 }
 
-int main(void)
+// On the paths that run kernels, into each kind of file. A JPEG's coding can make several
+// levels of a difference of one.
+static void assert_every_path_agrees(const char *arguments)
+{
+    static const char *const paths[] = {"vulkan", "gl", "inline", "copy"};
+    check_paths_keep_the_light("vulkan gl inline copy", arguments);
+    assert_runs("for kind in png jpg; do baton render --path cpu %s -o cpu.$kind || exit; done",
+                arguments);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        assert_runs("for kind in png jpg; do baton render --path %s %s -o gpu.$kind || exit; done",
+                    paths[i], arguments);
+        const int in_png = largest_difference_of_files("cpu.png", "gpu.png");
+        const int in_jpeg = largest_difference_of_files("cpu.jpg", "gpu.jpg");
+        require(in_png <= 2 && in_jpeg <= 8, "%s on %s: off by %d in a PNG, and %d in a JPEG",
+                arguments, paths[i], in_png, in_jpeg);
+    }
+}
+
+TEST(a_glow_and_a_cutout_match_the_cpu_path_on_every_path)
+{
+    write_glow_exr("glow.exr", (struct extent){131, 77});
+    assert_every_path_agrees("glow.exr --plain");
+    assert_light_at("vulkan.exr", 0, 0, (float[]){2, 1, 0.5f, 0}, 0);
+    assert_light_at("vulkan.exr", 130, 7, (float[]){-0.22f, 1.04f, -0.08f, 1}, 5e-4f);
+    assert_every_path_agrees("glow.exr");
+    assert_every_path_agrees("glow.exr --blur box:2 --bloom 0.5");
+    assert_every_path_agrees("cutout.png --exposure auto --bloom 0.5");
+}
+
+// An argument picks tests by name, with * for any text.
+int main(int argc, char **argv)
 {
     skip_all_without_gpu();
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pictures_and_the_scene_match_the_cpu_path),
         cmocka_unit_test(ten_thousand_frames_are_never_stale),
         cmocka_unit_test(verify_notices_either_missing_wait),
         cmocka_unit_test(auto_takes_vulkan_and_validation_is_clean_with_timings),
         cmocka_unit_test(a_gpu_hidden_from_cuda_is_explained),
+        cmocka_unit_test(a_glow_and_a_cutout_match_the_cpu_path_on_every_path),
     };
     return cmocka_run_group_tests(tests, write_pictures, leave_scratch_folder);
 }

@@ -87,6 +87,21 @@ void assert_refused(const char *path, const char *cause)
     assert_contains(message, cause);
 }
 
+void assert_light_at(const char *path, uint32_t x, uint32_t y, const float expected[4],
+                     float tolerance)
+{
+    struct picture picture;
+    assert_ok(picture_load(path, &picture));
+    assert_true(x < picture.size.width && y < picture.size.height);
+    for (size_t i = 0; i < 4; i++) {
+        const float value =
+            half_to_float(picture.pixels[4 * ((size_t)y * picture.size.width + x) + i]);
+        require(fabsf(value - expected[i]) <= tolerance,
+                "%s has %g, not %g, in channel %zu of (%u, %u)", path, value, expected[i], i, x, y);
+    }
+    picture_free(&picture);
+}
+
 void image_save(struct image image, const char *path)
 {
     assert_true(stbi_write_png(path, image.width, image.height, 4, image.rgba, 0));

@@ -13,6 +13,9 @@ struct image image_blank(int width, int height);
 struct image image_load(const char *path);
 void assert_reads_as(const char *path, const char *expected_path, int tolerance);
 void assert_refused(const char *path, const char *cause);
+// Red, green, blue and alpha as the program reads them, each to within `tolerance`.
+void assert_light_at(const char *path, uint32_t x, uint32_t y, const float expected[4],
+                     float tolerance);
 // As PNG. Frees the pixels.
 void image_save(struct image image, const char *path);
 

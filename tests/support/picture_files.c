@@ -195,6 +195,62 @@ struct blob make_flat_jpeg(const struct jpeg_recipe *jpeg)
     return file;
 }
 
+static void add_exr_attribute(struct blob *file, const char *name, const char *type,
+                              const void *value, size_t size)
+{
+    blob_add(file, name, strlen(name) + 1);
+    blob_add(file, type, strlen(type) + 1);
+    blob_add(file, &(uint32_t){(uint32_t)size}, 4);
+    blob_add(file, value, size);
+}
+
+void write_float_exr(const char *path, struct extent size, const char *names, const float *values)
+{
+    struct blob channels = {0};
+    size_t count = 0;
+    for (; *names; names += strspn(names, " "), count++) {
+        const size_t length = strcspn(names, " ");
+        blob_add(&channels, names, length);
+        blob_add(&channels, "", 1);
+        blob_add(&channels, (int32_t[]){2, 0, 1, 1}, 16); // Floats, one for each pixel.
+        names += length;
+    }
+    const uint32_t window[] = {0, 0, size.width - 1, size.height - 1};
+    struct blob header = {"v/1\1\2", .size = 8};
+    add_exr_attribute(&header, "channels", "chlist", channels.data, channels.size + 1);
+    add_exr_attribute(&header, "compression", "compression", "", 1);
+    add_exr_attribute(&header, "dataWindow", "box2i", window, sizeof window);
+    add_exr_attribute(&header, "displayWindow", "box2i", window, sizeof window);
+    blob_add(&header, "", 1);
+    const uint32_t row_bytes = (uint32_t)(size.width * count * sizeof *values);
+    const uint64_t first_row = header.size + 8 * (uint64_t)size.height;
+    for (uint64_t y = 0; y < size.height; y++)
+        blob_add(&header, &(uint64_t){first_row + y * (8 + row_bytes)}, 8);
+
+    FILE *file = fopen(path, "wb");
+    require(file, "cannot write %s", path);
+    fwrite(header.data, 1, header.size, file);
+    for (uint32_t y = 0; y < size.height; y++, values += size.width * count) {
+        fwrite((uint32_t[]){y, row_bytes}, 4, 2, file);
+        for (size_t i = 0; i < size.width * count; i++)
+            fwrite(&values[i % size.width * count + i / size.width], 4, 1, file);
+    }
+    assert_false(ferror(file));
+    assert_int_equal(fclose(file), 0);
+}
+
+void write_glow_exr(const char *path, struct extent size)
+{
+    static const float bands[3][4] = {
+        {0, 0.5f, 1, 2}, {0.01f, 0.01f, 0.01f, 0.01f}, {1, -0.08f, 1.04f, -0.22f}};
+    float(*pixels)[4] = calloc(extent_pixels(size), sizeof *pixels);
+    require(pixels, "out of memory");
+    for (size_t i = 0; i < extent_pixels(size); i++)
+        memcpy(pixels[i], bands[i / size.width / 3 % 3], sizeof *pixels);
+    write_float_exr(path, size, "A B G R", *pixels);
+    free(pixels);
+}
+
 void write_changed(const char *path, const char *mark, size_t distance, const char *bytes,
                    size_t count)
 {

@@ -1,4 +1,4 @@
-// Builds, byte by byte, the kinds of PNG and JPEG that stb_image_write cannot.
+// Builds, byte by byte, the kinds of PNG, JPEG and EXR that stb_image_write cannot.
 #pragma once
 
 #include "base/extent.h"
@@ -50,6 +50,14 @@ struct jpeg_recipe {
 };
 
 struct blob make_flat_jpeg(const struct jpeg_recipe *jpeg);
+
+// Of floats, with no compression. `names` has the channels in alphabetical order, with spaces
+// between them, and `values` has each pixel's in that order.
+void write_float_exr(const char *path, struct extent size, const char *names, const float *values);
+
+// Three rows of a flame, (2, 1, 0.5) at an alpha of 0, three of 0.01 at an alpha of 0.01, three of
+// an opaque colour that is outside sRGB, and so on down.
+void write_glow_exr(const char *path, struct extent size);
 
 // Copies a file to "changed", with `bytes` at a distance from the start of the first `mark` in it.
 void write_changed(const char *path, const char *mark, size_t distance, const char *bytes,

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "files/picture_load.h"
 #include "measure/captures/recorder.h"
+#include "scene/picture.h"
 
 enum command {
     COMMAND_WINDOW,

@@ -50,8 +50,12 @@ exr_part part_of(const Imf::Header &header, int index, std::vector<const char *>
                      header.pixelAspectRatio(),
                      {}};
     if (Imf::hasChromaticities(header)) {
-        static_assert(sizeof(Imf::Chromaticities) == sizeof part.primaries, "four points");
-        memcpy(part.primaries, &Imf::chromaticities(header), sizeof part.primaries);
+        const Imf::Chromaticities &its = Imf::chromaticities(header);
+        float *out = part.primaries;
+        for (const Imath::V2f &point : {its.red, its.green, its.blue, its.white}) {
+            *out++ = point.x;
+            *out++ = point.y;
+        }
     }
     return part;
 }
@@ -64,10 +68,12 @@ void check_window(const Imf::Header &header, exr_window expected)
         throw std::runtime_error("it changed while it was being read");
 }
 
-struct OutputStream : Imf::OStream {
+class OutputStream : public Imf::OStream
+{
     using Position = decltype(std::declval<Imf::OStream>().tellp()); // It differs between versions.
     FILE *stream;
 
+  public:
     explicit OutputStream(FILE *to) : Imf::OStream("the picture"), stream(to)
     {
     }

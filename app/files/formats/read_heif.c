@@ -19,17 +19,14 @@ struct reader {
          "libheif %s cannot decode %s (%s); use a newer libheif, or export it as PNG or JPEG", \
          heif_get_version(), kind, detail)
 
-// Older headers lack these.
-#define ERROR_IN_LOADING_PLUGIN 11
-#define SUBERROR_NO_MATCHING_DECODER 6003
+#define ERROR_IN_LOADING_PLUGIN 11 // Older headers lack its name.
 
 static enum status check(struct heif_error error)
 {
     if (error.code == heif_error_Ok)
         return STATUS_OK;
     if (error.subcode == heif_suberror_Unsupported_codec ||
-        (int)error.code == ERROR_IN_LOADING_PLUGIN ||
-        (int)error.subcode == SUBERROR_NO_MATCHING_DECODER)
+        (int)error.code == ERROR_IN_LOADING_PLUGIN)
         return FAIL(
             STATUS_BAD_INPUT,
             "libheif has no decoder for it (%s); install its plug-in, which is libde265 for HEIC "

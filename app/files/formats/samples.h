@@ -3,7 +3,7 @@
 
 #include "files/formats/colour.h"
 #include "files/formats/exif.h"
-#include "files/picture_load.h"
+#include "scene/picture.h"
 
 enum sample_type {
     SAMPLE_8,
