@@ -110,6 +110,24 @@ TEST(effect_keys_match_their_options_and_screenshots_have_no_hud)
     assert_string_equal(shell("cat baton-001.png")->out, "kept\n");
 }
 
+// The corner's hidden colour is green, and the middle of the disc is orange.
+static bool shows_cutout_over_black(struct image image)
+{
+    return !memcmp(image_pixel(image, 290, 10), "\0\0\0", 3) &&
+           image_pixel(image, 100, 100)[0] >= 150;
+}
+
+TEST(a_window_lays_a_picture_over_black_and_a_screenshot_keeps_its_alpha)
+{
+    assert_runs("rm -f baton-*");
+    write_cutout_png("cutout.png", 300, 200, 0x00ff00);
+    window_launch("cutout.png --hud off");
+    window_await(300, 200, shows_cutout_over_black);
+    assert_same_as_render(screenshot_after("v", 1), "cutout.png");
+    window_await(300, 200, shows_cutout_over_black);
+    free(window_quit());
+}
+
 TEST(blur_lut_and_sharpening_keys_match_their_options)
 {
     assert_runs("rm -f baton-*");
@@ -219,6 +237,8 @@ int main(void)
                                   window_kill),
         cmocka_unit_test_teardown(a_dropped_picture_decides_the_effects_that_the_user_has_not_set,
                                   window_kill),
+        cmocka_unit_test_teardown(
+            a_window_lays_a_picture_over_black_and_a_screenshot_keeps_its_alpha, window_kill),
         cmocka_unit_test_teardown(blur_lut_and_sharpening_keys_match_their_options, window_kill),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

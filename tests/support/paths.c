@@ -40,7 +40,7 @@ void check_paths_keep_the_light(const char *paths, const char *arguments)
         assert_true(extent_equal(actual.size, expected.size));
         for (size_t i = 0; i < 4 * extent_pixels(actual.size); i++) {
             const float light = half_to_float(expected.pixels[i]);
-            assert_near(half_to_float(actual.pixels[i]), light, 1e-4 + light / 100);
+            assert_near(half_to_float(actual.pixels[i]), light, 1e-4 + fabsf(light) / 100);
         }
         picture_free(&actual);
     }
