@@ -12,7 +12,7 @@ if(NOT BATON_WITH_CUDA)
 endif()
 if(BATON_WHEEL)
     list(FILTER sources EXCLUDE REGEX "^files/")
-    list(APPEND sources files/formats/write_png.c)
+    list(APPEND sources files/formats/write_png.c files/screenshot.c)
 endif()
 
 # All but main(), so that tests can link it.

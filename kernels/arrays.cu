@@ -1,5 +1,5 @@
-// The kernels that run arrays.h.
-#include "arrays.h"
+// The kernels that run arrays.h and compose.h.
+#include "compose.h"
 
 extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) take_image(const take_image_params p)
 {
@@ -9,13 +9,25 @@ extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) take_image(const take_
         take_pixel(&p, x, y);
 }
 
-extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) fit_image(const fit_image_params p)
+extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) compose(const compose_params p)
 {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
     const int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x < p.target.size.width && y < p.target.size.height)
-        surf2Dwrite((unsigned long long)fitted_pixel(&p, x, y), p.target.handle,
-                    x * int(sizeof(uint64_t)), y);
+    if (x >= p.frame.size.width || y >= p.frame.size.height)
+        return;
+    const unsigned long long bits = composed_pixel(&p, x, y);
+    if (p.source.is_light)
+        surf2Dwrite(bits, p.frame.handle, x * int(sizeof bits), y);
+    else
+        ((uint32_t *)p.rows)[size_t(y) * p.frame.size.width + x] = uint32_t(bits);
+}
+
+extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) flatten(const flatten_params p)
+{
+    const int x = blockIdx.x * blockDim.x + threadIdx.x;
+    const int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < p.frame.size.width && y < p.frame.size.height)
+        flatten_pixel(&p, x, y);
 }
 
 // The grid may be of any size: each thread takes every so many. The header starts as zeros.

@@ -12,8 +12,14 @@
 #define ON_EITHER __device__ static inline
 #define half_to_float(bits) __half2float(__ushort_as_half(bits))
 #define half_from_float(value) __half_as_ushort(__float2half(value))
+// Many threads set a mark to the same value. Looking first spares them from queueing to write it.
+#define SET_MARK(mark, value) ((mark) == (value) ? (void)0 : (void)((mark) = (value)))
 #else
 #include "reference/encoding.h"
+#define SET_MARK(mark, value)                              \
+    (__atomic_load_n(&(mark), __ATOMIC_RELAXED) == (value) \
+         ? (void)0                                         \
+         : __atomic_store_n(&(mark), value, __ATOMIC_RELAXED))
 #define ON_EITHER static inline
 #endif
 
@@ -44,7 +50,6 @@ enum {
     ARRAY_BLOCK_WIDTH = 64,
     ARRAY_BLOCK_HEIGHT = 4,
     ARRAY_BLOCK = ARRAY_BLOCK_WIDTH * ARRAY_BLOCK_HEIGHT,
-    FIT_MOST_TAPS = 16, // A side. Shrinking by more than this skips some of the pixels.
 };
 
 // Elements ----------------------------------------------------------------------------------------
@@ -127,84 +132,40 @@ struct stored_image {
     void *pixels;
     struct kernel_size size;
     bool is_light;
+    bool has_transparency; // Otherwise its alpha is carried along, but hides nothing.
+};
+
+// Which kinds of alpha an image has. A mark is set by writing the image's serial number to it, so
+// that it never needs clearing.
+struct alpha_marks {
+    uint64_t above_zero, below_one;
 };
 
 struct take_image_params {
     struct strided_array source;
     struct stored_image target;
+    struct alpha_marks *marks; // NULL unless it has four channels.
+    uint64_t serial;
 };
 
 ON_EITHER void take_pixel(const struct take_image_params *p, int x, int y)
 {
     const size_t index = (size_t)y * (size_t)p->target.size.width + (size_t)x;
-    if (!p->target.is_light) {
-        ((uint32_t *)p->target.pixels)[index] = bytes_at(&p->source, y, x);
-        return;
+    float alpha = 0;
+    if (p->target.is_light) {
+        alpha = fminf(fmaxf(channel_at(&p->source, y, x, 3), 0), 1);
+        uint64_t halves = half_at(alpha, 3);
+        for (int c = 0; c < 3; c++)
+            halves |= half_at(channel_at(&p->source, y, x, c), c);
+        ((uint64_t *)p->target.pixels)[index] = halves;
+    } else {
+        const uint32_t bytes = ((uint32_t *)p->target.pixels)[index] = bytes_at(&p->source, y, x);
+        alpha = bytes >> 24 == 255 ? 1 : (float)(bytes >> 24) / 255;
     }
-    uint64_t halves = 0;
-    for (int c = 0; c < 4; c++)
-        halves |= half_at(channel_at(&p->source, y, x, c), c);
-    ((uint64_t *)p->target.pixels)[index] = halves;
-}
-
-struct fit_image_params {
-    struct stored_image source;
-    struct kernel_image target;        // Surface.
-    struct kernel_size origin, extent; // The image's place in it.
-};
-
-ON_EITHER void add_light(const struct stored_image *image, int x, int y, float sum[4])
-{
-    const size_t index = (size_t)y * (size_t)image->size.width + (size_t)x;
-    if (image->is_light) {
-        const uint64_t halves = ((const uint64_t *)image->pixels)[index];
-        for (int c = 0; c < 4; c++)
-            sum[c] += half_to_float((uint16_t)(halves >> 16 * c));
-        return;
-    }
-    const uint32_t bytes = ((const uint32_t *)image->pixels)[index];
-    for (int c = 0; c < 4; c++) {
-        const float value = (float)(bytes >> 8 * c & 255) / 255;
-        sum[c] += c == 3              ? value
-                  : value <= 0.04045f ? value / 12.92f
-                                      : powf((value + 0.055f) / 1.055f, 2.4f);
-    }
-}
-
-struct taps {
-    int first, end, step;
-};
-
-// Those of the source's pixels that one of the target's covers, or if it is enlarged, the nearest.
-ON_EITHER struct taps taps_under(int position, int target_size, int source_size)
-{
-    const bool is_enlarged = source_size < target_size;
-    struct taps taps;
-    taps.first = (2 * position + is_enlarged) * source_size / (2 * target_size);
-    taps.end = is_enlarged ? taps.first + 1 : (position + 1) * source_size / target_size;
-    taps.step = (taps.end - taps.first + FIT_MOST_TAPS - 1) / FIT_MOST_TAPS;
-    return taps;
-}
-
-// Gives four halves. Round the image are black bars.
-ON_EITHER uint64_t fitted_pixel(const struct fit_image_params *p, int x, int y)
-{
-    x -= p->origin.width;
-    y -= p->origin.height;
-    if (x < 0 || y < 0 || x >= p->extent.width || y >= p->extent.height)
-        return half_at(1, 3);
-    const struct taps across = taps_under(x, p->extent.width, p->source.size.width);
-    const struct taps down = taps_under(y, p->extent.height, p->source.size.height);
-    float sum[4] = {0, 0, 0, 0};
-    float count = 0;
-    for (int row = down.first; row < down.end; row += down.step) {
-        for (int column = across.first; column < across.end; column += across.step, count++)
-            add_light(&p->source, column, row, sum);
-    }
-    uint64_t halves = 0;
-    for (int c = 0; c < 4; c++)
-        halves |= half_at(sum[c] / count, c);
-    return halves;
+    if (p->marks && alpha > 0)
+        SET_MARK(p->marks->above_zero, p->serial);
+    if (p->marks && alpha < 1)
+        SET_MARK(p->marks->below_one, p->serial);
 }
 
 // Geometry ----------------------------------------------------------------------------------------

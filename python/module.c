@@ -183,6 +183,21 @@ static PyObject *join_all_streams(PyObject *module, PyObject *address)
     return none_unless(result);
 }
 
+static PyObject *pace(PyObject *module, PyObject *address)
+{
+    (void)module;
+    baton_view *view = PyLong_AsVoidPtr(address);
+    baton_view_result result;
+    WITHOUT_GIL(result, baton_view_pace(view));
+    return none_unless(result);
+}
+
+static PyObject *seconds_to_turn(PyObject *module, PyObject *address)
+{
+    (void)module;
+    return PyFloat_FromDouble(baton_view_seconds_to_turn(PyLong_AsVoidPtr(address)));
+}
+
 static PyObject *read_view(PyObject *module, PyObject *address)
 {
     (void)module;
@@ -276,6 +291,8 @@ PyMODINIT_FUNC PyInit__view(void)
         {"render", render, METH_VARARGS, NULL},
         {"join_stream", join_stream, METH_VARARGS, NULL},
         {"join_all_streams", join_all_streams, METH_O, NULL},
+        {"pace", pace, METH_O, NULL},
+        {"seconds_to_turn", seconds_to_turn, METH_O, NULL},
         {"read", read_view, METH_O, NULL},
         {"save", save, METH_VARARGS, NULL},
         {"get_state", get_state, METH_O, NULL},

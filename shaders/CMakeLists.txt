@@ -1,4 +1,4 @@
-file(GLOB includes CONFIGURE_DEPENDS *.glsl *.h)
+file(GLOB includes CONFIGURE_DEPENDS *.glsl *.h ../kernels/area.h)
 set(flatten "${PROJECT_SOURCE_DIR}/cmake/flatten_glsl.cmake")
 
 # Makes SOURCE into NAME.spv.h for Vulkan and NAME.glsl.h for OpenGL. Further arguments are macros,

@@ -4,6 +4,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "api.glsl"
+#define AREA_FUNCTION
+#include "../kernels/area.h"
 
 layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in;
 
@@ -14,7 +16,6 @@ layout(binding = 1) uniform sampler2D picture;
 
 CONSTANTS Fit {
     ivec2 origin, size; // The picture's place in the frame.
-    ivec2 taps;         // Bilinear samples across one pixel; 0 at the picture's own size.
     bool has_transparency;
     bool glows; // The picture is then premultiplied already.
     bool is_over_black, stays_premultiplied; // With neither, the frame's alpha is straight.
@@ -39,21 +40,29 @@ vec4 tap(vec2 place)
 }
 
 // Premultiplied.
-vec4 resampled(ivec2 position)
+vec4 resampled(ivec2 at)
 {
-    vec2 spacing = 1.0 / vec2(fit.size * fit.taps);
-    vec2 first = (vec2(position * fit.taps) + 0.5) * spacing;
+    ivec2 from = textureSize(picture, 0), to = fit.size;
+    if (all(lessThanEqual(from, to)))
+        return tap((vec2(at) + 0.5) * (1.0 / vec2(to)));
+
+    ivec2 end = ivec2(area_end(at.x, from.x, to.x), area_end(at.y, from.y, to.y));
+    ivec2 step = ivec2(area_step(from.x, to.x), area_step(from.y, to.y));
     vec4 sum = vec4(0);
-    for (int y = 0; y < fit.taps.y; y++) {
-        for (int x = 0; x < fit.taps.x; x++)
-            sum += tap(first + vec2(x, y) * spacing);
+    float total = 0.0;
+    for (int y = area_first(at.y, from.y, to.y); y < end.y; y += step.y) {
+        for (int x = area_first(at.x, from.x, to.x); x < end.x; x += step.x) {
+            int weight = area_weight(x, at.x, from.x, to.x) * area_weight(y, at.y, from.y, to.y);
+            sum += float(weight) * premultiplied(ivec2(x, y));
+            total += float(weight);
+        }
     }
-    return sum / float(fit.taps.x * fit.taps.y);
+    return sum / total;
 }
 
 vec4 colour_at(ivec2 position)
 {
-    bool is_own_size = fit.taps.x == 0;
+    bool is_own_size = fit.size == textureSize(picture, 0);
     if (is_own_size && !(fit.glows || fit.has_transparency && fit.is_over_black))
         return texelFetch(picture, position, 0); // Even a hidden colour stays as it is.
 

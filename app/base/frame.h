@@ -48,12 +48,11 @@ struct frame {
     struct camera previous_camera;
     struct pass pass;
     struct geometry geometry;
+    const struct stored_image *image;
     struct effect_values values;
     bool is_shown_late; // Other frames may be made before it is shown.
-    // At most one of these, so that a saved picture has no HUD.
-    bool is_read_back;
     const struct overlay *overlay;
-    bool reads_light; // What is read back is the input image, as the effects leave it.
+    bool is_kept; // It is to be read once it has finished.
 };
 
 // What every timeline reaches for this frame. Timelines start at 0, so frame 0 cannot use that.
@@ -62,18 +61,11 @@ static inline uint64_t frame_value(const struct frame *frame)
     return frame->number + 1;
 }
 
-static inline size_t frame_read_back_bytes(const struct frame *frame)
-{
-    return extent_pixels(frame->size) *
-           (frame->reads_light ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES);
-}
-
 struct frame_result {
     struct stage_times times;
     struct timeline timeline;
     double overlay_cpu_us;       // The part of showing the frame that went on the HUD.
     uint8_t stamps[STAMP_COUNT]; // With --verify.
-    const void *pixels;          // If it is read back, until its slot is used again.
 };
 
 // `stamped` is the pixels that were read back, as RGBA8, or NULL without --verify.

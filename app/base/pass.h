@@ -31,5 +31,4 @@ struct pass_call {
 struct pass {
     enum status (*run)(void *context, const struct pass_call *call);
     void *context;
-    bool covers_stamps; // It draws over all of the frame, so --verify has nothing to check.
 };

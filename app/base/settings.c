@@ -25,11 +25,11 @@ static bool passes_equal(const struct pass_needs *a, const struct pass_needs *b)
 
 bool settings_are_comparable(const struct settings *a, const struct settings *b)
 {
-    return extent_equal(a->size, b->size) && a->picture_number == b->picture_number &&
-           a->geometry_room == b->geometry_room && a->render_load_steps == b->render_load_steps &&
-           passes_equal(&a->pass, &b->pass) && effects_equal(&a->effects, &b->effects) &&
-           sharing_equal(&a->sharing, &b->sharing) && a->in_flight == b->in_flight &&
-           a->lag == b->lag && a->vsync == b->vsync;
+    return extent_equal(a->size, b->size) && a->source == b->source &&
+           a->picture_number == b->picture_number && a->geometry_room == b->geometry_room &&
+           a->render_load_steps == b->render_load_steps && passes_equal(&a->pass, &b->pass) &&
+           effects_equal(&a->effects, &b->effects) && sharing_equal(&a->sharing, &b->sharing) &&
+           a->in_flight == b->in_flight && a->lag == b->lag && a->vsync == b->vsync;
 }
 
 enum status settings_check(const struct settings *settings)

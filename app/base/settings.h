@@ -18,7 +18,7 @@ enum path_id {
     PATH_COPY,
     PATH_CPU,
     PATH_COUNT,
-    PATH_AUTO = PATH_COUNT, // Only when the engine opens.
+    PATH_AUTO = PATH_COUNT, // The first that works.
     PATH_SHADER,            // Only as the benchmark's floor.
     PATH_ID_COUNT,
 };
@@ -28,6 +28,14 @@ enum present_choice {
     PRESENT_SWAPCHAIN,
     PRESENT_OPENGL,
     PRESENT_READBACK,
+};
+
+// What a frame is of. An image, which is finished or else light for the effects, has no render
+// stage.
+enum source_id {
+    SOURCE_SCENE,
+    SOURCE_IMAGE,
+    SOURCE_LIGHT,
 };
 
 // What is fixed once the engine has opened.
@@ -40,13 +48,14 @@ struct setup {
     enum present_choice present;
     enum timing timing;
     bool verify, validate, numa;
-    bool keeps_last; // For engine_read_last. In a window, that costs a copy of each frame.
 };
 
 // What can change between any two frames. What it points to must last until the next change.
 struct settings {
     enum path_id path;
     struct extent size;
+    enum source_id source;
+    bool composes_on_host; // An image, on any path. No CUDA context is then made for it.
     // NULL for the built-in scene. A new picture is known by its address, and the engine numbers
     // it.
     const struct picture *picture;

@@ -26,13 +26,9 @@ static void show_progress(struct countdown *progress, uint64_t made, uint64_t to
             100 * share, seconds / share - seconds);
 }
 
-static enum status on_frame(void *context, const struct finished_frame *frame)
+static enum status on_frame(void *run, const struct frame_record *record)
 {
-    struct run *run = context;
-    TRY(run_record(run, &frame->record));
-    return frame->pixels
-               ? run_save_frame(frame, pattern_name(run->options.output, frame->record.number).text)
-               : STATUS_OK;
+    return run_record(run, record);
 }
 
 enum status command_render(struct run *run)
@@ -49,15 +45,18 @@ enum status command_render(struct run *run)
         const struct frame_request request = {
             .seconds = (double)number / FRAMES_PER_SCENE_SECOND,
             .step_seconds = 1.0f / FRAMES_PER_SCENE_SECOND,
-            .is_read_back = saves_each || is_last,
+            .is_kept = saves_each || is_last,
         };
         status = run_cycle_if_due(run);
         if (status == STATUS_OK)
             status = engine_make_frame(run->engine, request);
+        if (status == STATUS_OK && is_last)
+            status = engine_finish(run->engine, NULL);
+        if (status == STATUS_OK && request.is_kept)
+            status = run_save_frame(run, pattern_name(run->options.output, number).text);
         show_progress(&progress, number + 1, run->options.frames);
     }
     if (progress.is_showing)
         fputs("\r\033[K", stderr);
-    TRY(status);
-    return engine_finish(run->engine, NULL);
+    return status;
 }

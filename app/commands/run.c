@@ -136,6 +136,7 @@ enum status run_open(struct run *run, struct engine_params params)
 static void tear_down(struct run *run)
 {
     engine_close(&run->engine);
+    block_drop(&run->snapshot.pixels);
     watchdog_stop();
     viewer_close(&run->viewer);
     live_kernel_close(&run->kernel);
@@ -220,12 +221,13 @@ enum status run_open_picture(struct run *run, const char *file)
     return STATUS_OK;
 }
 
-enum status run_save_frame(const struct finished_frame *frame, const char *name)
+enum status run_save_frame(struct run *run, const char *name)
 {
-    const struct settings *settings = &frame->record.settings;
-    return picture_save(name, &(struct saved_frame){settings->size, frame->pixels,
+    TRY(engine_read_last(run->engine, &run->snapshot));
+    const struct settings *settings = &run->snapshot.settings;
+    return picture_save(name, &(struct saved_frame){settings->size, run->snapshot.pixels->address,
                                                     settings->effects.has_transparency,
-                                                    settings->effects.is_premultiplied});
+                                                    settings->effects.is_premultiplied, false});
 }
 
 void run_mention_lost_light(const struct run *run)

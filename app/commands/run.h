@@ -17,6 +17,7 @@ struct run {
 
     struct engine *engine;
     struct viewer viewer; // Only in a window.
+    struct snapshot snapshot;
     struct recorder recorder;
     struct summary summary;
 };
@@ -45,8 +46,8 @@ enum status run_change_picture(struct run *run, struct settings settings, const 
 // Makes the file the scene. If it cannot be shown, the user is told, and the scene stays.
 enum status run_open_picture(struct run *run, const char *file);
 
-// A frame that was read back.
-enum status run_save_frame(const struct finished_frame *frame, const char *name);
+// The last frame, which must have been kept.
+enum status run_save_frame(struct run *run, const char *name);
 
 // Describes the run as it is now, for captures that have just been opened.
 enum status run_describe(struct run *run);

@@ -2,29 +2,21 @@
 #include "commands/commands.h"
 #include "commands/interrupt.h"
 #include "engine/changes.h"
+#include "files/screenshot.h"
 
-static enum status on_frame(void *context, const struct finished_frame *frame)
+static enum status on_frame(void *context, const struct frame_record *record)
 {
     struct run *run = context;
-    TRY(run_record(run, &frame->record));
+    TRY(run_record(run, record));
     run->viewer.is_capturing = timings_are_open(&run->recorder.timings); // A failed write ends it.
     return STATUS_OK;
 }
 
-// A window outlives a screenshot that cannot be written.
 static enum status save_next_frame(struct run *run)
 {
-    struct file_name name;
-    struct finished_frame frame;
-    unused_name(name.text, sizeof name.text, (const char *[]){".png", NULL});
-    TRY(viewer_make_frame(&run->viewer, (struct frame_request){.is_read_back = true}));
-    TRY(engine_finish(run->engine, &frame));
+    TRY(viewer_make_frame(&run->viewer, (struct frame_request){0}));
     run_mention_lost_light(run);
-    if (run_save_frame(&frame, name.text) == STATUS_OK)
-        engine_tell(run->engine, "wrote %s", name.text);
-    else
-        engine_tell(run->engine, "%s", failure_take());
-    return STATUS_OK;
+    return screenshot_take(&run->viewer);
 }
 
 // The window lays a picture over black, but a screenshot keeps its alpha.

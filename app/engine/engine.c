@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/watchdog.h"
 #include "engine/state.h"
 
 enum status engine_open(const struct engine_params *params, struct engine **out)
@@ -39,7 +40,6 @@ enum status engine_change(struct engine *engine, struct settings settings, const
 {
     TRY(settings_check(&settings));
     TRY(engine_finish(engine, NULL));
-    engine->ring.last.pixels = NULL;
     engine->ring.has_changed = true;
     return path_set_change(&engine->paths, settings, refusal);
 }
@@ -50,11 +50,40 @@ enum status engine_start_afresh(struct engine *engine)
     return engine_change(engine, engine->paths.settings, NULL);
 }
 
-enum status engine_read_last(struct engine *engine, void *pixels)
+enum status engine_move(struct engine *engine, const char *device, struct settings settings)
 {
-    struct graphics *graphics = engine->paths.graphics[api_of(engine->paths.settings.path)];
+    struct path_set *set = &engine->paths;
+    TRY(engine_finish(engine, NULL));
+    engine->ring.has_changed = true;
+    path_set_close(set);
+    *set = (struct path_set){set->setup, .display = set->display};
+    set->setup.device = device;
+    return path_set_open(set, settings);
+}
+
+bool engine_has_frame(const struct engine *engine)
+{
+    return engine->ring.made > 0 && !engine->ring.has_changed;
+}
+
+enum status engine_read_last(struct engine *engine, struct snapshot *out)
+{
+    const struct settings *settings = &engine->paths.settings;
+    struct path *path = path_set_running(&engine->paths);
+    struct graphics *graphics = engine->paths.graphics[api_of(settings->path)];
+    const size_t bytes = extent_pixels(settings->size) *
+                         (settings->effects.keeps_light ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES);
+    out->settings = (struct settings){0};
     TRY(engine_flush(engine));
-    return graphics->type->read_last(graphics, pixels);
+    if (path->type->read_last) {
+        TRY(path->type->read_last(path, &out->pixels, bytes));
+    } else {
+        TRY(block_fit(&out->pixels, ON_HOST, bytes));
+        TRY(WATCHED_IF(path->type->has_kernels,
+                       graphics->type->read_last(graphics, out->pixels->address, bytes)));
+    }
+    out->settings = *settings;
+    return STATUS_OK;
 }
 
 void engine_step_aside(struct engine *engine)
@@ -81,8 +110,10 @@ struct path_state engine_path(const struct engine *engine, enum path_id id)
 {
     const struct path_set *set = &engine->paths;
     const struct graphics *graphics = set->graphics[api_of(id)];
+    const struct path *path =
+        id == set->settings.path && path_set_running(set) ? path_set_running(set) : set->paths[id];
     return (struct path_state){set->refusals[id], graphics ? &graphics->description : NULL,
-                               set->paths[id] ? &set->paths[id]->cuda : NULL};
+                               path ? &path->cuda : NULL};
 }
 
 void engine_tell(struct engine *engine, const char *format, ...)

@@ -6,6 +6,7 @@
 #include "base/frame.h"
 #include "gpu/cuda/description.h"
 #include "gpu/description.h"
+#include "gpu/memory/block.h"
 #include "measure/frame_record.h"
 
 struct engine;
@@ -21,18 +22,17 @@ struct frame_request {
     const struct camera *camera; // NULL for where it starts.
     int32_t split;               // Columns to the left of this get no effects.
     struct mouse mouse;
-    struct pass pass; // These two if the settings call for them.
+    struct pass pass; // These three if the settings call for them.
     struct geometry geometry;
-    // At most one of these, so that a saved picture has no HUD.
+    const struct stored_image *image; // In the memory of whatever composes it.
     const struct overlay *overlay;
-    bool is_read_back;
+    bool is_kept; // For engine_read_last. In a window, that costs a copy.
 };
 
-struct finished_frame {
-    struct frame_record record;
-    // NULL unless it was read back. They are RGBA8, or RGBA16F if the effects keep the light, and
-    // last until the next frame or change.
-    const void *pixels;
+// A frame that has been read. Zeroed, there is none. Drop its block when you are done.
+struct snapshot {
+    struct block *pixels; // RGBA8, or RGBA16F if the effects keep the light.
+    struct settings settings;
 };
 
 struct engine_params {
@@ -43,7 +43,7 @@ struct engine_params {
 
     // These may be NULL. The first gets each frame, in order, from within the call that waits for
     // it, and that call returns its failure. The second gets what engine_tell says.
-    enum status (*on_frame)(void *context, const struct finished_frame *frame);
+    enum status (*on_frame)(void *context, const struct frame_record *record);
     void (*on_message)(void *context, const char *line);
     void *context;
 };
@@ -60,15 +60,16 @@ enum status engine_make_frame(struct engine *engine, struct frame_request reques
 enum status engine_await_turn(struct engine *engine);
 
 // Shows and waits for every frame in flight, and pauses any background work. `last` may be NULL.
-enum status engine_finish(struct engine *engine, struct finished_frame *last);
+enum status engine_finish(struct engine *engine, struct frame_record *last);
 
 // The same for a caller that has no next frame yet, but has not paused.
 enum status engine_flush(struct engine *engine);
 bool engine_has_frames_in_flight(const struct engine *engine);
 
-// With keeps_last: waits for the latest frame, and gives it as RGBA8, with no HUD. There must have
-// been one since the last change.
-enum status engine_read_last(struct engine *engine, void *pixels);
+// Whether a frame has been made since the last change.
+bool engine_has_frame(const struct engine *engine);
+// Waits for that frame, which must have been kept, and gives it with no HUD.
+enum status engine_read_last(struct engine *engine, struct snapshot *out);
 
 // Engines can share a thread. One steps aside before any call on another, and resumes after.
 void engine_step_aside(struct engine *engine);
@@ -78,6 +79,10 @@ enum status engine_resume(struct engine *engine);
 // cannot be had, the old ones come back, and until the next change *refusal says why; otherwise it
 // is NULL. With no `refusal`, that is a failure. After a failure, the engine can only be closed.
 enum status engine_change(struct engine *engine, struct settings settings, const char **refusal);
+
+// Closes the paths and the graphics, and opens them on another GPU. After a failure, the engine can
+// only be moved again, or closed.
+enum status engine_move(struct engine *engine, const char *device, struct settings settings);
 
 // The same settings, in new images and with no exposure carried over.
 enum status engine_start_afresh(struct engine *engine);

@@ -66,11 +66,11 @@ enum status frames_make(struct engine *engine, struct frame_request request)
         .images = path->images,
         .pass = request.pass,
         .geometry = request.geometry,
+        .image = request.image,
         .values = values_of(&request, path->settings->size, number > 0 && !ring->has_changed),
         .is_shown_late = path->lag > 0,
         .overlay = request.overlay,
-        .is_read_back = request.is_read_back,
-        .reads_light = request.is_read_back && path->settings->effects.keeps_light,
+        .is_kept = request.is_kept,
     };
     const struct frame *before = number > 0 ? &ring->latest : &slot->frame;
     slot->frame.previous_seconds = before->seconds;
@@ -112,8 +112,10 @@ static void add_times(struct frame_record *record, const struct frame_result *re
     record->times = result->times;
     record->timeline = result->timeline;
     record->overlay_cpu_us = result->overlay_cpu_us;
-    // Each API's timer knows only its own frames.
-    if (!is_first && record->settings.path != previous->settings.path)
+    // Each API's timer knows only its own frames, and an image with no window has none.
+    if (!is_first && (record->settings.path != previous->settings.path ||
+                      record->settings.source != previous->settings.source ||
+                      isnan(record->times.since_previous)))
         record->times.since_previous =
             record->timeline.present.end - previous->timeline.present.end;
 }
@@ -121,18 +123,17 @@ static void add_times(struct frame_record *record, const struct frame_result *re
 enum status frames_finish_next(struct engine *engine)
 {
     struct frame_in_flight *slot = frames_slot_of(engine, engine->ring.finished++);
-    struct finished_frame *last = &engine->ring.last;
+    struct frame_record *last = &engine->ring.last;
     struct path *path = path_set_running(&engine->paths);
     struct frame_result result = {.times = UNMEASURED_STAGES, .timeline = UNMEASURED_TIMELINE};
     begin_call(&slot->record.wait, "wait for frame", path, &slot->frame);
     TRY(end_call(&slot->record.wait, path->type->finish_frame(path, &slot->frame, &result)));
 
-    add_times(&slot->record, &result, &last->record);
+    add_times(&slot->record, &result, last);
     schedule_add_to_record(engine, &slot->record);
-    const bool has_stamps = path->setup->verify && !slot->frame.pass.covers_stamps;
+    const bool has_stamps = path->setup->verify && !slot->frame.image;
     const enum status status = has_stamps ? check_stamps(&slot->frame, &result) : STATUS_OK;
-    last->record = slot->record;
-    last->pixels = slot->frame.is_read_back && status == STATUS_OK ? result.pixels : NULL;
+    *last = slot->record;
     const struct engine_params *params = &engine->params;
     return first_failure(status,
                          params->on_frame ? params->on_frame(params->context, last) : STATUS_OK);
@@ -159,7 +160,7 @@ enum status engine_flush(struct engine *engine)
     return STATUS_OK;
 }
 
-enum status engine_finish(struct engine *engine, struct finished_frame *last)
+enum status engine_finish(struct engine *engine, struct frame_record *last)
 {
     struct frame_ring *ring = &engine->ring;
     for (uint64_t number = ring->shown; number < ring->made; number++)

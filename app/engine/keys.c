@@ -141,36 +141,51 @@ static const struct binding_row {
     struct hud_help help;
     int keys[PATH_COUNT];
     enum status (*act)(struct viewer *viewer, int key);
-    bool is_not_for_views;
+    enum {
+        ALWAYS,
+        NOT_IN_VIEWS,
+        WITH_EFFECTS,
+        WITH_SCENE
+    } when;
 } bindings[] = {
     {{"Tab", "next path"}, {'\t'}, .act = next_path},
     {{"1 to 5", "pick a path"}, {'1', '2', '3', '4', '5'}, .act = pick_path},
-    {{"I", "next isolation policy"}, {'i'}, .act = next_policy},
-    {{"K", "your kernel"}, {'k'}, .act = toggle_kernel, .is_not_for_views = true},
-    {{"G", "next blur"}, {'g'}, .act = change_effect},
-    {{"Up Down", "its radius"}, {KEY_UP, KEY_DOWN}, .act = change_radius},
-    {{"E", "auto exposure"}, {'e'}, .act = change_effect},
-    {{"B", "bloom"}, {'b'}, .act = change_effect},
-    {{"T", "next tone mapper"}, {'t'}, .act = change_effect},
-    {{"L", "the LUT"}, {'l'}, .act = toggle_lut, .is_not_for_views = true},
-    {{"A", "sharpening"}, {'a'}, .act = change_effect},
-    {{"S", "before/after split"}, {'s'}, .act = change_split},
-    {{"Left Right", "move it, or right-drag"}, {KEY_LEFT, KEY_RIGHT}, .act = change_split},
-    {{"Space", "pause"}, {' '}, .act = set_flag},
+    {{"I", "next isolation policy"}, {'i'}, .act = next_policy, .when = WITH_SCENE},
+    {{"K", "your kernel"}, {'k'}, .act = toggle_kernel, .when = NOT_IN_VIEWS},
+    {{"G", "next blur"}, {'g'}, .act = change_effect, .when = WITH_EFFECTS},
+    {{"Up Down", "its radius"}, {KEY_UP, KEY_DOWN}, .act = change_radius, .when = WITH_EFFECTS},
+    {{"E", "auto exposure"}, {'e'}, .act = change_effect, .when = WITH_EFFECTS},
+    {{"B", "bloom"}, {'b'}, .act = change_effect, .when = WITH_EFFECTS},
+    {{"T", "next tone mapper"}, {'t'}, .act = change_effect, .when = WITH_EFFECTS},
+    {{"L", "the LUT"}, {'l'}, .act = toggle_lut, .when = NOT_IN_VIEWS},
+    {{"A", "sharpening"}, {'a'}, .act = change_effect, .when = WITH_EFFECTS},
+    {{"S", "before/after split"}, {'s'}, .act = change_split, .when = WITH_EFFECTS},
+    {{"Left Right", "move it, or right-drag"},
+     {KEY_LEFT, KEY_RIGHT},
+     .act = change_split,
+     .when = WITH_EFFECTS},
+    {{"Space", "pause"}, {' '}, .act = set_flag, .when = WITH_SCENE},
     {{"P", "save a picture"}, {'p'}, .act = set_flag},
-    {{"C", "capture timings, or stop"}, {'c'}, .act = toggle_capture, .is_not_for_views = true},
+    {{"C", "capture timings, or stop"}, {'c'}, .act = toggle_capture, .when = NOT_IN_VIEWS},
     {{"V", "vsync"}, {'v'}, .act = toggle_vsync},
     {{"F", "full screen"}, {'f'}, .act = toggle_full_screen},
     {{"H", "hide the HUD"}, {'h'}, .act = set_flag},
     {{"F1", "this help"}, {KEY_F1, '/', '?'}, .act = set_flag},
     {{"Esc", "quit"}, {KEY_ESCAPE}, .act = set_flag},
     {.help = {"Drag, wheel", "orbit, zoom"}},
-    {.help = {"Drop a file", "open that picture"}, .is_not_for_views = true},
+    {.help = {"Drop a file", "open that picture"}, .when = NOT_IN_VIEWS},
 };
 
+// No key may alter a finished image, which is someone's data.
 static bool applies(const struct binding_row *row, const struct viewer *viewer)
 {
-    return !(row->is_not_for_views && viewer->params.is_view);
+    const enum source_id source = engine_settings(viewer->engine).source;
+    if (viewer->params.leaves_keys && row->act && row->keys[0] != KEY_ESCAPE)
+        return false;
+    return row->when == NOT_IN_VIEWS   ? !viewer->params.is_view
+           : row->when == WITH_EFFECTS ? source != SOURCE_IMAGE
+           : row->when == WITH_SCENE   ? source == SOURCE_SCENE
+                                       : true;
 }
 
 static enum status press(struct viewer *viewer, int key)
@@ -187,16 +202,19 @@ static enum status press(struct viewer *viewer, int key)
 enum status keys_apply(struct viewer *viewer)
 {
     struct input *input = &viewer->display.input;
-    if (input->key_count > 0 || input->is_pointing)
+    if (input->event_count > 0 || input->is_pointing)
         hud_hurry(&viewer->hud);
 
-    for (int i = 0; i < input->key_count; i++) {
-        if (!viewer->params.leaves_keys || input->keys[i] == KEY_ESCAPE)
-            TRY(press(viewer, input->keys[i]));
+    // Only the arrows repeat, and a key with a modifier is the desktop's.
+    for (const struct event *event = input->events; event < input->events + input->event_count;
+         event++) {
+        const bool is_arrow = event->which >= KEY_LEFT && event->which <= KEY_DOWN;
+        if (event->kind == EVENT_KEY && !event->is_with_modifier && (!event->is_repeat || is_arrow))
+            TRY(press(viewer, event->which));
     }
-    input->key_count = 0;
-    if (input->is_pointing && viewer->split > 0)
-        place_split(viewer, input->pointed_at);
+    input->event_count = 0;
+    if (input->is_pointing && viewer->split > 0 && input->size.width > 0)
+        place_split(viewer, (float)(input->pointer_x / input->size.width));
     input->is_pointing = false;
     return STATUS_OK;
 }

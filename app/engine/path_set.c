@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/driver_advice.h"
+#include "base/text.h"
 #include "base/watchdog.h"
 #include "scene/picture.h"
 #include "stages/gl_frame.h"
@@ -27,42 +28,88 @@ static enum status open_graphics(struct path_set *set, enum graphics_api api)
     return graphics_open(base, &set->graphics[api]);
 }
 
-// No path may be prepared.
+// An image needs none unless it has a window, or its path is nothing without graphics. A GPU that
+// is not named as CUDA's has to be looked up there too.
+static bool needs_graphics(const struct path_set *set, const struct settings *settings)
+{
+    const char *device = set->setup.device;
+    return settings->source == SOURCE_SCENE || set->display || settings->path < PATH_COPY ||
+           (device && cuda_index_in(device) < 0);
+}
+
+static enum status enter_scene(struct path_set *set, struct path base, struct graphics *graphics)
+{
+    struct path **path = &set->paths[set->settings.path];
+    if (!*path)
+        TRY(path_open(base, graphics, path));
+    TRY(graphics_prepare(graphics));
+    if (set->scene)
+        return path_resume(set->scene);
+    set->scene = *path;
+    set->scene_settings = set->settings;
+    return path_prepare(*path);
+}
+
+static enum status enter_images(struct path_set *set, struct path base, struct graphics *graphics)
+{
+    base.exposure = &set->image_exposure;
+    set->images_id = set->settings.path;
+    if (!set->images)
+        TRY(path_open(base, graphics, &set->images));
+    if (set->display)
+        TRY(graphics_prepare(graphics));
+    return path_prepare(set->images);
+}
+
+// After leave.
 static enum status enter(struct path_set *set, struct settings settings)
 {
-    picture_suit_alpha(settings.picture, &settings.effects);
+    if (settings.source == SOURCE_SCENE)
+        picture_suit_alpha(settings.picture, &settings.effects);
     settings.vsync &= set->display != NULL;
     set->settings = settings;
-    const enum path_id id = settings.path;
-    const enum graphics_api api = api_of(id);
+    const enum graphics_api api = api_of(settings.path);
 
-    if (!set->graphics[api])
+    if (!set->graphics[api] && needs_graphics(set, &settings))
         TRY(open_graphics(set, api));
-    if (!set->paths[id])
-        TRY(path_open(id, set->graphics[api], &set->exposure, &set->paths[id]));
     for (enum graphics_api other = 0; other < API_COUNT; other++) {
         if (other != api && set->graphics[other])
             set->graphics[other]->is_prepared = false;
     }
-    TRY(graphics_prepare(set->graphics[api]));
-    TRY(path_prepare(set->paths[id]));
+    const struct path base = {path_type_for(&settings), &set->setup, &set->settings,
+                              .exposure = &set->exposure};
+    TRY((settings.source == SOURCE_SCENE ? enter_scene : enter_images)(set, base,
+                                                                       set->graphics[api]));
 
-    set->refusals[id][0] = '\0';
+    set->refusals[settings.path][0] = '\0';
     if (set->display)
         display_show(set->display, set->graphics[api]->window);
     return STATUS_OK;
 }
 
-static enum status leave(struct path_set *set)
+// Lets go of what `next` cannot use, or with NULL, of everything. To change from a scene to a scene
+// always starts afresh.
+static enum status leave(struct path_set *set, const struct settings *next)
 {
-    path_release(path_set_running(set));
+    const bool is_back = next && set->settings.source != SOURCE_SCENE &&
+                         settings_are_comparable(next, &set->scene_settings);
+    if (set->scene && !(next && next->path == set->scene_settings.path &&
+                        (next->source != SOURCE_SCENE || is_back))) {
+        path_release(set->scene);
+        set->scene = NULL;
+    }
+    if (set->images &&
+        !(next && next->path == set->images_id &&
+          (next->source == SOURCE_SCENE || path_type_for(next) == set->images->type)))
+        path_close(&set->images);
     return failure_is_pending() ? STATUS_FAILED : STATUS_OK;
 }
 
 // For a path that could not be entered. It takes the failure, and gives it back as the refusal.
 static const char *give_up_on(struct path_set *set, enum path_id id)
 {
-    set->may_work_again[id] = set->paths[id] != NULL;
+    set->may_work_again[id] = set->paths[id] || set->images;
+    (void)leave(set, NULL);
     path_close(&set->paths[id]);
     snprintf(set->refusals[id], REFUSAL_BYTES, "%s", failure_take());
     return set->refusals[id];
@@ -79,24 +126,35 @@ static bool try_to_enter(struct path_set *set, struct settings settings, enum pa
 
 static void announce_choice(const struct path_set *set)
 {
+    const enum path_id id = set->settings.path;
     const char *vulkan = set->refusals[PATH_VULKAN];
-    const char *copy = set->refusals[PATH_COPY];
-    const bool differ = *copy && strcmp(vulkan, copy) != 0;
-    const struct gpu_description *gpu = &set->graphics[API_VULKAN]->description;
-    const bool lacks_graphics = set->settings.path == PATH_COPY && gpu->is_software;
-    notice("using the %s path on %s%s%s%s%s%s%s", path_names[set->settings.path], gpu->name,
-           *vulkan ? "; the vulkan path is not available: " : "", vulkan,
-           differ ? "; nor is the copy path: " : "", differ ? copy : "", lacks_graphics ? ". " : "",
-           lacks_graphics ? graphics_driver_advice() : "");
+    const char *copy = id == PATH_CPU && strcmp(vulkan, set->refusals[PATH_COPY]) != 0
+                           ? set->refusals[PATH_COPY]
+                           : "";
+    const struct graphics *graphics = set->graphics[API_VULKAN];
+    char line[LINE_BYTES] = "";
+    APPEND(line, "using the %s path %s%s", path_names[id], graphics ? "on " : "with no graphics",
+           graphics ? graphics->description.name : "");
+    if (*vulkan)
+        APPEND(line, "; the vulkan path is not available: %s", vulkan);
+    if (*copy)
+        APPEND(line, "; %s: %s",
+               *vulkan ? "nor is the copy path" : "the copy path is not available", copy);
+    if (id == PATH_COPY && graphics && graphics->description.is_software)
+        APPEND(line, ". %s", graphics_driver_advice());
+    notice("%s", line);
 }
 
+// The one fallback between paths.
 static enum status enter_best(struct path_set *set, struct settings settings)
 {
     set->settings = settings;
-    TRY(open_graphics(set, API_VULKAN));
-    if (!try_to_enter(set, settings, PATH_VULKAN) && !try_to_enter(set, settings, PATH_COPY)) {
+    if (!set->graphics[API_VULKAN] && needs_graphics(set, &settings))
+        TRY(open_graphics(set, API_VULKAN));
+    if (!(set->graphics[API_VULKAN] && try_to_enter(set, settings, PATH_VULKAN)) &&
+        !try_to_enter(set, settings, PATH_COPY)) {
         settings.path = PATH_CPU;
-        const char *lacking = path_lacks(&settings);
+        const char *lacking = settings.source == SOURCE_SCENE ? path_lacks(&settings) : NULL;
         if (lacking)
             return FAIL(STATUS_UNAVAILABLE, "no path can run %s: %s", lacking,
                         set->refusals[PATH_COPY]);
@@ -106,20 +164,11 @@ static enum status enter_best(struct path_set *set, struct settings settings)
     return STATUS_OK;
 }
 
-static enum status check_cuda_has(const char *name)
-{
-    if (cuda_index_in(name) < 0)
-        return STATUS_OK;
-    int count = 0;
-    TRY(cuda_count_devices(&count));
-    return cuda_index_in(name) < count
-               ? STATUS_OK
-               : FAIL(STATUS_UNAVAILABLE, "no device %s: CUDA sees %d", name, count);
-}
-
 enum status path_set_open(struct path_set *set, struct settings settings)
 {
-    TRY(check_cuda_has(set->setup.device));
+    int named = cuda_index_in(set->setup.device);
+    if (named >= 0)
+        TRY(cuda_find(NULL, &named));
     if (!set->setup.may_switch_to_inline &&
         settings.path != PATH_INLINE) // So that Tab passes it by.
         snprintf(set->refusals[PATH_INLINE], REFUSAL_BYTES, "it must be named at the start");
@@ -135,7 +184,7 @@ enum status path_set_open(struct path_set *set, struct settings settings)
 static void drop_stale_state(struct path_set *set, const struct settings *new)
 {
     const bool is_new_scene = new->picture_number != set->settings.picture_number;
-    if (is_new_scene || set->forgets_exposure || !new->effects.auto_exposure)
+    if (!set->scene && (is_new_scene || set->forgets_exposure || !new->effects.auto_exposure))
         set->exposure = (struct exposure){0};
     set->forgets_exposure = false;
     for (int id = 0; id < PATH_ID_COUNT; id++) {
@@ -149,22 +198,22 @@ enum status path_set_change(struct path_set *set, struct settings settings, cons
     const struct settings old = set->settings;
     settings.picture_number =
         settings.picture != old.picture ? ++set->picture_count : old.picture_number;
-    TRY(leave(set));
+    TRY(leave(set, &settings));
     const struct exposure exposure = set->exposure;
     drop_stale_state(set, &settings);
 
-    const enum status status = enter(set, settings);
+    const enum status status = (settings.path == PATH_AUTO ? enter_best : enter)(set, settings);
     if (refusal)
         *refusal = NULL;
     if (status == STATUS_OK || !refusal)
         return status;
 
-    if (settings.path != old.path) {
-        *refusal = give_up_on(set, settings.path);
+    if (set->settings.path != old.path) {
+        *refusal = give_up_on(set, set->settings.path);
     } else {
         snprintf(set->settings_refusal, sizeof set->settings_refusal, "%s", failure_take());
         *refusal = set->settings_refusal;
-        TRY(leave(set));
+        TRY(leave(set, NULL));
     }
     set->exposure = exposure;
     return enter(set, old);
@@ -182,7 +231,7 @@ enum status path_set_make_current(struct path_set *set, bool is_current)
 
 void path_set_close(struct path_set *set)
 {
-    path_close(&set->paths[set->settings.path]); // First, as it may have work on the GPU.
+    (void)leave(set, NULL); // First, as those may have work on the GPU.
     for (int id = 0; id < PATH_ID_COUNT; id++)
         path_close(&set->paths[id]);
     graphics_close(&set->graphics[API_OPENGL]);

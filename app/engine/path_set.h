@@ -1,6 +1,7 @@
 // The paths, the graphics APIs under them, and the settings that say which path is running. Each is
-// opened at its first use and then kept, so that going back to it is quick. Only the running path
-// holds frame images. No frame may be in flight during any of these calls.
+// opened at its first use and then kept, so that going back to it is quick. Only one holds a
+// scene's images, and it keeps them while an image is shown. No frame may be in flight during these
+// calls.
 #pragma once
 
 #include "paths/path.h"
@@ -18,6 +19,11 @@ struct path_set {
 
     struct graphics *graphics[API_COUNT];
     struct path *paths[PATH_ID_COUNT];
+    struct path *scene;             // The one of those that is prepared, if any,
+    struct settings scene_settings; // and for what.
+    struct path *images;            // Its counterpart for images, which has its own exposure.
+    enum path_id images_id;
+    struct exposure image_exposure;
     char refusals[PATH_ID_COUNT][REFUSAL_BYTES]; // Why each last failed, or empty.
     bool may_work_again[PATH_ID_COUNT];          // It had started, so other settings may suit it.
     char settings_refusal[LINE_BYTES];           // Why a change that kept the path failed.
@@ -31,5 +37,5 @@ void path_set_close(struct path_set *set);
 
 static inline struct path *path_set_running(const struct path_set *set)
 {
-    return set->paths[set->settings.path];
+    return set->settings.source == SOURCE_SCENE ? set->scene : set->images;
 }

@@ -1,8 +1,5 @@
 #include "engine/schedule.h"
 
-#include <math.h>
-
-#include "base/clock.h"
 #include "base/watchdog.h"
 #include "engine/state.h"
 #include "stages/sharing/paced.h"
@@ -36,19 +33,8 @@ static enum status resume(struct schedule *schedule, const struct sharing *shari
     schedule->is_running = true;
     schedule->waves_counted = waves_so_far(schedule, sharing);
     schedule->counted_at = clock_us();
-    // A pause loses no turns.
-    schedule->next_due_at = fmax(schedule->next_due_at, schedule->counted_at);
+    limiter_resume(&schedule->limiter);
     return STATUS_OK;
-}
-
-// As with a display, a turn that has gone by is lost, and is not made up for with a burst.
-static struct frame_deadline next_turn(struct schedule *schedule, float fps)
-{
-    struct frame_deadline turn = {.period_us = 1e6 / fps};
-    turn.turns_lost = (uint64_t)fmax((clock_us() - schedule->next_due_at) / turn.period_us, 0);
-    turn.due_at = schedule->next_due_at + (double)turn.turns_lost * turn.period_us;
-    schedule->next_due_at = turn.due_at + turn.period_us;
-    return turn;
 }
 
 enum status engine_await_turn(struct engine *engine)
@@ -64,8 +50,10 @@ enum status engine_await_turn(struct engine *engine)
     if (!schedule->is_running)
         TRY(resume(schedule, sharing, &path_set_running(set)->cuda));
 
-    schedule->turn =
-        sharing->fps > 0 ? next_turn(schedule, sharing->fps) : (struct frame_deadline){0};
+    struct frame_deadline *turn = &schedule->turn;
+    *turn = (struct frame_deadline){.period_us = sharing->fps > 0 ? 1e6 / sharing->fps : 0};
+    if (sharing->fps > 0)
+        turn->due_at = limiter_take_turn(&schedule->limiter, turn->period_us, &turn->turns_lost);
     if (sharing->policy == POLICY_PACED && sharing->background_us > 0) {
         struct graphics *graphics = set->graphics[api_of(set->settings.path)];
         clock_wait_until(schedule->turn.due_at - PACED_LEAD_US);
@@ -89,7 +77,7 @@ enum status schedule_make_frame(struct engine *engine, struct frame_request requ
     // The background's gap opens once no frame is in flight.
     TRY(frames_finish_next(engine));
     if (schedule->background)
-        background_allow_until(schedule->background, schedule->next_due_at - PACED_LEAD_US);
+        background_allow_until(schedule->background, schedule->limiter.next_due_at - PACED_LEAD_US);
     return STATUS_OK;
 }
 
@@ -111,7 +99,7 @@ void schedule_add_to_record(struct engine *engine, struct frame_record *record)
 enum status schedule_pause(struct schedule *schedule)
 {
     if (schedule->has_turn) // It is given back, so that a change does not cost a period.
-        schedule->next_due_at = schedule->turn.due_at;
+        schedule->limiter.next_due_at = schedule->turn.due_at;
     schedule->is_running = schedule->has_turn = false;
     return schedule->background ? WATCHED(background_stop(schedule->background)) : STATUS_OK;
 }

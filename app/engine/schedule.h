@@ -2,6 +2,7 @@
 // flowing. With neither, the schedule never runs.
 #pragma once
 
+#include "base/limiter.h"
 #include "engine/engine.h"
 #include "stages/sharing/background.h"
 
@@ -10,7 +11,7 @@ struct schedule {
     bool is_running;
     bool has_turn; // The next frame has waited for it already.
     struct frame_deadline turn;
-    double next_due_at; // On clock_us().
+    struct limiter limiter;
 
     struct background *background;
     int background_device;

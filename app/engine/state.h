@@ -14,7 +14,7 @@ struct frame_ring {
     bool has_paused;                // Since the last frame was made.
     bool has_changed;               // The same.
     struct frame latest;
-    struct finished_frame last;
+    struct frame_record last;
 };
 
 struct engine {

@@ -8,11 +8,11 @@
 
 #define LONGEST_STEP_SECONDS 0.25 // After a stall the scene goes on, instead of leaping.
 
-static enum status on_frame(void *context, const struct finished_frame *frame)
+static enum status on_frame(void *context, const struct frame_record *record)
 {
     struct viewer *viewer = context;
-    history_add_frame(&viewer->hud.history, &frame->record);
-    return viewer->caller.on_frame ? viewer->caller.on_frame(viewer->caller.context, frame)
+    history_add_frame(&viewer->hud.history, record);
+    return viewer->caller.on_frame ? viewer->caller.on_frame(viewer->caller.context, record)
                                    : STATUS_OK;
 }
 
@@ -119,23 +119,17 @@ static enum status follow_window(struct viewer *viewer)
 struct mouse viewer_mouse(const struct viewer *viewer)
 {
     const struct input *input = &viewer->display.input;
-    const struct window *window = viewer->display.shown;
-    return (struct mouse){
-        (float)input->cursor_x * window->pixels_per_unit -
-            (float)window->framebuffer_size.width / 2,
-        (float)input->cursor_y * window->pixels_per_unit -
-            (float)window->framebuffer_size.height / 2,
-        input->buttons_down[0],
-    };
+    const struct extent size = viewer->display.shown->framebuffer_size;
+    return (struct mouse){(float)(input->pointer_x - size.width / 2.0),
+                          (float)(input->pointer_y - size.height / 2.0), input->buttons_down[0]};
 }
 
 enum status viewer_make_frame(struct viewer *viewer, struct frame_request request)
 {
     TRY(follow_window(viewer));
-    const bool is_read_back = request.is_read_back;
     const double now = clock_us();
     const double step = fmin((now - viewer->stepped_at) / 1e6, LONGEST_STEP_SECONDS);
-    viewer->display.input.needs_frame = false;
+    viewer->display.input.needs_frame = viewer->display.input.has_moved_camera = false;
     request.step_seconds = viewer->is_paused ? 0 : (float)step;
     request.camera = &viewer->camera;
     request.split = split_column(viewer);
@@ -144,8 +138,9 @@ enum status viewer_make_frame(struct viewer *viewer, struct frame_request reques
     viewer->stepped_at = now;
 
     history_set_conditions(&viewer->hud.history, engine_settings(viewer->engine));
-    if (!is_read_back && hud_is_hurried(&viewer->hud))
+    if (hud_is_hurried(&viewer->hud))
         TRY(paint_hud(viewer));
-    request.overlay = is_read_back ? NULL : hud_overlay(&viewer->hud);
+    request.overlay = hud_overlay(&viewer->hud);
+    request.is_kept |= viewer->wants_screenshot;
     return engine_make_frame(viewer->engine, request);
 }

@@ -49,8 +49,8 @@ enum status viewer_take_input(struct viewer *viewer);
 // Not while the window is minimised, or once it has been asked to close.
 bool viewer_wants_frame(const struct viewer *viewer);
 
-// At the window's size. The caller gives the pass, the geometry and `is_read_back`, and this fills
-// in the rest. A frame that is read back has no HUD.
+// At the window's size. The caller gives the pass, the geometry or the image, and this fills in the
+// rest. The frame is kept if a screenshot is wanted.
 enum status viewer_make_frame(struct viewer *viewer, struct frame_request request);
 
 struct mouse viewer_mouse(const struct viewer *viewer);

@@ -43,8 +43,10 @@ static struct stage_times stages_of(const struct gpu_clock *clock, const struct 
 {
     const uint64_t *at = marks->ticks;
     struct stage_times times = UNMEASURED_STAGES;
-    times.render = span_us(clock, at[MARK_RENDER_START], at[MARK_RENDER_END]);
-    times.render_to_present = span_us(clock, at[MARK_RENDER_END], at[handed_back(marks)]);
+    if (marks->is_written[MARK_RENDER_END]) { // An image has no render.
+        times.render = span_us(clock, at[MARK_RENDER_START], at[MARK_RENDER_END]);
+        times.render_to_present = span_us(clock, at[MARK_RENDER_END], at[handed_back(marks)]);
+    }
     times.present = span_us(clock, at[MARK_PRESENT_START], at[MARK_PRESENT_END]);
     if (marks->is_written[MARK_EFFECTS_END])
         times.post = span_us(clock, at[MARK_RENDER_END], at[MARK_EFFECTS_END]);
@@ -73,9 +75,10 @@ static struct timeline timeline_of(const struct gpu_clock *clock, const struct g
         timeline.kernels[i].name = marks->kernels[i];
         timeline.kernels[i].end = at[MARK_FIRST_KERNEL + i];
     }
+    const enum gpu_mark first =
+        marks->is_written[MARK_RENDER_START] ? MARK_RENDER_START : MARK_PRESENT_START;
     if (clock_link_is_set(&clock->link))
-        timeline.error_us =
-            clock_link_error(&clock->link, device_us(clock, marks->ticks[MARK_RENDER_START]));
+        timeline.error_us = clock_link_error(&clock->link, device_us(clock, marks->ticks[first]));
     return timeline;
 }
 

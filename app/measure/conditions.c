@@ -12,7 +12,7 @@ enum workload conditions_workload(const struct settings *conditions)
         return WORKLOAD_HEAVY;
     if (pass_exists(&conditions->pass))
         return conditions->pass.rows ? WORKLOAD_POINTER : WORKLOAD_PASS;
-    if (!conditions->picture)
+    if (!conditions->picture && conditions->source == SOURCE_SCENE)
         return WORKLOAD_SCENE;
     return effects_equal(&conditions->effects, &plain_effects) ? WORKLOAD_PLAIN : WORKLOAD_EFFECTS;
 }

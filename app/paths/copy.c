@@ -32,9 +32,9 @@ struct copy_path {
 // The frame ---------------------------------------------------------------------------------------
 
 // The output comes back from CUDA, and with it the input if that is to be saved.
-static uint32_t last_to_return(const struct frame *frame)
+static uint32_t last_to_return(const struct path *base, const struct frame *frame)
 {
-    return frame->reads_light ? INPUT : OUTPUT;
+    return frame->is_kept && base->settings->effects.keeps_light ? INPUT : OUTPUT;
 }
 
 // A wait holds to the event as it was when the wait was queued, so one event serves every step.
@@ -68,7 +68,7 @@ static enum status make_frame(struct path *base, const struct frame *frame)
     TRY(hand_on(slot, path->inbound, path->cuda.stream));
     TRY(cuda_stage_run(&path->cuda, frame, slot->handles));
     TRY(hand_on(slot, path->cuda.stream, path->outbound));
-    for (uint32_t i = OUTPUT; i <= last_to_return(frame); i++)
+    for (uint32_t i = OUTPUT; i <= last_to_return(base, frame); i++)
         TRY(scratch_download(&slot->cuda[i], slot->host[i].cuda, path->outbound));
     return CU(cuEventRecord, slot->progress, path->outbound);
 }
@@ -81,7 +81,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     // The CPU waits for CUDA, and Vulkan uploads and presents.
     TRY(CU(cuEventSynchronize, slot->progress));
     TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
-    for (uint32_t i = OUTPUT; i <= last_to_return(frame); i++) {
+    for (uint32_t i = OUTPUT; i <= last_to_return(base, frame); i++) {
         pinned_buffer_pass_to_vulkan(&slot->host[i]);
         record_upload(commands, slot->host[i].vulkan.handle, slot->vulkan[i].handle, frame->size,
                       USE_STORAGE);

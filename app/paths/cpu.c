@@ -77,7 +77,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 
     TRY(vulkan_frame_begin_present(base->vulkan, frame, &commands));
     record_upload(commands, slot->processed.handle, slot->output.handle, frame->size, USE_STORAGE);
-    if (frame->reads_light)
+    if (frame->is_kept && slot->light.handle)
         record_upload(commands, slot->light.handle, path->inputs[INPUT].handle, frame->size,
                       USE_STORAGE);
     return vulkan_frame_submit_present(base->vulkan, frame, &slot->output, NULL);

@@ -139,16 +139,22 @@ static void release(struct path *base)
     path->idle = NULL;
 }
 
+enum status gl_path_find_device(int *out)
+{
+    if (baton_gl_find_device(out) == BATON_OK)
+        return STATUS_OK;
+    return FAIL(STATUS_UNAVAILABLE,
+                "OpenGL runs on %s, which CUDA cannot share with: %s. With hybrid graphics, "
+                "turn on PRIME offload or plug the monitor into the NVIDIA card; under WSL, "
+                "which has no OpenGL interop, use the copy path",
+                gl_string(GL_RENDERER), baton_error_message());
+}
+
 static enum status start(struct path *base)
 {
     struct gl_path *path = (struct gl_path *)base;
     CUdevice device = 0;
-    if (baton_gl_find_device(&device) != BATON_OK)
-        return FAIL(STATUS_UNAVAILABLE,
-                    "OpenGL runs on %s, which CUDA cannot share with: %s. With hybrid graphics, "
-                    "turn on PRIME offload or plug the monitor into the NVIDIA card; under WSL, "
-                    "which has no OpenGL interop, use the copy path",
-                    gl_string(GL_RENDERER), baton_error_message());
+    TRY(gl_path_find_device(&device));
     path->cuda.timer = (struct cuda_timer_params){base->setup->timing, &base->gl->timer.clock.link};
     path->cuda.is_awaited_on_gpu = true;
     base->cuda_stage = &path->cuda;

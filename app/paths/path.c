@@ -16,25 +16,30 @@ static const struct path_type *const types[PATH_ID_COUNT] = {
     [PATH_CPU] = &cpu_path,       [PATH_SHADER] = &shader_path,
 };
 
-enum status path_open(enum path_id id, struct graphics *graphics, struct exposure *exposure,
-                      struct path **out)
+const struct path_type *path_type_for(const struct settings *settings)
 {
-    const struct path_type *type = types[id];
-    if (!type)
+    if (settings->source == SOURCE_SCENE || !types[settings->path])
+        return types[settings->path];
+#if BATON_WITH_CUDA
+    if (!settings->composes_on_host && settings->path != PATH_CPU)
+        return &cuda_images_path;
+#endif
+    return &host_images_path;
+}
+
+enum status path_open(struct path base, struct graphics *graphics, struct path **out)
+{
+    if (!base.type)
         return FAIL_NO_TOOLKIT();
-    *out = calloc(1, type->struct_size);
+    *out = calloc(1, base.type->struct_size);
     if (!*out)
         return FAIL_NO_MEMORY();
-    **out = (struct path){
-        .type = type,
-        .setup = graphics->setup,
-        .settings = graphics->settings,
-        .vulkan = graphics->gpu ? (struct vulkan_graphics *)graphics : NULL,
-        .gpu = graphics->gpu,
-        .gl = graphics->gpu ? NULL : (struct gl_graphics *)graphics,
-        .exposure = exposure,
-    };
-    const enum status status = type->start(*out);
+    base.gpu = graphics ? graphics->gpu : NULL;
+    base.vulkan = base.gpu ? (struct vulkan_graphics *)graphics : NULL;
+    base.gl = base.gpu ? NULL : (struct gl_graphics *)graphics;
+    base.make_frame = base.type->make_frame;
+    **out = base;
+    const enum status status = base.type->start(*out);
     if (status != STATUS_OK)
         path_close(out);
     return status;
@@ -78,6 +83,8 @@ static uint32_t lag_of(const struct path_type *type, const struct settings *sett
 enum status path_prepare(struct path *path)
 {
     const struct settings *settings = path->settings;
+    if (settings->source != SOURCE_SCENE)
+        return path->type->prepare(path);
     const char *lacking = path_lacks(settings);
     if (lacking)
         return FAIL(STATUS_UNAVAILABLE, "it has no CUDA%s to run %s on",

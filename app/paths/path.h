@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/cuda/description.h"
+#include "gpu/memory/block.h"
 #include "stages/graphics.h"
 
 // The first member of each path's own struct.
@@ -12,7 +13,7 @@ struct path {
     const struct settings *settings;
     struct vulkan_graphics *vulkan; // For a path that renders with Vulkan,
     const struct gpu *gpu;
-    struct gl_graphics *gl;    // or with OpenGL.
+    struct gl_graphics *gl;    // or with OpenGL. Images with no window may have neither.
     struct exposure *exposure; // Where it waits between one path's release and the next prepare.
 
     // Filled in by start.
@@ -50,10 +51,16 @@ struct path_type {
     // Waits for the frame, after which its slot is free. The result comes in as unmeasured.
     enum status (*finish_frame)(struct path *path, const struct frame *frame,
                                 struct frame_result *result);
+
+    // Gives the last frame. It is NULL where the graphics keeps that.
+    enum status (*read_last)(struct path *path, struct block **pixels, size_t bytes);
 };
 
 // Only the last two are in a build without CUDA.
 extern const struct path_type vulkan_path, gl_path, inline_path, copy_path, cpu_path, shader_path;
+// In the place of any of those, for an image. Their prepare comes with no release between, and
+// keeps what still suits.
+extern const struct path_type cuda_images_path, host_images_path;
 
 enum graphics_api {
     API_VULKAN,
@@ -70,8 +77,13 @@ static inline enum graphics_api api_of(enum path_id id)
 // that path.
 const char *path_lacks(const struct settings *settings);
 
-enum status path_open(enum path_id id, struct graphics *graphics, struct exposure *exposure,
-                      struct path **out);
+// The one that these settings call for, or NULL if the build lacks it.
+const struct path_type *path_type_for(const struct settings *settings);
+
+// `base` has its type, setup, settings and exposure. `graphics` may be NULL.
+enum status path_open(struct path base, struct graphics *graphics, struct path **out);
+// Which GPU OpenGL's current context is on, for CUDA.
+enum status gl_path_find_device(int *out);
 enum status path_prepare(struct path *path);
 enum status path_resume(struct path *path); // After another engine has had the thread.
 void path_release(struct path *path);

@@ -37,9 +37,7 @@ struct extent picture_shown_size(const struct picture *picture);
 // As shaders/picture.comp takes it.
 struct picture_fit {
     int32_t origin[2], size[2];
-    int32_t taps[2];
-    uint32_t has_transparency;
 };
 
 // As large as fits, centred, with its proportions kept.
-struct picture_fit picture_fit(struct extent picture, bool has_transparency, struct extent frame);
+struct picture_fit picture_fit(struct extent picture, struct extent frame);

@@ -6,7 +6,7 @@
 enum status gl_frame_render(struct gl_graphics *gl, const struct frame *frame,
                             const struct gl_image *images)
 {
-    gl->slots[frame->slot].input = &images[INPUT];
+    gl->last_input = &images[INPUT];
     gl_timer_mark(&gl->timer, frame->slot, MARK_RENDER_START);
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "render");
     renderer_draw(&gl->base.renderer, frame,
@@ -28,7 +28,7 @@ static void draw_overlay(struct gl_graphics *gl, const struct frame *frame,
                          const struct gl_image *image)
 {
     gl_timer_mark(&gl->timer, frame->slot, MARK_HANDED_BACK);
-    if (gl->base.setup->keeps_last)
+    if (frame->is_kept)
         keep(gl, image);
     const double started_at = clock_us();
     if (frame->overlay)
@@ -51,10 +51,7 @@ enum status gl_frame_present(struct gl_graphics *gl, const struct frame *frame,
     glPopDebugGroup();
     gl_timer_mark(&gl->timer, frame->slot, MARK_PRESENT_END);
     if (gl->base.setup->verify)
-        TRY(gl_readback_stamps(&gl->readback, frame->slot, image));
-    if (frame->is_read_back)
-        TRY(frame->reads_light ? gl_readback_light(&gl->readback, frame->slot, slot->input)
-                               : gl_readback_picture(&gl->readback, frame->slot, image));
+        gl_readback_stamps(&gl->readback, frame->slot, image);
 
     slot->finished = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
@@ -76,7 +73,7 @@ enum status gl_frame_finish(struct gl_graphics *gl, const struct frame *frame,
     glDeleteSync(slot->finished);
     slot->finished = NULL;
 
-    gl_readback_collect(&gl->readback, frame->slot, result);
+    frame_result_set_stamps(result, gl->readback.stamps[frame->slot]);
     result->overlay_cpu_us = slot->overlay_cpu_us;
     TRY(gl_timer_read(&gl->timer, frame->slot, result));
     return gl_check("waiting for a frame");

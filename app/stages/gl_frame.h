@@ -17,10 +17,10 @@ struct gl_graphics {
     struct gl_timer timer;
     struct gl_overlay_pass overlay;
     struct gl_readback readback;
-    struct gl_image screen; // See graphics_keeps_frames.
+    struct gl_image screen; // For read_last, as is the next.
+    const struct gl_image *last_input;
     struct gl_program copier;
     struct gl_slot {
-        const struct gl_image *input;
         GLsync finished;
         double overlay_cpu_us;
     } slots[MAX_SLOTS];

@@ -68,11 +68,11 @@ static enum status start(struct graphics *base)
 
     if (setup->timing != TIMING_OFF)
         gl_timer_create(&gl->timer);
-    TRY(gl_readback_create(&gl->readback));
+    if (setup->verify)
+        TRY(gl_readback_create(&gl->readback));
     if (base->window)
         TRY(gl_overlay_pass_create(&gl->overlay));
-    return graphics_keeps_frames(base) ? gl_program_create_compute(&gl->copier, GLSL(copy_glsl), 0)
-                                       : STATUS_OK;
+    return gl_program_create_compute(&gl->copier, GLSL(copy_glsl), 0);
 }
 
 static void stop(struct graphics *base)
@@ -96,16 +96,17 @@ static enum status resize(struct graphics *base)
 {
     struct gl_graphics *gl = (struct gl_graphics *)base;
     gl_image_destroy(&gl->screen);
-    return graphics_keeps_frames(base)
-               ? gl_image_create(&gl->screen, base->settings->size, GL_RGBA8)
-               : STATUS_OK;
+    return gl_image_create(&gl->screen, base->settings->size, GL_RGBA8);
 }
 
-static enum status read_last(struct graphics *base, void *pixels)
+static enum status read_last(struct graphics *base, void *pixels, size_t bytes)
 {
-    const struct gl_image *screen = &((struct gl_graphics *)base)->screen;
-    glGetTextureImage(screen->texture, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                      (GLsizei)(extent_pixels(screen->size) * DISPLAY_PIXEL_BYTES), pixels);
+    const struct gl_graphics *gl = (struct gl_graphics *)base;
+    const bool is_light = base->settings->effects.keeps_light;
+    if (bytes > INT32_MAX)
+        return FAIL(STATUS_UNAVAILABLE, "OpenGL cannot read back 2 GB at once");
+    glGetTextureImage((is_light ? gl->last_input : &gl->screen)->texture, 0, GL_RGBA,
+                      is_light ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE, (GLsizei)bytes, pixels);
     return gl_check("reading the last frame");
 }
 

@@ -35,19 +35,29 @@ static enum status replace_renderer(struct graphics *graphics)
 
 enum status graphics_prepare(struct graphics *graphics)
 {
-    const struct settings then = graphics->prepared_for;
     const struct settings *now = graphics->settings;
-    const bool has_scene = graphics->renderer.source_count > 0 && renderer_suits_both(&then, now);
-    if (graphics->is_prepared && has_scene && extent_equal(then.size, now->size) &&
-        then.vsync == now->vsync)
+    const bool draws = now->source == SOURCE_SCENE;
+    const bool has_scene =
+        graphics->renderer.source_count > 0 && renderer_suits_both(&graphics->scene, now);
+    if (graphics->is_prepared && extent_equal(graphics->screen_size, now->size) &&
+        graphics->screen_has_vsync == now->vsync &&
+        (!draws || (has_scene && extent_equal(graphics->scene.size, now->size))))
         return STATUS_OK;
 
     graphics->is_prepared = false;
-    graphics->prepared_for = *now;
-    if (!has_scene)
-        TRY(replace_renderer(graphics));
+    graphics->screen_size = now->size;
+    graphics->screen_has_vsync = now->vsync;
+    if (draws) {
+        graphics->scene = *now;
+        graphics->scene.size = (struct extent){0}; // Until the renderer has it.
+        if (!has_scene)
+            TRY(replace_renderer(graphics));
+    }
     TRY(graphics->type->resize(graphics));
-    TRY(renderer_resize(&graphics->renderer, now->size));
+    if (draws) {
+        TRY(renderer_resize(&graphics->renderer, now->size));
+        graphics->scene.size = now->size;
+    }
     graphics->is_prepared = true;
     return STATUS_OK;
 }

@@ -22,7 +22,9 @@ struct graphics {
     const struct gpu *gpu; // NULL with OpenGL.
 
     struct renderer renderer;
-    struct settings prepared_for;
+    struct settings scene;     // What the renderer is ready for,
+    struct extent screen_size; // and the way to the screen.
+    bool screen_has_vsync;
     bool is_prepared; // Clear it when the other API takes the screen.
 };
 
@@ -37,21 +39,16 @@ struct graphics_type {
     // Fits the way to the screen to the settings' size and vsync.
     enum status (*resize)(struct graphics *graphics);
 
-    // With keeps_last, and no frame in flight.
-    enum status (*read_last)(struct graphics *graphics, void *pixels);
+    // Headless, each frame is copied to an image on the GPU, so that it costs what a window's
+    // would. A window's frames go there too, before the HUD, if they are to be kept. This reads
+    // that image, or the last input if the effects keep the light. No frame is in flight.
+    enum status (*read_last)(struct graphics *graphics, void *pixels, size_t bytes);
 
     // Just ahead of a frame: a trifle of work, for which the GPU switches to this API.
     enum status (*wake)(struct graphics *graphics);
 };
 
 extern const struct graphics_type vulkan_graphics, gl_graphics;
-
-// Headless, each frame is copied to an image on the GPU, so that it costs what a window's would. A
-// window's frames go there too, before the HUD, if the last is to be read.
-static inline bool graphics_keeps_frames(const struct graphics *graphics)
-{
-    return !graphics->window || graphics->setup->keeps_last;
-}
 
 enum status graphics_open(struct graphics base, struct graphics **out);
 void graphics_close(struct graphics **graphics);

@@ -28,7 +28,7 @@ void vulkan_frame_draw(struct vulkan_graphics *vulkan, const struct frame *frame
                        const struct gpu_image *images, VkBuffer geometry)
 {
     struct vulkan_slot *slot = &vulkan->slots[frame->slot];
-    slot->input = images[INPUT].handle;
+    vulkan->last_input = images[INPUT].handle;
     mark(vulkan, frame, MARK_RENDER_START);
     gpu_label_begin(&vulkan->gpu, slot->open, "render");
     FOR_EACH_IMAGE (i, INPUTS_OF(frame->images))
@@ -84,7 +84,7 @@ static enum status submit_ahead_of_window(struct vulkan_graphics *vulkan, const 
 {
     struct vulkan_slot *slot = &vulkan->slots[frame->slot];
     mark(vulkan, frame, MARK_HANDED_BACK);
-    if (vulkan->keeper) {
+    if (frame->is_kept) {
         TRY(vulkan->keeper->type->record(vulkan->keeper, slot->open, frame, image, NULL));
         record_barrier(slot->open, USE_STORAGE, USE_STORAGE);
     }
@@ -98,21 +98,24 @@ static enum status submit_ahead_of_window(struct vulkan_graphics *vulkan, const 
     return gpu_begin(slot->open);
 }
 
-static enum status record_readbacks(struct vulkan_graphics *vulkan, const struct frame *frame,
-                                    VkImage image, enum use use)
+static void record_stamps(const struct vulkan_slot *slot, VkImage image, struct extent size,
+                          enum use use)
 {
-    const struct gpu *gpu = &vulkan->gpu;
-    struct vulkan_slot *slot = &vulkan->slots[frame->slot];
+    VkBufferImageCopy regions[STAMP_COUNT];
+    for (int i = 0; i < STAMP_COUNT; i++) {
+        const struct stamp_position position = stamp_position(size, i);
+        regions[i] = (VkBufferImageCopy){
+            .bufferOffset = (size_t)i * DISPLAY_PIXEL_BYTES,
+            .imageSubresource = COLOUR_LAYER,
+            .imageOffset = {position.x, position.y, 0},
+            .imageExtent = {1, 1, 1},
+        };
+    }
     if (use != USE_COPY_SOURCE)
         record_transition(slot->open, image, use, USE_COPY_SOURCE);
-    if (vulkan->base.setup->verify)
-        TRY(readback_record_stamps(gpu, &slot->readback, slot->open, image, frame->size));
-    if (frame->reads_light)
-        record_transition(slot->open, slot->input, USE_ANY, USE_COPY_SOURCE);
-    if (frame->is_read_back)
-        TRY(readback_record_picture(gpu, &slot->readback, slot->open,
-                                    frame->reads_light ? slot->input : image, frame));
-    return STATUS_OK;
+    vkCmdCopyImageToBuffer(slot->open, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                           slot->stamps.handle, STAMP_COUNT, regions);
+    record_barrier(slot->open, USE_COPY_TARGET, USE_HOST_READ);
 }
 
 enum status vulkan_frame_submit_present(struct vulkan_graphics *vulkan, const struct frame *frame,
@@ -139,8 +142,8 @@ enum status vulkan_frame_submit_present(struct vulkan_graphics *vulkan, const st
     TRY(presenter->type->record(presenter, commands, frame, image, &submit));
     gpu_label_end(&vulkan->gpu, commands);
     mark(vulkan, frame, MARK_PRESENT_END);
-    if (vulkan->base.setup->verify || frame->is_read_back)
-        TRY(record_readbacks(vulkan, frame, image->handle, use));
+    if (vulkan->base.setup->verify)
+        record_stamps(&vulkan->slots[frame->slot], image->handle, frame->size, use);
 
     TRY(submit_open(vulkan, frame, &submit));
     return presenter->type->display
@@ -154,7 +157,7 @@ enum status vulkan_frame_finish(struct vulkan_graphics *vulkan, const struct fra
 {
     const struct vulkan_slot *slot = &vulkan->slots[frame->slot];
     TRY(gpu_wait(&vulkan->gpu, vulkan->finished, frame_value(frame)));
-    readback_collect(&slot->readback, result);
+    frame_result_set_stamps(result, slot->stamps.mapped);
     result->overlay_cpu_us = slot->overlay_cpu_us;
     return vulkan_timer_read(&vulkan->timer, frame->slot, result);
 }

@@ -2,7 +2,6 @@
 // effects between them; timestamps, the HUD, read-backs and the presenter are dealt with here.
 #pragma once
 
-#include "gpu/vulkan/readback.h"
 #include "gpu/vulkan/timer.h"
 #include "stages/graphics.h"
 #include "stages/present/presenter.h"
@@ -13,16 +12,16 @@ struct vulkan_graphics {
     struct graphics base;
     struct gpu gpu;
     struct presenter *presenter;
-    struct presenter *keeper; // A second, offscreen, for a window that keeps its last frame.
+    struct presenter *keeper; // A second, offscreen, for a window's frames that are kept.
+    VkImage last_input;
     struct vulkan_timer timer;
     struct overlay_pass overlay;
     VkSemaphore finished; // A timeline of whole frames.
     VkCommandBuffer wake;
     struct vulkan_slot {
         VkCommandBuffer render, present, to_window;
-        VkCommandBuffer open; // Whichever is being recorded.
-        VkImage input;
-        struct readback readback;
+        VkCommandBuffer open;     // Whichever is being recorded.
+        struct gpu_buffer stamps; // With --verify.
         double overlay_cpu_us;
     } slots[MAX_SLOTS];
 };
@@ -47,8 +46,8 @@ enum status vulkan_frame_end_effects(struct vulkan_graphics *vulkan, const struc
 
 enum status vulkan_frame_begin_present(struct vulkan_graphics *vulkan, const struct frame *frame,
                                        VkCommandBuffer *commands);
-// Shows `image`, which is FORMAT_DISPLAY and in USE_STORAGE, and leaves it in no set layout. The
-// same goes for the input, if the frame reads its light. `wait` may be NULL.
+// Shows `image`, which is FORMAT_DISPLAY and in USE_STORAGE, and leaves it in no set layout.
+// `wait` may be NULL.
 enum status vulkan_frame_submit_present(struct vulkan_graphics *vulkan, const struct frame *frame,
                                         const struct gpu_image *image,
                                         const VkSemaphoreSubmitInfo *wait);

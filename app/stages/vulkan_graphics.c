@@ -45,7 +45,7 @@ static enum status start(struct graphics *base)
     describe(&gpu->adapter, &base->description);
     base->description.presenter = vulkan->presenter->type->name;
     base->window = vulkan->presenter->window;
-    if (base->window && graphics_keeps_frames(base))
+    if (base->window)
         TRY(presenter_open(presenter, base->setup, NULL, &vulkan->keeper));
 
     TRY(record_wake(vulkan));
@@ -53,6 +53,9 @@ static enum status start(struct graphics *base)
         TRY(gpu_allocate_commands(gpu, &vulkan->slots[i].render));
         TRY(gpu_allocate_commands(gpu, &vulkan->slots[i].present));
         TRY(gpu_allocate_commands(gpu, &vulkan->slots[i].to_window));
+        if (base->setup->verify)
+            TRY(gpu_host_buffer_create(gpu, (size_t)STAMP_COUNT * DISPLAY_PIXEL_BYTES,
+                                       &vulkan->slots[i].stamps));
     }
     TRY(vulkan_timer_create(&vulkan->timer, gpu, base->setup->timing));
     TRY(overlay_pass_create(&vulkan->overlay, gpu));
@@ -67,7 +70,7 @@ static void stop(struct graphics *base)
     if (vulkan->presenter) {
         gpu_drain(&vulkan->gpu);
         for (int i = 0; i < MAX_SLOTS; i++)
-            readback_destroy(&vulkan->gpu, &vulkan->slots[i].readback);
+            gpu_buffer_destroy(&vulkan->gpu, &vulkan->slots[i].stamps);
         overlay_pass_destroy(&vulkan->overlay, &vulkan->gpu);
         vulkan_timer_destroy(&vulkan->timer);
         vkDestroySemaphore(vulkan->gpu.device, vulkan->finished, NULL);
@@ -88,11 +91,13 @@ static enum status resize(struct graphics *base)
     return presenter->type->resize(presenter, base->settings->size);
 }
 
-static enum status read_last(struct graphics *base, void *pixels)
+static enum status read_last(struct graphics *base, void *pixels, size_t bytes)
 {
     const struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
-    return offscreen_read(vulkan->keeper ? vulkan->keeper : vulkan->presenter, base->settings->size,
-                          pixels);
+    VkImage image = base->settings->effects.keeps_light
+                        ? vulkan->last_input
+                        : offscreen_image(vulkan->keeper ? vulkan->keeper : vulkan->presenter);
+    return gpu_read_image(base->gpu, image, base->settings->size, pixels, bytes);
 }
 
 static enum status wake(struct graphics *base)

@@ -9,6 +9,8 @@
 #define LARGEST_POINT 64
 #define MOST_ROWS 100000000 // So that all of the geometry's bytes can be counted in 32 bits.
 
+#define FIRST_SERIAL 0x7fc1a5a57fc2b6b6 // Old pixels that a mark lands on are unlikely to match it.
+
 #define FLOATS \
     (1u << ELEMENT_FLOAT32 | 1u << ELEMENT_FLOAT16 | 1u << ELEMENT_BFLOAT16 | 1u << ELEMENT_FLOAT64)
 #define COLOURS (FLOATS | 1u << ELEMENT_UINT8 | 1u << ELEMENT_BOOL)
@@ -95,6 +97,9 @@ static enum status check_place(baton_view *view, struct place place, uint32_t fl
 static enum status deliver(baton_view *view, struct inbox *inbox, struct place place,
                            struct parcel *parcel, enum status converted, uint32_t flags)
 {
+    view_note_callers_gpu(view, place.device);
+    if (place.shuns_kernels)
+        view->shuns_kernels = true;
     TRY(inbox_post(inbox, place, parcel, converted));
     view->shows_images = inbox == &view->images;
     thread_wake();
@@ -123,22 +128,25 @@ static enum status show(baton_view *view, const baton_view_array *image, struct 
     if (!image || flags & ~(uint32_t)(BATON_VIEW_LINEAR | BATON_VIEW_WAIT | BATON_VIEW_ON_GPU))
         return FAIL(STATUS_BAD_INPUT, "the image is NULL, or a flag is not known");
     TRY(describe(image, &image_role, &params.source));
-    if (view->flags & BATON_VIEW_VERIFY)
-        return FAIL(STATUS_BAD_INPUT, "an image would hide the marks of BATON_VIEW_VERIFY");
-    if (view->asked_path == PATH_INLINE)
-        return FAIL(STATUS_UNAVAILABLE, "the inline path has no CUDA stream to draw an image on");
     if (!baton_view_is_open(view))
         return STATUS_OK;
 
     params.target.size = (struct kernel_size){(int)image->shape[1], (int)image->shape[0]};
     const size_t pixel_bytes = params.target.is_light ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES;
-    const struct label label = {params.target,
-                                .bytes = (size_t)(image->shape[0] * image->shape[1]) * pixel_bytes};
+    struct label label = {params.target,
+                          .bytes = (size_t)(image->shape[0] * image->shape[1]) * pixel_bytes};
+    const size_t marks_at = round_up(label.bytes, sizeof *params.marks);
+    if (params.source.channels == 4) {
+        static _Atomic uint64_t serial = FIRST_SERIAL;
+        label.serial = params.serial = serial++;
+        label.bytes = marks_at + sizeof *params.marks;
+    }
     struct parcel *parcel = NULL;
-    TRY(device_holding(image->data, &place.device));
+    TRY(find_place(image->data, &place));
     TRY(check_place(view, place, flags));
     TRY(inbox_begin(&view->images, place, label, &parcel));
     params.target.pixels = parcel->block->address;
+    params.marks = label.serial ? (void *)((char *)params.target.pixels + marks_at) : NULL;
     return deliver(view, &view->images, place, parcel,
                    converter_take_image(&view->converter, place, params), flags);
 }
@@ -179,18 +187,18 @@ static enum status describe_shapes(const baton_view_shapes *shapes,
 }
 
 // Where a kernel was given the host's memory, it would fault.
-static enum status find_shapes(const struct take_geometry_params *params, int *out)
+static enum status find_shapes(const struct take_geometry_params *params, struct place *out)
 {
     const void *others[] = {params->colours.data,
                             params->triangle_count > 0 ? params->triangles.data : NULL};
-    *out = ON_HOST;
+    out->device = ON_HOST;
     if (params->vertex_count > 0)
-        TRY(device_holding(params->positions.data, out));
+        TRY(find_place(params->positions.data, out));
+    const int device = out->device;
     for (size_t i = 0; i < COUNT_OF(others) && params->vertex_count > 0; i++) {
-        int device = *out;
         if (others[i])
-            TRY(device_holding(others[i], &device));
-        if (device != *out)
+            TRY(find_place(others[i], out));
+        if (out->device != device)
             return FAIL(STATUS_BAD_INPUT, "the %s must be on the same device as the positions",
                         i == 0 ? "colours" : "triangles");
     }
@@ -219,7 +227,7 @@ static enum status set_geometry(baton_view *view, const baton_view_shapes *shape
     const struct label label = {.geometry = geometry,
                                 .bytes = sizeof *params.target + geometry.bytes};
     struct parcel *parcel = NULL;
-    TRY(find_shapes(&params, &place.device));
+    TRY(find_shapes(&params, &place));
     if (params.vertex_count > 0)
         TRY(check_place(view, place, flags));
     TRY(inbox_begin(&view->shapes, place, label, &parcel));

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/text.h"
 #include "base/validation.h"
+#include "files/screenshot.h"
 #include "view/cuda_converter.h"
 #include "view/thread.h"
 
@@ -65,7 +65,6 @@ enum status view_check(baton_view *view)
         return FAIL(STATUS_BAD_INPUT, "the view is NULL");
     if (is_inherited(view))
         return STATUS_OK;
-    view->called_at = clock_us();
     pthread_mutex_lock(&view->lock);
     const enum status status =
         first_failure(view->status, view->has_refused ? STATUS_UNAVAILABLE : STATUS_OK);
@@ -108,6 +107,45 @@ enum status view_run(baton_view *view, enum status (*job)(baton_view *view, void
     return first_failure(status, now);
 }
 
+void view_note_callers_gpu(baton_view *view, int device)
+{
+    if (device != ON_HOST && !atomic_exchange(&view->has_had_gpu_array, true))
+        view->callers_gpu = device;
+    else if (view->callers_gpu < 0)
+        (void)atomic_compare_exchange_strong(&view->callers_gpu, &(int){-1}, cuda_current_device());
+}
+
+// Keeping pace ------------------------------------------------------------------------------------
+
+void view_await_turn(baton_view *view, double period_us)
+{
+    if (!baton_view_is_open(view))
+        return;
+    pthread_mutex_lock(&view->lock);
+    const double due_at = limiter_take_turn(&view->callers_turns, period_us, NULL);
+    pthread_mutex_unlock(&view->lock);
+    clock_wait_until(due_at);
+}
+
+double baton_view_seconds_to_turn(baton_view *view)
+{
+    if (!baton_view_is_open(view))
+        return 0;
+    pthread_mutex_lock(&view->lock);
+    const double due_at = view->callers_turns.next_due_at;
+    pthread_mutex_unlock(&view->lock);
+    return fmax(due_at - clock_us(), 0) / 1e6;
+}
+
+baton_view_result baton_view_pace(baton_view *view)
+{
+    const enum status status = view_check(view);
+    if (status != STATUS_OK || !baton_view_is_open(view))
+        return result_of(status);
+    view_await_turn(view, view->screen_period_us);
+    return result_of(inbox_await(view_inbox(view)));
+}
+
 // Opening and closing -----------------------------------------------------------------------------
 
 static void after_fork(void)
@@ -146,18 +184,22 @@ static enum status take_params(baton_view *view, const baton_view_params *params
     view->flags = params->flags;
     view->asked_path = (enum path_id)path;
     view->asked_size = (struct extent){(uint32_t)width, (uint32_t)height};
-    view->period_us = params->fps > 0 ? 1e6 / params->fps : 0;
+    view->fps_period_us = params->fps > 0 ? 1e6 / params->fps : 0;
     APPEND(view->title, "%s", params->title ? params->title : "");
-    APPEND(view->device, "%s", params->device ? params->device : "");
+    view->has_named_gpu = params->device;
+    view->callers_gpu = view->followed_gpu = cuda_current_device();
+    // In a window, OpenGL's GPU is not Baton's to choose.
+    if (params->device)
+        APPEND(view->device, "%s", params->device);
+    else if (view->callers_gpu > 0 && path != PATH_CPU &&
+             !(path == PATH_GL && view_has_window(view)))
+        APPEND(view->device, "cuda:%d", view->followed_gpu);
     pthread_mutex_init(&view->lock, NULL);
     pthread_mutex_init(&view->posting, NULL);
     pthread_mutex_init(&view->converter.lock, NULL);
-    for (struct inbox **inbox =
-             (struct inbox *[]){&view->images, &view->shapes, &view->stills, NULL};
-         *inbox; inbox++) {
-        pthread_mutex_init(&(*inbox)->lock, NULL);
-        (*inbox)->converter = &view->converter;
-    }
+    pthread_mutex_init(&view->images.lock, NULL);
+    pthread_mutex_init(&view->shapes.lock, NULL);
+    view->images.converter = view->shapes.converter = &view->converter;
     return STATUS_OK;
 }
 
@@ -172,7 +214,8 @@ static enum status destroy_view(void *argument)
     view_unlist(view);
     inbox_close(&view->images);
     inbox_close(&view->shapes);
-    inbox_close(&view->stills);
+    block_drop(&view->still.pixels);
+    block_drop(&view->still_on_gpu);
     converter_close(&view->converter);
     block_drop(&view->snapshot.pixels);
     block_drop(&view->last.pixels);
@@ -266,10 +309,10 @@ static enum status read_when_ready(baton_view *view, void *unused)
 static enum status read_last(baton_view *view, const struct snapshot **out)
 {
     if (view)
-        view->snapshot.size = (struct extent){0};
+        view->snapshot.settings.size = (struct extent){0};
     TRY(view_run(view, read_when_ready, NULL));
-    *out = view->snapshot.size.width > 0 ? &view->snapshot : &view->last;
-    return (*out)->size.width > 0
+    *out = view->snapshot.settings.size.width > 0 ? &view->snapshot : &view->last;
+    return (*out)->settings.size.width > 0
                ? STATUS_OK
                : FAIL(STATUS_BAD_INPUT, "the view was closed with no frame to read");
 }
@@ -280,7 +323,7 @@ baton_view_result baton_view_read(baton_view *view, baton_view_pixels *out)
     const enum status status =
         out ? read_last(view, &last) : FAIL(STATUS_BAD_INPUT, "`out` is NULL");
     if (status == STATUS_OK)
-        *out = (baton_view_pixels){(int)last->size.width, (int)last->size.height,
+        *out = (baton_view_pixels){(int)last->settings.size.width, (int)last->settings.size.height,
                                    last->pixels->address};
     return result_of(status);
 }
@@ -292,7 +335,7 @@ static enum status save(baton_view *view, const char *name)
                     name ? name : "NULL");
     const struct snapshot *last = NULL;
     TRY(read_last(view, &last));
-    return snapshot_save(last, name);
+    return snapshot_save_png(last, name);
 }
 
 baton_view_result baton_view_save(baton_view *view, const char *png_file)

@@ -14,9 +14,15 @@ static inline baton_view_result result_of(enum status status)
 #define CHECK_RESERVED(pointer) check_reserved((pointer)->reserved, COUNT_OF((pointer)->reserved))
 enum status check_reserved(const uint64_t *reserved, size_t count);
 
-// Fails if the view is NULL or has failed. It notes that the caller is here.
+// Fails if the view is NULL or has failed.
 enum status view_check(baton_view *view);
 
 // Runs a job on the view's thread, with the view focused. If the job fails, so has the view.
 enum status view_run(baton_view *view, enum status (*job)(baton_view *view, void *argument),
                      void *argument);
+
+// Waits for the caller's turn, after which the next is due in `period_us`.
+void view_await_turn(baton_view *view, double period_us);
+
+// Tells the view which GPU to follow. `device` is an array's, or else ON_HOST.
+void view_note_callers_gpu(baton_view *view, int device);

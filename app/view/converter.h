@@ -14,7 +14,7 @@ struct converter {
     struct converter_gpu {
         struct baton_context *context;
         struct CUmod_st *module;
-        struct CUfunc_st *take_image, *fit_image, *take_geometry;
+        struct CUfunc_st *take_image, *take_geometry;
     } gpus[MAX_GPUS];
 };
 
@@ -22,12 +22,12 @@ struct converter {
 struct place {
     int device; // CUDA's, or ON_HOST.
     struct CUstream_st *stream;
+    // The memory is managed, on a GPU where the host may touch no such memory while any kernel
+    // runs.
+    bool shuns_kernels;
 };
 
 enum status converter_take_image(struct converter *converter, struct place place,
                                  struct take_image_params params);
 enum status converter_take_geometry(struct converter *converter, struct place place,
                                     struct take_geometry_params params);
-// Into a pass's colours. The image must be where the pass runs.
-enum status converter_fit_image(struct converter *converter, const struct pass_call *call,
-                                struct stored_image image);

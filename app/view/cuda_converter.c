@@ -14,25 +14,31 @@ static void look_for_gpu(void)
 }
 
 // Pinned memory counts as the host's, and managed memory as a GPU's.
-enum status device_holding(const void *address, int *out)
+enum status find_place(const void *address, struct place *out)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, look_for_gpu);
-    *out = ON_HOST;
+    out->device = ON_HOST;
     if (!has_gpu)
         return STATUS_OK;
     CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                       CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
-    unsigned type = 0;
-    int device = 0;
+                                       CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                       CU_POINTER_ATTRIBUTE_IS_MANAGED};
+    unsigned type = 0, is_managed = 0;
+    int device = 0, is_concurrent = 1;
     TRY(cuda_load());
     const CUresult result =
-        cuda.cuPointerGetAttributes(2, questions, (void *[]){&type, &device}, (CUdeviceptr)address);
+        cuda.cuPointerGetAttributes(COUNT_OF(questions), questions,
+                                    (void *[]){&type, &device, &is_managed}, (CUdeviceptr)address);
     if (result != CUDA_ERROR_NOT_INITIALIZED) // As it is after a fork.
         TRY(cuda_check("cuPointerGetAttributes", result));
     if (type == CU_MEMORYTYPE_DEVICE)
-        *out = device;
-    return *out < MAX_GPUS
+        out->device = device;
+    if (is_managed)
+        TRY(CU(cuDeviceGetAttribute, &is_concurrent, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
+               device));
+    out->shuns_kernels |= !is_concurrent;
+    return out->device < MAX_GPUS
                ? STATUS_OK
                : FAIL(STATUS_UNAVAILABLE, "a view reaches only CUDA's first %d GPUs", MAX_GPUS);
 }
@@ -42,8 +48,7 @@ static enum status load_kernels(struct converter_gpu *gpu)
     if (!gpu->module)
         TRY(CU(cuModuleLoadData, &gpu->module, arrays_module()));
     TRY(CU(cuModuleGetFunction, &gpu->take_image, gpu->module, "take_image"));
-    TRY(CU(cuModuleGetFunction, &gpu->take_geometry, gpu->module, "take_geometry"));
-    return CU(cuModuleGetFunction, &gpu->fit_image, gpu->module, "fit_image");
+    return CU(cuModuleGetFunction, &gpu->take_geometry, gpu->module, "take_geometry");
 }
 
 static enum status open_gpu(struct converter_gpu *gpu, int device)
@@ -57,7 +62,7 @@ enum status converter_prepare(struct converter *converter, int device)
 {
     pthread_mutex_lock(&converter->lock);
     struct converter_gpu *gpu = &converter->gpus[device];
-    const enum status status = gpu->fit_image ? STATUS_OK : open_gpu(gpu, device);
+    const enum status status = gpu->take_geometry ? STATUS_OK : open_gpu(gpu, device);
     pthread_mutex_unlock(&converter->lock);
     return status;
 }
@@ -71,28 +76,13 @@ void converter_close(struct converter *converter)
     }
 }
 
-static enum status launch_on_pixels(CUfunction kernel, struct kernel_size size, void *params,
-                                    CUstream stream)
-{
-    const struct kernel_size block = {ARRAY_BLOCK_WIDTH, ARRAY_BLOCK_HEIGHT};
-    return cuda_launch(kernel, tiles(size, block.width, block.height), block, params, stream);
-}
-
 enum status cuda_take_image(struct converter *converter, struct place place,
                             struct take_image_params params)
 {
     const struct converter_gpu *gpu = &converter->gpus[place.device];
     TRY(converter_prepare(converter, place.device));
-    return IN_CONTEXT(gpu->context,
-                      launch_on_pixels(gpu->take_image, params.target.size, &params, place.stream));
-}
-
-enum status cuda_fit_image(struct converter *converter, struct place place,
-                           struct fit_image_params params)
-{
-    TRY(converter_prepare(converter, place.device));
-    return launch_on_pixels(converter->gpus[place.device].fit_image, params.target.size, &params,
-                            place.stream);
+    return IN_CONTEXT(gpu->context, cuda_launch_on_pixels(gpu->take_image, params.target.size,
+                                                          &params, place.stream));
 }
 
 static enum status queue_geometry(CUfunction kernel, struct take_geometry_params *params,

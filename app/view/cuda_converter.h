@@ -4,8 +4,8 @@
 #include "view/converter.h"
 
 #if BATON_WITH_CUDA
-// What CUDA knows nothing of is the host's.
-enum status device_holding(const void *address, int *out);
+// Sets all of the place but its stream. What CUDA knows nothing of is the host's.
+enum status find_place(const void *address, struct place *out);
 
 // Loads that GPU's kernels now, and not at their first use.
 enum status converter_prepare(struct converter *converter, int device);
@@ -15,13 +15,10 @@ enum status cuda_take_image(struct converter *converter, struct place place,
                             struct take_image_params params);
 enum status cuda_take_geometry(struct converter *converter, struct place place,
                                struct take_geometry_params params);
-enum status cuda_fit_image(struct converter *converter, struct place place,
-                           struct fit_image_params params);
 #else
-#define device_holding(address, out) ((void)(address), *(out) = ON_HOST, STATUS_OK)
+#define find_place(address, out) ((void)(address), (out)->device = ON_HOST, STATUS_OK)
 #define converter_prepare(converter, device) FAIL_NO_TOOLKIT()
 #define converter_close(converter) ((void)(converter))
 #define cuda_take_image(converter, ...) ((void)(converter), FAIL_NO_TOOLKIT())
 #define cuda_take_geometry cuda_take_image
-#define cuda_fit_image cuda_take_image
 #endif

@@ -1,38 +1,116 @@
-// A view's frames. To the engine, an image is a black picture with a pass that draws over it.
+// A view's frames: what each is of, and the engine's settings for it.
 #include <stdio.h>
 #include <string.h>
 
-#include "base/clock.h"
-#include "files/formats/formats.h"
-#include "scene/picture.h"
 #include "view/framing.h"
 #include "view/state.h"
 
 #define HEADLESS_STEP_SECONDS (1.0 / 60)
 #define LEAST_GEOMETRY_ROOM 4096
 
-static uint16_t black_pixel[4] = {0, 0, 0, 0x3c00};
-const struct picture black_picture = {{1, 1}, .pixels = black_pixel};
-
 struct inbox *view_inbox(baton_view *view)
 {
     return view->shows_images ? &view->images : &view->shapes;
 }
 
-static struct inbox *inbox_for(baton_view *view, enum content content)
-{
-    return content == CONTENT_STILL   ? &view->stills
-           : content >= CONTENT_LIGHT ? &view->images
-                                      : &view->shapes;
-}
-
-static enum status fit_image(void *context, const struct pass_call *call)
-{
-    baton_view *view = context;
-    return converter_fit_image(&view->converter, call, view->image);
-}
-
 // Settings ----------------------------------------------------------------------------------------
+
+struct settings view_blank_settings(const baton_view *view, struct settings from)
+{
+    return (struct settings){view->asked_path,
+                             from.size,
+                             SOURCE_IMAGE,
+                             .composes_on_host = view->asked_path == PATH_AUTO,
+                             .effects = plain_effects,
+                             .in_flight = from.in_flight,
+                             .vsync = from.vsync,
+                             .shares_context = true};
+}
+
+// `image` is what a frame of an image would show. It has no size until there has been one.
+static struct settings settings_for(const baton_view *view, enum content content,
+                                    struct pass_needs needs, const struct stored_image *image)
+{
+    struct settings settings = engine_settings(view->engine);
+    settings.source = content < CONTENT_LIGHT ? SOURCE_SCENE
+                      : image->is_light       ? SOURCE_LIGHT
+                                              : SOURCE_IMAGE;
+    settings.effects = view->effects[content];
+    settings.effects.has_transparency = settings.source == SOURCE_LIGHT && image->has_transparency;
+    settings.pass = needs;
+    settings.geometry_room = content == CONTENT_GEOMETRY ? view->geometry_room : 0;
+    settings.composes_on_host =
+        view->shuns_kernels || (settings.composes_on_host && image->size.width == 0);
+    if (!view_has_window(view) && view->asked_size.width == 0)
+        settings.size =
+            content >= CONTENT_LIGHT && image->size.width > 0
+                ? (struct extent){(uint32_t)image->size.width, (uint32_t)image->size.height}
+                : DEFAULT_VIEW_SIZE;
+    if (settings.source == SOURCE_SCENE && view->shuns_kernels && !needs.on_cuda)
+        settings.path = PATH_CPU;
+    else if (settings.source == SOURCE_SCENE && !engine_path(view->engine, settings.path).gpu)
+        settings.path = view->asked_path; // With graphics, a better one may work.
+    return settings;
+}
+
+// Before a change of settings loses a frame that cannot be made again.
+static enum status keep_still(baton_view *view)
+{
+    const bool is_needed = view->is_frozen && view->still.settings.size.width == 0;
+    return is_needed && engine_has_frame(view->engine)
+               ? engine_read_last(view->engine, &view->still)
+               : STATUS_OK;
+}
+
+static enum status take_up(baton_view *view, struct settings settings, const char **refusal)
+{
+    static char why[LINE_BYTES];
+    const struct settings now = engine_settings(view->engine);
+    *refusal = NULL;
+    if (settings_are_comparable(&settings, &now) && settings.path == now.path &&
+        settings.composes_on_host == now.composes_on_host &&
+        settings.effects.has_transparency == now.effects.has_transparency)
+        return STATUS_OK;
+    if (settings_check(&settings) !=
+        STATUS_OK) { // The I key has chosen a policy that they rule out.
+        engine_tell(view->engine, "%s", failure_take());
+        settings.sharing.policy = POLICY_NONE;
+    }
+    if (settings.source == SOURCE_SCENE) // In case it is refused.
+        TRY(keep_still(view));
+    TRY(engine_change(view->engine, settings, refusal));
+    if (*refusal && settings.path != view->asked_path) { // Tab may have led to this one.
+        settings.path = view->asked_path;
+        TRY(engine_change(view->engine, settings, refusal));
+    }
+    if (*refusal && settings.path != PATH_AUTO) {
+        snprintf(why, sizeof why, "the %s path cannot do that: %.2000s", path_names[settings.path],
+                 *refusal);
+        *refusal = why;
+    }
+    return STATUS_OK;
+}
+
+// If the caller's GPU will not do, the view goes back, and arrays reach it through the host.
+static enum status follow_callers_gpu(baton_view *view)
+{
+    const struct settings settings = engine_settings(view->engine);
+    const int gpu = view->callers_gpu;
+    if (view->has_named_gpu || gpu == view->followed_gpu || settings.path == PATH_CPU)
+        return STATUS_OK;
+    const int from = engine_path(view->engine, settings.path).cuda->device;
+    view->followed_gpu = gpu;
+    if (gpu == from)
+        return STATUS_OK;
+    snprintf(view->device, sizeof view->device, "cuda:%d", gpu);
+    if (engine_move(view->engine, view->device, view_blank_settings(view, settings)) == STATUS_OK)
+        return STATUS_OK;
+    notice("staying on cuda:%d: %s", from, failure_take());
+    snprintf(view->device, sizeof view->device, "cuda:%d", from);
+    return engine_move(view->engine, view->device, view_blank_settings(view, settings));
+}
+
+// Arrays ------------------------------------------------------------------------------------------
 
 // It grows by half, so that a count that creeps up seldom makes the buffers anew. Drivers' limits
 // are powers of two, so it passes one only when the geometry does.
@@ -48,236 +126,206 @@ static size_t geometry_room(size_t room, size_t bytes)
     return round_up(bytes < spare ? spare : bytes + 1, LEAST_GEOMETRY_ROOM);
 }
 
-static struct settings settings_for(baton_view *view, const struct view_frame *frame)
-{
-    struct settings settings = engine_settings(view->engine);
-    const struct parcel *parcel = inbox_for(view, frame->content)->taken;
-    const bool is_picture = frame->content >= CONTENT_LIGHT;
-    settings.effects = view->effects[frame->content];
-    settings.pass = frame->needs;
-    settings.picture = is_picture ? &black_picture : NULL;
-    settings.geometry_room =
-        frame->content == CONTENT_GEOMETRY
-            ? geometry_room(settings.geometry_room, parcel->label.geometry.bytes)
-            : 0;
-    if (!view_has_window(view) && view->asked_size.width == 0)
-        settings.size = is_picture && parcel
-                            ? (struct extent){(uint32_t)parcel->label.image.size.width,
-                                              (uint32_t)parcel->label.image.size.height}
-                            : DEFAULT_VIEW_SIZE;
-    return settings;
-}
-
-// The user's Tab may have led to a path that cannot do what is wanted now.
-static enum status change_on_any_path(baton_view *view, struct settings settings,
-                                      const char **refusal)
-{
-    static char first_refusal[LINE_BYTES];
-    const enum path_id paths[] = {settings.path,
-                                  view->asked_path == PATH_AUTO ? PATH_VULKAN : view->asked_path,
-                                  PATH_COPY, PATH_CPU};
-    if (settings_check(&settings) != STATUS_OK) { // Or the I key, to such a policy.
-        engine_tell(view->engine, "%s", failure_take());
-        settings.sharing.policy = POLICY_NONE;
-    }
-    for (size_t i = 0; i < (view->asked_path == PATH_AUTO ? COUNT_OF(paths) : 2); i++) {
-        if (i > 0 && paths[i] == paths[0])
-            continue;
-        settings.path = paths[i];
-        TRY(engine_change(view->engine, settings, refusal));
-        if (!*refusal && i > 0)
-            engine_tell(view->engine, "%s", first_refusal);
-        if (!*refusal)
-            return STATUS_OK;
-        if (i == 0)
-            snprintf(first_refusal, sizeof first_refusal, "the %s path cannot do that: %.2000s",
-                     path_names[settings.path], *refusal);
-    }
-    *refusal = first_refusal;
-    return STATUS_OK;
-}
-
-static enum status keep_still(baton_view *view)
-{
-    const struct extent size = engine_settings(view->engine).size;
-    const struct label label = {.image.size = extent_for_kernels(size),
-                                .bytes = extent_pixels(size) * DISPLAY_PIXEL_BYTES};
-    const struct place host = {.device = ON_HOST};
-    struct parcel *parcel = NULL;
-    TRY(inbox_begin(&view->stills, host, label, &parcel));
-    TRY(inbox_post(&view->stills, host, parcel,
-                   engine_read_last(view->engine, parcel->block->address)));
-    return view_take_news(view, &view->stills);
-}
-
-static enum status take_up(baton_view *view, const struct view_frame *frame, const char **refusal)
-{
-    const struct settings now = engine_settings(view->engine);
-    const struct settings wanted = settings_for(view, frame);
-    if (wanted.picture != now.picture || !settings_are_comparable(&wanted, &now)) {
-        if (frame->is_asked_for && view->has_pass && view->has_frame) // In case it is refused.
-            TRY(keep_still(view));
-        view->has_frame = false;
-        TRY(change_on_any_path(view, wanted, refusal));
-    }
-    if (!*refusal) {
-        view->content = frame->content;
-        view->is_stale = false;
-    }
-    return STATUS_OK;
-}
-
-// Arrays ------------------------------------------------------------------------------------------
-
 static enum status note_geometry(baton_view *view)
 {
     const struct parcel *parcel = view->shapes.taken;
+    const bool has_fixed_size = view_has_window(view) || view->asked_size.width > 0;
     struct geometry_header header;
-    if (parcel->block->device == ON_HOST)
-        memcpy(&header, parcel->block->address, sizeof header);
-    else
-        TRY(block_copy(parcel->block, &(struct block){&header, .device = ON_HOST}, sizeof header));
+    TRY(inbox_read(&view->shapes, 0, &header, sizeof header));
     view->geometry = parcel->label.geometry;
     view->geometry.version = parcel->number;
+    view->geometry_room = geometry_room(view->geometry_room, view->geometry.bytes);
     memcpy(view->geometry.origin, header.origin, sizeof header.origin);
     view->viewer.camera.is_free = true;
     if (!view->has_chosen_camera)
         frame_geometry(&view->viewer.camera, &view->framing, &header,
-                       engine_settings(view->engine).size);
+                       has_fixed_size ? engine_settings(view->engine).size : DEFAULT_VIEW_SIZE);
     return STATUS_OK;
 }
 
-enum status view_take_news(baton_view *view, struct inbox *inbox)
+// Kernels often leave alpha at 0 without meaning anything by it, so that hides no image.
+static enum status note_image(baton_view *view)
 {
-    enum news news = NEWS_NONE;
-    TRY(inbox_look(inbox, &news));
-    if (news != NEWS_READY)
+    const struct label *label = &view->images.taken->label;
+    struct alpha_marks marks;
+    view->image = label->image;
+    if (!label->serial)
         return STATUS_OK;
+    TRY(inbox_read(&view->images, label->bytes - sizeof marks, &marks, sizeof marks));
+    const bool is_blank = marks.above_zero != label->serial;
+    view->image.has_transparency = !is_blank && marks.below_one == label->serial;
+    if (is_blank && !view->has_told_of_blank_alpha)
+        notice("an image's alpha is 0 everywhere, so a window shows its colours, but a PNG of it "
+               "will look blank: give three channels, or set the alpha");
+    view->has_told_of_blank_alpha |= is_blank;
+    return STATUS_OK;
+}
+
+// Takes the inbox's newest array, which must be ready.
+static enum status take_array(baton_view *view, struct inbox *inbox)
+{
     TRY(engine_flush(view->engine));
     inbox_take(inbox);
-    view->arrays_drawn += inbox != &view->stills;
-    return inbox == &view->shapes ? note_geometry(view) : STATUS_OK;
+    view->arrays_drawn++;
+    return inbox == &view->shapes ? note_geometry(view) : note_image(view);
 }
 
-// Puts the frame's array where the running path needs it.
-static enum status place_array(baton_view *view, struct frame_request *request)
+// Where the running path needs the frame's array.
+static int device_for_array(const baton_view *view)
 {
-    const enum path_id path = engine_settings(view->engine).path;
-    const bool is_geometry = view->content == CONTENT_GEOMETRY;
-    const bool is_on_gpu = is_geometry ? path_shares_buffers(path) : path != PATH_CPU;
-    struct inbox *inbox = inbox_for(view, view->content);
-    void *memory = NULL;
-    TRY(inbox_memory_on(inbox, is_on_gpu ? engine_path(view->engine, path).cuda->device : ON_HOST,
-                        &memory));
-    if (is_geometry) {
-        request->geometry = view->geometry;
-        request->geometry.data = (struct geometry_header *)memory + 1;
-    } else {
-        view->image = inbox->taken->label.image;
-        view->image.pixels = memory;
-    }
-    return STATUS_OK;
+    const struct settings settings = engine_settings(view->engine);
+    const bool is_on_gpu = settings.source == SOURCE_SCENE
+                               ? path_shares_buffers(settings.path)
+                               : settings.path != PATH_CPU && !settings.composes_on_host;
+    return is_on_gpu ? engine_path(view->engine, settings.path).cuda->device : ON_HOST;
 }
 
 // Frames ------------------------------------------------------------------------------------------
 
-static enum status make_frame(baton_view *view, struct frame_request request, bool moves_on)
+// Takes up the settings for such a frame, and lets the keys change them.
+static enum status get_ready(baton_view *view, enum content content, struct pass_needs needs,
+                             const char **refusal)
 {
-    struct viewer *viewer = &view->viewer;
-    if (view_has_window(view))
-        return viewer_make_frame(viewer, request);
-    viewer->seconds += moves_on && view->render_count > 0 ? HEADLESS_STEP_SECONDS : 0;
-    request.seconds = viewer->seconds;
-    request.step_seconds = (float)HEADLESS_STEP_SECONDS;
-    request.camera = &viewer->camera;
-    return engine_make_frame(view->engine, request);
-}
-
-enum status view_draw(baton_view *view, struct view_frame frame, const char **refusal)
-{
-    struct frame_request request = {.pass = frame.pass};
-    *refusal = NULL;
-    TRY(take_up(view, &frame, refusal));
+    TRY(follow_callers_gpu(view));
+    TRY(take_up(view, settings_for(view, content, needs, &view->image), refusal));
+    if (!view_has_window(view))
+        return STATUS_OK;
+    TRY(viewer_take_input(&view->viewer));
     if (*refusal)
         return STATUS_OK;
-    if (view_has_window(view))
-        TRY(viewer_take_input(&view->viewer));
+    view->effects[content] = engine_settings(view->engine).effects;
+    // Tab may have led to a path that would launch kernels.
+    return view->shuns_kernels
+               ? take_up(view, settings_for(view, content, needs, &view->image), refusal)
+               : STATUS_OK;
+}
+
+static enum status make_frame(baton_view *view, struct frame_request request, bool is_asked_for)
+{
+    struct viewer *viewer = &view->viewer;
     if (view_has_window(view) && window_system_is_lost()) // It closes once this job is over.
         return STATUS_OK;
-    if (frame.content != CONTENT_STILL) // The keys may have changed them.
-        view->effects[frame.content] = engine_settings(view->engine).effects;
-    if (inbox_for(view, frame.content)->taken)
-        TRY(place_array(view, &request));
+    // A frame that was asked for comes ahead of its turn, and the next turn is counted from it.
+    view->screen_turns.next_due_at = fmin(view->screen_turns.next_due_at, clock_us());
+    (void)limiter_take_turn(&view->screen_turns, view->screen_period_us, NULL);
+    view->is_stale = false;
+    view->was_asked_for = is_asked_for;
 
+    request.is_kept = !request.image;
+    if (view_has_window(view)) {
+        TRY(viewer_make_frame(viewer, request));
+    } else {
+        viewer->seconds += is_asked_for && view->render_count > 0 ? HEADLESS_STEP_SECONDS : 0;
+        request.seconds = viewer->seconds;
+        request.step_seconds = (float)HEADLESS_STEP_SECONDS;
+        request.camera = &viewer->camera;
+        TRY(engine_make_frame(view->engine, request));
+    }
     view->drawn_at = clock_us();
-    view->has_frame = true;
-    view->has_pass = frame.is_asked_for && frame.pass.run;
-    TRY(make_frame(view, request, frame.is_asked_for));
+    if (!is_asked_for || view->shuns_kernels)
+        TRY(engine_flush(view->engine));
     view_publish(view);
     return STATUS_OK;
 }
 
-static enum status draw_unasked(baton_view *view, enum content content, const char **refusal)
+// After get_ready.
+static enum status draw(baton_view *view, enum content content, struct pass pass, bool is_asked_for)
 {
-    struct view_frame frame = {.content = content};
-    if (content >= CONTENT_LIGHT && inbox_for(view, content)->taken) {
-        frame.needs = (struct pass_needs){.on_cuda = true, .on_host = true};
-        frame.pass = (struct pass){fit_image, view, .covers_stamps = true};
+    struct frame_request request = {.pass = pass};
+    view->content = content;
+    view->has_pass = view->is_frozen = pass.run != NULL;
+    view->still.settings.size = (struct extent){0};
+    if (content == CONTENT_GEOMETRY) {
+        void *memory = NULL;
+        TRY(inbox_memory_on(&view->shapes, device_for_array(view), &memory));
+        request.geometry = view->geometry;
+        request.geometry.data = (struct geometry_header *)memory + 1;
+    } else if (content != CONTENT_SCENE) {
+        request.image = &view->image;
+        if (view->images.taken)
+            TRY(inbox_memory_on(&view->images, device_for_array(view), &view->image.pixels));
     }
-    return view_draw(view, frame, refusal);
+    return make_frame(view, request, is_asked_for);
+}
+
+// The last frame again, as an image. With none, it is black.
+static enum status draw_still(baton_view *view)
+{
+    const struct snapshot *still = &view->still;
+    const size_t bytes = extent_pixels(still->settings.size) * DISPLAY_PIXEL_BYTES;
+    struct stored_image image = {bytes > 0 ? still->pixels->address : NULL,
+                                 .size = extent_for_kernels(still->settings.size)};
+    const char *refusal = NULL;
+    TRY(take_up(view, settings_for(view, CONTENT_IMAGE, (struct pass_needs){0}, &image), &refusal));
+    if (refusal)
+        return FAIL(STATUS_UNAVAILABLE, "%s", refusal);
+    if (bytes > 0 && device_for_array(view) != ON_HOST) {
+        TRY(block_fit(&view->still_on_gpu, device_for_array(view), bytes));
+        TRY(block_copy(still->pixels, view->still_on_gpu, bytes));
+        image.pixels = view->still_on_gpu->address;
+    }
+    view->is_frozen = true;
+    return make_frame(view, (struct frame_request){.image = &image}, false);
+}
+
+enum status view_render(baton_view *view, struct pass_needs needs, struct pass pass,
+                        const char **refusal)
+{
+    enum news news = NEWS_NONE;
+    TRY(inbox_await(&view->shapes));
+    TRY(inbox_look(&view->shapes, &news));
+    if (news == NEWS_READY)
+        TRY(take_array(view, &view->shapes));
+    const enum content content = view->shapes.taken ? CONTENT_GEOMETRY : CONTENT_SCENE;
+    TRY(get_ready(view, content, needs, refusal));
+    if (*refusal)
+        return STATUS_OK;
+    view->pass_needs = needs;
+    return draw(view, content, pass, true);
+}
+
+// Geometry that is to go through a pass waits for the next render, or it would flicker.
+enum status view_look_in(baton_view *view, struct inbox *inbox, enum news *out)
+{
+    *out = NEWS_NONE;
+    return view->has_pass && inbox == &view->shapes ? STATUS_OK : inbox_look(inbox, out);
 }
 
 enum status view_redraw(baton_view *view)
 {
     struct inbox *inbox = view_inbox(view);
-    const uint64_t drawn = view->arrays_drawn;
     enum content content = view->content;
-    TRY(view_take_news(view, inbox));
-    if (view->arrays_drawn > drawn) {
-        content = inbox == &view->shapes               ? CONTENT_GEOMETRY
-                  : inbox->taken->label.image.is_light ? CONTENT_LIGHT
-                                                       : CONTENT_IMAGE;
-    } else if (view->has_pass) {
-        content = CONTENT_STILL;
-        if (view->has_frame)
-            TRY(keep_still(view));
+    const char *refusal = NULL;
+    enum news news = NEWS_NONE;
+    TRY(view_look_in(view, inbox, &news));
+    if (news == NEWS_READY) {
+        TRY(take_array(view, inbox));
+        content = inbox == &view->shapes ? CONTENT_GEOMETRY
+                  : view->image.is_light ? CONTENT_LIGHT
+                                         : CONTENT_IMAGE;
+    } else if (view->is_frozen) { // The keys are for the frames that will follow.
+        TRY(keep_still(view));
+        TRY(get_ready(view, content, view->has_pass ? view->pass_needs : (struct pass_needs){0},
+                      &refusal));
+        return draw_still(view);
     }
 
-    const char *refusal = NULL;
-    TRY(draw_unasked(view, content, &refusal));
-    if (refusal && content != CONTENT_STILL) {
-        pthread_mutex_lock(&view->lock);
-        snprintf(view->failure, sizeof view->failure, "%s", refusal);
-        view->has_refused = true;
-        pthread_mutex_unlock(&view->lock);
-        TRY(draw_unasked(view, CONTENT_STILL, &refusal));
-    }
-    return refusal ? FAIL(STATUS_UNAVAILABLE, "%s", refusal) : engine_flush(view->engine);
+    TRY(get_ready(view, content, (struct pass_needs){0}, &refusal));
+    if (!refusal)
+        return draw(view, content, (struct pass){0}, false);
+    pthread_mutex_lock(&view->lock);
+    snprintf(view->failure, sizeof view->failure, "%s", refusal);
+    view->has_refused = true;
+    pthread_mutex_unlock(&view->lock);
+    return draw_still(view);
 }
 
 enum status view_read(baton_view *view, struct snapshot *out)
 {
     enum news news = NEWS_NONE;
-    TRY(inbox_look(view_inbox(view), &news));
-    if (news == NEWS_READY || !view->has_frame || (view->is_stale && !view->has_pass))
+    TRY(view_look_in(view, view_inbox(view), &news));
+    if (news == NEWS_READY || !engine_has_frame(view->engine) ||
+        (view->is_stale && !view->is_frozen))
         TRY(view_redraw(view));
-
-    const struct extent size = engine_settings(view->engine).size;
-    out->size = (struct extent){0};
-    TRY(block_fit(&out->pixels, ON_HOST, extent_pixels(size) * DISPLAY_PIXEL_BYTES));
-    TRY(engine_read_last(view->engine, out->pixels->address));
-    out->size = size;
-    return STATUS_OK;
-}
-
-enum status snapshot_save(const struct snapshot *snapshot, const char *name)
-{
-    struct output_file file;
-    TRY(output_file_open(&file, name));
-    if (write_png(file.stream,
-                  &(struct saved_frame){snapshot->size, .pixels = snapshot->pixels->address}) ==
-        STATUS_OK)
-        return output_file_commit(&file);
-    output_file_discard(&file);
-    return FAIL_WITHIN(STATUS_FAILED, "cannot write %s", name);
+    return engine_read_last(view->engine, out);
 }

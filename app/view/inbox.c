@@ -1,5 +1,7 @@
 #include "view/inbox.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 
 #define LEAST_PARCELS 3
@@ -145,6 +147,17 @@ void inbox_take(struct inbox *inbox)
     inbox->taken = newest_in(inbox, PARCEL_READY);
     inbox->taken->state = PARCEL_TAKEN;
     pthread_mutex_unlock(&inbox->lock);
+}
+
+enum status inbox_read(const struct inbox *inbox, size_t offset, void *out, size_t bytes)
+{
+    const struct block *whole = inbox->taken->block;
+    const struct block part = {(char *)whole->address + offset, .device = whole->device,
+                               .context = whole->context};
+    if (part.device != ON_HOST)
+        return block_copy(&part, &(struct block){out, .device = ON_HOST}, bytes);
+    memcpy(out, part.address, bytes);
+    return STATUS_OK;
 }
 
 static enum status copy_to(struct copy *copy, int device, const struct parcel *parcel,

@@ -16,6 +16,7 @@ struct label {
     struct stored_image image;
     struct geometry geometry;
     size_t bytes;
+    uint64_t serial; // Of an image that has alpha marks, which are the last of its bytes.
 };
 
 struct parcel {
@@ -70,6 +71,9 @@ enum status inbox_await(struct inbox *inbox);
 
 // After NEWS_READY. No frame may be using the one that was taken before.
 void inbox_take(struct inbox *inbox);
+
+// Copies some of the bytes of the one that was taken.
+enum status inbox_read(const struct inbox *inbox, size_t offset, void *out, size_t bytes);
 
 // The memory of the one that was taken, copied to that device if it is not there.
 enum status inbox_memory_on(struct inbox *inbox, int device, void **out);

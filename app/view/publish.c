@@ -54,6 +54,10 @@ void view_publish(baton_view *view)
     memcpy(state.key_presses, input->key_presses, sizeof input->key_presses);
     describe_camera(&view->viewer.camera, &state);
 
+    view->screen_period_us = view->fps_period_us > 0 || !settings.vsync
+                                 ? view->fps_period_us
+                                 : 1e6 / view->viewer.display.refresh_rate;
+
     pthread_mutex_lock(&view->lock);
     view->state = state;
     pthread_mutex_unlock(&view->lock);

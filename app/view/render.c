@@ -1,5 +1,4 @@
 // baton_view_render: the view's thread makes the frame, and the caller's runs the pass.
-#include "base/clock.h"
 #include "base/text.h"
 #include "view/calls.h"
 #include "view/thread.h"
@@ -148,19 +147,13 @@ static enum status make_frame(baton_view *view, void *argument)
 {
     struct rendering *rendering = argument;
     const baton_view_pass *pass = &rendering->pass;
-    TRY(inbox_await(&view->shapes));
-    TRY(view_take_news(view, &view->shapes));
-
-    struct view_frame frame = {view->shapes.taken ? CONTENT_GEOMETRY : CONTENT_SCENE,
-                               .is_asked_for = true};
-    if (pass->run || pass->run_on_host) {
-        frame.needs = (struct pass_needs){
-            pass->run, pass->run_on_host,
-            (pass->inputs | pass->pointers) << INPUT & PLAN_AUX_IMAGES, pass->pointers << INPUT};
-        frame.pass = (struct pass){run_pass, .context = rendering};
-    }
+    const struct pass_needs needs = {pass->run, pass->run_on_host,
+                                     (pass->inputs | pass->pointers) << INPUT & PLAN_AUX_IMAGES,
+                                     pass->pointers << INPUT};
     const char *refusal = NULL;
-    TRY(view_draw(view, frame, &refusal));
+    TRY(pass_exists(&needs)
+            ? view_render(view, needs, (struct pass){run_pass, rendering}, &refusal)
+            : view_render(view, (struct pass_needs){0}, (struct pass){0}, &refusal));
     APPEND(rendering->refusal, "%s", refusal ? refusal : "");
     view->render_count += !refusal;
     return STATUS_OK;
@@ -174,10 +167,8 @@ static enum status render(struct rendering *rendering)
     if ((rendering->pass.inputs | rendering->pass.pointers) & ~(uint32_t)KNOWN_IMAGES)
         return FAIL(STATUS_BAD_INPUT, "the pass asks for an image that this release does not know");
 
-    // As with a display, a turn that has gone by is lost.
-    const double due_at = fmax(view->render_due_at, clock_us());
-    clock_wait_until(due_at);
-    view->render_due_at = due_at + view->period_us;
+    view_await_turn(view, view->fps_period_us);
+    view_note_callers_gpu(view, ON_HOST);
     view->shows_images = false;
     TRY(view_run(view, make_frame, rendering));
     return *rendering->refusal ? FAIL(STATUS_UNAVAILABLE, "%s", rendering->refusal)

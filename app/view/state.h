@@ -3,6 +3,7 @@
 
 #include <baton/view.h>
 
+#include "base/limiter.h"
 #include "engine/viewer.h"
 #include "measure/captures/recorder.h"
 #include "view/inbox.h"
@@ -14,15 +15,8 @@ enum content {
     CONTENT_SCENE,
     CONTENT_GEOMETRY,
     CONTENT_LIGHT, // A linear image.
-    CONTENT_IMAGE,
-    CONTENT_STILL, // The last frame again, since its pass cannot be run again. At first, black.
+    CONTENT_IMAGE, // Until one is shown, it is black.
     CONTENT_COUNT,
-};
-
-// A frame that has been read. Zeroed, there is none.
-struct snapshot {
-    struct block *pixels;
-    struct extent size;
 };
 
 struct baton_view {
@@ -31,21 +25,25 @@ struct baton_view {
     uint32_t flags;
     enum path_id asked_path;
     struct extent asked_size; // Zeroed for the default.
-    double period_us;
-    char title[256], device[64];
+    double fps_period_us;     // 0 unless a rate was given.
+    bool has_named_gpu;
+    char title[256];
 
     // The callers'.
-    _Atomic double render_due_at;
     atomic_bool has_told_of_failure;
     pthread_mutex_t posting; // Held while an array goes into an inbox.
 
     // Both threads use these.
     struct converter converter;
     struct inbox images, shapes;
-    atomic_bool shows_images; // The latest call was to show one.
+    atomic_bool shows_images;  // The latest call was to show one.
+    atomic_bool shuns_kernels; // It has been given an array for which struct place says so.
     atomic_bool is_open, should_close;
-    _Atomic double called_at; // On clock_us(), as are the other times.
-    pthread_mutex_t lock;     // For the next four.
+    atomic_int callers_gpu; // That of the first array on one, or until then the current one, or -1.
+    atomic_bool has_had_gpu_array;
+    _Atomic double screen_period_us; // How soon one array may follow another onto the screen.
+    pthread_mutex_t lock;            // For the next five.
+    struct limiter callers_turns;
     baton_view_state state;
     enum status status;
     char failure[LINE_BYTES];
@@ -55,24 +53,32 @@ struct baton_view {
     struct engine *engine; // NULL once it has been shut.
     struct viewer viewer;  // With no window, only its camera and its time are used.
     struct recorder recorder;
+    char device[64];  // The engine's, or empty.
+    int followed_gpu; // The callers_gpu that it last moved for.
     bool has_window_system, is_destroyed;
 
     enum content content;
     struct effects effects[CONTENT_COUNT];
-    bool has_frame; // Since the engine's settings last changed.
-    bool has_pass;  // The last frame had one of the caller's.
-    bool is_stale;  // The caller has changed a setting since that frame.
+    bool has_pass;                // The last frame had one of the caller's,
+    struct pass_needs pass_needs; // with these.
+    bool is_frozen;               // That frame cannot be made again, so a repaint shows `still`.
+    bool is_stale;                // The caller has changed a setting since that frame.
     uint64_t render_count, arrays_drawn;
+    struct limiter screen_turns;
     double drawn_at;
+    bool was_asked_for; // That frame was, by baton_view_render.
 
-    struct stored_image image; // The frame's, where its path needs it.
+    struct stored_image image;
+    bool has_told_of_blank_alpha;
     struct geometry geometry;
+    size_t geometry_room;
     struct camera framing;  // Where the camera was last put to frame the geometry.
     bool has_chosen_camera; // Through baton_view_set_camera.
 
-    struct inbox stills;
+    struct snapshot still;
+    struct block *still_on_gpu;
     struct snapshot snapshot; // What baton_view_read gives, so it changes only in that call.
-    struct snapshot last;     // For the P key, and from when the user closed the window.
+    struct snapshot last;     // From when the window closed.
 };
 
 static inline bool view_has_window(const baton_view *view)
@@ -83,10 +89,10 @@ static inline bool view_has_window(const baton_view *view)
 // views.c: the life of each view, on the thread. To start, shut or end one, focus it first.
 
 double views_tend(void);
-// Makes its contexts the current ones.
+// Makes the view's contexts the current ones.
 enum status view_focus(baton_view *view);
 enum status view_start(baton_view *view, const baton_view_params *params);
-// Closes its window and its engine, and saves its captures.
+// Closes the view's window, its engine and its captures.
 enum status view_shut(baton_view *view);
 // Ends the view, if the status is a failure, and passes that on. If the display has gone, the
 // window counts as closed instead.
@@ -96,24 +102,17 @@ void views_forget(void);
 
 // frames.c
 
-extern const struct picture black_picture;
-
-struct view_frame {
-    enum content content;
-    struct pass_needs needs;
-    struct pass pass;
-    bool is_asked_for; // By baton_view_render.
-};
-
-// If no path can make such a frame, *refusal says why, and the view can go on.
-enum status view_draw(baton_view *view, struct view_frame frame, const char **refusal);
-// Takes the inbox's newest parcel, if it has one that is ready.
-enum status view_take_news(baton_view *view, struct inbox *inbox);
-// With no call from the caller: any such parcel, or else what was drawn last.
+// The settings that a view opens with, which need no CUDA context unless its path was named.
+struct settings view_blank_settings(const baton_view *view, struct settings from);
+// For baton_view_render. If no path can make such a frame, *refusal says why, and the view goes on.
+enum status view_render(baton_view *view, struct pass_needs needs, struct pass pass,
+                        const char **refusal);
+// Whether the inbox has an array to draw with no call from the caller.
+enum status view_look_in(baton_view *view, struct inbox *inbox, enum news *out);
+// Draws such an array from the latest inbox, or else what was drawn last.
 enum status view_redraw(baton_view *view);
 // The last frame, once all that is ready has been drawn.
 enum status view_read(baton_view *view, struct snapshot *out);
-enum status snapshot_save(const struct snapshot *snapshot, const char *name);
 // The inbox of the caller's latest call.
 struct inbox *view_inbox(baton_view *view);
 

@@ -2,21 +2,16 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "base/text.h"
+#include "files/screenshot.h"
 #include "measure/run_description.h"
 #include "scene/picture.h"
 #include "view/cuda_captures.h"
-#include "view/cuda_converter.h"
 #include "view/state.h"
 
 #define INPUT_INTERVAL_US 8e3
 #define PARCEL_INTERVAL_US 100
-#define FLUSH_AFTER_US 2e3
-
-// A caller that has been away for this long is not about to make a frame. To repaint without its
-// pass makes the frame's images anew, so that waits longer.
-#define AWAY_US 8e3
-#define AWAY_FROM_PASS_US 150e3
+#define FLUSH_AFTER_US 2e3 // A frame that waits for the next to be made is shown without it.
 
 static baton_view *views, *focused;
 static int window_count;
@@ -41,9 +36,21 @@ enum status view_focus(baton_view *view)
 
 // Opening and shutting ----------------------------------------------------------------------------
 
-static enum status on_frame(void *view, const struct finished_frame *frame)
+// The description waits for the first frame of the caller's, by which the GPU has been chosen.
+static enum status on_frame(void *context, const struct frame_record *record)
 {
-    return recorder_add(&((baton_view *)view)->recorder, &frame->record);
+    baton_view *view = context;
+    if (!view->recorder.run) {
+        if (view->arrays_drawn == 0 && record->settings.source != SOURCE_SCENE)
+            return STATUS_OK;
+        const struct path_state path = engine_path(view->engine, record->settings.path);
+        struct gpu_description no_graphics = {.presenter = "offscreen"};
+        APPEND(no_graphics.name, "%s", *path.cuda->gpu ? path.cuda->gpu : "the host");
+        TRY(recorder_describe(&view->recorder,
+                              run_description(json_array(), json_object(), record->settings.path,
+                                              path.gpu ? path.gpu : &no_graphics, path.cuda)));
+    }
+    return recorder_add(&view->recorder, record);
 }
 
 static enum status open_window(baton_view *view, struct engine_params engine)
@@ -68,40 +75,29 @@ static enum status open_window(baton_view *view, struct engine_params engine)
     return viewer_open(&view->viewer, &params, engine, &view->engine);
 }
 
-static enum status describe(baton_view *view)
-{
-    const struct settings settings = engine_settings(view->engine);
-    const struct path_state path = engine_path(view->engine, settings.path);
-    return recorder_describe(&view->recorder, run_description(json_array(), json_object(),
-                                                              settings.path, path.gpu, path.cuda));
-}
-
 enum status view_start(baton_view *view, const baton_view_params *params)
 {
     const enum timing timing = params->trace           ? TIMING_KERNELS
                                : params->timings       ? TIMING_TIMELINE
                                : view_has_window(view) ? TIMING_STAGES
                                                        : TIMING_OFF;
+    const struct settings first = {
+        .size = view->asked_size.width > 0 ? view->asked_size : DEFAULT_VIEW_SIZE,
+        .in_flight = params->in_flight > 0 ? (uint32_t)params->in_flight : DEFAULT_IN_FLIGHT,
+        .vsync = !(view->flags & BATON_VIEW_NO_VSYNC),
+    };
     const struct engine_params engine = {
-        .setup = {.device = params->device ? view->device : NULL,
+        .setup = {.device = *view->device ? view->device : NULL,
                   .timing = timing,
                   .verify = view->flags & BATON_VIEW_VERIFY,
-                  .validate = view->flags & BATON_VIEW_VALIDATE,
-                  .keeps_last = true},
-        .settings = {.path = view->asked_path,
-                     .size = view->asked_size.width > 0 ? view->asked_size : DEFAULT_VIEW_SIZE,
-                     .picture = &black_picture,
-                     .effects = plain_effects,
-                     .in_flight =
-                         params->in_flight > 0 ? (uint32_t)params->in_flight : DEFAULT_IN_FLIGHT,
-                     .vsync = !(view->flags & BATON_VIEW_NO_VSYNC),
-                     .shares_context = true},
+                  .validate = view->flags & BATON_VIEW_VALIDATE},
+        .settings = view_blank_settings(view, first),
         .on_frame = on_frame,
         .context = view,
     };
     view->next = views;
     views = view;
-    view->content = CONTENT_STILL;
+    view->content = CONTENT_IMAGE;
     view->viewer.camera = CAMERA_START;
     view->recorder.timings.has_passes = view->recorder.outlives_captures = true;
     TRY(ignore_other_threads_captures());
@@ -116,12 +112,9 @@ enum status view_start(baton_view *view, const baton_view_params *params)
         if (content == CONTENT_SCENE || content == CONTENT_LIGHT)
             picture_suit_effects(NULL, (struct chosen_effects){0}, &view->effects[content]);
     }
-    TRY(describe(view));
     if (view_has_window(view))
         TRY(view_redraw(view));
     view_publish(view);
-    if (view->state.device != ON_HOST)
-        TRY(converter_prepare(&view->converter, view->state.device));
     view->is_open = true;
     return STATUS_OK;
 }
@@ -148,15 +141,13 @@ static bool has_lost_display(baton_view *view)
 // no longer give its last frame, reading gives a blank one, and not an error that would end a loop.
 static enum status shut_without_display(baton_view *view, bool has_frame)
 {
-    const struct extent size = engine_settings(view->engine).size;
-    const size_t bytes = extent_pixels(size) * DISPLAY_PIXEL_BYTES;
+    const struct settings settings = engine_settings(view->engine);
+    const size_t bytes = extent_pixels(settings.size) * DISPLAY_PIXEL_BYTES;
     failure_forget();
-    if (block_fit(&view->last.pixels, ON_HOST, bytes) == STATUS_OK) {
-        view->last.size = size;
-        has_frame =
-            has_frame && engine_read_last(view->engine, view->last.pixels->address) == STATUS_OK;
-        if (!has_frame)
-            memset(view->last.pixels->address, 0, bytes);
+    has_frame = has_frame && engine_read_last(view->engine, &view->last) == STATUS_OK;
+    if (!has_frame && block_fit(&view->last.pixels, ON_HOST, bytes) == STATUS_OK) {
+        view->last.settings = settings;
+        memset(view->last.pixels->address, 0, bytes);
     }
     notice("the display has gone, so the window is closed%s",
            has_frame ? "" : ", and its last frame is lost");
@@ -192,26 +183,13 @@ void view_unlist(baton_view *view)
 
 // Between calls -----------------------------------------------------------------------------------
 
-static enum status take_screenshot(baton_view *view)
-{
-    struct file_name name;
-    view->viewer.wants_screenshot = false;
-    unused_name(name.text, sizeof name.text, (const char *[]){".png", NULL});
-    TRY(view_read(view, &view->last));
-    if (snapshot_save(&view->last, name.text) == STATUS_OK)
-        engine_tell(view->engine, "wrote %s", name.text);
-    else
-        engine_tell(view->engine, "%s", failure_take());
-    return STATUS_OK;
-}
-
 // The last frame can still be read afterwards.
 static enum status close_window(baton_view *view)
 {
     TRY(view_focus(view));
     if (has_lost_display(view))
-        return shut_without_display(view, view->has_frame);
-    if (view->has_frame)
+        return shut_without_display(view, engine_has_frame(view->engine));
+    if (engine_has_frame(view->engine))
         TRY(view_read(view, &view->last));
     return view_shut(view);
 }
@@ -225,29 +203,31 @@ static enum status tend(baton_view *view, double *idle_us)
         return close_window(view);
 
     enum news news = NEWS_NONE;
-    TRY(inbox_look(view_inbox(view), &news));
-    const bool is_hidden = view_has_window(view) && window_is_minimised(view->viewer.display.shown);
-    const bool needs_repaint =
-        input->needs_frame || (view->is_stale && !view->has_pass && view_has_window(view));
-    const bool awaits_pass = view->has_pass && !view->shows_images;
-    const double patience_us = awaits_pass ? AWAY_FROM_PASS_US : news == NEWS_READY ? 0 : AWAY_US;
-    const double draw_at =
-        is_hidden || (news != NEWS_READY && !needs_repaint)
-            ? INFINITY
-            : fmax(view->called_at + patience_us, view->drawn_at + view->period_us);
-    const double flush_at = engine_has_frames_in_flight(view->engine)
-                                ? fmax(view->drawn_at, view->called_at) + FLUSH_AFTER_US
-                                : INFINITY;
+    TRY(view_look_in(view, view_inbox(view), &news));
+    double draw_at = news == NEWS_READY ? view->screen_turns.next_due_at : INFINITY;
+    if (view_has_window(view)) {
+        const struct display *display = &view->viewer.display;
+        const bool follows_camera = view->content < CONTENT_LIGHT && input->has_moved_camera;
+        // A loop of renders that keeps up with the screen leaves no room for a repaint.
+        const double repaint_at =
+            view->drawn_at + (view->was_asked_for ? 2e6 : 1e6) / display->refresh_rate;
+        if (input->needs_frame || (!view->is_frozen && (view->is_stale || follows_camera)))
+            draw_at = fmin(draw_at, fmax(view->screen_turns.next_due_at, repaint_at));
+        if (window_is_minimised(display->shown))
+            draw_at = INFINITY;
+    }
+    const double flush_at =
+        engine_has_frames_in_flight(view->engine) ? view->drawn_at + FLUSH_AFTER_US : INFINITY;
+    const bool wants_screenshot = view->viewer.wants_screenshot && engine_has_frame(view->engine);
 
-    const double due_in_us =
-        view->viewer.wants_screenshot ? 0 : fmin(draw_at, flush_at) - clock_us();
+    const double due_in_us = wants_screenshot ? 0 : fmin(draw_at, flush_at) - clock_us();
     *idle_us = fmin(*idle_us,
                     fmin(fmax(due_in_us, 0), news == NEWS_COMING ? PARCEL_INTERVAL_US : INFINITY));
     if (due_in_us > 0)
         return STATUS_OK;
     TRY(view_focus(view));
-    if (view->viewer.wants_screenshot)
-        return take_screenshot(view);
+    if (wants_screenshot)
+        return screenshot_take(&view->viewer);
     return draw_at <= clock_us() ? view_redraw(view) : engine_flush(view->engine);
 }
 

@@ -14,23 +14,33 @@ void reference_take_image(struct take_image_params params)
     parallel_rows(params.target.size.width, params.target.size.height, take_row, &params);
 }
 
-struct fitting {
-    struct fit_image_params params;
-    uint64_t *rows;
-};
-
-static void fit_row(void *argument, int y)
+static void compose_row(void *argument, int y)
 {
-    const struct fitting *job = argument;
-    const int width = job->params.target.size.width;
-    for (int x = 0; x < width; x++)
-        job->rows[(size_t)y * (size_t)width + (size_t)x] = fitted_pixel(&job->params, x, y);
+    const struct compose_params *params = argument;
+    const size_t first = (size_t)y * (size_t)params->frame.size.width;
+    for (int x = 0; x < params->frame.size.width; x++) {
+        if (params->source.is_light)
+            ((uint64_t *)params->rows)[first + (size_t)x] = composed_pixel(params, x, y);
+        else
+            ((uint32_t *)params->rows)[first + (size_t)x] = (uint32_t)composed_pixel(params, x, y);
+    }
 }
 
-void reference_fit_image(struct fit_image_params params, void *rows)
+void reference_compose(struct compose_params params)
 {
-    parallel_rows(params.target.size.width, params.target.size.height, fit_row,
-                  &(struct fitting){params, rows});
+    parallel_rows(params.frame.size.width, params.frame.size.height, compose_row, &params);
+}
+
+static void flatten_row(void *argument, int y)
+{
+    const struct flatten_params *params = argument;
+    for (int x = 0; x < params->frame.size.width; x++)
+        flatten_pixel(params, x, y);
+}
+
+void reference_flatten(struct flatten_params params)
+{
+    parallel_rows(params.frame.size.width, params.frame.size.height, flatten_row, &params);
 }
 
 void reference_take_geometry(struct take_geometry_params params)

@@ -2,19 +2,16 @@
 
 import logging
 import os
+import re
 import warnings
 
 from . import _view
 
+# How the notices start that tell which way Baton took, and so need no attention.
+CHOICES = ("using the ", "no Vulkan swapchain here", "an OpenGL window shows")
+
 logger = logging.getLogger("baton")
 _has_warned = False
-
-
-def log(level: int = logging.WARNING) -> list[str]:
-    lines = [line.removeprefix("baton: ").rstrip() for line in _view.take_notices()]
-    for line in lines:
-        logger.log(level, "%s", line)
-    return lines
 
 
 def _has_gpu() -> bool:
@@ -23,14 +20,13 @@ def _has_gpu() -> bool:
     return os.path.exists("/dev/nvidiactl") and not is_hidden
 
 
-def warn_if_slow(path: str, notices: list[str]) -> None:
-    """For a path that Baton chose, with the notices of that choice."""
+def log() -> None:
     global _has_warned
-    if not _has_warned and (path == "copy" or (path == "cpu" and _has_gpu())):
-        _has_warned = True
-        why = next((line for line in notices if line.startswith("using the")), path)
-        warnings.warn(
-            f"there is a GPU, but Baton is {why}. `python -m baton doctor` says more.",
-            RuntimeWarning,
-            stacklevel=3,
-        )
+    for line in _view.take_notices():
+        line = line.removeprefix("baton: ").rstrip()
+        logger.log(logging.INFO if line.startswith(CHOICES) else logging.WARNING, "%s", line)
+        slower = re.match("using the (copy|cpu) path .*not available", line)
+        if slower and not _has_warned and (slower[1] == "copy" or _has_gpu()):
+            _has_warned = True
+            advice = "`python -m baton doctor` says more."
+            warnings.warn(f"there is a GPU, but Baton is {line}. {advice}", RuntimeWarning, 1)

@@ -1,7 +1,6 @@
 """The window."""
 
 import contextlib
-import logging
 import os
 import sys
 import tempfile
@@ -90,10 +89,11 @@ class Window:
             size of each image that it shows.
         headless: Open no window. `read`, `save` and notebooks still get the frames.
         path: "vulkan", "gl", "copy" or "cpu". The default is the first of vulkan, copy and cpu
-            that works.
+            that works. Images with no window need no graphics, and so take copy or cpu.
         device: A GPU, as "cuda:1" or a framework's device, or by Vulkan's index or its UUID, as
-            `python -m baton doctor` lists them. "cpu" is the cpu path.
-        fps: The most frames a second. The default is no limit but vsync.
+            `python -m baton doctor` lists them. "cpu" is the cpu path. The default is that of the
+            first array on a GPU, or else the current one.
+        fps: The most frames a second. The default is a window's screen's.
         hud: Start with the timings in sight. H shows and hides them.
         shortcuts: With False, every key but Esc is yours alone.
         timings: A .csv file for each frame's times.
@@ -127,22 +127,15 @@ class Window:
         csv, json = (None if name is None else os.fsencode(name) for name in (timings, trace))
         width, height = (0, 0) if size is None else size
         functions.refuse_opening()
-        _notices.log()  # Another window's.
-        try:
-            address = _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
-            self._handle = Handle(address)
-        finally:
-            notices = _notices.log(logging.INFO)
+        address = _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
+        self._handle = Handle(address)
         weakref.finalize(self, self._handle.close).atexit = False
         self._is_headless = headless
-        self._period = 1 / fps if fps else 0
-        self._render_due_at = 0.0
         self._reading = threading.RLock()  # The view has one buffer for what is read.
         self._last_png: bytes | None = None
         self._last_state = _view.get_state(address)
         self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
-        if path in (None, "auto"):
-            _notices.warn_if_slow(self.path, notices)
+        _notices.log()
 
     def __enter__(self) -> "Window":  # noqa: PYI034 - Self needs Python 3.11.
         return self
@@ -222,12 +215,15 @@ class Window:
             close_those_due()
 
     def _await_turn(self) -> None:
-        """The view would wait for its rate too, but Ctrl-C cannot interrupt that."""
-        if self._period and self.is_open:
-            now = time.monotonic()
-            due_at = max(self._render_due_at, now)
-            self._render_due_at = due_at + self._period
-            time.sleep(due_at - now)
+        """The view would wait for it too, but Ctrl-C cannot interrupt that."""
+        if seconds := self._handle.call(_view.seconds_to_turn):
+            time.sleep(seconds)
+
+    @eager
+    def pace(self) -> None:
+        """Waits until the screen is ready for another frame, in a loop of `show`, `points` or `mesh`."""
+        self._await_turn()
+        self._handle.call(_view.pace)
 
     @eager
     def _geometry(self, positions: Any, colors: Any, faces: Any, size: float) -> None:

@@ -9,10 +9,10 @@ static struct engine *engine;
 static uint64_t frames_seen;
 static enum status verdict;
 
-static enum status on_frame(void *context, const struct finished_frame *frame)
+static enum status on_frame(void *context, const struct frame_record *record)
 {
     assert_ptr_equal(context, &frames_seen);
-    assert_int_equal(frame->record.number, frames_seen++);
+    assert_int_equal(record->number, frames_seen++);
     return verdict == STATUS_OK ? STATUS_OK : FAIL(verdict, "the callback's own");
 }
 
@@ -38,12 +38,11 @@ static int close_engine(void **state)
     return 0;
 }
 
-static struct finished_frame read_a_frame(void)
+static struct snapshot read_a_frame(void)
 {
-    struct finished_frame frame;
-    assert_ok(engine_make_frame(engine, (struct frame_request){.is_read_back = true}));
-    assert_ok(engine_finish(engine, &frame));
-    require(frame.pixels, "it was not read back");
+    static struct snapshot frame;
+    assert_ok(engine_make_frame(engine, (struct frame_request){.is_kept = true}));
+    assert_ok(engine_read_last(engine, &frame));
     return frame;
 }
 
@@ -61,9 +60,9 @@ TEST(a_change_finishes_the_old_frames_and_shows_in_the_next)
     assert_ok(engine_change(engine, settings, NULL));
     assert_int_equal(frames_seen, 5);
 
-    const struct finished_frame frame = read_a_frame();
-    assert_int_equal(frame.record.settings.size.width, 2);
-    assert_memory_equal(frame.pixels, "\x00\xff\x00", 3);
+    const struct snapshot frame = read_a_frame();
+    assert_int_equal(frame.settings.size.width, 2);
+    assert_memory_equal(frame.pixels->address, "\x00\xff\x00", 3);
 }
 
 static void check_is_refused(struct settings settings, const char *reason)
@@ -74,7 +73,7 @@ static void check_is_refused(struct settings settings, const char *reason)
     require(refusal, "it was not refused");
     assert_contains(refusal, reason);
     assert_false(failure_is_pending());
-    const struct settings now = read_a_frame().record.settings;
+    const struct settings now = read_a_frame().settings;
     assert_true(now.path == old.path && settings_are_comparable(&now, &old));
 }
 

@@ -266,16 +266,11 @@ TEST(what_would_be_misread_is_refused_by_name)
 
 TEST(a_fitted_picture_keeps_its_proportions)
 {
-    const struct picture_fit wide =
-        picture_fit((struct extent){200, 100}, false, (struct extent){50, 45});
-    assert_memory_equal(&wide, (&(struct picture_fit){{0, 10}, {50, 25}, {4, 4}, false}),
-                        sizeof wide);
-    const struct picture_fit same =
-        picture_fit((struct extent){20, 10}, true, (struct extent){30, 10});
-    assert_memory_equal(&same, (&(struct picture_fit){{5, 0}, {20, 10}, {0, 0}, true}),
-                        sizeof same);
-    assert_int_equal(picture_fit((struct extent){9000, 1}, false, (struct extent){3, 3}).size[1],
-                     1);
+    const struct picture_fit wide = picture_fit((struct extent){200, 100}, (struct extent){50, 45});
+    assert_memory_equal(&wide, (&(struct picture_fit){{0, 10}, {50, 25}}), sizeof wide);
+    const struct picture_fit same = picture_fit((struct extent){20, 10}, (struct extent){30, 10});
+    assert_memory_equal(&same, (&(struct picture_fit){{5, 0}, {20, 10}}), sizeof same);
+    assert_int_equal(picture_fit((struct extent){9000, 1}, (struct extent){3, 3}).size[1], 1);
 }
 
 int main(void)

@@ -65,10 +65,8 @@ static void open_picture(const char *file)
 
 static void take_screenshot(void)
 {
-    struct finished_frame frame;
-    assert_ok(engine_make_frame(run.engine, (struct frame_request){.is_read_back = true}));
-    assert_ok(engine_finish(run.engine, &frame));
-    assert_ok(run_save_frame(&frame, "shot.jpg"));
+    assert_ok(engine_make_frame(run.engine, (struct frame_request){.is_kept = true}));
+    assert_ok(run_save_frame(&run, "shot.jpg"));
     const struct image shot = image_load("shot.jpg");
     assert_true(
         extent_equal(engine_settings(run.engine).size, (struct extent){shot.width, shot.height}));

@@ -49,7 +49,8 @@ struct launch launch_of(const char *kernel, void *const *arguments)
         memcpy(&launch.params, arguments[0],
                is(&launch, "wave")            ? sizeof launch.params.wave
                : is(&launch, "take_image")    ? sizeof launch.params.take_image
-               : is(&launch, "fit_image")     ? sizeof launch.params.fit_image
+               : is(&launch, "compose")       ? sizeof launch.params.compose
+               : is(&launch, "flatten")       ? sizeof launch.params.flatten
                : is(&launch, "take_geometry") ? sizeof launch.params.take_geometry
                                               : sizeof launch.params.effect);
     }
@@ -173,6 +174,22 @@ static void touch_image(const struct stored_image *image, struct agent *stream)
                 stream);
 }
 
+static void compose(struct compose_params params, struct agent *stream)
+{
+    if (params.extent.width > 0)
+        touch_image(&params.source, stream);
+    if (!params.source.is_light) {
+        touch_image(&(struct stored_image){params.rows, .size = params.frame.size}, stream);
+        reference_compose(params);
+        return;
+    }
+    const struct array *target = array_under(params.frame, 8, stream);
+    params.rows = pixels_of(target);
+    reference_compose(params);
+    array_write(target, 1, params.rows);
+    free(params.rows);
+}
+
 static void convert_array(const struct launch *launch, struct agent *stream)
 {
     if (is(launch, "take_image")) {
@@ -189,13 +206,13 @@ static void convert_array(const struct launch *launch, struct agent *stream)
                     stream);
         reference_take_geometry(*params);
     }
-    if (is(launch, "fit_image")) {
-        const struct array *target = array_under(launch->params.fit_image.target, 8, stream);
-        void *pixels = pixels_of(target);
-        touch_image(&launch->params.fit_image.source, stream);
-        reference_fit_image(launch->params.fit_image, pixels);
-        array_write(target, 1, pixels);
-        free(pixels);
+    if (is(launch, "compose"))
+        compose(launch->params.compose, stream);
+    if (is(launch, "flatten")) {
+        const struct flatten_params *params = &launch->params.flatten;
+        touch_image(&params->frame, stream);
+        touch_image(&(struct stored_image){params->rows, .size = params->frame.size}, stream);
+        reference_flatten(*params);
     }
 }
 

@@ -11,7 +11,8 @@ struct launch {
         union kernel_params effect;
         struct wave_params wave;
         struct take_image_params take_image;
-        struct fit_image_params fit_image;
+        struct compose_params compose;
+        struct flatten_params flatten;
         struct take_geometry_params take_geometry;
         struct {
             kernel_handle source, target;

@@ -78,7 +78,7 @@ TEST(a_pass_changes_the_frame_and_an_error_ends_only_its_own)
 TEST(views_on_every_path_take_turns)
 {
     static const char *const paths[] = {"gl", "vulkan", "gl", "vulkan", "copy", "cpu"};
-    const size_t count = is_on_stand_in() ? 3 : COUNT_OF(paths); // It has room for one VkInstance.
+    const size_t count = COUNT_OF(paths);
     baton_view *views[COUNT_OF(paths)];
     for (size_t i = 0; i < count; i++)
         views[i] = open_view(paths[i], WIDTH, HEIGHT);

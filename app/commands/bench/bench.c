@@ -135,7 +135,7 @@ static enum status run_workload(struct bench *bench, enum workload workload, str
         if (status == STATUS_OK)
             status = comparison_run(&comparison, bench);
     }
-    free(comparison.expected);
+    block_drop(&comparison.expected.pixels);
     return status;
 }
 
@@ -201,7 +201,7 @@ static enum status bench_isolation(struct bench *bench, const struct neighbour *
     enum status status = comparison_create(&comparison, bench, bench->options.paths);
     if (status == STATUS_OK)
         status = compare_policies(&comparison, bench, neighbour);
-    free(comparison.expected);
+    block_drop(&comparison.expected.pixels);
     return status;
 }
 

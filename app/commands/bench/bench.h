@@ -20,13 +20,13 @@ struct bench {
 };
 
 // The engine's callback.
-enum status comparison_on_frame(void *context, const struct finished_frame *frame);
+enum status comparison_on_frame(void *context, const struct frame_record *finished);
 
 // Several paths on the same frames. They take short turns, round after round, so that a change in
 // the GPU's clocks or the machine's load falls on all of them alike.
 struct comparison {
-    uint32_t paths;    // A set.
-    uint8_t *expected; // To be freed, even if creating fails.
+    uint32_t paths;           // A set.
+    struct snapshot expected; // Drop its block, even if creating fails.
 };
 
 // The engine's path must be cpu, whose picture every path is then held to.

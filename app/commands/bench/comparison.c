@@ -1,8 +1,5 @@
 #include "commands/bench/bench.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/clock.h"
 #include "base/text.h"
 #include "commands/bench/pixels.h"
@@ -14,10 +11,10 @@
 // A path that has used this much a round sits out the rounds after its second.
 #define ALLOWANCE_US 500e3
 
-enum status comparison_on_frame(void *context, const struct finished_frame *frame)
+enum status comparison_on_frame(void *context, const struct frame_record *finished)
 {
     struct bench *bench = context;
-    struct frame_record record = frame->record;
+    struct frame_record record = *finished;
     record.round = bench->round;
     const bool is_timed = record.number >= bench->timed_from && record.number < bench->timed_to;
     return is_timed ? recorder_add(&bench->run->recorder, &record) : STATUS_OK;
@@ -37,23 +34,18 @@ static enum status make_frame(struct engine *engine, struct frame_request reques
 }
 
 // So that nothing is left over from the timed frames.
-static enum status take_picture(struct engine *engine, struct finished_frame *out)
+static enum status take_picture(struct engine *engine, struct snapshot *out)
 {
     TRY(engine_start_afresh(engine));
-    TRY(make_frame(engine, (struct frame_request){.seconds = 1, .is_read_back = true}));
-    return engine_finish(engine, out);
+    TRY(make_frame(engine, (struct frame_request){.seconds = 1, .is_kept = true}));
+    TRY(engine_finish(engine, NULL));
+    return engine_read_last(engine, out);
 }
 
 enum status comparison_create(struct comparison *comparison, struct bench *bench, uint32_t paths)
 {
-    struct finished_frame frame;
-    TRY(take_picture(bench->engine, &frame));
-    const size_t bytes = extent_pixels(frame.record.settings.size) * DISPLAY_PIXEL_BYTES;
-    *comparison = (struct comparison){paths, malloc(bytes)};
-    if (!comparison->expected)
-        return FAIL_NO_MEMORY();
-    memcpy(comparison->expected, frame.pixels, bytes);
-    return STATUS_OK;
+    comparison->paths = paths;
+    return take_picture(bench->engine, &comparison->expected);
 }
 
 // At least this many frames, for at least this long.
@@ -90,12 +82,15 @@ static enum status check_pixels(const struct comparison *comparison, struct benc
     const struct group *group = results_find(bench->results, &settings);
     if (!group || !group->series[settings.path])
         return STATUS_OK; // It was interrupted before its first frame.
-    struct finished_frame frame;
-    TRY(take_picture(bench->engine, &frame));
+    struct snapshot frame = {0};
+    const enum status status = take_picture(bench->engine, &frame);
     const bool is_drawn_alike = settings.picture || settings.path != PATH_GL;
-    group->series[settings.path]->pixels =
-        pixels_compare(frame.pixels, comparison->expected, settings.size, is_drawn_alike);
-    return STATUS_OK;
+    if (status == STATUS_OK)
+        group->series[settings.path]->pixels =
+            pixels_compare(frame.pixels->address, comparison->expected.pixels->address,
+                           settings.size, is_drawn_alike);
+    block_drop(&frame.pixels);
+    return status;
 }
 
 // A path that has started can still fail at this size. It is listed, and the others go on.

@@ -23,11 +23,11 @@ static enum status measure(struct engine *engine, struct settings settings, doub
     TRY(engine_change(engine, settings, NULL));
     *render_us = *post_us = INFINITY;
     for (int i = 0; i < FRAMES_A_TRY; i++) {
-        struct finished_frame frame;
+        struct frame_record frame;
         TRY(engine_make_frame(engine, (struct frame_request){0}));
         TRY(engine_finish(engine, &frame));
-        *render_us = fmin(*render_us, frame.record.times.render);
-        *post_us = fmin(*post_us, frame.record.times.post);
+        *render_us = fmin(*render_us, frame.times.render);
+        *post_us = fmin(*post_us, frame.times.post);
     }
     return STATUS_OK;
 }

@@ -22,11 +22,11 @@ json_t *trial_blank(const struct trial *trial)
 static enum status check_round_trip(struct engine *engine)
 {
     const struct settings settings = engine_settings(engine);
-    struct finished_frame last;
+    struct snapshot last = {0};
     for (int i = 1; i <= FRAMES; i++)
-        TRY(engine_make_frame(engine, (struct frame_request){.is_read_back = i == FRAMES}));
-    TRY(engine_finish(engine, &last));
-    return pixels_match_reference(last.pixels, settings.picture, &settings.effects);
+        TRY(engine_make_frame(engine, (struct frame_request){.is_kept = i == FRAMES}));
+    TRY(engine_read_last(engine, &last));
+    return pixels_match_reference(last.pixels->address, settings.picture, &settings.effects);
 }
 
 static enum status show_frames(struct viewer *viewer)

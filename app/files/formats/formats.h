@@ -43,6 +43,7 @@ struct saved_frame {
     struct extent size;
     const void *pixels; // For EXR, linear RGBA16F; for the others, RGBA8 in sRGB.
     bool has_transparency, is_premultiplied;
+    bool is_hurried; // A PNG then takes a sixth of the time, and about a sixth more room.
 };
 
 // A failed write stays in the stream. For EXR, the stream must be able to seek.

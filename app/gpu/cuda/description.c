@@ -9,11 +9,27 @@ bool cuda_has_device(void)
            ((PFN_cuInit_v2000)function)(0) == CUDA_SUCCESS;
 }
 
-enum status cuda_count_devices(int *out)
+enum status cuda_find(const uint8_t *uuid, int *index)
 {
-    *out = 0;
+    int count = 0;
+    if (uuid)
+        return BATON(baton_cuda_find_device(uuid, index));
     TRY(cuda_load());
-    return cuda_has_device() ? CU(cuDeviceGetCount, out) : STATUS_OK;
+    if (cuda_has_device())
+        TRY(CU(cuDeviceGetCount, &count));
+    return *index < count
+               ? STATUS_OK
+               : FAIL(STATUS_UNAVAILABLE, "no device cuda:%d: CUDA sees %d", *index, count);
+}
+
+int cuda_current_device(void)
+{
+    baton_cuda_function function = NULL;
+    CUdevice device = -1;
+    return baton_cuda_load_function("cuCtxGetDevice", 2000, &function) == BATON_OK &&
+                   ((PFN_cuCtxGetDevice_v2000)function)(&device) == CUDA_SUCCESS
+               ? device
+               : -1;
 }
 
 int cuda_index_of(const uint8_t uuid[UUID_BYTES])

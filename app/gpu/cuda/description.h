@@ -26,9 +26,14 @@ struct cuda_description {
 
 #if BATON_WITH_CUDA
 bool cuda_has_device(void);
-enum status cuda_count_devices(int *out);
+// Finds the GPU with that UUID, or with none, checks that CUDA has the one that *index holds. It
+// fails with the reason, and creates no context.
+enum status cuda_find(const uint8_t *uuid, int *index);
+// The GPU of this thread's current context, or -1.
+int cuda_current_device(void);
 #else
-#define cuda_count_devices(out) FAIL_NO_TOOLKIT()
+#define cuda_find(uuid, index) FAIL_NO_TOOLKIT()
+#define cuda_current_device() (-1)
 #define cuda_has_device() false
 #endif
 

@@ -2,9 +2,11 @@
 
 #include <pthread.h>
 
+#include "arrays.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/watchdog.h"
+#include "plan.h"
 
 struct cuda_driver cuda;
 
@@ -74,6 +76,13 @@ enum status cuda_launch(CUfunction kernel, struct kernel_size grid, struct kerne
                                    (unsigned)block.width, (unsigned)block.height, 1,
                                    .hStream = stream};
     return CU(cuLaunchKernelEx, &config, kernel, &params, NULL);
+}
+
+enum status cuda_launch_on_pixels(CUfunction kernel, struct kernel_size size, void *params,
+                                  CUstream stream)
+{
+    const struct kernel_size block = {ARRAY_BLOCK_WIDTH, ARRAY_BLOCK_HEIGHT};
+    return cuda_launch(kernel, tiles(size, block.width, block.height), block, params, stream);
 }
 
 void cuda_destroy_event(CUevent event)

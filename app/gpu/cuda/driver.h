@@ -131,6 +131,10 @@ enum status cuda_poll_event(CUevent event);
 enum status cuda_launch(CUfunction kernel, struct kernel_size grid, struct kernel_size block,
                         void *params, CUstream stream);
 
+// The same with a thread for each pixel, as the kernels of arrays.cu have.
+enum status cuda_launch_on_pixels(CUfunction kernel, struct kernel_size size, void *params,
+                                  CUstream stream);
+
 // NULL is fine.
 void cuda_destroy_event(CUevent event);
 void cuda_destroy_stream(CUstream stream);

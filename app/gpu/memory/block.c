@@ -6,20 +6,26 @@
 #if BATON_WITH_CUDA
 #include "gpu/cuda/interop.h"
 
-static enum status allocate_on_gpu(struct block *block)
+static enum status allocate_with_cuda(struct block *block, int gpu)
 {
-    TRY(interop_open((baton_context_params){.cuda_device = block->device}, &block->context));
+    TRY(interop_open((baton_context_params){.cuda_device = gpu}, &block->context));
     TRY(cuda_load());
-    return IN_CONTEXT(block->context, CU(cuMemAlloc, (CUdeviceptr *)&block->address, block->bytes));
+    return IN_CONTEXT(
+        block->context,
+        block->device == ON_HOST
+            ? CU(cuMemHostAlloc, &block->address, block->bytes, CU_MEMHOSTALLOC_PORTABLE)
+            : CU(cuMemAlloc, (CUdeviceptr *)&block->address, block->bytes));
 }
 
 // A forked process has the address, but not the memory.
-static void free_on_gpu(struct block *block)
+static void free_with_cuda(struct block *block)
 {
     if (block->process != getpid())
         return;
     if (block->address)
-        (void)IN_CONTEXT(block->context, CU(cuMemFree, (CUdeviceptr)block->address));
+        (void)IN_CONTEXT(block->context, block->device == ON_HOST
+                                             ? CU(cuMemFreeHost, block->address)
+                                             : CU(cuMemFree, (CUdeviceptr)block->address));
     baton_context_destroy(&block->context);
 }
 
@@ -40,12 +46,12 @@ static enum status copy_on_new_stream(const struct block *from, const struct blo
 
 enum status block_copy(const struct block *from, const struct block *to, size_t bytes)
 {
-    return IN_CONTEXT(from->context ? from->context : to->context,
+    return IN_CONTEXT(from->device != ON_HOST ? from->context : to->context,
                       copy_on_new_stream(from, to, bytes));
 }
 #else
-#define allocate_on_gpu(block) FAIL_NO_TOOLKIT()
-#define free_on_gpu(block) ((void)(block))
+#define allocate_with_cuda(block, gpu) FAIL_NO_TOOLKIT()
+#define free_with_cuda(block) ((void)(block))
 
 enum status block_copy(const struct block *from, const struct block *to, size_t bytes)
 {
@@ -60,13 +66,15 @@ static enum status allocate_on_host(struct block *block)
     return block->address ? STATUS_OK : FAIL_NO_MEMORY();
 }
 
-enum status block_create(int device, size_t bytes, struct block **out)
+// `gpu` is the one whose context it needs, or ON_HOST for none.
+static enum status create(int device, int gpu, size_t bytes, struct block **out)
 {
     struct block *block = malloc(sizeof *block);
     if (!block)
         return FAIL_NO_MEMORY();
     *block = (struct block){.bytes = bytes, .device = device, .holders = 1, .process = getpid()};
-    const enum status status = device == ON_HOST ? allocate_on_host(block) : allocate_on_gpu(block);
+    const enum status status =
+        gpu == ON_HOST ? allocate_on_host(block) : allocate_with_cuda(block, gpu);
     if (status == STATUS_OK)
         *out = block;
     else
@@ -74,19 +82,34 @@ enum status block_create(int device, size_t bytes, struct block **out)
     return status;
 }
 
+enum status block_create(int device, size_t bytes, struct block **out)
+{
+    return create(device, device, bytes, out);
+}
+
 // By doubling, the outgrown blocks together stay smaller than the one in use.
-enum status block_fit(struct block **block, int device, size_t bytes)
+static enum status fit(struct block **block, int device, int gpu, size_t bytes)
 {
     struct block *old = *block;
-    const bool is_there = old && old->device == device;
+    const bool is_there = old && old->device == device && (old->context || gpu == ON_HOST);
     if (is_there && old->bytes >= bytes)
         return STATUS_OK;
-    TRY(block_create(device, is_there && 2 * old->bytes > bytes ? 2 * old->bytes : bytes, block));
-    if (is_there && device != ON_HOST)
+    TRY(create(device, gpu, is_there && 2 * old->bytes > bytes ? 2 * old->bytes : bytes, block));
+    if (is_there && gpu != ON_HOST)
         (*block)->older = old;
     else
         block_drop(&old);
     return STATUS_OK;
+}
+
+enum status block_fit(struct block **block, int device, size_t bytes)
+{
+    return fit(block, device, device, bytes);
+}
+
+enum status block_fit_pinned(struct block **block, int gpu, size_t bytes)
+{
+    return fit(block, ON_HOST, gpu, bytes);
 }
 
 struct block *block_hold(struct block *block)
@@ -100,10 +123,10 @@ void block_drop(struct block **block)
     for (struct block *last = *block, *older; last && atomic_fetch_sub(&last->holders, 1) == 1;
          last = older) {
         older = last->older;
-        if (last->device == ON_HOST)
-            free(last->address);
+        if (last->context)
+            free_with_cuda(last);
         else
-            free_on_gpu(last);
+            free(last->address);
         free(last);
     }
     *block = NULL;

@@ -14,7 +14,7 @@ struct block {
     int device; // CUDA's, or ON_HOST.
 
     atomic_int holders;
-    struct baton_context *context;
+    struct baton_context *context; // On the host, only if it is pinned.
     pid_t process;
     struct block *older; // One that it has outgrown, and holds.
 };
@@ -26,6 +26,9 @@ enum status block_create(int device, size_t bytes, struct block **out);
 // contents. Freeing a GPU's memory waits for that GPU, so there an old block goes only with the
 // new.
 enum status block_fit(struct block **block, int device, size_t bytes);
+
+// The same on the host, pinned for copies from that GPU.
+enum status block_fit_pinned(struct block **block, int gpu, size_t bytes);
 
 struct block *block_hold(struct block *block);
 // NULL is fine.

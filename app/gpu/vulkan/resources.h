@@ -66,4 +66,7 @@ void gpu_buffer_destroy(const struct gpu *gpu, struct gpu_buffer *buffer);
 enum status gpu_fill_image(const struct gpu *gpu, VkImage image, struct extent size,
                            const void *pixels, size_t bytes);
 enum status gpu_fill_buffer(const struct gpu *gpu, VkBuffer buffer, const void *data, size_t bytes);
+// The image is in USE_STORAGE, and is left so.
+enum status gpu_read_image(const struct gpu *gpu, VkImage image, struct extent size, void *pixels,
+                           size_t bytes);
 enum status gpu_read_buffer(const struct gpu *gpu, VkBuffer buffer, void *data, size_t bytes);

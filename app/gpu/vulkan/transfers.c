@@ -4,6 +4,18 @@
 #include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/resources.h"
 
+// Runs what has been recorded, unless that failed, and copies the buffer to any `out`.
+static enum status end_transfer(const struct gpu *gpu, enum status status,
+                                struct gpu_buffer *staging, void *out, size_t bytes)
+{
+    if (status == STATUS_OK)
+        status = gpu_run_setup(gpu);
+    if (status == STATUS_OK && out)
+        memcpy(out, staging->mapped, bytes);
+    gpu_buffer_destroy(gpu, staging);
+    return status;
+}
+
 static enum status begin_transfer(const struct gpu *gpu, const void *data, size_t bytes,
                                   struct gpu_buffer *staging)
 {
@@ -19,42 +31,46 @@ enum status gpu_fill_image(const struct gpu *gpu, VkImage image, struct extent s
                            const void *pixels, size_t bytes)
 {
     struct gpu_buffer staging = {0};
-    enum status status = begin_transfer(gpu, pixels, bytes, &staging);
-    if (status == STATUS_OK) {
+    const enum status status = begin_transfer(gpu, pixels, bytes, &staging);
+    if (status == STATUS_OK)
         record_upload(gpu->setup_commands, staging.handle, image, size, USE_SHADER_READ);
-        status = gpu_run_setup(gpu);
-    }
-    gpu_buffer_destroy(gpu, &staging);
-    return status;
+    return end_transfer(gpu, status, &staging, NULL, 0);
 }
 
 enum status gpu_fill_buffer(const struct gpu *gpu, VkBuffer buffer, const void *data, size_t bytes)
 {
     struct gpu_buffer staging = {0};
-    enum status status = begin_transfer(gpu, data, bytes, &staging);
+    const enum status status = begin_transfer(gpu, data, bytes, &staging);
     if (status == STATUS_OK) {
         vkCmdCopyBuffer(gpu->setup_commands, staging.handle, buffer, 1,
                         &(VkBufferCopy){.size = bytes});
         record_barrier(gpu->setup_commands, USE_COPY_TARGET, USE_ANY);
-        status = gpu_run_setup(gpu);
     }
-    gpu_buffer_destroy(gpu, &staging);
-    return status;
+    return end_transfer(gpu, status, &staging, NULL, 0);
+}
+
+enum status gpu_read_image(const struct gpu *gpu, VkImage image, struct extent size, void *pixels,
+                           size_t bytes)
+{
+    struct gpu_buffer staging = {0};
+    const enum status status = begin_transfer(gpu, NULL, bytes, &staging);
+    if (status == STATUS_OK) {
+        record_transition(gpu->setup_commands, image, USE_ANY, USE_COPY_SOURCE);
+        record_download(gpu->setup_commands, image, staging.handle, size);
+        record_transition(gpu->setup_commands, image, USE_COPY_SOURCE, USE_ANY);
+    }
+    return end_transfer(gpu, status, &staging, pixels, bytes);
 }
 
 enum status gpu_read_buffer(const struct gpu *gpu, VkBuffer buffer, void *data, size_t bytes)
 {
     struct gpu_buffer staging = {0};
-    enum status status = begin_transfer(gpu, NULL, bytes, &staging);
+    const enum status status = begin_transfer(gpu, NULL, bytes, &staging);
     if (status == STATUS_OK) {
         record_barrier(gpu->setup_commands, USE_ANY, USE_COPY_SOURCE);
         vkCmdCopyBuffer(gpu->setup_commands, buffer, staging.handle, 1,
                         &(VkBufferCopy){.size = bytes});
         record_barrier(gpu->setup_commands, USE_COPY_TARGET, USE_HOST_READ);
-        status = gpu_run_setup(gpu);
     }
-    if (status == STATUS_OK)
-        memcpy(data, staging.mapped, bytes);
-    gpu_buffer_destroy(gpu, &staging);
-    return status;
+    return end_transfer(gpu, status, &staging, data, bytes);
 }

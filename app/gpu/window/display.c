@@ -2,6 +2,8 @@
 
 #include "gpu/window/glfw.h"
 
+#define USUAL_REFRESH_RATE 60 // For a screen that does not say, such as Xvfb's.
+
 enum status display_open_window(struct display *display, enum window_api api, struct window **out)
 {
     *out = &display->windows[api];
@@ -45,6 +47,13 @@ static GLFWmonitor *monitor_under(struct placement window)
             return monitors[i];
     }
     return glfwGetPrimaryMonitor();
+}
+
+static void note_refresh_rate(struct display *display)
+{
+    GLFWmonitor *monitor = monitor_under(placement_of(display->shown->handle));
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    display->refresh_rate = mode && mode->refreshRate > 0 ? mode->refreshRate : USUAL_REFRESH_RATE;
 }
 
 static void enter_full_screen(struct display *display)
@@ -93,9 +102,10 @@ void display_show(struct display *display, struct window *window)
     struct window *previous = display->shown;
     if (previous == window)
         return;
-    if (!previous) {
+    if (!previous || !previous->handle) {
         glfwShowWindow(window->handle);
         display->shown = window;
+        note_refresh_rate(display);
         return;
     }
 

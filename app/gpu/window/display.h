@@ -17,6 +17,7 @@ struct display {
     struct window windows[WINDOW_API_COUNT];
     struct window *shown;
     bool is_full_screen;
+    int refresh_rate;          // In hertz, of the monitor on which it first appeared.
     struct placement windowed; // What full screen returns to.
 };
 

@@ -60,7 +60,7 @@ static void listen(struct window *window)
     glfwSetFramebufferSizeCallback(window->handle, on_resize);
     glfwSetWindowContentScaleCallback(window->handle, on_rescale);
     glfwSetWindowIconifyCallback(window->handle, on_iconify);
-    input_listen(window);
+    window_send_events(window);
     window_read_size(window);
 }
 

@@ -4,8 +4,8 @@
 #include <volk.h>
 
 #include "base/extent.h"
+#include "base/input.h"
 #include "base/status.h"
-#include "gpu/window/input.h"
 #include "gpu/window/system.h"
 
 // A window cannot change API.
@@ -43,6 +43,9 @@ struct window_params {
 enum status window_open(struct window *window, enum window_api api,
                         const struct window_params *params, struct input *input);
 void window_close(struct window *window);
+
+// To window->input, from now on.
+void window_send_events(struct window *window);
 
 // Its OpenGL context, if it is open.
 void window_make_current(const struct window *window, bool is_current);

@@ -1,6 +1,4 @@
 // Presents to an image on the GPU.
-#include <string.h>
-
 #include "stages/present/copier.h"
 #include "stages/present/presenter.h"
 
@@ -22,26 +20,9 @@ static enum status record(struct presenter *base, VkCommandBuffer commands,
     return STATUS_OK;
 }
 
-static enum status download(const struct gpu *gpu, VkImage image, struct extent size,
-                            struct gpu_buffer *buffer)
+VkImage offscreen_image(const struct presenter *presenter)
 {
-    TRY(gpu_host_buffer_create(gpu, extent_pixels(size) * DISPLAY_PIXEL_BYTES, buffer));
-    TRY(gpu_begin(gpu->setup_commands));
-    record_transition(gpu->setup_commands, image, USE_STORAGE, USE_COPY_SOURCE);
-    record_download(gpu->setup_commands, image, buffer->handle, size);
-    record_transition(gpu->setup_commands, image, USE_COPY_SOURCE, USE_STORAGE);
-    return gpu_run_setup(gpu);
-}
-
-enum status offscreen_read(const struct presenter *presenter, struct extent size, void *pixels)
-{
-    struct gpu_buffer buffer = {0};
-    const enum status status = download(
-        presenter->gpu, ((const struct offscreen *)presenter)->screen.handle, size, &buffer);
-    if (status == STATUS_OK)
-        memcpy(pixels, buffer.mapped, extent_pixels(size) * DISPLAY_PIXEL_BYTES);
-    gpu_buffer_destroy(presenter->gpu, &buffer);
-    return status;
+    return ((const struct offscreen *)presenter)->screen.handle;
 }
 
 static enum status resize(struct presenter *base, struct extent size)

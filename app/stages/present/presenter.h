@@ -43,8 +43,8 @@ extern const struct presenter_type swapchain_presenter;
 extern const struct presenter_type gl_shared_presenter;
 extern const struct presenter_type gl_readback_presenter;
 
-// The last frame that an offscreen presenter was given, as RGBA8. None may be in flight.
-enum status offscreen_read(const struct presenter *presenter, struct extent size, void *pixels);
+// It holds the last frame that an offscreen presenter was given.
+VkImage offscreen_image(const struct presenter *presenter);
 
 // `base` has the GPU and vsync. With a display, it takes the first way of presenting that the setup
 // allows and that works.

@@ -2,6 +2,36 @@
 
 #include <stdlib.h>
 
+#include "gpu/vulkan/commands.h"
+
+enum status source_load(struct source *source, struct spirv spirv, struct glsl glsl,
+                        uint32_t constant_bytes, bool has_picture)
+{
+    const struct pipeline_interface interface = {
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
+        1 + has_picture,
+        constant_bytes};
+    return source->gpu ? pipeline_create_compute(source->gpu, &interface, spirv, &source->pipeline)
+                       : gl_program_create_compute(&source->program, glsl, constant_bytes);
+}
+
+// A source with no picture adds to what another drew, so it waits for that.
+void source_dispatch(const struct source *source, struct render_target target,
+                     const void *constants, struct extent size, struct binding picture)
+{
+    if (source->gpu) {
+        const struct binding bindings[] = {{.view = target.vulkan[INPUT].view}, picture};
+        if (!picture.view)
+            record_barrier(target.commands, USE_STORAGE, USE_STORAGE);
+        pipeline_bind(&source->pipeline, target.commands, bindings, constants);
+        pipeline_dispatch_pixels(target.commands, size);
+    } else {
+        gl_image_bind(&target.gl[INPUT], 0, GL_READ_WRITE);
+        gl_program_bind(&source->program, constants);
+        gl_dispatch_pixels(size);
+    }
+}
+
 static enum status add(struct renderer *renderer, const struct source_type *type,
                        struct source base)
 {
@@ -19,7 +49,7 @@ enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
 {
     const struct source base = {.gpu = gpu, .settings = settings};
     if (settings->picture) {
-        TRY(add(renderer, gpu ? &vulkan_picture : &gl_picture, base));
+        TRY(add(renderer, &picture_source, base));
         TRY(add(renderer, &open_sky_source, base));
     } else if (settings->geometry_room > 0) {
         TRY(add(renderer, gpu ? &vulkan_geometry : &gl_geometry, base));

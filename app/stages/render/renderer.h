@@ -39,10 +39,17 @@ struct source_type {
     enum status (*resize)(struct source *source, struct extent size);
 };
 
-extern const struct source_type vulkan_showcase, gl_showcase, vulkan_picture, gl_picture;
-extern const struct source_type vulkan_geometry, gl_geometry;
+extern const struct source_type vulkan_showcase, gl_showcase, vulkan_geometry, gl_geometry;
 // For either API.
-extern const struct source_type open_sky_source, stamp_source, synthetic_load_source;
+extern const struct source_type picture_source, open_sky_source, stamp_source,
+    synthetic_load_source;
+
+// For a source that is one compute shader. Its binding 0 is the frame's input, and with
+// `has_picture`, binding 1 is what the dispatch is given.
+enum status source_load(struct source *source, struct spirv spirv, struct glsl glsl,
+                        uint32_t constant_bytes, bool has_picture);
+void source_dispatch(const struct source *source, struct render_target target,
+                     const void *constants, struct extent size, struct binding picture);
 
 // Zeroed, it is empty.
 struct renderer {

@@ -13,14 +13,14 @@
 
 #define NOBODY 65534
 
-struct picture_fit real_fit(struct extent picture, bool has_transparency,
+struct picture_fit real_fit(struct extent picture,
                             struct extent frame) __asm__("__real_picture_fit");
-struct picture_fit wrong_fit(struct extent picture, bool has_transparency,
+struct picture_fit wrong_fit(struct extent picture,
                              struct extent frame) __asm__("__wrap_picture_fit");
 
-struct picture_fit wrong_fit(struct extent picture, bool has_transparency, struct extent frame)
+struct picture_fit wrong_fit(struct extent picture, struct extent frame)
 {
-    struct picture_fit fit = real_fit(picture, has_transparency, frame);
+    struct picture_fit fit = real_fit(picture, frame);
     fit.origin[0] += getenv("SHIFT_PICTURE") != NULL;
     return fit;
 }

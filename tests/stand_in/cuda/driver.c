@@ -59,6 +59,9 @@ static CUresult get_attribute(int *out, CUdevice_attribute attribute)
     case CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT:
         *out = setting("IS_OLD") ? 1 : 4;
         break;
+    case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS:
+        *out = !setting("IS_OLD");
+        break;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
     case CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED:

@@ -144,14 +144,24 @@ static CUresult unpin(void *host)
     return CUDA_SUCCESS;
 }
 
-// The view asks these two, in this order.
+static void *managed; // There is room for one such allocation.
+
+static CUresult allocate_managed(void **out, size_t bytes)
+{
+    const CUresult result = allocate(out, bytes);
+    managed = *out;
+    return result;
+}
+
+// The view asks these three, in this order.
 static CUresult describe_pointer(unsigned count, const CUpointer_attribute *questions,
                                  void **answers, CUdeviceptr address)
 {
-    DEMAND(count == 2 && questions[0] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+    DEMAND(count == 3 && questions[0] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
            "it knows no other question");
     const struct range *range = range_around(address, 1);
     *(unsigned *)answers[0] = range ? CU_MEMORYTYPE_DEVICE : 0;
+    *(bool *)answers[2] = range && handle_of(range) == managed;
     for (int *device = answers[1];
          range && gpu_of(*device) != ((struct context *)range->object.parent)->gpu;)
         ++*device;
@@ -172,6 +182,7 @@ const struct entry memory_entries[] = {
     ENTRY("cuTexObjectCreate", create_view),
     ENTRY("cuTexObjectDestroy", destroy_view),
     ENTRY("cuMemAlloc", allocate),
+    ENTRY("cuMemAllocManaged", allocate_managed),
     ENTRY("cuMemFree", free_memory),
     ENTRY("cuMemHostAlloc", allocate),
     ENTRY("cuMemFreeHost", free_memory),

@@ -62,8 +62,8 @@ enum {
     BATON_VIEW_HUD = 1 << 1, // Start with the timings in sight. H shows and hides them.
     BATON_VIEW_NO_VSYNC = 1 << 2,
     BATON_VIEW_NO_SHORTCUTS = 1 << 3, // Every key but Esc is yours alone.
-    // Fail on a stale frame, as `baton --verify` does. It marks five pixels' alpha, which a pass
-    // must keep, so it does not go with baton_view_show.
+    // Fail on a stale frame of a scene, as `baton --verify` does. It marks five pixels' alpha,
+    // which a pass must keep.
     BATON_VIEW_VERIFY = 1 << 4,
     // Log Vulkan's and OpenGL's complaints, and fail on closing if any came.
     BATON_VIEW_VALIDATE = 1 << 5,
@@ -74,16 +74,16 @@ typedef struct baton_view_params {
     int width, height;
     uint32_t flags; // BATON_VIEW_*.
     const char *title;
-    // "vulkan", "gl", "copy", "cpu", or with no pass and no image, "inline". The default is the
-    // first of vulkan, copy and cpu that works. Tab goes to the next that can run your work, but
-    // to inline only if that is named here.
+    // "vulkan", "gl", "copy", "cpu", or with no pass, "inline". The default is the first of vulkan,
+    // copy and cpu that works; with no window, it is copy or cpu until there is a scene to draw.
+    // Tab goes to the next that can run your work, but to inline only if that is named here.
     const char *path;
     // CUDA's name for a GPU, such as "cuda:1", or as `baton doctor` lists them, Vulkan's index or
-    // the UUID.
+    // the UUID. The default is that of your first array on a GPU, or else your current one.
     const char *device;
     const char *timings, *trace; // A .csv and a .json file to write, as `baton` does.
     int in_flight;               // Frames, from 1 to 8. The default is 2.
-    float fps;                   // The most frames a second. The default is no limit but vsync.
+    float fps;                   // The most frames a second. The default is a window's screen's.
 
     uint64_t reserved[8];
 } baton_view_params;
@@ -211,9 +211,9 @@ enum {
     BATON_VIEW_ON_GPU = 1 << 2,
 };
 
-// Shows an image of height x width x 1, 3 or 4 channels, fitted to the view. Bytes run from 0 to
-// 255 and floats from 0 to 1, in sRGB. If images come faster than frames, the newest is shown. A
-// pass may call this.
+// Shows an image of height x width x 1, 3 or 4 channels, fitted to the view, and in a window laid
+// over black. Bytes run from 0 to 255 and floats from 0 to 1, in sRGB. If images come faster than
+// the screen takes them, the newest is shown. A pass may call this.
 baton_view_result baton_view_show(baton_view *view, const baton_view_array *image,
                                   struct CUstream_st *stream, uint32_t flags);
 
@@ -229,10 +229,18 @@ typedef struct baton_view_shapes {
     uint64_t reserved[4];
 } baton_view_shapes;
 
-// Makes them the scene, which then appears as an image does, or through your next pass. The camera
-// frames them until you or the user move it. A pass may call this.
+// Makes them the scene, which then appears as an image does, or if the last frame had a pass, with
+// the next render. The camera frames them until you or the user move it. A pass may call this.
 baton_view_result baton_view_geometry(baton_view *view, const baton_view_shapes *shapes,
                                       struct CUstream_st *stream, uint32_t flags);
+
+// For a loop of images or geometry: waits until the last has been read, and until the screen is
+// ready for another. With no window, only `fps` sets a pace.
+baton_view_result baton_view_pace(baton_view *view);
+
+// How long that call, or baton_view_render, would now wait for its turn. It is for a binding whose
+// own sleep can be interrupted.
+double baton_view_seconds_to_turn(baton_view *view);
 
 // The last frame ----------------------------------------------------------------------------------
 

@@ -1,5 +1,4 @@
-#include "gpu/window/input.h"
-
+// Turns what GLFW tells of a window into plain events.
 #include <ctype.h>
 #include <stdio.h>
 
@@ -37,59 +36,32 @@ static int translate(int key, int scancode)
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
 {
-    struct input *input = input_of(handle);
-    const bool repeats = key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP; // The arrows.
-    const bool is_the_desktops = modifiers & (GLFW_MOD_ALT | GLFW_MOD_CONTROL | GLFW_MOD_SUPER);
-    const int name = translate(key, scancode);
-    input->keys_down[name] = action != GLFW_RELEASE && name != 0;
-    input->key_presses[name] += action == GLFW_PRESS && name != 0;
-    if ((action == GLFW_PRESS || (action == GLFW_REPEAT && repeats)) && !is_the_desktops &&
-        input->key_count < MAX_KEYS) {
-        input->keys[input->key_count++] = name;
-        input->needs_frame = true;
-    }
+    const struct event event = {
+        EVENT_KEY, translate(key, scancode), action != GLFW_RELEASE, action == GLFW_REPEAT,
+        .is_with_modifier = modifiers & (GLFW_MOD_ALT | GLFW_MOD_CONTROL | GLFW_MOD_SUPER)};
+    if (event.which != 0)
+        input_add(input_of(handle), event);
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
-    struct input *input = input_of(handle);
-    for (int i = 0; i < 3; i++)
-        input->buttons_down[i] =
-            glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT + i) == GLFW_PRESS;
-    const bool is_dragging = input->buttons_down[0];
-    const bool is_pointing = input->buttons_down[1];
-    const bool is_panning = is_pointing || input->buttons_down[2];
-    int width = 0;
-    int height = 0;
-    if (is_dragging || is_panning)
-        glfwGetWindowSize(handle, &width, &height);
-    if (height > 0) {
-        (is_panning ? camera_pan : camera_orbit)(input->camera,
-                                                 (float)((x - input->cursor_x) / height),
-                                                 (float)((y - input->cursor_y) / height));
-        input->needs_frame = true;
-    }
-    if (is_pointing && width > 0) {
-        input->is_pointing = true;
-        input->pointed_at = (float)(x / width);
-    }
-    input->cursor_x = x;
-    input->cursor_y = y;
+    const struct window *window = glfwGetWindowUserPointer(handle);
+    const double scale = window->pixels_per_unit;
+    window->input->size = window->framebuffer_size;
+    input_add(window->input, (struct event){EVENT_POINTER, .x = x * scale, .y = y * scale});
 }
 
-// A click points too, with no movement.
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
-    (void)button, (void)action, (void)modifiers;
-    const struct input *input = input_of(handle);
-    on_cursor(handle, input->cursor_x, input->cursor_y);
+    (void)modifiers;
+    if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
+        input_add(input_of(handle),
+                  (struct event){EVENT_BUTTON, button, .is_down = action == GLFW_PRESS});
 }
 
 static void on_scroll(GLFWwindow *handle, double across, double up)
 {
-    (void)across;
-    camera_zoom(input_of(handle)->camera, (float)up);
-    input_of(handle)->needs_frame = true;
+    input_add(input_of(handle), (struct event){EVENT_WHEEL, .x = across, .y = up});
 }
 
 static void on_damage(GLFWwindow *handle)
@@ -109,7 +81,7 @@ static void on_close(GLFWwindow *handle)
     input_of(handle)->wants_to_close = true;
 }
 
-void input_listen(struct window *window)
+void window_send_events(struct window *window)
 {
     glfwSetKeyCallback(window->handle, on_key);
     glfwSetCursorPosCallback(window->handle, on_cursor);

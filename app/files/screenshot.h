@@ -1,0 +1,10 @@
+// Saves frames as PNGs while more are waiting to be made, so speed counts for more than size.
+#pragma once
+
+#include "engine/viewer.h"
+
+enum status snapshot_save_png(const struct snapshot *snapshot, const char *name);
+
+// For the P key: saves the last frame under a new name. A window outlives a file that cannot be
+// written, so the user is only told of that.
+enum status screenshot_take(struct viewer *viewer);

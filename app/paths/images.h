@@ -1,0 +1,51 @@
+// What the two ways of composing an image share: the way to the window. A frame is composed, and
+// shown, before the next begins, so there are no slots.
+#pragma once
+
+#include "compose.h"
+#include "paths/path.h"
+#include "stages/gl_frame.h"
+#include "stages/vulkan_frame.h"
+
+// The first member of each one's own struct.
+struct images_path {
+    struct path base;
+    struct block *frame;         // RGBA8, exactly as it is read.
+    struct interval composed;    // On clock_us().
+    struct settings effects_for; // What the effects are prepared for. Zeroed, nothing.
+
+    // For a window, in whichever API it has.
+    struct extent window_size;
+    struct gpu_image vulkan;
+    struct gl_image gl;
+    struct gpu_buffer staging; // Vulkan's, for a frame that comes through the host.
+};
+
+static inline bool images_have_window(const struct path *base)
+{
+    return (base->vulkan && base->vulkan->base.window) || (base->gl && base->gl->base.window);
+}
+
+// Sets base->cuda.device, or fails if the path's CUDA cannot be had. It makes no context.
+enum status images_find_gpu(struct path *base);
+
+// Whether the settings call for other effects than are prepared.
+bool images_need_effects(const struct images_path *path);
+
+enum status images_fit_window(struct images_path *path);
+void images_release(struct images_path *path);
+
+struct compose_params images_compose_params(const struct images_path *path,
+                                            const struct frame *frame);
+struct flatten_params images_flatten_params(const struct images_path *path,
+                                            const struct frame *frame, void *rows);
+
+// These show a flattened frame. With no pixels, Vulkan's image has it already, and OpenGL takes it
+// from the buffer that is bound for unpacking.
+enum status images_present_with_vulkan(struct images_path *path, const struct frame *frame,
+                                       VkBuffer pixels);
+enum status images_present_with_gl(struct images_path *path, const struct frame *frame,
+                                   const void *pixels);
+
+enum status images_finish_frame(struct path *base, const struct frame *frame,
+                                struct frame_result *result);
