@@ -112,6 +112,9 @@ add_shader(vertex_buffer vertex_buffer/mesh.frag)
 add_executable(two_processes two_processes/main.c two_processes/channel.c)
 target_link_libraries(two_processes PRIVATE example_vulkan example_invert)
 
+add_executable(one_way one_way/main.c)
+target_link_libraries(one_way PRIVATE example_vulkan CUDA::cudart_static)
+
 foreach(name pass particles)
     add_executable(${name} ${name}/main.cu)
     target_link_libraries(${name} PRIVATE baton::view)

@@ -1,8 +1,12 @@
 """Times the package on a GPU, with PyTorch. docs/performance.md has the figures."""
 
 import statistics
+import tempfile
 import time
+import timeit
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import baton
 import torch
@@ -37,37 +41,83 @@ def time_images() -> None:
             )
 
 
-def time_training(is_by_host: bool) -> None:
+def median_ms(call: Callable[[], object], count: int = 100) -> float:
+    return 1e3 * statistics.median(timeit.repeat(call, number=1, repeat=count))
+
+
+def time_training(step_ms: float, is_by_host: bool = False, **options: Any) -> None:
+    """The loop takes turns with and without the window's images, and the median turn counts."""
     weights = torch.rand((2048, 2048), device="cuda")
     image = torch.rand((720, 1280, 3), device="cuda")
 
-    def steps_a_second(
-        products: int, show: Callable[[torch.Tensor], None], count: int = 150
-    ) -> float:
+    def ms_a_step(products: int, show: Callable[[], None], count: int) -> float:
         torch.cuda.synchronize()
         started_at = time.perf_counter()
         for _ in range(count):
             for _ in range(products):
                 weights @ weights
-            show(image)
+            show()
         torch.cuda.current_stream().synchronize()
-        return count / (time.perf_counter() - started_at)
+        return 1e3 * (time.perf_counter() - started_at) / count
 
-    steps_a_second(10, lambda _: None, 10)
-    products = round(10 * steps_a_second(10, lambda _: None, 10) / 100)
-    alone = steps_a_second(products, lambda _: None)
-    with baton.Window((1280, 720), headless=True, fps=60) as window:
-        window.show(image)
-        window.read()
-        first = window.arrays_drawn
-        rate = steps_a_second(
-            products, lambda each: window.show(each.cpu() if is_by_host else each)
+    ms_a_step(10, lambda: None, 10)
+    products, count = round(step_ms / ms_a_step(1, lambda: None, 100)), round(500 / step_ms)
+    shares = []
+    with baton.Window((1280, 720), **options) as window:
+        for _ in range(3):
+            window.show(image)
+            window.read()
+            alone, first = ms_a_step(products, lambda: None, count), window.arrays_drawn
+            shown = ms_a_step(
+                products, lambda: window.show(image.cpu() if is_by_host else image), count
+            )
+            shares.append(alone / shown)
+        print(
+            f"steps of {alone:.1f} ms, {options}{', by .cpu()' * is_by_host}: "
+            f"{statistics.median(shares):.1%} of the speed, "
+            f"at {1e3 * (window.arrays_drawn - first) / count / shown:.0f} frames a second"
         )
-        frames = (window.arrays_drawn - first) * rate / 150
-    print(
-        f"steps of {1e3 / alone:.1f} ms{', by .cpu()' * is_by_host}: "
-        f"{rate / alone:.1%} of the speed, at {frames:.0f} frames a second"
+
+
+def time_reading() -> None:
+    tensor = torch.randint(256, (1080, 1920, 4), dtype=torch.uint8, device="cuda")
+    with baton.Window(headless=True) as window:
+
+        def show_and_read() -> None:
+            window.show(tensor)
+            window.read()
+
+        print(
+            f"1080p bytes: show and read {median_ms(show_and_read):.2f} ms, .cpu() {median_ms(tensor.cpu):.2f} ms"
+        )
+    with (
+        baton.Window((1920, 1080), headless=True) as window,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        png = Path(folder, "scene.png")
+        window.render()
+        print(
+            f"saving the 1080p scene: {median_ms(lambda: window.save(png), 5):.0f} ms, {png.stat().st_size} bytes"
+        )
+
+
+def time_alternation() -> None:
+    image, points = (
+        torch.rand((720, 1280, 3), device="cuda"),
+        torch.randn((100_000, 3), device="cuda"),
     )
+    with baton.Window((1280, 720), headless=True) as window:
+
+        def three_frames() -> None:
+            for is_linear in (False, True):
+                window.show(image, linear=is_linear)
+                window.read()
+            window.points(points)
+            window.read()
+
+        print(
+            f"an image, a linear one and points in turn: {median_ms(three_frames) / 3:.2f} ms each, with read"
+        )
 
 
 def time_points(count: int, path: str, is_by_host: bool = False) -> None:
@@ -97,8 +147,11 @@ def time_function() -> None:
 
 print(torch.cuda.get_device_name())
 time_images()
-time_training(is_by_host=False)
-time_training(is_by_host=True)
+time_training(2.7, headless=True)
+time_training(2.7)
+time_training(2.7, is_by_host=True)
+time_reading()
+time_alternation()
 time_points(1_000_000, "vulkan", is_by_host=True)
 for each_count in (1_000_000, 3_000_000, 10_000_000):
     time_points(each_count, "vulkan")

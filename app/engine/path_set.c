@@ -169,8 +169,8 @@ enum status path_set_open(struct path_set *set, struct settings settings)
     int named = cuda_index_in(set->setup.device);
     if (named >= 0)
         TRY(cuda_find(NULL, &named));
-    if (!set->setup.may_switch_to_inline &&
-        settings.path != PATH_INLINE) // So that Tab passes it by.
+    // Tab passes by a path that has a refusal.
+    if (!set->setup.may_switch_to_inline && settings.path != PATH_INLINE)
         snprintf(set->refusals[PATH_INLINE], REFUSAL_BYTES, "it must be named at the start");
     if (settings.path == PATH_AUTO)
         return enter_best(set, settings);

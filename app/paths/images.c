@@ -8,6 +8,8 @@ enum status images_find_gpu(struct path *base)
     const int named = cuda_index_in(base->setup->device);
     const uint8_t *uuid = base->gpu ? base->gpu->adapter.ids.deviceUUID : NULL;
     base->cuda.device = named > 0 ? named : 0;
+    if (id == PATH_INLINE && base->gpu)
+        TRY(gpu_require_kernels(base->gpu));
 #if BATON_WITH_CUDA
     if (id == PATH_GL)
         return gl_path_find_device(&base->cuda.device);

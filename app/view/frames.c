@@ -27,6 +27,20 @@ struct settings view_blank_settings(const baton_view *view, struct settings from
                              .shares_context = true};
 }
 
+// It grows by half, so that a count that creeps up seldom makes the buffers anew. Drivers' limits
+// are powers of two, so it passes one only when the geometry does.
+static size_t geometry_room(size_t room, size_t bytes)
+{
+    if (room >= bytes && room > 0)
+        return room;
+    size_t power = LEAST_GEOMETRY_ROOM;
+    while (power <= bytes)
+        power *= 2;
+    const size_t grown = room + room / 2, most = power - LEAST_GEOMETRY_ROOM;
+    const size_t spare = grown < most ? grown : most;
+    return round_up(bytes < spare ? spare : bytes + 1, LEAST_GEOMETRY_ROOM);
+}
+
 // `image` is what a frame of an image would show. It has no size until there has been one.
 static struct settings settings_for(const baton_view *view, enum content content,
                                     struct pass_needs needs, const struct stored_image *image)
@@ -38,7 +52,8 @@ static struct settings settings_for(const baton_view *view, enum content content
     settings.effects = view->effects[content];
     settings.effects.has_transparency = settings.source == SOURCE_LIGHT && image->has_transparency;
     settings.pass = needs;
-    settings.geometry_room = content == CONTENT_GEOMETRY ? view->geometry_room : 0;
+    settings.geometry_room =
+        content == CONTENT_GEOMETRY ? geometry_room(view->geometry_room, view->geometry.bytes) : 0;
     settings.composes_on_host =
         view->shuns_kernels || (settings.composes_on_host && image->size.width == 0);
     if (!view_has_window(view) && view->asked_size.width == 0)
@@ -71,8 +86,8 @@ static enum status take_up(baton_view *view, struct settings settings, const cha
         settings.composes_on_host == now.composes_on_host &&
         settings.effects.has_transparency == now.effects.has_transparency)
         return STATUS_OK;
-    if (settings_check(&settings) !=
-        STATUS_OK) { // The I key has chosen a policy that they rule out.
+    // The I key may have chosen a policy that they rule out.
+    if (settings_check(&settings) != STATUS_OK) {
         engine_tell(view->engine, "%s", failure_take());
         settings.sharing.policy = POLICY_NONE;
     }
@@ -112,20 +127,6 @@ static enum status follow_callers_gpu(baton_view *view)
 
 // Arrays ------------------------------------------------------------------------------------------
 
-// It grows by half, so that a count that creeps up seldom makes the buffers anew. Drivers' limits
-// are powers of two, so it passes one only when the geometry does.
-static size_t geometry_room(size_t room, size_t bytes)
-{
-    if (room >= bytes && room > 0)
-        return room;
-    size_t power = LEAST_GEOMETRY_ROOM;
-    while (power <= bytes)
-        power *= 2;
-    const size_t grown = room + room / 2, most = power - LEAST_GEOMETRY_ROOM;
-    const size_t spare = grown < most ? grown : most;
-    return round_up(bytes < spare ? spare : bytes + 1, LEAST_GEOMETRY_ROOM);
-}
-
 static enum status note_geometry(baton_view *view)
 {
     const struct parcel *parcel = view->shapes.taken;
@@ -134,7 +135,6 @@ static enum status note_geometry(baton_view *view)
     TRY(inbox_read(&view->shapes, 0, &header, sizeof header));
     view->geometry = parcel->label.geometry;
     view->geometry.version = parcel->number;
-    view->geometry_room = geometry_room(view->geometry_room, view->geometry.bytes);
     memcpy(view->geometry.origin, header.origin, sizeof header.origin);
     view->viewer.camera.is_free = true;
     if (!view->has_chosen_camera)
@@ -237,6 +237,7 @@ static enum status draw(baton_view *view, enum content content, struct pass pass
     view->still.settings.size = (struct extent){0};
     if (content == CONTENT_GEOMETRY) {
         void *memory = NULL;
+        view->geometry_room = engine_settings(view->engine).geometry_room;
         TRY(inbox_memory_on(&view->shapes, device_for_array(view), &memory));
         request.geometry = view->geometry;
         request.geometry.data = (struct geometry_header *)memory + 1;

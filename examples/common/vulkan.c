@@ -2,16 +2,17 @@
 
 #define MAX_QUEUE_FAMILIES 16
 
-static uint32_t find_graphics_family(VkPhysicalDevice device)
+// One that can do that kind of work, and none of a more general kind, whose bit is a lower one.
+static uint32_t find_family(VkPhysicalDevice device, VkQueueFlagBits kind)
 {
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     uint32_t count = MAX_QUEUE_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families);
     for (uint32_t i = 0; i < count; i++) {
-        if (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT)
+        if ((families[i].queueFlags & (2 * kind - 1)) == kind)
             return i;
     }
-    STOP(3, "the GPU has no graphics queue");
+    STOP(3, "the GPU has no such queue");
 }
 
 static void create_pool(struct vulkan *vulkan)
@@ -25,10 +26,11 @@ static void create_pool(struct vulkan *vulkan)
 
 struct vulkan vulkan_open(void)
 {
-    return vulkan_open_with(NULL, 0);
+    return vulkan_open_with(VK_QUEUE_GRAPHICS_BIT, NULL, 0);
 }
 
-struct vulkan vulkan_open_with(const char *const *extensions, uint32_t extension_count)
+struct vulkan vulkan_open_with(VkQueueFlagBits queue_kind, const char *const *extensions,
+                               uint32_t extension_count)
 {
     struct vulkan vulkan = {0};
     const VkInstanceCreateInfo instance = {
@@ -42,7 +44,7 @@ struct vulkan vulkan_open_with(const char *const *extensions, uint32_t extension
     VK(vkCreateInstance(&instance, NULL, &vulkan.instance));
     BATON(baton_vulkan_find_device(vkGetInstanceProcAddr, vulkan.instance, 0,
                                    &vulkan.physical_device));
-    vulkan.queue_family = find_graphics_family(vulkan.physical_device);
+    vulkan.queue_family = find_family(vulkan.physical_device, queue_kind);
 
     const VkPhysicalDeviceVulkan13Features features = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,

@@ -19,7 +19,8 @@ struct vulkan {
 
 // On CUDA's first GPU.
 struct vulkan vulkan_open(void);
-struct vulkan vulkan_open_with(const char *const *extensions, uint32_t extension_count);
+struct vulkan vulkan_open_with(VkQueueFlagBits queue_kind, const char *const *extensions,
+                               uint32_t extension_count);
 void vulkan_close(struct vulkan *vulkan);
 
 baton_context_params vulkan_context_params(const struct vulkan *vulkan);

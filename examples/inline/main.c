@@ -30,7 +30,7 @@ int main(void)
 {
     const char *const extensions[] = {VK_NVX_BINARY_IMPORT_EXTENSION_NAME,
                                       VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME};
-    struct vulkan vulkan = vulkan_open_with(extensions, 2);
+    struct vulkan vulkan = vulkan_open_with(VK_QUEUE_GRAPHICS_BIT, extensions, 2);
     struct host_buffer pixels = host_buffer_create(&vulkan, IMAGE_BYTES);
 
     baton_context_params device = vulkan_context_params(&vulkan);

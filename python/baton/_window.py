@@ -127,15 +127,17 @@ class Window:
         csv, json = (None if name is None else os.fsencode(name) for name in (timings, trace))
         width, height = (0, 0) if size is None else size
         functions.refuse_opening()
-        address = _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
-        self._handle = Handle(address)
-        weakref.finalize(self, self._handle.close).atexit = False
+        try:
+            address = _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
+            self._handle = Handle(address)
+            weakref.finalize(self, self._handle.close).atexit = False
+        finally:
+            _notices.log()
         self._is_headless = headless
         self._reading = threading.RLock()  # The view has one buffer for what is read.
         self._last_png: bytes | None = None
         self._last_state = _view.get_state(address)
         self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
-        _notices.log()
 
     def __enter__(self) -> "Window":  # noqa: PYI034 - Self needs Python 3.11.
         return self

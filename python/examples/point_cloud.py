@@ -14,7 +14,7 @@ with baton.Window(headless=len(sys.argv) > 1) as window:
         waves = torch.sin(7 * directions + time.monotonic() % 6283.2).prod(dim=1, keepdim=True)
         colours = (0.55 + 0.4 * directions) * (0.65 + 0.45 * waves)
         window.points(directions * (1 + 0.25 * waves), colours)
-        window.render()  # This keeps the loop to the display's pace.
+        window.pace()
         if len(sys.argv) > 1:
             window.save(sys.argv[1])
             break

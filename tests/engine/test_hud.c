@@ -43,7 +43,7 @@ TEST(the_overlay_is_in_no_stage)
 {
     struct gpu_clock clock = {.tick_ns = 1000, .bits = 8};
     const struct gpu_marks marks = {
-        .is_written[MARK_HANDED_BACK] = true,
+        .is_written = {[MARK_RENDER_END] = true, [MARK_HANDED_BACK] = true},
         .ticks = {[MARK_RENDER_START] = 250,
                   [MARK_RENDER_END] = 4,
                   [MARK_HANDED_BACK] = 34,

@@ -50,6 +50,11 @@ static void check_kill(int field, const char *last_words)
         last_words);
 }
 
+TEST(one_way_runs_on_every_kind_of_queue)
+{
+    check_example("one_way", "transfer queue: ");
+}
+
 TEST(two_processes_agree_and_each_outlives_the_other)
 {
     check_example("two_processes", "all 100 frames are right");
@@ -71,6 +76,7 @@ int main(void)
         cmocka_unit_test(the_window_examples_frames_ripple_through_resizes),
         cmocka_unit_test(denoise_denoises_at_both_sizes),
         cmocka_unit_test(vertex_buffer_draws_from_either_apis_memory),
+        cmocka_unit_test(one_way_runs_on_every_kind_of_queue),
         cmocka_unit_test(two_processes_agree_and_each_outlives_the_other),
         cmocka_unit_test(the_glare_is_a_direct_convolutions),
     };

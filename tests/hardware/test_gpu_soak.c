@@ -200,8 +200,9 @@ static bool tell(const char *what, bool has_grown)
 TEST(no_frame_is_stale_and_nothing_grows)
 {
     assert_runs("cp $BATON_ASSETS/dusk.cube .");
+    // The test switches paths itself. --cycle only lets inline be one of them.
     assert_opens(&run, "render", "--path", "vulkan", "--verify", "--size", "8x8", "--lut",
-                 "dusk.cube", "--in-flight", "3", "--lag", "1");
+                 "dusk.cube", "--in-flight", "3", "--lag", "1", "--cycle", "1000");
     first_effects = engine_settings(run.engine).effects;
 
     const double ends_at = clock_us() + seconds * 1e6;

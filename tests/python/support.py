@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import struct
 import subprocess
 import sys
 import tempfile
@@ -44,6 +45,29 @@ class Scripts(unittest.TestCase):
 def environment(**changes):
     """None takes a variable out."""
     return {name: value for name, value in {**os.environ, **changes}.items() if value is not None}
+
+
+def xdotool(*words):
+    return subprocess.check_output(["xdotool", *map(str, words)], text=True).strip()
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def middle_of(window_id):
+    """A window's width and height, and the colour in its middle, as the X server has them."""
+    command = ["xwd", "-silent", "-nobdrs", "-id", window_id]
+    dump = subprocess.run(command, capture_output=True, check=False).stdout
+    if not dump:  # It changed size meanwhile.
+        return None
+    fields = struct.unpack(">20I", dump[:80])
+    width, height = fields[4:6]
+    start = fields[0] + 12 * fields[19] + height // 2 * fields[12] + width // 2 * fields[11] // 8
+    return width, height, tuple(dump[start : start + 3][::-1])
 
 
 @contextlib.contextmanager

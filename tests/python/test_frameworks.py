@@ -179,7 +179,9 @@ class Frameworks(unittest.TestCase):
             cupy.cuda.Device(0),
             jax.devices()[0],
         ):
-            self.assertEqual(self.open(device=device).path, "vulkan")
+            window = self.open(device=device)
+            window.render()
+            self.assertEqual(window.path, "vulkan")
         with self.assertRaisesRegex(RuntimeError, "no device cuda:99"):
             self.open(device="cuda:99")
 

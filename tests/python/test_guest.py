@@ -8,7 +8,10 @@ from support import IS_ON_STAND_IN, Scripts, environment, run
 
 class Guest(Scripts):
     def test_the_path_is_the_best_there_is(self):
-        self.check("print(baton.Window(headless=True).path)", "vulkan" if IS_ON_STAND_IN else "cpu")
+        self.check(
+            "with baton.Window(headless=True) as it: print(it.path, it.render() or it.path)",
+            "copy vulkan" if IS_ON_STAND_IN else "cpu cpu",
+        )
 
     def test_ctrl_c_interrupts_a_loop_of_frames(self):
         self.check(

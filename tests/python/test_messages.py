@@ -7,7 +7,7 @@ import sys
 import baton
 from support import IS_ON_STAND_IN, Scripts, environment, run
 
-OPEN_TWO = "baton.Window(headless=True), baton.Window(headless=True)"
+RENDER_TWO = "[baton.Window((4, 4), headless=True).render() for _ in range(2)]"
 
 
 def doctor(*options):
@@ -17,8 +17,10 @@ def doctor(*options):
 
 class Messages(Scripts):
     def test_notices_go_to_logging(self):
-        done = run("import logging; logging.basicConfig(level=logging.INFO);" + OPEN_TWO)
-        self.assertRegex(done.stderr, r"^(INFO:baton:using the \w+ path on .*\n){2}$")
+        done = run("import logging; logging.basicConfig(level=logging.INFO);" + RENDER_TWO)
+        self.assertRegex(
+            done.stderr, r"^((INFO:baton:using the \w+ path (with no graphics|on ).*\n){2}){2}$"
+        )
 
     def test_the_doctor_is_the_programs(self):
         done = doctor("--json")
@@ -37,16 +39,16 @@ class Messages(Scripts):
             software = environment()
             software["VK_DRIVER_FILES"] = software["LAVAPIPE"]
             said = run(
-                "import warnings; warnings.simplefilter('always');" + OPEN_TWO, env=software
+                "import warnings; warnings.simplefilter('always');" + RENDER_TWO, env=software
             ).stderr
             self.assertRegex(
                 said, "RuntimeWarning: .* using the copy path.*NVIDIA_DRIVER_CAPABILITIES"
             )
-            self.assertEqual(said.count("RuntimeWarning"), 1)
-            self.check('baton.Window(headless=True, path="copy")', "", env=software)
+            self.assertEqual(said.count("RuntimeWarning:"), 1)
+            self.check('baton.Window(headless=True, path="copy").render()', "", env=software)
 
-            said = run(OPEN_TWO, env=environment(VK_DRIVER_FILES="/none")).stderr
-            self.assertRegex(said, "RuntimeError: no Vulkan driver.*NVIDIA_DRIVER_CAPABILITIES")
+            said = run(RENDER_TWO, env=environment(VK_DRIVER_FILES="/none")).stderr
+            self.assertRegex(said, "RuntimeError: .*no Vulkan driver.*NVIDIA_DRIVER_CAPABILITIES")
             self.assertNotIn("nstall your", said)
 
     else:

@@ -1,26 +1,14 @@
 """A real window on an X display, while Python is busy."""
 
-import struct
-import subprocess
 import time
 import unittest
 from unittest import mock
 
 import baton
 import numpy as np
+from support import middle_of, until, xdotool
 
 VERIFY = 16  # A flag of <baton/view.h> that Python has no name for.
-
-
-def xdotool(*words):
-    return subprocess.check_output(["xdotool", *map(str, words)], text=True).strip()
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 class Window(unittest.TestCase):
@@ -30,17 +18,7 @@ class Window(unittest.TestCase):
         self.id = xdotool("search", "--sync", "--onlyvisible", "--name", "under test")
 
     def shows(self, width, height, rgb):
-        """At that size, in the middle, as the X server has it."""
-        dump = subprocess.run(
-            ["xwd", "-silent", "-nobdrs", "-id", self.id], capture_output=True, check=False
-        ).stdout
-        if not dump:  # It changed size meanwhile.
-            return False
-        fields = struct.unpack(">20I", dump[:80])
-        start = (
-            fields[0] + 12 * fields[19] + height // 2 * fields[12] + width // 2 * fields[11] // 8
-        )
-        return fields[4:6] == (width, height) and tuple(dump[start : start + 3][::-1]) == rgb
+        return middle_of(self.id) == (width, height, rgb)
 
     def test_an_image_appears_and_follows_a_resize_with_no_further_call(self):
         self.window.show(np.full((5, 7, 3), [10, 120, 250], np.uint8))

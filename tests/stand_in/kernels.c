@@ -241,6 +241,8 @@ static void copy_image(kernel_handle source, kernel_handle target, struct agent 
 
 void launch_run(const struct launch *launch, struct agent *stream)
 {
+    DEMAND(!(another_thread_has_managed_memory() && setting("IS_OLD")),
+           "a kernel runs while the host may be touching managed memory");
     const union kernel_params *params = &launch->params.effect;
     if (is(launch, "wave"))
         wave(&launch->params.wave, stream);

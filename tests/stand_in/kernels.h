@@ -25,6 +25,8 @@ struct launch launch_of(const char *kernel, void *const *arguments);
 // `stream` is NULL in a Vulkan command buffer.
 void launch_run(const struct launch *launch, struct agent *stream);
 
+bool another_thread_has_managed_memory(void);
+
 // Counts frames, and says whether this launch is the one that $STAND_IN_HANGS_IN_FRAME or
 // $STAND_IN_FAULTS_IN_FRAME names.
 bool launch_gets_stuck(const struct launch *launch);

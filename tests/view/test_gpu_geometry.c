@@ -30,6 +30,7 @@ static void draw_nothing(baton_view *view)
 {
     assert_view(
         baton_view_geometry(view, &(baton_view_shapes){.positions.shape = {0, 3}}, NULL, 0));
+    assert_view(baton_view_render(view, NULL));
     assert_int_equal(count_drawn(read_view(view)), 0);
 }
 

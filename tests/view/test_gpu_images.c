@@ -1,5 +1,6 @@
 // baton_view_show, from the host's memory and a GPU's.
 #include "base/clock.h"
+#include "gpu/cuda/interop.h"
 #include "view/views.h"
 
 enum {
@@ -116,6 +117,76 @@ TEST(an_image_is_fitted_between_bars)
     }
 }
 
+static struct image show_bytes(baton_view *view, const void *bytes, int width, int channels,
+                               uint32_t flags)
+{
+    const baton_view_array row = {bytes, BATON_VIEW_UINT8, .shape = {64, width, channels},
+                                  .strides = (int64_t[]){0, channels, 1}};
+    assert_view(baton_view_show(view, &row, NULL, flags));
+    return read_view(view);
+}
+
+TEST(an_image_shrinks_by_area_in_light_and_by_alpha)
+{
+    uint8_t stripes[64], line[64] = {[41] = 255}, hidden[64][4];
+    for (int x = 0; x < 64; x++) {
+        stripes[x] = x % 2 * 255;
+        memcpy(hidden[x], x % 2 ? (uint8_t[]){255, 0, 0, 255} : (uint8_t[]){0, 255, 0, 0}, 4);
+    }
+    FOR_EACH_PATH (path) {
+        baton_view *view = open_view(*path, 2, 2);
+        for (uint32_t flags = 0; flags <= BATON_VIEW_LINEAR; flags++) {
+            assert_pixel(show_bytes(view, stripes, 64, 1, flags), 1, 1, 188);
+            assert_pixel(show_bytes(view, line, 64, 1, flags), 1, 0, 49); // 1/32 of the light.
+            assert_memory_equal(show_bytes(view, hidden, 64, 4, flags).rgba,
+                                ((uint8_t[]){255, 0, 0, 128}), 4);
+        }
+        assert_view(baton_view_close(&view));
+    }
+}
+
+TEST(bloom_does_not_spread_hidden_colour)
+{
+    uint8_t halves[64][4];
+    for (int x = 0; x < 64; x++)
+        memcpy(halves[x], x < 32 ? (uint8_t[]){255, 0, 0, 255} : (uint8_t[]){0, 255, 0, 0}, 4);
+    FOR_EACH_PATH (path) {
+        baton_view *view = open_view(*path, 0, 0);
+        assert_view(baton_view_set_effects(view, &(baton_view_effects){.bloom = 1}));
+        const uint8_t *edge =
+            image_pixel(show_bytes(view, halves, 64, 4, BATON_VIEW_LINEAR), 31, 32);
+        assert_true(edge[0] > 100 && edge[1] == 0);
+        assert_view(baton_view_close(&view));
+    }
+}
+
+// The stand-in, when it is old, ends the test if the view's thread then launches a kernel.
+TEST(managed_memory_is_shown_with_no_kernel_where_the_host_could_not_touch_it)
+{
+    CUdeviceptr managed = 0;
+    baton_context *context = NULL;
+    baton_cuda_function allocate = NULL;
+    setenv("STAND_IN_IS_OLD", "1", 1);
+    baton_view *view = open_view(NULL, 2, 2);
+    assert_ok(interop_open((baton_context_params){0}, &context));
+    assert_ok(BATON(baton_cuda_load_function("cuMemAllocManaged", 6000, &allocate)));
+    assert_ok(IN_CONTEXT(context,
+                         cuda_check("cuMemAllocManaged", ((PFN_cuMemAllocManaged_v6000)allocate)(
+                                                             &managed, 64, CU_MEM_ATTACH_GLOBAL))));
+    void *bytes = (void *)managed; // NOLINT(performance-no-int-to-ptr): that is what managed means.
+    for (int x = 0; x < 64; x++)
+        ((uint8_t *)bytes)[x] = x % 2 * 255;
+
+    for (uint32_t flags = 0; flags <= BATON_VIEW_LINEAR; flags++)
+        assert_pixel(show_bytes(view, bytes, 64, 1, flags), 1, 1, 188);
+    assert_view(baton_view_render(view, NULL));
+    assert_int_equal(read_view(view).width, 2);
+    assert_view(baton_view_close(&view));
+    assert_ok(IN_CONTEXT(context, CU(cuMemFree, managed)));
+    baton_context_destroy(&context);
+    unsetenv("STAND_IN_IS_OLD");
+}
+
 TEST(the_last_image_is_drawn_with_no_further_call)
 {
     baton_view *view = open_view("vulkan", 8, 8);
@@ -192,6 +263,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_and_arrangement_gives_exact_pixels),
         cmocka_unit_test(an_image_is_fitted_between_bars),
+        cmocka_unit_test(an_image_shrinks_by_area_in_light_and_by_alpha),
+        cmocka_unit_test(bloom_does_not_spread_hidden_colour),
+        cmocka_unit_test(managed_memory_is_shown_with_no_kernel_where_the_host_could_not_touch_it),
         cmocka_unit_test(the_last_image_is_drawn_with_no_further_call),
         cmocka_unit_test(a_bad_image_is_named_and_harms_nothing),
         cmocka_unit_test(a_stream_that_is_being_captured_is_refused_and_the_capture_goes_on),

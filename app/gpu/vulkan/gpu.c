@@ -90,6 +90,13 @@ static enum status create_best_device(struct gpu *gpu, const struct adapter_choi
     return create_device(gpu);
 }
 
+enum status gpu_require_kernels(const struct gpu *gpu)
+{
+    return gpu->can_run_kernels ? STATUS_OK
+                                : FAIL(STATUS_UNAVAILABLE, "%s lacks VK_NVX_binary_import: %s",
+                                       gpu->adapter.properties.deviceName, gpu->why_no_kernels);
+}
+
 enum status gpu_create(struct gpu *gpu, const struct instance_params *instance,
                        const struct adapter_choice *choice)
 {

@@ -22,6 +22,9 @@ enum status gpu_create(struct gpu *gpu, const struct instance_params *instance,
                        const struct adapter_choice *choice);
 void gpu_destroy(struct gpu *gpu);
 
+// Fails, with the reason, unless the inline path can run here.
+enum status gpu_require_kernels(const struct gpu *gpu);
+
 enum status gpu_create_semaphore(const struct gpu *gpu, VkSemaphoreType type, VkSemaphore *out);
 
 // Fails if a kernel faults meanwhile. Like the other waits here, it is under the watchdog.

@@ -49,9 +49,7 @@ enum status inline_runner_create(struct inline_runner *runner, const struct gpu 
 {
     runner->gpu = gpu;
     runner->timer = timer;
-    if (!gpu->can_run_kernels)
-        return FAIL(STATUS_UNAVAILABLE, "%s lacks VK_NVX_binary_import: %s",
-                    gpu->adapter.properties.deviceName, gpu->why_no_kernels);
+    TRY(gpu_require_kernels(gpu));
     baton_context_params params = interop_params_for(gpu);
     params.flags = BATON_CONTEXT_VULKAN_ONLY;
     TRY(interop_open(params, &runner->context));

@@ -1,7 +1,9 @@
 // CUDA's own memory, and the surfaces and textures on any array.
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "stand_in/cuda/cuda_half.h"
+#include "stand_in/kernels.h"
 
 size_t pixel_bytes_of(const CUDA_ARRAY3D_DESCRIPTOR *layout)
 {
@@ -116,8 +118,18 @@ static CUresult allocate(void **out, size_t bytes)
 }
 
 // Also for what was mapped from an import.
+static void *managed; // There is room for one such allocation.
+static pthread_t manager;
+
+bool another_thread_has_managed_memory(void)
+{
+    return managed && !pthread_equal(manager, pthread_self());
+}
+
 static CUresult free_memory(void *start)
 {
+    if (start == managed)
+        managed = NULL;
     struct range *range = OBJECT(range, start);
     current_context();
     usage_check_is_over(range->usage);
@@ -144,12 +156,11 @@ static CUresult unpin(void *host)
     return CUDA_SUCCESS;
 }
 
-static void *managed; // There is room for one such allocation.
-
 static CUresult allocate_managed(void **out, size_t bytes)
 {
     const CUresult result = allocate(out, bytes);
     managed = *out;
+    manager = pthread_self();
     return result;
 }
 
