@@ -52,6 +52,64 @@ TEST(a_layer_may_be_tiled_and_lossy)
     assert_light_at("dwa.exr", 0, 0, (float[]){3 / 16.f, 2 / 16.f, 1 / 16.f, 1}, 0.005f);
 }
 
+// Each channel is a sawtooth at a level of its own. They are 32 pixels square, so that compressing
+// them pays.
+static void write_waves(const char *path, const char *names)
+{
+    static float values[32 * 32 * 16];
+    size_t count = 1;
+    for (const char *at = names; *at; at++)
+        count += *at == ' ';
+    for (size_t i = 0; i < count * 32 * 32; i++) {
+        const size_t x = i / count % 32;
+        values[i] = (float)(i % count + 1) / 16 + (float)(x % 16) / 256;
+    }
+    write_float_exr(path, (struct extent){32, 32}, names, values);
+}
+
+TEST(dwa_gives_each_channel_its_own_pixels)
+{
+    static const struct {
+        const char *channels;
+        float sixteenths[3];
+    } cases[] = {
+        {"V.Combined.B V.Combined.G V.Combined.R V.Depth.Z V.Env.B V.Env.G V.Env.R", {3, 2, 1}},
+        {"C.B C.Env.B C.Env.G C.Env.R C.G C.R", {6, 5, 1}},
+        {"AO.B AO.G AO.R C.Y", {4, 4, 4}},
+        {"B G R Y", {3, 2, 1}},
+        {"X Y Z", {1, 2, 3}},
+        {"Z d.blue d.green d.red", {4, 3, 2}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const float *each = cases[i].sixteenths;
+        write_waves("in.exr", cases[i].channels);
+        assert_runs("exrmaketiled -z dwaa in.exr dwa.exr");
+        assert_light_at("dwa.exr", 16, 20, (float[]){each[0] / 16, each[1] / 16, each[2] / 16, 1},
+                        0.02f);
+    }
+}
+
+TEST(dwa_that_would_give_other_pixels_is_refused_with_a_way_out)
+{
+    static const char *const cases[] = {
+        "V.AO.B V.AO.G V.AO.R V.Combined.B V.Combined.G V.Combined.R",
+        "a.B a.G a.R c.b c.g c.r",
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_waves("in.exr", cases[i]);
+        assert_runs("exrmaketiled -z dwab in.exr dwa.exr && exrmaketiled -z zip dwa.exr zip.exr");
+        assert_refused("dwa.exr", "its DWA compression cannot be decoded");
+        assert_light_at("zip.exr", 16, 20, (float[]){6 / 16.f, 5 / 16.f, 4 / 16.f, 1}, 0.02f);
+    }
+}
+
+TEST(a_layer_that_is_cut_short_is_refused)
+{
+    write_waves("in.exr", "V.B V.G V.R");
+    assert_runs("head -c -1 in.exr > cut.exr");
+    assert_refused("cut.exr", "its pixels end early");
+}
+
 TEST(the_colours_may_be_in_a_later_part)
 {
     write_channels("depth.exr", "Z");
@@ -99,6 +157,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_main_layer_is_taken_and_named),
         cmocka_unit_test(a_layer_may_be_tiled_and_lossy),
+        cmocka_unit_test(dwa_gives_each_channel_its_own_pixels),
+        cmocka_unit_test(dwa_that_would_give_other_pixels_is_refused_with_a_way_out),
+        cmocka_unit_test(a_layer_that_is_cut_short_is_refused),
         cmocka_unit_test(the_colours_may_be_in_a_later_part),
         cmocka_unit_test(channels_that_are_no_picture_are_named),
         cmocka_unit_test(a_newer_compression_is_not_called_damage),

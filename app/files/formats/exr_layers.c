@@ -1,117 +1,88 @@
-#include "files/formats/exr_layers.h"
-
-#include <string.h>
+// Which channels are the picture. A layer is those of one part that differ only in their suffixes.
 #include <strings.h>
 
-#include "base/text.h"
+#include "files/formats/exr.h"
 
-static const char *after_last_dot(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    return dot ? dot + 1 : name;
-}
+#define MAIN 10 // Added to the rank of a layer with no name, or one that renderers give the result.
 
-// In any case. The list ends with NULL.
-static bool is_among(const char *word, const char *const *list)
-{
-    while (*list && strcasecmp(word, *list) != 0)
-        list++;
-    return *list != NULL;
-}
-
-#define IS_AMONG(word, ...) is_among(word, (const char *[]){__VA_ARGS__, NULL})
-
-// The full names of a layer's channels, by what they mean. One that it lacks is NULL.
-struct meanings {
-    const char *rgb[3], *xyz[3], *alpha, *chroma;
-    const char *last; // That is not alpha,
-    int count;        // and how many such there are.
+struct layer {
+    int rank; // Colours have 4, grey 3, vectors 2, a lone channel 1, and what is no picture 0.
+    const char *roles[EXR_ROLES];
 };
 
-static struct meanings meanings_in(const struct exr_part *part, const char *prefix)
+static int bonus_for(struct bytes name)
 {
-    static const char *const words[3][3] = {
-        {"R", "red", "X"}, {"G", "green", "Y"}, {"B", "blue", "Z"}};
-    struct meanings found = {0};
-    // Backwards, so that "R" wins over "r".
-    for (int i = part->channel_count - 1; i >= 0; i--) {
+    static const char *const usual[] = {"",    "Combined", "beauty",     "rgba",
+                                        "rgb", "color",    "colour",     "C",
+                                        "Ci",  "image",    "FinalImage", "main"};
+    char text[256];
+    snprintf(text, sizeof text, "%.*s", (int)MIN(name.size, sizeof text), (const char *)name.data);
+    size_t i = 0;
+    while (i < COUNT_OF(usual) && strcasecmp(exr_suffix(text), usual[i]) != 0)
+        i++;
+    return i < COUNT_OF(usual) ? MAIN : 0;
+}
+
+static struct layer layer_of(const struct exr_part *part, struct bytes title, const char *channel)
+{
+    static const char *const words[] = {"R", "G", "B",   "A",     "RY",   "BY",   "X",
+                                        "Y", "Z", "red", "green", "blue", "alpha"};
+    static const char letters[] = "RGBAVUXYZRGBA"; // What each word means.
+    const char *has['Z' + 1] = {0}, *only = channel;
+    size_t prefix = (size_t)(exr_suffix(channel) - channel), besides_alpha = 0;
+    for (size_t i = part->channel_count; i-- > 0;) { // Backwards, so that "R" wins over "r".
         const char *name = part->channels[i];
-        const char *word = after_last_dot(name);
-        if (!starts_with(name, prefix) || word != name + strlen(prefix))
+        if (strncmp(name, channel, prefix) != 0 || exr_suffix(name) != name + prefix)
             continue;
-        if (IS_AMONG(word, "A", "alpha")) {
-            found.alpha = name;
-            continue;
+        for (size_t word = 0; word < COUNT_OF(words); word++)
+            if (!strcasecmp(name + prefix, words[word]))
+                has[(int)letters[word]] = name;
+        besides_alpha += name != has['A'];
+        only = name != has['A'] ? name : only;
+    }
+    const int bonus = bonus_for(prefix ? (struct bytes){(const void *)channel, prefix - 1} : title);
+    if (has['R'] || has['G'] || has['B'])
+        return (struct layer){4 + bonus, {has['R'], has['G'], has['B'], has['A']}};
+    if (has['X'])
+        return (struct layer){2, {has['X'], has['Y'], has['Z']}};
+    if (has['Y'])
+        return (struct layer){3 + bonus,
+                              {has['Y'], has['Y'], has['Y'], has['A'], has['V'], has['U']}};
+    return (struct layer){besides_alpha <= 1 ? 1 : 0, {only, only, only}};
+}
+
+enum status exr_choose_layer(struct bytes file, struct exr_part *out, struct samples *to)
+{
+    struct cursor cursor = {file, EXR_FIRST_HEADER};
+    struct exr_part part;
+    struct layer best = {0};
+    uint64_t table_bytes = 0; // The parts' tables follow the last header, in turn.
+    do {
+        TRY(exr_take_header(&cursor, &part));
+        const struct bytes name = exr_value(&part, "name");
+        for (size_t i = 0; i < part.channel_count; i++) {
+            const struct layer layer = layer_of(&part, name, part.channels[i]);
+            if (layer.rank > best.rank) {
+                best = layer;
+                *out = part;
+                out->table = table_bytes;
+            }
         }
-        for (int axis = 0; axis < 3; axis++) {
-            if (IS_AMONG(word, words[axis][0], words[axis][1]))
-                found.rgb[axis] = name;
-            if (IS_AMONG(word, words[axis][2]))
-                found.xyz[axis] = name;
-        }
-        if (IS_AMONG(word, "RY", "BY"))
-            found.chroma = name;
-        found.last = name;
-        found.count++;
+        table_bytes += 8 * part.chunk_count;
+    } while (part.is_one_of_many && cursor_peek(&cursor));
+    if (best.rank == 0)
+        return FAIL(STATUS_BAD_INPUT,
+                    "it has no colours, only channels such as %s; export them as R, G and B",
+                    part.channels[part.channel_count - 1]);
+    out->table += cursor.at + part.is_one_of_many; // A zero ends a list of headers.
+    memcpy(out->roles, best.roles, sizeof best.roles);
+    for (size_t i = 0; i < 4; i++) {
+        const char *name = i == 0 || best.roles[i] != best.roles[0] ? best.roles[i] : NULL;
+        if (name && (best.rank < MAIN || out->header > EXR_FIRST_HEADER || strchr(name, '.')))
+            APPEND(to->remark, "%s %s", *to->remark ? "," : "the picture is taken from", name);
     }
-    return found;
-}
-
-static bool is_main(const struct exr_part *part, const char *prefix)
-{
-    char name[EXR_NAME_BYTES];
-    snprintf(name, sizeof name, "%.*s", (int)(*prefix ? strlen(prefix) - 1 : strlen(part->name)),
-             *prefix ? prefix : part->name);
-    return IS_AMONG(after_last_dot(name), "", "Combined", "beauty", "rgba", "rgb", "color",
-                    "colour", "C", "Ci", "image", "FinalImage", "main");
-}
-
-static void take(struct exr_layer *layer, enum layer_kind kind, const char *const colours[3],
-                 const char *alpha)
-{
-    layer->kind = kind;
-    for (int i = 0; i < 4; i++) {
-        const char *name = i < 3 ? colours[i] : alpha;
-        if (!name)
-            continue;
-        APPEND(layer->channels.names[i], "%s", name);
-        APPEND(layer->description, "%s%s", *layer->description ? ", " : "", name);
-    }
-}
-
-// The layer that `channel` is in.
-static struct exr_layer layer_of(const struct exr_part *part, const char *channel)
-{
-    struct exr_layer layer = {.part = *part, .channels.part = part->index};
-    const char *prefix = layer.channels.prefix;
-    APPEND(layer.channels.prefix, "%.*s", (int)(after_last_dot(channel) - channel), channel);
-    const struct meanings has = meanings_in(part, prefix);
-
-    if (has.rgb[0] || has.rgb[1] || has.rgb[2]) {
-        take(&layer, is_main(part, prefix) ? LAYER_MAIN_COLOUR : LAYER_COLOUR, has.rgb, has.alpha);
-    } else if (has.xyz[0]) {
-        take(&layer, LAYER_VECTORS, has.xyz, NULL);
-    } else if (has.xyz[1] &&
-               (!has.chroma || part->index == 0)) { // As OpenEXR reads no other's chroma.
-        take(&layer, is_main(part, prefix) ? LAYER_MAIN_GREY : LAYER_GREY,
-             (const char *[3]){has.xyz[1]}, has.alpha);
-        layer.channels.has_chroma = has.chroma != NULL;
-    } else if (has.count <= 1) {
-        take(&layer, LAYER_ONE_CHANNEL, (const char *[3]){has.last ? has.last : has.alpha}, NULL);
-    } else {
-        APPEND(layer.description, "%s", channel);
-    }
-    if (*part->name)
-        APPEND(layer.description, " of the part %s", part->name);
-    return layer;
-}
-
-void exr_layer_keep_best(void *context, const struct exr_part *part)
-{
-    struct exr_layer *best = context;
-    for (int i = 0; i < part->channel_count; i++) {
-        const struct exr_layer layer = layer_of(part, part->channels[i]);
-        if (layer.kind > best->kind || best->kind == LAYER_NONE)
-            *best = layer;
-    }
+    const struct bytes name = exr_value(out, "name");
+    if (*to->remark && name.size > 0)
+        APPEND(to->remark, " of the part %.*s", (int)MIN(name.size, 255), name.data);
+    return STATUS_OK;
 }

@@ -1,74 +1,110 @@
-#include <errno.h>
+#include "files/formats/exr.h"
 
-#include "base/text.h"
-#include "files/formats/exr_layers.h"
-#include "files/formats/formats.h"
-
-static enum status check(const char *complaint)
+static enum status complaint(const char *said)
 {
-    if (!complaint)
-        return STATUS_OK;
-    if (errno == ENOMEM)
-        return FAIL_NO_MEMORY();
-    // A method of compression that is newer than the library, or channels of less than full size.
-    if (strstr(complaint, "nknown compression") || strstr(complaint, "subsampling factors"))
+    // A compression that is newer than it, channels of less than full size, or too long a new name.
+    if (strstr(said, "nknown compr") || strstr(said, "subsampling") || strstr(said, "channel name"))
         return FAIL(STATUS_BAD_INPUT, "this OpenEXR cannot decode it (%s); export it another way",
-                    complaint);
-    return FAIL_DAMAGED(complaint);
+                    said);
+    return strstr(said, "bad_alloc") ? FAIL_NO_MEMORY() : FAIL_DAMAGED(said);
 }
 
-// The picture is the display window. Gives whether any of it has an alpha above 0.
-static bool place(const struct exr_layer *layer, const uint16_t *stored, uint16_t *shown)
+static enum status decode(const char *path, struct exr_window data, ImfRgba *pixels)
 {
-    const struct exr_window data = layer->part.data;
-    const struct exr_window display = layer->part.display;
-    const bool is_grey = !layer->channels.has_chroma &&
-                         (layer->kind == LAYER_ONE_CHANNEL || layer->kind == LAYER_GREY ||
-                          layer->kind == LAYER_MAIN_GREY);
-    bool has_coverage = false;
-    for (int64_t i = 0; i < display.width * display.height; i++, shown += 4) {
-        const int64_t x = display.left + i % display.width - data.left;
-        const int64_t y = display.top + i / display.width - data.top;
-        if (x >= 0 && x < data.width && y >= 0 && y < data.height)
-            memcpy(shown, stored + 4 * (y * data.width + x), 4 * sizeof *shown);
-        if (is_grey)
-            shown[1] = shown[2] = shown[0];
-        has_coverage |= shown[3] != 0;
+    ImfInputFile *file = ImfOpenInputFile(path);
+    if (!file)
+        return complaint(ImfErrorMessage());
+    int left, top, right, bottom; // It ignores some lengths, so it may have found another window.
+    ImfHeaderDataWindow(ImfInputHeader(file), &left, &top, &right, &bottom);
+    const struct exr_window found = {left, top, right + 1ll - left, bottom + 1ll - top};
+    const char *said = !memcmp(&found, &data, sizeof data) ? NULL : "its header contradicts itself";
+    if (!said && !(ImfInputSetFrameBuffer(file, pixels - left - top * data.width, 1, data.width) &&
+                   ImfInputReadPixels(file, top, bottom)))
+        said = ImfErrorMessage();
+    ImfCloseInputFile(file);
+    return said ? complaint(said) : STATUS_OK;
+}
+
+// The channel of each role that has a name in `as`.
+static enum status decode_as(const char *path, const struct exr_part *part, const char **as,
+                             void *to)
+{
+    const char *names[EXR_MOST_CHANNELS] = {0};
+    bool needs_copy = part->header > EXR_FIRST_HEADER;
+    for (size_t i = 0; i < part->channel_count; i++) {
+        const char *old = part->channels[i];
+        for (size_t role = 0; role < EXR_ROLES; role++)
+            names[i] = as[role] && !strcmp(old, part->roles[role]) ? as[role] : names[i];
+        // The library would take an unwanted Y, RY or BY for the picture.
+        needs_copy |= names[i] ? strcmp(names[i], old) != 0 : !strcmp(old + strspn(old, "RB"), "Y");
     }
-    return has_coverage;
+    if (needs_copy && HAS_AT(exr_value(part, "type"), 0, "deep"))
+        return FAIL_UNSUPPORTED("deep data other than the first part's R, G and B");
+    struct mapped_file copy = {0};
+    enum status status = needs_copy ? exr_create_temporary(&copy) : STATUS_OK;
+    if (copy.stream)
+        status = exr_copy_renamed(copy.stream, part, names);
+    if (status == STATUS_OK)
+        status = decode(needs_copy ? copy.path : path, part->data, to);
+    mapped_file_close(&copy);
+    return status;
+}
+
+// One channel, into the display window, which is the picture. Gives whether any of it is not 0.
+static bool place(const struct exr_part *part, const uint16_t *stored, uint16_t *shown)
+{
+    const struct exr_window data = part->data, display = part->display;
+    const int64_t left = data.left - display.left, top = data.top - display.top;
+    bool has_any = false;
+    for (int64_t y = MAX(top, 0); y < MIN(top + data.height, display.height); y++)
+        for (int64_t x = MAX(left, 0); x < MIN(left + data.width, display.width); x++)
+            has_any |= (shown[4 * (y * display.width + x)] =
+                            stored[4 * ((y - top) * data.width + x - left)]) != 0;
+    return has_any;
+}
+
+// Channels whose suffixes the library knows are read together, and any other alone, as R or A.
+static enum status read_roles(const char *path, const struct exr_part *part, uint16_t *stored,
+                              struct samples *out)
+{
+    const char *const *roles = part->roles;
+    bool is_read[4] = {0};
+    for (size_t first = 0; first < 4; first++) {
+        const char *as[EXR_ROLES] = {0};
+        if (is_read[first] || !roles[first])
+            continue;
+        const bool is_known = exr_has_suffix(roles[first], "RGBAY");
+        for (size_t i = 0; i < EXR_ROLES; i++)
+            if (roles[i] == roles[first] ||
+                (is_known && roles[i] && (i > 3 || exr_has_suffix(roles[i], "RGBAY"))))
+                as[i] = is_known ? exr_suffix(roles[i]) : first < 3 ? "R" : "A";
+        TRY(decode_as(path, part, as, stored));
+        for (size_t i = 0; i < 4; i++) {
+            const size_t from = !as[i] || *as[i] == 'Y' ? i : strcspn("RGBA", as[i]);
+            is_read[i] |= as[i] != NULL;
+            // Some renderers leave alpha empty, and no picture is meant to be wholly unseen.
+            if (as[i] && place(part, stored + from, (uint16_t *)out->data + i) && i == 3)
+                out->alpha = ALPHA_PREMULTIPLIED;
+        }
+    }
+    return STATUS_OK;
 }
 
 enum status read_exr(struct picture_file file, struct samples *out)
 {
-    struct exr_layer layer = {0};
-    TRY(check(exr_visit_parts(file.path, exr_layer_keep_best, &layer)));
-    if (!*layer.description)
-        return FAIL_DAMAGED("it has no channels");
-    if (layer.kind == LAYER_NONE)
-        return FAIL(STATUS_BAD_INPUT,
-                    "it has no colours, only channels such as %s; export them as R, G and B",
-                    layer.description);
-
-    const struct exr_part *part = &layer.part;
-    *out = (struct samples){
-        .type = SAMPLE_HALF,
-        .channels = 4,
-        .model = MODEL_RGB,
-        .is_scene_light = true,
-        .pixel_aspect = part->pixel_aspect,
-        .colour = {.transfer = TRANSFER_POWER, .exponent = 1},
-    };
-    memcpy(out->colour.primaries.xy, part->primaries, sizeof part->primaries);
-    if (layer.kind < LAYER_MAIN_GREY || part->index > 0 || *layer.channels.prefix)
-        APPEND(out->remark, "the picture is taken from %s", layer.description);
-
+    *out = (struct samples){.type = SAMPLE_HALF, .channels = 4, .model = MODEL_RGB};
+    out->colour = (struct colour_tag){.transfer = TRANSFER_POWER, .exponent = 1};
+    out->is_scene_light = true;
     struct samples stored = *out;
-    TRY(samples_allocate(out, (uint64_t)part->display.width, (uint64_t)part->display.height));
-    TRY(samples_allocate(&stored, (uint64_t)part->data.width, (uint64_t)part->data.height));
-    const enum status status = check(exr_read(file.path, &layer.channels, part->data, stored.data));
-    // Some renderers leave an alpha channel empty, and no picture is meant to be wholly unseen.
-    if (status == STATUS_OK && place(&layer, stored.data, out->data) && *layer.channels.names[3])
-        out->alpha = ALPHA_PREMULTIPLIED;
+    struct exr_part part;
+    TRY(exr_choose_layer(file.bytes, &part, out));
+    const struct bytes aspect = exr_value(&part, "pixelAspectRatio");
+    const struct bytes xy = exr_value(&part, "chromaticities");
+    memcpy(&out->pixel_aspect, aspect.data, MIN(aspect.size, sizeof out->pixel_aspect));
+    memcpy(&out->colour.primaries, xy.data, MIN(xy.size, sizeof out->colour.primaries));
+    TRY(samples_allocate(out, (uint64_t)part.display.width, (uint64_t)part.display.height));
+    TRY(samples_allocate(&stored, (uint64_t)part.data.width, (uint64_t)part.data.height));
+    const enum status status = read_roles(file.path, &part, stored.data, out);
     samples_free(&stored);
     return status;
 }

@@ -1,23 +1,62 @@
-#include "files/formats/formats.h"
-#include "files/formats/openexr.h"
+#include <sys/mman.h>
+
+#include "files/formats/exr.h"
 #include "reference/encoding.h"
 
-// EXR's colours are premultiplied.
+static enum status encode(const char *path, const struct saved_frame *frame)
+{
+    ImfHeader *header = ImfNewHeader(); // Its compression is ZIP.
+    if (!header)
+        return FAIL_NO_MEMORY();
+    const int width = (int)frame->size.width, height = (int)frame->size.height;
+    ImfHeaderSetDisplayWindow(header, 0, 0, width - 1, height - 1);
+    ImfHeaderSetDataWindow(header, 0, 0, width - 1, height - 1);
+    ImfOutputFile *file =
+        ImfOpenOutputFile(path, header, frame->has_transparency ? IMF_WRITE_RGBA : IMF_WRITE_RGB);
+    ImfDeleteHeader(header);
+    ImfHalf row[4 * MAX_SIDE] = {0};
+    bool is_written = file && ImfOutputSetFrameBuffer(file, (const ImfRgba *)row, 1, 0);
+    const bool is_straight = frame->has_transparency && !frame->is_premultiplied; // EXR is not.
+    for (size_t y = 0; is_written && y < frame->size.height; y++) {
+        const uint16_t *in = (const uint16_t *)frame->pixels + 4 * y * frame->size.width;
+        for (int i = 0; i < 4 * width; i++)
+            row[i] = is_straight && i % 4 < 3
+                         ? half_from_float(half_to_float(in[i]) * half_to_float(in[i | 3]))
+                         : in[i];
+        is_written = ImfOutputWritePixels(file, 1);
+    }
+    is_written &= file && ImfCloseOutputFile(file);
+    return is_written ? STATUS_OK : FAIL(STATUS_FAILED, "%s", ImfErrorMessage());
+}
+
+// The library cannot set chromaticities, nor tell if its last block was written. Copying does both.
+static enum status copy_with_chromaticities(FILE *stream, struct mapped_file *file)
+{
+    static const char attribute[] = "chromaticities\0chromaticities\0\x20\0\0";
+    const off_t size = fseeko(file->stream, 0, SEEK_END) == 0 ? ftello(file->stream) : 0;
+    const int fd = fileno(file->stream);
+    const uint8_t *data = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+    if (data == MAP_FAILED)
+        return STATUS_FAILED;
+    file->bytes = (struct bytes){data, (size_t)size};
+    struct exr_part part;
+    TRY(exr_choose_layer(file->bytes, &part, &(struct samples){0}));
+    const struct bytes channels = exr_value(&part, "channels"); // The first attribute.
+    fwrite(data, 1, (size_t)(channels.data - data) + channels.size, stream);
+    fwrite(attribute, 1, sizeof attribute, stream);
+    fwrite(&rec709_primaries, 1, sizeof rec709_primaries, stream);
+    return exr_copy_after_channels(stream, &part);
+}
+
 enum status write_exr(FILE *stream, const struct saved_frame *frame)
 {
-    const uint16_t *pixels = frame->pixels;
-    struct picture premultiplied = {0};
-    if (frame->has_transparency && !frame->is_premultiplied) {
-        TRY(picture_allocate(frame->size, &premultiplied));
-        for (size_t i = 0; i < 4 * extent_pixels(frame->size); i++)
-            premultiplied.pixels[i] =
-                i % 4 == 3
-                    ? pixels[i]
-                    : half_from_float(half_to_float(pixels[i]) * half_to_float(pixels[i | 3]));
-        pixels = premultiplied.pixels;
+    struct mapped_file file = {0};
+    TRY(exr_create_temporary(&file));
+    enum status status = encode(file.path, frame);
+    if (status == STATUS_OK && copy_with_chromaticities(stream, &file) != STATUS_OK) {
+        failure_forget(); // It would call the file damaged.
+        status = EXR_FAIL_NO_ROOM();
     }
-    const char *complaint = exr_write(stream, (int)frame->size.width, (int)frame->size.height,
-                                      pixels, frame->has_transparency);
-    picture_free(&premultiplied);
-    return complaint ? FAIL(STATUS_FAILED, "%s", complaint) : STATUS_OK;
+    mapped_file_close(&file);
+    return status;
 }
