@@ -37,9 +37,6 @@ if(BATON_PROGRAM)
         message(FATAL_ERROR "There is no nvcc, so this package could show no array from a GPU. Install CUDA 12 "
                             "or later, or for the host's arrays alone, give pip -C cmake.define.BATON_CUDA=OFF")
     endif()
-    if(NOT BATON_WHEEL)
-        enable_language(CXX) # For OpenEXR.
-    endif()
     add_subdirectory(third_party) # Before the warnings, which are for our own code.
 endif()
 

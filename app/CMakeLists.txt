@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB_RECURSE sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources main.c commands/options/manual.c)
 if(NOT BATON_WITH_NVTX)
     list(REMOVE_ITEM sources base/nvtx.c)
@@ -24,9 +24,6 @@ target_compile_definitions(app PUBLIC
     BATON_WITH_NVTX=$<BOOL:${BATON_WITH_NVTX}>)
 target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries stb
                                  volk window_systems Threads::Threads ${CMAKE_DL_LIBS})
-
-set_source_files_properties(files/formats/openexr.cpp PROPERTIES
-    COMPILE_OPTIONS "-Wall;-Wextra;-Wpedantic;-Wshadow;$<$<BOOL:${BATON_WERROR}>:-Werror>")
 
 configure_file(measure/report/style.css style.css COPYONLY)
 configure_file("${BATON_HUD_FONT}" font.ttf COPYONLY)
