@@ -1,8 +1,8 @@
 // Any bytes give either a picture of finite light, or a complaint. These are the formats that Baton
-// or stb_image parses, and what Baton reads of a HEIF container.
+// or stb_image parses, and what Baton reads of a HEIF container and of an EXR.
 #include <math.h>
 
-#include "files/formats/formats.h"
+#include "files/formats/exr.h"
 #include "files/formats/heif_properties.h"
 #include "fuzz.h"
 #include "reference/encoding.h"
@@ -26,6 +26,15 @@ void *small_calloc(size_t count, size_t bytes)
     return count * bytes <= MOST_BYTES ? real_calloc(count, bytes) : NULL;
 }
 
+// OpenEXR is not under test, so it opens nothing. By then Baton has chosen a layer and copied it.
+ImfInputFile *open_nothing(const char *path) __asm__("__wrap_ImfOpenInputFile");
+
+ImfInputFile *open_nothing(const char *path)
+{
+    ensure(path);
+    return NULL;
+}
+
 static enum status read_samples(struct picture_file file, struct samples *out)
 {
     const struct bytes bytes = file.bytes;
@@ -33,6 +42,8 @@ static enum status read_samples(struct picture_file file, struct samples *out)
         return read_bmp(file, out);
     if (HAS_AT(bytes, 0, "GIF8"))
         return read_gif(file, out);
+    if (HAS_AT(bytes, 0, "v/1\1"))
+        return read_exr(file, out);
     if (HAS_AT(bytes, 0, "#?"))
         return read_radiance(file, out);
     if (HAS_AT(bytes, 0, "PF") || HAS_AT(bytes, 0, "Pf"))
@@ -44,7 +55,7 @@ static enum status read_samples(struct picture_file file, struct samples *out)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const struct picture_file file = {.bytes = {data, size}};
+    const struct picture_file file = {.bytes = {data, size}, .path = ""};
     const uint8_t *turns = heif_properties_read(file.bytes).quarter_turns;
     ensure(!turns || (turns >= data && turns < data + size));
 
