@@ -14,6 +14,8 @@ struct vulkan_graphics {
     struct presenter *presenter;
     struct presenter *keeper; // A second, offscreen, for a window's frames that are kept.
     VkImage last_input;
+    struct gpu_buffer read; // For reading a frame back. To make one takes longer than a read.
+    size_t read_bytes;
     struct vulkan_timer timer;
     struct overlay_pass overlay;
     VkSemaphore finished; // A timeline of whole frames.

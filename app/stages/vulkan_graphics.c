@@ -1,5 +1,7 @@
 #include <stdio.h>
 
+#include <string.h>
+
 #include "gpu/vulkan/names.h"
 #include "stages/vulkan_frame.h"
 
@@ -71,6 +73,7 @@ static void stop(struct graphics *base)
         gpu_drain(&vulkan->gpu);
         for (int i = 0; i < MAX_SLOTS; i++)
             gpu_buffer_destroy(&vulkan->gpu, &vulkan->slots[i].stamps);
+        gpu_buffer_destroy(&vulkan->gpu, &vulkan->read);
         overlay_pass_destroy(&vulkan->overlay, &vulkan->gpu);
         vulkan_timer_destroy(&vulkan->timer);
         vkDestroySemaphore(vulkan->gpu.device, vulkan->finished, NULL);
@@ -93,11 +96,19 @@ static enum status resize(struct graphics *base)
 
 static enum status read_last(struct graphics *base, void *pixels, size_t bytes)
 {
-    const struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
+    struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
     VkImage image = base->settings->effects.keeps_light
                         ? vulkan->last_input
                         : offscreen_image(vulkan->keeper ? vulkan->keeper : vulkan->presenter);
-    return gpu_read_image(base->gpu, image, base->settings->size, pixels, bytes);
+    if (bytes != vulkan->read_bytes) {
+        gpu_buffer_destroy(base->gpu, &vulkan->read);
+        vulkan->read_bytes = 0;
+        TRY(gpu_host_buffer_create(base->gpu, bytes, &vulkan->read));
+        vulkan->read_bytes = bytes;
+    }
+    TRY(gpu_read_image(base->gpu, image, base->settings->size, vulkan->read.handle));
+    memcpy(pixels, vulkan->read.mapped, bytes);
+    return STATUS_OK;
 }
 
 static enum status wake(struct graphics *base)

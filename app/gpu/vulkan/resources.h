@@ -67,6 +67,5 @@ enum status gpu_fill_image(const struct gpu *gpu, VkImage image, struct extent s
                            const void *pixels, size_t bytes);
 enum status gpu_fill_buffer(const struct gpu *gpu, VkBuffer buffer, const void *data, size_t bytes);
 // The image is in USE_STORAGE, and is left so.
-enum status gpu_read_image(const struct gpu *gpu, VkImage image, struct extent size, void *pixels,
-                           size_t bytes);
+enum status gpu_read_image(const struct gpu *gpu, VkImage image, struct extent size, VkBuffer to);
 enum status gpu_read_buffer(const struct gpu *gpu, VkBuffer buffer, void *data, size_t bytes);

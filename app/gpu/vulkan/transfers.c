@@ -49,17 +49,13 @@ enum status gpu_fill_buffer(const struct gpu *gpu, VkBuffer buffer, const void *
     return end_transfer(gpu, status, &staging, NULL, 0);
 }
 
-enum status gpu_read_image(const struct gpu *gpu, VkImage image, struct extent size, void *pixels,
-                           size_t bytes)
+enum status gpu_read_image(const struct gpu *gpu, VkImage image, struct extent size, VkBuffer to)
 {
-    struct gpu_buffer staging = {0};
-    const enum status status = begin_transfer(gpu, NULL, bytes, &staging);
-    if (status == STATUS_OK) {
-        record_transition(gpu->setup_commands, image, USE_ANY, USE_COPY_SOURCE);
-        record_download(gpu->setup_commands, image, staging.handle, size);
-        record_transition(gpu->setup_commands, image, USE_COPY_SOURCE, USE_ANY);
-    }
-    return end_transfer(gpu, status, &staging, pixels, bytes);
+    TRY(gpu_begin(gpu->setup_commands));
+    record_transition(gpu->setup_commands, image, USE_ANY, USE_COPY_SOURCE);
+    record_download(gpu->setup_commands, image, to, size);
+    record_transition(gpu->setup_commands, image, USE_COPY_SOURCE, USE_ANY);
+    return gpu_run_setup(gpu);
 }
 
 enum status gpu_read_buffer(const struct gpu *gpu, VkBuffer buffer, void *data, size_t bytes)
