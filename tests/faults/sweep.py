@@ -28,6 +28,7 @@ NO_GRAPHICS = "VK_DRIVER_FILES=/none __EGL_VENDOR_LIBRARY_FILENAMES=/none DISPLA
 SCENARIOS = {
     "library": "tour",
     **{f"view on {path}": f"view_tour {path}" for path in ("vulkan", "gl", "cpu")},
+    **{f"view's window on {path}": f"view_tour window {path}" for path in ("vulkan", "gl", "copy")},
     "vulkan": f"SCRIPT=rp {RENDER} --path vulkan --blur box:1",
     "inline": f"SCRIPT=rp {RENDER} --path inline",
     "copy": f"SCRIPT=rp {RENDER} --path copy",
@@ -110,6 +111,7 @@ OUT_OF_REACH = [
     r"app/stages/(cuda_stage|sharing/background)\.c cuStream(Query|Synchronize)",
     "app/view/cuda_marker.c cuStreamSynchronize",
     "app/paths/vulkan.c vk(GetSemaphoreCounterValue|SignalSemaphore)",
+    "app/view/cuda_converter.c cuDeviceGetAttribute",  # Only for managed memory.
     *(["kernels/reference/parallel.c"] if os.cpu_count() == 1 else []),
 ]
 

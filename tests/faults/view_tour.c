@@ -1,5 +1,5 @@
 // Shows, draws, renders and saves through <baton/view.h> on the path that it is given, and stops at
-// the first failure.
+// the first failure. With another argument before that, it opens a window.
 #include <stdio.h>
 #include <string.h>
 
@@ -28,8 +28,9 @@ static enum status go_round(baton_view *view, const void *on_gpu)
                                   .run_on_host = join_default_stream};
     baton_view_pixels pixels;
     for (int i = 0; i < 4; i++) {
-        TRY(VIEW(baton_view_show(
-            view, &(baton_view_array){i == 0 ? on_host : on_gpu, .shape = {3, 3, 1}}, NULL, 0)));
+        TRY(VIEW(baton_view_show(view,
+                                 &(baton_view_array){i == 0 ? on_host : on_gpu, .shape = {3, 3, 1}},
+                                 NULL, i == 3 ? BATON_VIEW_LINEAR : 0)));
         TRY(VIEW(baton_view_read(view, &pixels)));
     }
     TRY(VIEW(baton_view_geometry(view, &(baton_view_shapes){.positions = {on_gpu, .shape = {3, 3}}},
@@ -41,8 +42,12 @@ static enum status go_round(baton_view *view, const void *on_gpu)
 int main(int argc, char **argv)
 {
     // At this rate the view draws only when it is asked, so every run makes the same calls.
-    const baton_view_params params = {
-        9, 7, BATON_VIEW_HEADLESS, .path = argv[argc - 1], .timings = "t.csv", .fps = 1e-9f};
+    const baton_view_params params = {9,
+                                      7,
+                                      argc > 2 ? 0 : BATON_VIEW_HEADLESS,
+                                      .path = argv[argc - 1],
+                                      .timings = "t.csv",
+                                      .fps = 1e-9f};
     joins_all = !strcmp(params.path, "gl");
     baton_view *view = NULL;
     struct block *on_gpu = NULL;
