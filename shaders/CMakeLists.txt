@@ -1,8 +1,8 @@
 file(GLOB includes CONFIGURE_DEPENDS *.glsl *.h ../kernels/area.h)
 set(flatten "${PROJECT_SOURCE_DIR}/cmake/flatten_glsl.cmake")
 
-# Makes SOURCE into NAME.spv.h for Vulkan and NAME.glsl.h for OpenGL. Further arguments are macros,
-# as NAME=VALUE.
+# Makes SOURCE into NAME.spv.h for Vulkan and NAME.glsl.h for OpenGL, and NAME.shader.h, which has
+# both. Further arguments are macros, as NAME=VALUE.
 function(shader name source)
     set(source "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
     set(spirv "${CMAKE_CURRENT_BINARY_DIR}/${name}.spv")
@@ -17,6 +17,7 @@ function(shader name source)
         VERBATIM)
     baton_embed("${spirv}")
     baton_embed("${glsl}")
+    file(GENERATE OUTPUT ${name}.shader.h CONTENT "#include \"${name}.spv.h\"\n#include \"${name}.glsl.h\"\n")
     set(headers ${headers} "${spirv}.h" "${glsl}.h" PARENT_SCOPE)
 endfunction()
 

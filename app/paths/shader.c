@@ -4,11 +4,11 @@
 #include "stages/present/copier.h"
 #include "stages/vulkan_frame.h"
 
-#include "plain.spv.h"
+#include "plain.shader.h"
 
 struct shader_path {
     struct path base;
-    struct pipeline plain;
+    struct shader plain;
     struct gpu_image slots[MAX_SLOTS][INPUT + 1];
 };
 
@@ -20,7 +20,8 @@ static enum status make_frame(struct path *base, const struct frame *frame)
 
     TRY(vulkan_frame_render(base->vulkan, frame, images, &commands));
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
-    copier_record(&path->plain, commands, &images[INPUT], &images[OUTPUT], frame->size);
+    copier_record(&path->plain, commands, (struct resource){.image = images[INPUT]},
+                  (struct resource){.image = images[OUTPUT]}, frame->size);
     record_barrier(commands, USE_STORAGE, USE_STORAGE);
     return vulkan_frame_end_effects(base->vulkan, frame);
 }
@@ -62,12 +63,12 @@ static void release(struct path *base)
 
 static enum status start(struct path *base)
 {
-    return copier_create(base->gpu, SPIRV(plain_spv), &((struct shader_path *)base)->plain);
+    return copier_create(base->gpu, SHADER_CODE(plain), &((struct shader_path *)base)->plain);
 }
 
 static void stop(struct path *base)
 {
-    pipeline_destroy(base->gpu, &((struct shader_path *)base)->plain);
+    shader_destroy(base->gpu, &((struct shader_path *)base)->plain);
 }
 
 const struct path_type shader_path = {

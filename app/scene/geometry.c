@@ -51,12 +51,3 @@ struct extent geometry_point_grid(const struct geometry *geometry)
     return (struct extent){POINT_GRID_WIDTH,
                            (geometry->vertex_count + POINT_GRID_WIDTH - 1) / POINT_GRID_WIDTH};
 }
-
-enum status geometry_check_room(size_t room, size_t limit)
-{
-    if (room > limit)
-        return FAIL(STATUS_UNAVAILABLE,
-                    "the geometry needs %zu MiB, and this GPU's shaders can read %zu", room >> 20,
-                    limit >> 20);
-    return STATUS_OK;
-}

@@ -22,6 +22,3 @@ struct geometry_constants geometry_constants_of(const struct frame *frame);
 
 // A grid with an invocation for each point.
 struct extent geometry_point_grid(const struct geometry *geometry);
-
-// `limit` is the size of the largest buffer that a shader can read.
-enum status geometry_check_room(size_t room, size_t limit);

@@ -113,7 +113,6 @@ void meshes_build(struct meshes *meshes)
         const uint32_t first = meshes->index_count;
         for (int part = 0; part < shapes[mesh].parts; part++)
             add_sheet(meshes, shapes[mesh].sheet, part, shapes[mesh].columns, shapes[mesh].rows);
-        meshes->index_ranges[mesh].first = first;
-        meshes->index_ranges[mesh].count = meshes->index_count - first;
+        meshes->index_ranges[mesh] = (struct range){first, meshes->index_count - first};
     }
 }

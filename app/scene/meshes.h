@@ -18,6 +18,10 @@ struct vertex {
     vec3 normal;
 };
 
+struct range {
+    uint32_t first, count;
+};
+
 #define MAX_VERTICES 4096
 #define MAX_INDICES (6 * MAX_VERTICES)
 
@@ -25,9 +29,7 @@ struct meshes {
     struct vertex vertices[MAX_VERTICES];
     uint16_t indices[MAX_INDICES]; // Anticlockwise from outside.
     uint32_t vertex_count, index_count;
-    struct {
-        uint32_t first, count;
-    } index_ranges[MESH_COUNT];
+    struct range index_ranges[MESH_COUNT];
 };
 
 // Fills a zeroed struct.

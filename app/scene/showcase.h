@@ -36,9 +36,7 @@ struct showcase {
     struct showcase_view view;
     struct showcase_instance instances[SHOWCASE_MAX_INSTANCES];
     uint32_t instance_count;
-    struct {
-        uint32_t first, count;
-    } instance_ranges[MESH_COUNT];
+    struct range instance_ranges[MESH_COUNT];
 };
 
 void showcase_pose(struct showcase *showcase, const struct frame *frame);

@@ -6,7 +6,6 @@
 #include "gpu/gl/readback.h"
 #include "gpu/gl/timer.h"
 #include "stages/graphics.h"
-#include "stages/render/gl_overlay_pass.h"
 
 // gl_graphics.c sets it up.
 struct gl_graphics {
@@ -15,15 +14,9 @@ struct gl_graphics {
     bool has_context;
     GLuint geometry; // The path's buffer, while it has one.
     struct gl_timer timer;
-    struct gl_overlay_pass overlay;
     struct gl_readback readback;
-    struct gl_image screen; // For read_last, as is the next.
-    const struct gl_image *last_input;
-    struct gl_program copier;
-    struct gl_slot {
-        GLsync finished;
-        double overlay_cpu_us;
-    } slots[MAX_SLOTS];
+    const struct gl_image *last_input; // For read_last.
+    GLsync finished[MAX_SLOTS];
 };
 
 // Draws the scene into a slot's images, all but the output.

@@ -3,8 +3,6 @@
 
 #include "stages/gl_frame.h"
 
-#include "copy.glsl.h"
-
 // An index is Vulkan's on every path, so that one --device means one GPU. EGL has another order.
 static enum status find_uuid(const struct graphics *base, char out[UUID_TEXT_BYTES])
 {
@@ -68,11 +66,7 @@ static enum status start(struct graphics *base)
 
     if (setup->timing != TIMING_OFF)
         gl_timer_create(&gl->timer);
-    if (setup->verify)
-        TRY(gl_readback_create(&gl->readback));
-    if (base->window)
-        TRY(gl_overlay_pass_create(&gl->overlay));
-    return gl_program_create_compute(&gl->copier, GLSL(copy_glsl), 0);
+    return setup->verify ? gl_readback_create(&gl->readback) : STATUS_OK;
 }
 
 static void stop(struct graphics *base)
@@ -80,23 +74,13 @@ static void stop(struct graphics *base)
     struct gl_graphics *gl = (struct gl_graphics *)base;
     if (gl->has_context) {
         for (int i = 0; i < MAX_SLOTS; i++)
-            glDeleteSync(gl->slots[i].finished);
+            glDeleteSync(gl->finished[i]);
         gl_readback_destroy(&gl->readback);
-        gl_program_destroy(&gl->copier);
-        gl_image_destroy(&gl->screen);
-        gl_overlay_pass_destroy(&gl->overlay);
         gl_timer_destroy(&gl->timer);
-        renderer_destroy(&base->renderer);
+        graphics_release(base);
         gl_check("cleaning up");
     }
     egl_close(&gl->egl);
-}
-
-static enum status resize(struct graphics *base)
-{
-    struct gl_graphics *gl = (struct gl_graphics *)base;
-    gl_image_destroy(&gl->screen);
-    return gl_image_create(&gl->screen, base->settings->size, GL_RGBA8);
 }
 
 static enum status read_last(struct graphics *base, void *pixels, size_t bytes)
@@ -105,7 +89,7 @@ static enum status read_last(struct graphics *base, void *pixels, size_t bytes)
     const bool is_light = base->settings->effects.keeps_light;
     if (bytes > INT32_MAX)
         return FAIL(STATUS_UNAVAILABLE, "OpenGL cannot read back 2 GB at once");
-    glGetTextureImage((is_light ? gl->last_input : &gl->screen)->texture, 0, GL_RGBA,
+    glGetTextureImage((is_light ? gl->last_input : &base->screen.gl_image)->texture, 0, GL_RGBA,
                       is_light ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE, (GLsizei)bytes, pixels);
     return gl_check("reading the last frame");
 }
@@ -122,7 +106,6 @@ const struct graphics_type gl_graphics = {
     .struct_size = sizeof(struct gl_graphics),
     .start = start,
     .stop = stop,
-    .resize = resize,
     .read_last = read_last,
     .wake = wake,
 };

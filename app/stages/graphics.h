@@ -4,6 +4,7 @@
 
 #include "gpu/description.h"
 #include "gpu/window/display.h"
+#include "stages/render/overlay_pass.h"
 #include "stages/render/renderer.h"
 
 // The first member of each API's own struct.
@@ -21,6 +22,11 @@ struct graphics {
     struct window *window; // NULL when headless.
     const struct gpu *gpu; // NULL with OpenGL.
 
+    struct shader copier;
+    struct resource screen; // For read_last.
+    struct overlay_pass overlay;
+    double overlay_cpu_us[MAX_SLOTS];
+
     struct renderer renderer;
     struct settings scene;     // What the renderer is ready for,
     struct extent screen_size; // and the way to the screen.
@@ -36,7 +42,7 @@ struct graphics_type {
     enum status (*start)(struct graphics *graphics);
     void (*stop)(struct graphics *graphics);
 
-    // Fits the way to the screen to the settings' size and vsync.
+    // Fits the way to a window to the settings' size and vsync. It may be NULL.
     enum status (*resize)(struct graphics *graphics);
 
     // Headless, each frame is copied to an image on the GPU, so that it costs what a window's
@@ -52,6 +58,15 @@ extern const struct graphics_type vulkan_graphics, gl_graphics;
 
 enum status graphics_open(struct graphics base, struct graphics **out);
 void graphics_close(struct graphics **graphics);
+// For each API's stop, once its GPU is idle: destroys what this struct holds.
+void graphics_release(struct graphics *graphics);
+
+// These take a finished frame in USE_STORAGE, and leave it so. The first copies it to `screen`.
+void graphics_keep(const struct graphics *graphics, VkCommandBuffer commands,
+                   const struct frame *frame, struct resource image);
+// For a window: keeps the frame if that is wanted, and then lays the HUD on it.
+enum status graphics_add_hud(struct graphics *graphics, VkCommandBuffer commands,
+                             const struct frame *frame, struct resource image);
 
 // After any change of settings. It makes again only what that change calls for, so between two
 // paths of one API, the swapchain and the G-buffer stay as they are.

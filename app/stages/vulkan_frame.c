@@ -1,6 +1,5 @@
 #include "stages/vulkan_frame.h"
 
-#include "base/clock.h"
 #include "gpu/vulkan/names.h"
 
 static void mark(struct vulkan_graphics *vulkan, const struct frame *frame, enum gpu_mark which)
@@ -34,7 +33,7 @@ void vulkan_frame_draw(struct vulkan_graphics *vulkan, const struct frame *frame
     FOR_EACH_IMAGE (i, INPUTS_OF(frame->images))
         record_transition(slot->open, images[i].handle, USE_DISCARD, USE_STORAGE);
     renderer_draw(&vulkan->base.renderer, frame,
-                  (struct render_target){slot->open, images, .vulkan_geometry = geometry});
+                  (struct render_target){slot->open, images, .geometry.buffer.handle = geometry});
     gpu_label_end(&vulkan->gpu, slot->open);
     mark(vulkan, frame, MARK_RENDER_END);
 }
@@ -84,15 +83,7 @@ static enum status submit_ahead_of_window(struct vulkan_graphics *vulkan, const 
 {
     struct vulkan_slot *slot = &vulkan->slots[frame->slot];
     mark(vulkan, frame, MARK_HANDED_BACK);
-    if (frame->is_kept) {
-        TRY(vulkan->keeper->type->record(vulkan->keeper, slot->open, frame, image, NULL));
-        record_barrier(slot->open, USE_STORAGE, USE_STORAGE);
-    }
-    const double started_at = clock_us();
-    if (frame->overlay)
-        TRY(overlay_pass_draw(&vulkan->overlay, &vulkan->gpu, slot->open, frame, image->view));
-    slot->overlay_cpu_us = clock_us() - started_at;
-
+    TRY(graphics_add_hud(&vulkan->base, slot->open, frame, (struct resource){.image = *image}));
     TRY(submit_open(vulkan, frame, submit));
     slot->open = slot->to_window;
     return gpu_begin(slot->open);
@@ -123,11 +114,11 @@ enum status vulkan_frame_submit_present(struct vulkan_graphics *vulkan, const st
                                         const VkSemaphoreSubmitInfo *wait)
 {
     struct presenter *presenter = vulkan->presenter;
-    const enum use use = presenter->type->reads_as;
+    const enum use use = presenter ? presenter->type->reads_as : USE_STORAGE;
     struct submit submit = {0};
     if (wait)
         submit.waits[submit.wait_count++] = *wait;
-    if (presenter->window) {
+    if (presenter) {
         TRY(submit_ahead_of_window(vulkan, frame, image, &submit));
         submit.wait_count = 0;
     }
@@ -139,17 +130,19 @@ enum status vulkan_frame_submit_present(struct vulkan_graphics *vulkan, const st
     gpu_label_begin(&vulkan->gpu, commands, "present");
     if (use != USE_STORAGE)
         record_transition(commands, image->handle, USE_STORAGE, use);
-    TRY(presenter->type->record(presenter, commands, frame, image, &submit));
+    if (presenter)
+        TRY(presenter->type->record(presenter, commands, frame, image, &submit));
+    else
+        graphics_keep(&vulkan->base, commands, frame, (struct resource){.image = *image});
     gpu_label_end(&vulkan->gpu, commands);
     mark(vulkan, frame, MARK_PRESENT_END);
     if (vulkan->base.setup->verify)
         record_stamps(&vulkan->slots[frame->slot], image->handle, frame->size, use);
 
     TRY(submit_open(vulkan, frame, &submit));
-    return presenter->type->display
-               ? window_forgive_if_lost(presenter->window,
-                                        presenter->type->display(presenter, &finished))
-               : STATUS_OK;
+    return presenter ? window_forgive_if_lost(presenter->window,
+                                              presenter->type->display(presenter, &finished))
+                     : STATUS_OK;
 }
 
 enum status vulkan_frame_finish(struct vulkan_graphics *vulkan, const struct frame *frame,
@@ -158,6 +151,6 @@ enum status vulkan_frame_finish(struct vulkan_graphics *vulkan, const struct fra
     const struct vulkan_slot *slot = &vulkan->slots[frame->slot];
     TRY(gpu_wait(&vulkan->gpu, vulkan->finished, frame_value(frame)));
     frame_result_set_stamps(result, slot->stamps.mapped);
-    result->overlay_cpu_us = slot->overlay_cpu_us;
+    result->overlay_cpu_us = vulkan->base.overlay_cpu_us[frame->slot];
     return vulkan_timer_read(&vulkan->timer, frame->slot, result);
 }

@@ -5,26 +5,22 @@
 #include "gpu/vulkan/timer.h"
 #include "stages/graphics.h"
 #include "stages/present/presenter.h"
-#include "stages/render/overlay_pass.h"
 
 // vulkan_graphics.c sets it up.
 struct vulkan_graphics {
     struct graphics base;
     struct gpu gpu;
-    struct presenter *presenter;
-    struct presenter *keeper; // A second, offscreen, for a window's frames that are kept.
+    struct presenter *presenter; // NULL when headless.
     VkImage last_input;
     struct gpu_buffer read; // For reading a frame back. To make one takes longer than a read.
     size_t read_bytes;
     struct vulkan_timer timer;
-    struct overlay_pass overlay;
     VkSemaphore finished; // A timeline of whole frames.
     VkCommandBuffer wake;
     struct vulkan_slot {
         VkCommandBuffer render, present, to_window;
         VkCommandBuffer open;     // Whichever is being recorded.
         struct gpu_buffer stamps; // With --verify.
-        double overlay_cpu_us;
     } slots[MAX_SLOTS];
 };
 

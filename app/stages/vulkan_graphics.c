@@ -32,7 +32,6 @@ static enum status record_wake(struct vulkan_graphics *vulkan)
 static enum status start(struct graphics *base)
 {
     struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
-    const struct gpu *gpu = base->gpu = &vulkan->gpu;
     struct instance_params instance = {.validate = base->setup->validate};
     if (base->display)
         instance.window_extensions = window_system_extensions(&instance.window_extension_count);
@@ -41,13 +40,15 @@ static enum status start(struct graphics *base)
     TRY(gpu_create(&vulkan->gpu, &instance,
                    &(struct adapter_choice){base->device, base->cuda_index, may_inline}));
 
-    const struct presenter presenter = {.gpu = gpu, .vsync = base->settings->vsync};
-    TRY(presenter_open(presenter, base->setup, base->display, &vulkan->presenter));
+    const struct gpu *gpu = base->gpu = &vulkan->gpu;
+    const struct presenter presenter = {
+        .gpu = gpu, .copier = &base->copier, .vsync = base->settings->vsync};
+    if (base->display) {
+        TRY(presenter_open(presenter, base->setup, base->display, &vulkan->presenter));
+        base->window = vulkan->presenter->window;
+    }
     describe(&gpu->adapter, &base->description);
-    base->description.presenter = vulkan->presenter->type->name;
-    base->window = vulkan->presenter->window;
-    if (base->window)
-        TRY(presenter_open(presenter, base->setup, NULL, &vulkan->keeper));
+    base->description.presenter = base->window ? vulkan->presenter->type->name : "offscreen";
 
     TRY(record_wake(vulkan));
     for (int i = 0; i < MAX_SLOTS; i++) {
@@ -59,7 +60,6 @@ static enum status start(struct graphics *base)
                                        &vulkan->slots[i].stamps));
     }
     TRY(vulkan_timer_create(&vulkan->timer, gpu, base->setup->timing));
-    TRY(overlay_pass_create(&vulkan->overlay, gpu));
     TRY(gpu_create_semaphore(gpu, VK_SEMAPHORE_TYPE_TIMELINE, &vulkan->finished));
     return GPU_NAME(gpu, SEMAPHORE, vulkan->finished, "finished");
 }
@@ -68,17 +68,15 @@ static enum status start(struct graphics *base)
 static void stop(struct graphics *base)
 {
     struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
-    if (vulkan->presenter) {
+    if (base->gpu) {
         gpu_drain(&vulkan->gpu);
         for (int i = 0; i < MAX_SLOTS; i++)
             gpu_buffer_destroy(&vulkan->gpu, &vulkan->slots[i].stamps);
         gpu_buffer_destroy(&vulkan->gpu, &vulkan->read);
-        overlay_pass_destroy(&vulkan->overlay, &vulkan->gpu);
+        graphics_release(base);
         vulkan_timer_destroy(&vulkan->timer);
         vkDestroySemaphore(vulkan->gpu.device, vulkan->finished, NULL);
     }
-    renderer_destroy(&base->renderer);
-    presenter_close(&vulkan->keeper);
     presenter_close(&vulkan->presenter);
     gpu_destroy(&vulkan->gpu);
 }
@@ -86,9 +84,8 @@ static void stop(struct graphics *base)
 static enum status resize(struct graphics *base)
 {
     struct presenter *presenter = ((struct vulkan_graphics *)base)->presenter;
-    struct presenter *keeper = ((struct vulkan_graphics *)base)->keeper;
-    if (keeper)
-        TRY(keeper->type->resize(keeper, base->settings->size));
+    if (!presenter)
+        return STATUS_OK;
     presenter->vsync = base->settings->vsync;
     return presenter->type->resize(presenter, base->settings->size);
 }
@@ -96,9 +93,8 @@ static enum status resize(struct graphics *base)
 static enum status read_last(struct graphics *base, void *pixels, size_t bytes)
 {
     struct vulkan_graphics *vulkan = (struct vulkan_graphics *)base;
-    VkImage image = base->settings->effects.keeps_light
-                        ? vulkan->last_input
-                        : offscreen_image(vulkan->keeper ? vulkan->keeper : vulkan->presenter);
+    VkImage image =
+        base->settings->effects.keeps_light ? vulkan->last_input : base->screen.image.handle;
     if (bytes != vulkan->read_bytes) {
         gpu_buffer_destroy(base->gpu, &vulkan->read);
         vulkan->read_bytes = 0;

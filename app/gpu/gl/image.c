@@ -1,39 +1,43 @@
 #include "gpu/gl/image.h"
 
-enum status gl_check_size(struct extent size)
+enum status gl_image_create_with(struct gl_image *image, struct extent size, GLenum format,
+                                 uint32_t samples, GLuint memory)
 {
     GLint limit = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    return extent_check_gpu_limit(size, (uint32_t)limit);
-}
-
-enum status gl_image_create_on(struct gl_image *image, struct extent size, GLenum format,
-                               GLuint memory)
-{
-    TRY(gl_check_size(size));
+    TRY(extent_check_gpu_limit(size, (uint32_t)limit));
     const GLsizei width = (GLsizei)size.width;
     const GLsizei height = (GLsizei)size.height;
     image->size = size;
     image->format = format;
-    glCreateTextures(GL_TEXTURE_2D, 1, &image->texture);
+    glCreateTextures(samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, 1, &image->texture);
     if (memory)
         glTextureStorageMem2DEXT(image->texture, 1, format, width, height, memory, 0);
+    else if (samples > 1)
+        glTextureStorage2DMultisample(image->texture, (GLsizei)samples, format, width, height,
+                                      GL_TRUE);
     else
         glTextureStorage2D(image->texture, 1, format, width, height);
-    const GLint filter = format == GL_R32UI ? GL_NEAREST : GL_LINEAR; // Integers take no other.
-    glTextureParameteri(image->texture, GL_TEXTURE_MIN_FILTER, filter);
-    glTextureParameteri(image->texture, GL_TEXTURE_MAG_FILTER, filter);
-    glTextureParameteri(image->texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTextureParameteri(image->texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 
-    glCreateFramebuffers(1, &image->framebuffer);
-    glNamedFramebufferTexture(image->framebuffer, GL_COLOR_ATTACHMENT0, image->texture, 0);
+    const bool is_depth = format == GL_DEPTH_COMPONENT32F;
+    if (samples <= 1) {
+        // An integer texture with any other filter is incomplete, even for texelFetch.
+        const GLint filter = format == GL_R32UI || is_depth ? GL_NEAREST : GL_LINEAR;
+        glTextureParameteri(image->texture, GL_TEXTURE_MIN_FILTER, filter);
+        glTextureParameteri(image->texture, GL_TEXTURE_MAG_FILTER, filter);
+        glTextureParameteri(image->texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTextureParameteri(image->texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    }
+    if (!is_depth) {
+        glCreateFramebuffers(1, &image->framebuffer);
+        glNamedFramebufferTexture(image->framebuffer, GL_COLOR_ATTACHMENT0, image->texture, 0);
+    }
     return gl_check(memory ? "importing an image" : "creating an image");
 }
 
 enum status gl_image_create(struct gl_image *image, struct extent size, GLenum format)
 {
-    return gl_image_create_on(image, size, format, 0);
+    return gl_image_create_with(image, size, format, 1, 0);
 }
 
 void gl_image_destroy(struct gl_image *image)

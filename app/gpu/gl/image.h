@@ -11,12 +11,10 @@ struct gl_image {
 };
 
 enum status gl_image_create(struct gl_image *image, struct extent size, GLenum format);
-// On memory that another API exported.
-enum status gl_image_create_on(struct gl_image *image, struct extent size, GLenum format,
-                               GLuint memory);
+// With several samples a pixel, or on memory that another API exported, unless that is 0.
+enum status gl_image_create_with(struct gl_image *image, struct extent size, GLenum format,
+                                 uint32_t samples, GLuint memory);
 void gl_image_destroy(struct gl_image *image);
-
-enum status gl_check_size(struct extent size);
 
 // As a shader's image2D.
 void gl_image_bind(const struct gl_image *image, GLuint binding, GLenum access);

@@ -48,7 +48,8 @@ void record_barrier(VkCommandBuffer commands, enum use before, enum use after)
         .memoryBarrierCount = 1,
         .pMemoryBarriers = &barrier,
     };
-    vkCmdPipelineBarrier2KHR(commands, &dependency);
+    if (commands)
+        vkCmdPipelineBarrier2KHR(commands, &dependency);
 }
 
 static VkImageMemoryBarrier2 image_barrier(VkImage image, enum use before, enum use after)
@@ -79,7 +80,8 @@ static void record_image_barrier(VkCommandBuffer commands, VkImageMemoryBarrier2
         .imageMemoryBarrierCount = 1,
         .pImageMemoryBarriers = &barrier,
     };
-    vkCmdPipelineBarrier2KHR(commands, &dependency);
+    if (commands)
+        vkCmdPipelineBarrier2KHR(commands, &dependency);
 }
 
 void record_transition(VkCommandBuffer commands, VkImage image, enum use before, enum use after)

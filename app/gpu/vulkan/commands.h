@@ -19,9 +19,9 @@ enum use {
     USE_ANY,
 };
 
-// For buffers, and for images that keep their layout.
+// With no `commands` these two do nothing, so that code which serves OpenGL too can call them. The
+// first is for buffers, and for images that keep their layout.
 void record_barrier(VkCommandBuffer commands, enum use before, enum use after);
-
 void record_transition(VkCommandBuffer commands, VkImage image, enum use before, enum use after);
 
 // Gives the image to another API, in layout GENERAL.

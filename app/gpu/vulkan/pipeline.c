@@ -2,7 +2,14 @@
 
 #include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/names.h"
-#include "shaders/shared.h"
+
+static VkDescriptorType type_of(enum binding_kind kind)
+{
+    return kind == BINDS_UNIFORMS  ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+           : kind == BINDS_BUFFER  ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+           : kind == BINDS_TEXTURE ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                   : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+}
 
 static VkShaderStageFlags stages_of(const struct pipeline *pipeline)
 {
@@ -17,7 +24,7 @@ static enum status create_layout(const struct gpu *gpu, struct pipeline *pipelin
     for (uint32_t i = 0; i < interface->binding_count; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){
             .binding = i,
-            .descriptorType = interface->bindings[i],
+            .descriptorType = type_of(interface->bindings[i]),
             .descriptorCount = 1,
             .stageFlags = stages_of(pipeline),
         };
@@ -56,11 +63,9 @@ static enum status create_stage(const struct gpu *gpu, struct spirv shader,
     return VK_CREATE(vkCreateShaderModule, gpu->device, &module, &stage->module);
 }
 
-enum status pipeline_create_compute(const struct gpu *gpu,
-                                    const struct pipeline_interface *interface, struct spirv shader,
+enum status pipeline_create_compute(const struct gpu *gpu, struct spirv shader,
                                     struct pipeline *pipeline)
 {
-    pipeline->interface = *interface;
     pipeline->bind_point = VK_PIPELINE_BIND_POINT_COMPUTE;
     TRY(create_layout(gpu, pipeline));
 
@@ -83,8 +88,8 @@ static enum status link_raster(const struct gpu *gpu, const struct raster_params
     const VkPipelineRenderingCreateInfo attachments = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
         .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &params->colour_format,
-        .depthAttachmentFormat = params->depth_format,
+        .pColorAttachmentFormats = &(VkFormat){FORMAT_INTEGERS},
+        .depthAttachmentFormat = FORMAT_DEPTHS,
     };
     const VkPipelineInputAssemblyStateCreateInfo triangles = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
@@ -131,7 +136,7 @@ static enum status link_raster(const struct gpu *gpu, const struct raster_params
         .pNext = &attachments,
         .stageCount = 2,
         .pStages = stages,
-        .pVertexInputState = params->vertices,
+        .pVertexInputState = &params->vertices,
         .pInputAssemblyState = &triangles,
         .pViewportState = &one_viewport,
         .pRasterizationState = &culling,
@@ -145,26 +150,23 @@ static enum status link_raster(const struct gpu *gpu, const struct raster_params
               &pipeline->handle);
 }
 
-enum status pipeline_create_raster(const struct gpu *gpu,
-                                   const struct pipeline_interface *interface,
-                                   const struct raster_params *params, struct pipeline *pipeline)
+enum status pipeline_create_raster(const struct gpu *gpu, struct spirv vertex,
+                                   struct spirv fragment, const struct raster_params *params,
+                                   struct pipeline *pipeline)
 {
-    pipeline->interface = *interface;
     pipeline->bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS;
     TRY(create_layout(gpu, pipeline));
 
     VkPipelineShaderStageCreateInfo stages[2] = {0};
-    enum status status =
-        create_stage(gpu, params->vertex_shader, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
+    enum status status = create_stage(gpu, vertex, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
     if (status == STATUS_OK)
-        status =
-            create_stage(gpu, params->fragment_shader, VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
+        status = create_stage(gpu, fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
     if (status == STATUS_OK)
         status = link_raster(gpu, params, stages, pipeline);
     vkDestroyShaderModule(gpu->device, stages[0].module, NULL);
     vkDestroyShaderModule(gpu->device, stages[1].module, NULL);
     TRY(status);
-    return GPU_NAME(gpu, PIPELINE, pipeline->handle, params->fragment_shader.name);
+    return GPU_NAME(gpu, PIPELINE, pipeline->handle, fragment.name);
 }
 
 void pipeline_destroy(const struct gpu *gpu, struct pipeline *pipeline)
@@ -191,7 +193,7 @@ void pipeline_bind(const struct pipeline *pipeline, VkCommandBuffer commands,
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
             .dstBinding = i,
             .descriptorCount = 1,
-            .descriptorType = interface->bindings[i],
+            .descriptorType = type_of(interface->bindings[i]),
             .pImageInfo = &images[i], // The type says which of the two is read.
             .pBufferInfo = &buffers[i],
         };
@@ -202,12 +204,6 @@ void pipeline_bind(const struct pipeline *pipeline, VkCommandBuffer commands,
     if (interface->constant_bytes > 0)
         vkCmdPushConstants(commands, pipeline->layout, stages_of(pipeline), 0,
                            interface->constant_bytes, constants);
-}
-
-void pipeline_dispatch_pixels(VkCommandBuffer commands, struct extent size)
-{
-    vkCmdDispatch(commands, (size.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
-                  (size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
 }
 
 void record_begin_raster(VkCommandBuffer commands, const struct gpu_image *indices,

@@ -14,9 +14,18 @@ struct spirv {
 
 #define SPIRV(array) ((struct spirv){array, sizeof(array), #array})
 
+enum binding_kind {
+    BINDS_UNIFORMS,
+    BINDS_BUFFER,
+    BINDS_TEXTURE,
+    BINDS_SOURCE, // An image that is only read,
+    BINDS_TARGET, // one that is only written,
+    BINDS_IMAGE,  // or one that is both.
+};
+
 // What the shaders declare.
 struct pipeline_interface {
-    VkDescriptorType bindings[MAX_BINDINGS];
+    enum binding_kind bindings[MAX_BINDINGS];
     uint32_t binding_count;
     uint32_t constant_bytes;
 };
@@ -29,23 +38,19 @@ struct pipeline {
     VkPipeline handle;
 };
 
-enum status pipeline_create_compute(const struct gpu *gpu,
-                                    const struct pipeline_interface *interface, struct spirv shader,
-                                    struct pipeline *pipeline);
-
 // Depth-tested triangles into one colour attachment. Viewport, scissor and front face are dynamic.
 struct raster_params {
-    struct spirv vertex_shader, fragment_shader;
-    const VkPipelineVertexInputStateCreateInfo *vertices;
-    VkFormat colour_format, depth_format;
+    VkPipelineVertexInputStateCreateInfo vertices;
     VkSampleCountFlagBits samples;
     bool is_two_sided;
 };
 
-enum status pipeline_create_raster(const struct gpu *gpu,
-                                   const struct pipeline_interface *interface,
-                                   const struct raster_params *params, struct pipeline *pipeline);
-
+// The pipeline has its interface already.
+enum status pipeline_create_compute(const struct gpu *gpu, struct spirv shader,
+                                    struct pipeline *pipeline);
+enum status pipeline_create_raster(const struct gpu *gpu, struct spirv vertex,
+                                   struct spirv fragment, const struct raster_params *params,
+                                   struct pipeline *pipeline);
 void pipeline_destroy(const struct gpu *gpu, struct pipeline *pipeline);
 
 // An image in USE_STORAGE, an image in USE_SHADER_READ with its sampler, or a whole buffer.
@@ -57,9 +62,6 @@ struct binding {
 
 void pipeline_bind(const struct pipeline *pipeline, VkCommandBuffer commands,
                    const struct binding *bindings, const void *constants);
-
-// One invocation a pixel, in the groups that shaders/shared.h sets.
-void pipeline_dispatch_pixels(VkCommandBuffer commands, struct extent size);
 
 // Begins rendering into unsigned integers, with all their bits set, and depths of 1.
 void record_begin_raster(VkCommandBuffer commands, const struct gpu_image *indices,

@@ -7,6 +7,8 @@
 
 #define FORMAT_LINEAR VK_FORMAT_R16G16B16A16_SFLOAT // What is rendered.
 #define FORMAT_DISPLAY VK_FORMAT_R8G8B8A8_UNORM     // What is shown: sRGB values, copied as bytes.
+#define FORMAT_INTEGERS VK_FORMAT_R32_UINT          // These two are what triangles are drawn into.
+#define FORMAT_DEPTHS VK_FORMAT_D32_SFLOAT
 
 static inline VkFormat slot_image_format(uint32_t image)
 {

@@ -1,13 +1,11 @@
-// Copies a frame into a presenter's own image with a compute shader.
+// Copies a frame into another image with a compute shader, in either API.
 #pragma once
 
-#include "gpu/vulkan/pipeline.h"
-#include "gpu/vulkan/resources.h"
+#include "gpu/draw/shader.h"
 
 // With copy.comp, or another shader of the same two bindings, which may convert as it copies.
-enum status copier_create(const struct gpu *gpu, struct spirv shader, struct pipeline *copier);
+enum status copier_create(const struct gpu *gpu, struct shader_code code, struct shader *copier);
 
 // `source` must be in USE_STORAGE. `target` is overwritten, and left in USE_STORAGE.
-void copier_record(const struct pipeline *copier, VkCommandBuffer commands,
-                   const struct gpu_image *source, const struct gpu_image *target,
-                   struct extent size);
+void copier_record(const struct shader *copier, VkCommandBuffer commands, struct resource source,
+                   struct resource target, struct extent size);

@@ -5,11 +5,8 @@
 // is never closed here: an fd left open does less harm than closing another thread's file.
 #include <string.h>
 
-#include "gpu/gl/image.h"
 #include "stages/present/copier.h"
 #include "stages/present/presenter.h"
-
-#include "copy.spv.h"
 
 // OpenGL cannot be told an image's usage, and assumes all that the format allows.
 #define SHARED_USAGE                                                     \
@@ -24,7 +21,6 @@ struct shared_semaphore {
 
 struct gl_shared {
     struct presenter base;
-    struct pipeline copier;
     struct gpu_image image;
     GLuint memory;
     struct gl_image screen;
@@ -43,7 +39,8 @@ static enum status record(struct presenter *base, VkCommandBuffer commands,
     submit->signals[submit->signal_count++] = semaphore_at(shared->filled.vulkan, 0);
 
     // The old contents are not wanted, so the image needs no acquire.
-    copier_record(&shared->copier, commands, image, &shared->image, frame->size);
+    copier_record(base->copier, commands, (struct resource){.image = *image},
+                  (struct resource){.image = shared->image}, frame->size);
     record_release(commands, shared->image.handle, USE_STORAGE, base->gpu->adapter.queue_family);
     return STATUS_OK;
 }
@@ -98,7 +95,7 @@ static enum status resize(struct presenter *base, struct extent size)
     glImportMemoryFdEXT(shared->memory, shared->image.memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
                         fd);
     TRY(gl_check("importing Vulkan's memory"));
-    return gl_image_create_on(&shared->screen, size, GL_RGBA8, shared->memory);
+    return gl_image_create_with(&shared->screen, size, GL_RGBA8, 1, shared->memory);
 }
 
 static enum status share_semaphore(const struct gpu *gpu, struct shared_semaphore *semaphore)
@@ -152,7 +149,6 @@ static enum status start(struct presenter *base)
         return FAIL(STATUS_UNAVAILABLE,
                     "OpenGL on %s cannot share images with Vulkan on %s; try --present readback",
                     gl_string(GL_RENDERER), adapter->properties.deviceName);
-    TRY(copier_create(base->gpu, SPIRV(copy_spv), &shared->copier));
     TRY(share_semaphore(base->gpu, &shared->filled));
     TRY(share_semaphore(base->gpu, &shared->drawn));
     return resize(base, (struct extent){1, 1}); // An import that fails now can still fall back.
@@ -164,7 +160,6 @@ static void stop(struct presenter *base)
     destroy_image(shared);
     destroy_semaphore(base->gpu, &shared->filled);
     destroy_semaphore(base->gpu, &shared->drawn);
-    pipeline_destroy(base->gpu, &shared->copier);
 }
 
 const struct presenter_type gl_shared_presenter = {

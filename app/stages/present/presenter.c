@@ -33,9 +33,6 @@ static enum status start_opengl(enum present_choice choice, struct presenter bas
 enum status presenter_open(struct presenter base, const struct setup *setup,
                            struct display *display, struct presenter **out)
 {
-    if (!display)
-        return start(&offscreen_presenter, base, out);
-
     const enum present_choice choice = setup->present;
     if (choice == PRESENT_AUTO || choice == PRESENT_SWAPCHAIN) {
         TRY(display_open_window(display, WINDOW_VULKAN, &base.window));

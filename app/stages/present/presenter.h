@@ -1,4 +1,4 @@
-// Where a finished Vulkan image goes: a swapchain, an OpenGL window, or an image on the GPU.
+// How a finished Vulkan image reaches a window: through a swapchain, or through OpenGL.
 #pragma once
 
 #include "base/frame.h"
@@ -11,7 +11,8 @@
 struct presenter {
     const struct presenter_type *type;
     const struct gpu *gpu;
-    struct window *window; // NULL when headless.
+    const struct shader *copier; // It is ready by the first frame.
+    struct window *window;
     bool vsync;
 };
 
@@ -34,19 +35,15 @@ struct presenter_type {
                           const struct frame *frame, const struct gpu_image *image,
                           struct submit *submit);
 
-    // Puts the copy on screen once it is submitted; may be NULL. `copied` is a timeline's signal.
+    // Puts the copy on screen once it is submitted. `copied` is a timeline's signal.
     enum status (*display)(struct presenter *presenter, const VkSemaphoreSubmitInfo *copied);
 };
 
-extern const struct presenter_type offscreen_presenter;
 extern const struct presenter_type swapchain_presenter;
 extern const struct presenter_type gl_shared_presenter;
 extern const struct presenter_type gl_readback_presenter;
 
-// It holds the last frame that an offscreen presenter was given.
-VkImage offscreen_image(const struct presenter *presenter);
-
-// `base` has the GPU and vsync. With a display, it takes the first way of presenting that the setup
+// `base` has the GPU, the copier and vsync. It takes the first way of presenting that the setup
 // allows and that works.
 enum status presenter_open(struct presenter base, const struct setup *setup,
                            struct display *display, struct presenter **out);

@@ -1,5 +1,4 @@
 // For a scene that is only a picture: any depth, normals and motion are those of a still sky.
-#include "gpu/vulkan/commands.h"
 #include "stages/render/renderer.h"
 
 static void draw(struct source *source, const struct frame *frame, struct render_target target)

@@ -1,15 +1,14 @@
-// Lays a frame's overlay on it with Vulkan.
+// Lays a frame's overlay on it, with either API.
 #pragma once
 
-#include "base/frame.h"
-#include "gpu/vulkan/pipeline.h"
-#include "gpu/vulkan/resources.h"
+#include "gpu/draw/shader.h"
 
 struct overlay_pass {
-    struct pipeline pipeline;
-    // Each slot has its own copy of the pixels, so that replacing one waits for no other frame.
+    struct shader shader;
+    // With Vulkan, each slot has its own copy of the pixels, so that replacing one waits for no
+    // other frame. OpenGL's driver sees to that itself, and has only the first.
     struct overlay_copy {
-        struct gpu_buffer staging, pixels;
+        struct resource staging, pixels;
         size_t room_bytes;
         uint64_t version;
     } slots[MAX_SLOTS];
@@ -21,4 +20,4 @@ void overlay_pass_destroy(struct overlay_pass *pass, const struct gpu *gpu);
 // `target` is FORMAT_DISPLAY, and stays in USE_STORAGE.
 enum status overlay_pass_draw(struct overlay_pass *pass, const struct gpu *gpu,
                               VkCommandBuffer commands, const struct frame *frame,
-                              VkImageView target);
+                              struct resource target);

@@ -2,34 +2,18 @@
 
 #include <stdlib.h>
 
-#include "gpu/vulkan/commands.h"
-
-enum status source_load(struct source *source, struct spirv spirv, struct glsl glsl,
-                        uint32_t constant_bytes, bool has_picture)
+enum status source_load(struct source *source, struct shader_code code, uint32_t constant_bytes)
 {
-    const struct pipeline_interface interface = {
-        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
-        1 + has_picture,
-        constant_bytes};
-    return source->gpu ? pipeline_create_compute(source->gpu, &interface, spirv, &source->pipeline)
-                       : gl_program_create_compute(&source->program, glsl, constant_bytes);
+    const struct pipeline_interface interface = {{BINDS_IMAGE}, 1, constant_bytes};
+    return shader_create(source->gpu, code, interface, source->shaders);
 }
 
-// A source with no picture adds to what another drew, so it waits for that.
 void source_dispatch(const struct source *source, struct render_target target,
-                     const void *constants, struct extent size, struct binding picture)
+                     const void *constants, struct extent size)
 {
-    if (source->gpu) {
-        const struct binding bindings[] = {{.view = target.vulkan[INPUT].view}, picture};
-        if (!picture.view)
-            record_barrier(target.commands, USE_STORAGE, USE_STORAGE);
-        pipeline_bind(&source->pipeline, target.commands, bindings, constants);
-        pipeline_dispatch_pixels(target.commands, size);
-    } else {
-        gl_image_bind(&target.gl[INPUT], 0, GL_READ_WRITE);
-        gl_program_bind(&source->program, constants);
-        gl_dispatch_pixels(size);
-    }
+    const struct resource input = target_image(target, INPUT);
+    record_barrier(target.commands, USE_STORAGE, USE_STORAGE);
+    shader_dispatch(source->shaders, target.commands, &input, constants, size);
 }
 
 static enum status add(struct renderer *renderer, const struct source_type *type,
@@ -48,14 +32,11 @@ enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
                             const struct settings *settings, bool stamps)
 {
     const struct source base = {.gpu = gpu, .settings = settings};
-    if (settings->picture) {
-        TRY(add(renderer, &picture_source, base));
+    const struct source_type *scene =
+        settings->geometry_room > 0 ? &geometry_source : &showcase_source;
+    TRY(add(renderer, settings->picture ? &picture_source : scene, base));
+    if (settings->picture)
         TRY(add(renderer, &open_sky_source, base));
-    } else if (settings->geometry_room > 0) {
-        TRY(add(renderer, gpu ? &vulkan_geometry : &gl_geometry, base));
-    } else {
-        TRY(add(renderer, gpu ? &vulkan_showcase : &gl_showcase, base));
-    }
     if (stamps)
         TRY(add(renderer, &stamp_source, base));
     if (settings->render_load_steps > 0)
@@ -69,10 +50,10 @@ void renderer_destroy(struct renderer *renderer)
         struct source *source = renderer->sources[--renderer->source_count];
         if (source->type->stop)
             source->type->stop(source);
-        if (source->gpu)
-            pipeline_destroy(source->gpu, &source->pipeline);
-        else
-            gl_program_destroy(&source->program);
+        for (size_t i = 0; i < COUNT_OF(source->shaders); i++)
+            shader_destroy(source->gpu, &source->shaders[i]);
+        for (size_t i = 0; i < COUNT_OF(source->resources); i++)
+            resource_destroy(source->gpu, &source->resources[i]);
         free(source);
     }
 }

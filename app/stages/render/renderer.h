@@ -3,10 +3,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "gpu/gl/image.h"
-#include "gpu/gl/program.h"
-#include "gpu/vulkan/pipeline.h"
-#include "gpu/vulkan/resources.h"
+#include "gpu/draw/shader.h"
 
 // A slot's images, by number. Vulkan's are in USE_STORAGE, and a source leaves them so.
 // With OpenGL, the caller checks for errors.
@@ -14,19 +11,23 @@ struct render_target {
     VkCommandBuffer commands;
     const struct gpu_image *vulkan;
     const struct gl_image *gl;
-    // Where the frame's geometry is, on a path that shares buffers.
-    VkBuffer vulkan_geometry;
-    GLuint gl_geometry;
+    struct resource geometry; // The frame's, on a path that shares buffers.
 };
+
+static inline struct resource target_image(struct render_target target, uint32_t image)
+{
+    return target.commands ? (struct resource){.image = target.vulkan[image]}
+                           : (struct resource){.gl_image = target.gl[image]};
+}
 
 // The first member of each source's own struct.
 struct source {
     const struct source_type *type;
     const struct gpu *gpu;           // NULL with OpenGL.
     const struct settings *settings; // The engine's own, so they follow each change.
-    // Its compute shader, in whichever API. The renderer destroys it.
-    struct pipeline pipeline;
-    struct gl_program program;
+    // Each source numbers these for itself, and the renderer destroys them.
+    struct shader shaders[3];
+    struct resource resources[8];
 };
 
 struct source_type {
@@ -39,17 +40,13 @@ struct source_type {
     enum status (*resize)(struct source *source, struct extent size);
 };
 
-extern const struct source_type vulkan_showcase, gl_showcase, vulkan_geometry, gl_geometry;
-// For either API.
-extern const struct source_type picture_source, open_sky_source, stamp_source,
-    synthetic_load_source;
+extern const struct source_type showcase_source, geometry_source, picture_source, open_sky_source,
+    stamp_source, synthetic_load_source;
 
-// For a source that is one compute shader. Its binding 0 is the frame's input, and with
-// `has_picture`, binding 1 is what the dispatch is given.
-enum status source_load(struct source *source, struct spirv spirv, struct glsl glsl,
-                        uint32_t constant_bytes, bool has_picture);
+// For a source that is one compute shader, which adds to what another drew in the frame's input.
+enum status source_load(struct source *source, struct shader_code code, uint32_t constant_bytes);
 void source_dispatch(const struct source *source, struct render_target target,
-                     const void *constants, struct extent size, struct binding picture);
+                     const void *constants, struct extent size);
 
 // Zeroed, it is empty.
 struct renderer {

@@ -1,8 +1,7 @@
 // --verify: writes the frame's stamp over what the scene drew.
 #include "stages/render/renderer.h"
 
-#include "stamp.glsl.h"
-#include "stamp.spv.h"
+#include "stamp.shader.h"
 
 _Static_assert(STAMP_COUNT == 5, "as shaders/stamp.comp has it");
 
@@ -16,7 +15,7 @@ struct constants {
 
 static enum status start(struct source *source)
 {
-    return source_load(source, SPIRV(stamp_spv), GLSL(stamp_glsl), sizeof(struct constants), false);
+    return source_load(source, SHADER_CODE(stamp), sizeof(struct constants));
 }
 
 static void draw(struct source *source, const struct frame *frame, struct render_target target)
@@ -25,7 +24,7 @@ static void draw(struct source *source, const struct frame *frame, struct render
                                   .keeps_weight = effects_weigh_alpha(&source->settings->effects)};
     for (int i = 0; i < STAMP_COUNT; i++)
         constants.pixels[i].position = stamp_position(frame->size, i);
-    source_dispatch(source, target, &constants, (struct extent){1, 1}, (struct binding){0});
+    source_dispatch(source, target, &constants, (struct extent){1, 1});
 }
 
 const struct source_type stamp_source = {sizeof(struct source), start, .draw = draw};
