@@ -125,18 +125,15 @@ static enum status run_workload(struct bench *bench, enum workload workload, str
                                 uint32_t paths)
 {
     const struct depths depths = depths_of(&bench->options);
-    struct comparison comparison = {0};
     TRY(set_scene(bench, workload, size));
-    enum status status = comparison_create(&comparison, bench, paths);
-    if (status == STATUS_OK && workload == WORKLOAD_HEAVY)
-        status = heavy_load(bench, first_of(paths));
-    for (int i = 0; i < depths.count && status == STATUS_OK && !interrupt_has_come(); i++) {
-        status = set_depth(bench, depths.all[i]);
-        if (status == STATUS_OK)
-            status = comparison_run(&comparison, bench);
+    TRY(comparison_prepare(bench));
+    if (workload == WORKLOAD_HEAVY)
+        TRY(heavy_load(bench, first_of(paths)));
+    for (int i = 0; i < depths.count && !interrupt_has_come(); i++) {
+        TRY(set_depth(bench, depths.all[i]));
+        TRY(comparison_run(bench, paths));
     }
-    block_drop(&comparison.expected.pixels);
-    return status;
+    return STATUS_OK;
 }
 
 static int count_comparisons(const struct bench *bench)
@@ -196,13 +193,8 @@ static enum status bench_isolation(struct bench *bench, const struct neighbour *
         return FAIL(STATUS_BAD_INPUT, "baton bench isolation takes one --size and one --in-flight");
     TRY(find_paths(bench));
     TRY(set_scene(bench, WORKLOAD_EFFECTS, bench->options.sizes[0]));
-
-    struct comparison comparison = {0};
-    enum status status = comparison_create(&comparison, bench, bench->options.paths);
-    if (status == STATUS_OK)
-        status = compare_policies(&comparison, bench, neighbour);
-    block_drop(&comparison.expected.pixels);
-    return status;
+    TRY(comparison_prepare(bench));
+    return compare_policies(bench, neighbour);
 }
 
 // It begins on the path that gives it the right pixels, with the GPU to itself.
@@ -234,6 +226,7 @@ static enum status run_bench(struct run *run, const struct neighbour *neighbour)
                                : command == COMMAND_BENCH_KERNELS
                                    ? bench_kernels(&bench)
                                    : bench_isolation(&bench, neighbour);
+    block_drop(&bench.expected.pixels);
     progress_clear(&bench.progress);
     bench.results->is_cut_short = status != STATUS_OK || interrupt_has_come();
     print_results(bench.results, run->recorder.run);

@@ -13,6 +13,7 @@ struct bench {
     struct bench_options options; // With only the paths that are available.
     struct effects effects;
     struct progress progress;
+    struct snapshot expected; // The picture that every path is held to.
 
     // Only the frames from the first of these up to the second are recorded.
     uint64_t timed_from, timed_to;
@@ -22,26 +23,19 @@ struct bench {
 // The engine's callback.
 enum status comparison_on_frame(void *context, const struct frame_record *finished);
 
-// Several paths on the same frames. They take short turns, round after round, so that a change in
-// the GPU's clocks or the machine's load falls on all of them alike.
-struct comparison {
-    uint32_t paths;           // A set.
-    struct snapshot expected; // Drop its block, even if creating fails.
-};
+// The engine's path must be cpu, which gives the expected picture.
+enum status comparison_prepare(struct bench *bench);
 
-// The engine's path must be cpu, whose picture every path is then held to.
-enum status comparison_create(struct comparison *comparison, struct bench *bench, uint32_t paths);
-
-// Adds a group to the results.
-enum status comparison_run(const struct comparison *comparison, struct bench *bench);
+// Adds a group to the results: a set of paths on the same frames. They take short turns, round
+// after round, so that a change in the GPU's clocks or the machine's load falls on all alike.
+enum status comparison_run(struct bench *bench, uint32_t paths);
 
 // Finds on that path how much load --heavy asks for, and leaves the engine with it, so that every
 // path then does the same work. A stage that is already too long gets next to none.
 enum status heavy_load(struct bench *bench, enum path_id id);
 
 // Adds a group to the results for each policy and competitor.
-enum status compare_policies(const struct comparison *comparison, struct bench *bench,
-                             const struct neighbour *neighbour);
+enum status compare_policies(struct bench *bench, const struct neighbour *neighbour);
 
 // On stdout, ending with the finding. Nothing, if there are no results.
 void print_results(const struct results *results, const json_t *run);

@@ -1,7 +1,6 @@
 #include "commands/bench/bench.h"
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "commands/bench/pixels.h"
 #include "commands/interrupt.h"
 
@@ -42,10 +41,10 @@ static enum status take_picture(struct engine *engine, struct snapshot *out)
     return engine_read_last(engine, out);
 }
 
-enum status comparison_create(struct comparison *comparison, struct bench *bench, uint32_t paths)
+enum status comparison_prepare(struct bench *bench)
 {
-    comparison->paths = paths;
-    return take_picture(bench->engine, &comparison->expected);
+    block_drop(&bench->expected.pixels);
+    return take_picture(bench->engine, &bench->expected);
 }
 
 // At least this many frames, for at least this long.
@@ -76,7 +75,7 @@ static enum status take_turn(struct bench *bench)
     return engine_finish(engine, NULL);
 }
 
-static enum status check_pixels(const struct comparison *comparison, struct bench *bench)
+static enum status check_pixels(struct bench *bench)
 {
     const struct settings settings = engine_settings(bench->engine);
     const struct group *group = results_find(bench->results, &settings);
@@ -86,9 +85,8 @@ static enum status check_pixels(const struct comparison *comparison, struct benc
     const enum status status = take_picture(bench->engine, &frame);
     const bool is_drawn_alike = settings.picture || settings.path != PATH_GL;
     if (status == STATUS_OK)
-        group->series[settings.path]->pixels =
-            pixels_compare(frame.pixels->address, comparison->expected.pixels->address,
-                           settings.size, is_drawn_alike);
+        group->series[settings.path]->pixels = pixels_compare(
+            frame.pixels->address, bench->expected.pixels->address, settings.size, is_drawn_alike);
     block_drop(&frame.pixels);
     return status;
 }
@@ -106,7 +104,7 @@ static enum status try_path(struct bench *bench, enum path_id id, const char *co
     return STATUS_OK;
 }
 
-enum status comparison_run(const struct comparison *comparison, struct bench *bench)
+enum status comparison_run(struct bench *bench, uint32_t paths)
 {
     const struct settings settings = engine_settings(bench->engine);
     const struct conditions_text conditions = conditions_text(&settings);
@@ -120,7 +118,7 @@ enum status comparison_run(const struct comparison *comparison, struct bench *be
         for (unsigned turn = 0; turn < PATH_ID_COUNT && !interrupt_has_come(); turn++) {
             // Back and forth, so that no path always inherits the GPU from the same one.
             const enum path_id id = round % 2 ? turn : PATH_ID_COUNT - 1 - turn;
-            if (!set_has(comparison->paths, id) || (round > 2 && used[id] > allowance))
+            if (!set_has(paths, id) || (round > 2 && used[id] > allowance))
                 continue;
             progress_show(&bench->progress, round, rounds, path_names[id]);
             const double started_at = clock_us();
@@ -129,7 +127,7 @@ enum status comparison_run(const struct comparison *comparison, struct bench *be
                 continue;
             TRY(take_turn(bench));
             if (round == 1)
-                TRY(check_pixels(comparison, bench));
+                TRY(check_pixels(bench));
             used[id] += clock_us() - started_at;
         }
     }

@@ -82,22 +82,20 @@ static enum status set_up(const struct trial *trial, struct bench *bench, bool *
     return STATUS_OK;
 }
 
-static enum status run_trial(const struct trial *trial, struct comparison comparison,
-                             struct bench *bench, const struct neighbour *neighbour)
+static enum status run_trial(const struct trial *trial, struct bench *bench,
+                             const struct neighbour *neighbour)
 {
     const bool has_neighbour = trial->sharing.neighbours_waves != NULL;
-    comparison.paths = 1u << trial->path;
     if (has_neighbour)
         TRY(neighbour_start(neighbour, engine_path(bench->engine, trial->path).cuda->device));
-    TRY(comparison_run(&comparison, bench));
+    TRY(comparison_run(bench, 1u << trial->path));
     return has_neighbour ? neighbour_stop(neighbour) : STATUS_OK;
 }
 
-enum status compare_policies(const struct comparison *comparison, struct bench *bench,
-                             const struct neighbour *neighbour)
+enum status compare_policies(struct bench *bench, const struct neighbour *neighbour)
 {
     const struct trials trials =
-        list_trials(bench, without_unfit_paths(bench, comparison->paths), neighbour);
+        list_trials(bench, without_unfit_paths(bench, bench->options.paths), neighbour);
     bench->results->compares_policies = true;
     bench->progress.total = trials.count;
 
@@ -108,7 +106,7 @@ enum status compare_policies(const struct comparison *comparison, struct bench *
             return STATUS_OK;
         TRY(set_up(trial, bench, &is_ready));
         if (is_ready)
-            TRY(run_trial(trial, *comparison, bench, neighbour));
+            TRY(run_trial(trial, bench, neighbour));
         else
             bench->progress.begun++;
         has_shared |= is_ready && trial->sharing.background_us > 0;
