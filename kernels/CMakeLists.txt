@@ -1,23 +1,7 @@
 find_package(Threads REQUIRED)
 
-add_library(kernels STATIC
-    plan/alpha.c
-    plan/bloom.c
-    plan/blur.c
-    plan/chain.c
-    plan/develop.c
-    plan/launches.c
-    reference/alpha.c
-    reference/bloom.c
-    reference/blur.c
-    reference/encoding.c
-    reference/exposure.c
-    reference/host_arrays.c
-    reference/lut.c
-    reference/parallel.c
-    reference/reference.c
-    reference/sharpen.c
-    reference/tonemap.c)
+file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS plan/*.c reference/*.c)
+add_library(kernels STATIC ${sources})
 target_include_directories(kernels PUBLIC .)
 target_link_libraries(kernels PUBLIC m PRIVATE cglm Threads::Threads)
 
