@@ -16,7 +16,8 @@ bool has_extension(const char *path, const char *extension)
     return dot && !strcasecmp(dot, extension);
 }
 
-bool is_same_file(const char *a, const char *b)
+// False if either does not exist.
+static bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&

@@ -13,9 +13,6 @@ struct file_name {
 // In any case. `extension` starts with its dot.
 bool has_extension(const char *path, const char *extension);
 
-// False if either does not exist.
-bool is_same_file(const char *a, const char *b);
-
 // Whether the two names lead to one ordinary file. "-" is the standard output, or input.
 bool would_overwrite(const char *output, const char *input);
 

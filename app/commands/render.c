@@ -26,14 +26,9 @@ static void show_progress(struct countdown *progress, uint64_t made, uint64_t to
             100 * share, seconds / share - seconds);
 }
 
-static enum status on_frame(void *run, const struct frame_record *record)
-{
-    return run_record(run, record);
-}
-
 enum status command_render(struct run *run)
 {
-    TRY(run_open(run, (struct engine_params){.on_frame = on_frame, .context = run}));
+    TRY(run_open(run, (struct engine_params){.on_frame = run_record, .context = run}));
     run_mention_lost_light(run);
     const bool saves_each = pattern_is_numbered(run->options.output);
     struct countdown progress = {isatty(STDERR_FILENO), false, clock_us(), clock_us()};

@@ -164,8 +164,9 @@ enum status run_close(struct run *run, enum status status)
 
 // Between frames ----------------------------------------------------------------------------------
 
-enum status run_record(struct run *run, const struct frame_record *record)
+enum status run_record(void *context, const struct frame_record *record)
 {
+    struct run *run = context;
     summary_add(&run->summary, record);
     return recorder_add(&run->recorder, record);
 }

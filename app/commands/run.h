@@ -32,8 +32,8 @@ enum status run_open(struct run *run, struct engine_params params);
 // GPU then holds up the teardown, it ends the program.
 enum status run_close(struct run *run, enum status status);
 
-// Adds a frame to the summary and the captures.
-enum status run_record(struct run *run, const struct frame_record *record);
+// Adds a frame to the summary and the captures. As the engine's callback, its context is the run.
+enum status run_record(void *context, const struct frame_record *record);
 
 // Before each frame: the next path, if --cycle says that it is time.
 enum status run_cycle_if_due(struct run *run);

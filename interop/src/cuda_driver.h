@@ -58,16 +58,6 @@
     X(cuGraphicsUnmapResources, 3000)                  \
     X(cuGraphicsUnregisterResource, 3000)
 
-// cuda.h renames these to their latest symbols, which would put "_v2" into names and messages.
-#undef cuDeviceGetUuid
-#undef cuDevicePrimaryCtxRelease
-#undef cuCtxPushCurrent
-#undef cuCtxPopCurrent
-#undef cuMemFree
-#undef cuArray3DGetDescriptor
-#undef cuGraphicsResourceSetMapFlags
-#undef cuGraphicsResourceGetMappedPointer
-
 // As in cudaGLTypedefs.h, which needs OpenGL's headers.
 typedef CUresult(CUDAAPI *baton_cuGLGetDevices_v6050)(unsigned *count, CUdevice *devices,
                                                       unsigned room, unsigned list);

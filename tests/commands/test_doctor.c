@@ -1,7 +1,6 @@
 // baton doctor. Each test starts from a sound machine, made of files and a fake CUDA driver, and
 // breaks it.
 #include "base/text.h"
-#include "commands/doctor/diagnosis.h"
 #include "commands/doctor/facts_file.h"
 
 #define SOUND_MACHINE                                                                           \

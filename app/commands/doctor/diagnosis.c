@@ -1,5 +1,3 @@
-#include "commands/doctor/diagnosis.h"
-
 #include <string.h>
 
 #include "base/settings.h"

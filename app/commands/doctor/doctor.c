@@ -2,7 +2,6 @@
 #include "commands/commands.h"
 #include "commands/console.h"
 #include "commands/doctor/examine.h"
-#include "commands/doctor/print.h"
 
 // A server with many GPUs, and no persistence daemon, takes over ten seconds to start CUDA.
 #define SECONDS_FOR_EACH_CHILD 30

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "commands/doctor/child.h"
-#include "commands/doctor/diagnosis.h"
 #include "commands/doctor/machine.h"
 #include "commands/doctor/surveys.h"
 #include "commands/doctor/trial.h"

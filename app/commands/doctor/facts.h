@@ -19,3 +19,9 @@ json_t *device_with_uuid(const json_t *devices, const char *uuid);
 
 // The first one that this API sees, or NULL.
 json_t *device_seen_by(const json_t *devices, const char *api);
+
+// Gives each trial that went wrong its "diagnosis", and returns the list of them, each once.
+json_t *diagnose(json_t *facts);
+
+// For a person, on stdout. The verdict and the advice come last, where a terminal leaves them.
+void print_facts(const json_t *facts);

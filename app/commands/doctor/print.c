@@ -1,4 +1,4 @@
-#include "commands/doctor/print.h"
+#include "commands/doctor/facts.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -1,4 +1,3 @@
-#include "gpu/vulkan/memory.h"
 #include "gpu/vulkan/resources.h"
 
 #define TRANSFERS (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)

@@ -1,4 +1,3 @@
-#include "gpu/vulkan/memory.h"
 #include "gpu/vulkan/names.h"
 #include "gpu/vulkan/resources.h"
 

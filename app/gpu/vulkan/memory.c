@@ -1,4 +1,4 @@
-#include "gpu/vulkan/memory.h"
+#include "gpu/vulkan/resources.h"
 
 static bool find_memory_type(const struct gpu *gpu, uint32_t allowed_types,
                              VkMemoryPropertyFlags flags, uint32_t *out)

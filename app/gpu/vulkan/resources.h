@@ -16,6 +16,15 @@ static inline VkFormat slot_image_format(uint32_t image)
                         VK_FORMAT_R16G16_SFLOAT}[image];
 }
 
+struct memory_request {
+    VkMemoryRequirements needs;
+    VkMemoryPropertyFlags required, preferred;
+    const void *next; // For VkMemoryAllocateInfo.
+};
+
+enum status memory_allocate(const struct gpu *gpu, const struct memory_request *request,
+                            VkDeviceMemory *out);
+
 struct gpu_image {
     VkImage handle;
     VkImageView view;

@@ -77,8 +77,9 @@ void series_add(struct series *series, const struct frame_record *record)
     }
 }
 
+// With a lag, several frames end at once and then none, so their median says little of the pace.
 double series_typical(const struct series *series, enum measure measure)
 {
-    return series_comes_in_bursts(series) ? series_mean(series, measure)
-                                          : series_percentile(series, measure, 50);
+    return series->sample[0].settings.lag > 0 ? series_mean(series, measure)
+                                              : series_percentile(series, measure, 50);
 }

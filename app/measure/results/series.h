@@ -51,12 +51,6 @@ static inline double series_percentile(const struct series *series, enum measure
     return distribution_percentile(&series->times[measure], percent);
 }
 
-// With a lag, several frames end at once and then none, so their median says little of the pace.
-static inline bool series_comes_in_bursts(const struct series *series)
-{
-    return series->sample[0].settings.lag > 0;
-}
-
 // What the finding, the table and the bars give: the median, or for frames in bursts the mean.
 double series_typical(const struct series *series, enum measure measure);
 
