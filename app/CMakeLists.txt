@@ -6,7 +6,7 @@ if(NOT BATON_WITH_NVTX)
     list(REMOVE_ITEM sources base/nvtx.c)
 endif()
 if(NOT BATON_WITH_CUDA)
-    list(FILTER sources EXCLUDE REGEX "cuda|^stages/(effects|sharing)/")
+    list(FILTER sources EXCLUDE REGEX "cuda|^stages/(effects|isolation)/")
     list(REMOVE_ITEM sources paths/copy.c paths/gl.c paths/inline.c paths/vulkan.c
                              commands/bench/kernels.c commands/bench/npp.c)
 endif()

@@ -2,7 +2,7 @@
 
 #include "base/watchdog.h"
 #include "engine/state.h"
-#include "stages/sharing/paced.h"
+#include "stages/isolation/paced.h"
 
 static uint64_t waves_so_far(const struct schedule *schedule, const struct sharing *sharing)
 {

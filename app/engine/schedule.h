@@ -4,7 +4,7 @@
 
 #include "base/limiter.h"
 #include "engine/engine.h"
-#include "stages/sharing/background.h"
+#include "stages/isolation/background.h"
 
 // Zeroed, it is paused.
 struct schedule {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/watchdog.h"
-#include "stages/sharing/numa.h"
+#include "stages/isolation/numa.h"
 #if BATON_WITH_CUDA
 #include "stages/cuda_stage.h"
 #endif

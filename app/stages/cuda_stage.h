@@ -5,7 +5,7 @@
 #include "gpu/cuda/interop.h"
 #include "stages/effects/frame_graphs.h"
 #include "stages/effects/pass_runner.h"
-#include "stages/sharing/green.h"
+#include "stages/isolation/green.h"
 
 struct cuda_stage {
     baton_context *context;

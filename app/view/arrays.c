@@ -1,8 +1,7 @@
 // baton_view_show and baton_view_geometry, which check the caller's arrays and post them.
 #include "base/text.h"
 #include "view/calls.h"
-#include "view/cuda_captures.h"
-#include "view/cuda_converter.h"
+#include "view/converter.h"
 #include "view/thread.h"
 
 #define DEFAULT_POINT_SIZE 2
@@ -91,19 +90,19 @@ static enum status check_place(baton_view *view, struct place place, uint32_t fl
     if (flags & BATON_VIEW_ON_GPU && place.device == ON_HOST)
         return FAIL(STATUS_UNAVAILABLE, "the array is on a GPU that this build of Baton cannot "
                                         "reach through CUDA: copy it to the host");
-    return refuse_if_captured(&view->converter, place);
+    return converter_prepare(&view->converter, place);
 }
 
 static enum status deliver(baton_view *view, struct inbox *inbox, struct place place,
-                           struct parcel *parcel, enum status converted, uint32_t flags)
+                           struct staging_buffer *buffer, enum status converted, uint32_t flags)
 {
     view_note_callers_gpu(view, place.device);
     if (place.shuns_kernels)
         view->shuns_kernels = true;
-    TRY(inbox_post(inbox, place, parcel, converted));
+    TRY(inbox_post(inbox, place, buffer, converted));
     view->shows_images = inbox == &view->images;
     thread_wake();
-    return flags & BATON_VIEW_WAIT ? marker_await(&parcel->written) : STATUS_OK;
+    return flags & BATON_VIEW_WAIT ? gpu_event_await(&buffer->written) : STATUS_OK;
 }
 
 // A closed view posts nothing, and in the child of a fork its lock may be held for ever.
@@ -141,13 +140,13 @@ static enum status show(baton_view *view, const baton_view_array *image, struct 
         label.serial = params.serial = serial++;
         label.bytes = marks_at + sizeof *params.marks;
     }
-    struct parcel *parcel = NULL;
+    struct staging_buffer *buffer = NULL;
     TRY(find_place(image->data, &place));
     TRY(check_place(view, place, flags));
-    TRY(inbox_begin(&view->images, place, label, &parcel));
-    params.target.pixels = parcel->block->address;
+    TRY(inbox_begin(&view->images, place, label, &buffer));
+    params.target.pixels = buffer->block->address;
     params.marks = label.serial ? (void *)((char *)params.target.pixels + marks_at) : NULL;
-    return deliver(view, &view->images, place, parcel,
+    return deliver(view, &view->images, place, buffer,
                    converter_take_image(&view->converter, place, params), flags);
 }
 
@@ -226,13 +225,13 @@ static enum status set_geometry(baton_view *view, const baton_view_shapes *shape
     };
     const struct label label = {.geometry = geometry,
                                 .bytes = sizeof *params.target + geometry.bytes};
-    struct parcel *parcel = NULL;
+    struct staging_buffer *buffer = NULL;
     TRY(find_shapes(&params, &place));
     if (params.vertex_count > 0)
         TRY(check_place(view, place, flags));
-    TRY(inbox_begin(&view->shapes, place, label, &parcel));
-    params.target = parcel->block->address;
-    return deliver(view, &view->shapes, place, parcel,
+    TRY(inbox_begin(&view->shapes, place, label, &buffer));
+    params.target = buffer->block->address;
+    return deliver(view, &view->shapes, place, buffer,
                    converter_take_geometry(&view->converter, place, params), flags);
 }
 

@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "base/validation.h"
 #include "files/screenshot.h"
-#include "view/cuda_converter.h"
 #include "view/thread.h"
 
 #define KNOWN_FLAGS (2 * BATON_VIEW_VALIDATE - 1)
@@ -92,8 +91,7 @@ static enum status run_focused(void *argument)
     enum status status = view_focus(view);
     if (status == STATUS_OK)
         status = job->run(view, job->argument);
-    return view_end_if_failed(view,
-                              failure_is_pending() ? first_failure(status, STATUS_FAILED) : status);
+    return view_end_if_failed(view, status);
 }
 
 enum status view_run(baton_view *view, enum status (*job)(baton_view *view, void *argument),
@@ -196,7 +194,6 @@ static enum status take_params(baton_view *view, const baton_view_params *params
         APPEND(view->device, "cuda:%d", view->followed_gpu);
     pthread_mutex_init(&view->lock, NULL);
     pthread_mutex_init(&view->posting, NULL);
-    pthread_mutex_init(&view->converter.lock, NULL);
     pthread_mutex_init(&view->images.lock, NULL);
     pthread_mutex_init(&view->shapes.lock, NULL);
     view->images.converter = view->shapes.converter = &view->converter;

@@ -1,16 +1,13 @@
 // Runs the conversions of kernels/arrays.h wherever their memory is: on the host, or on any GPU.
 #pragma once
 
-#include <pthread.h>
-
-#include "arrays.h"
 #include "base/pass.h"
+#include "reference/host_arrays.h"
 
 #define MAX_GPUS 32
 
-// Zeroed, with its lock initialised, it is ready. Any thread may use it.
+// Zeroed, it is ready. One thread at a time may use it.
 struct converter {
-    pthread_mutex_t lock;
     struct converter_gpu {
         struct baton_context *context;
         struct CUmod_st *module;
@@ -22,12 +19,31 @@ struct converter {
 struct place {
     int device; // CUDA's, or ON_HOST.
     struct CUstream_st *stream;
-    // The memory is managed, on a GPU where the host may touch no such memory while any kernel
-    // runs.
+    // It is managed memory, on a GPU where the host may touch none while any kernel runs.
     bool shuns_kernels;
 };
 
+#if BATON_WITH_CUDA
+// By default, a thread that so much as asks after an event spoils another thread's CUDA graph.
+enum status ignore_other_threads_graphs(void);
+
+// Sets all of the place but its stream. What CUDA knows nothing of is the host's.
+enum status find_place(const void *address, struct place *out);
+
+// Due before a conversion there. It refuses a stream that is being captured into a graph, where the
+// work would not run.
+enum status converter_prepare(struct converter *converter, struct place place);
 enum status converter_take_image(struct converter *converter, struct place place,
                                  struct take_image_params params);
 enum status converter_take_geometry(struct converter *converter, struct place place,
                                     struct take_geometry_params params);
+void converter_close(struct converter *converter);
+#else
+#define ignore_other_threads_graphs() STATUS_OK
+#define find_place(address, out) ((void)(address), (out)->device = ON_HOST, STATUS_OK)
+#define converter_prepare(converter, place) ((void)(converter), STATUS_OK)
+#define converter_take_image(converter, place, params) (reference_take_image(params), STATUS_OK)
+#define converter_take_geometry(converter, place, params) \
+    (reference_take_geometry(params), STATUS_OK)
+#define converter_close(converter) ((void)(converter))
+#endif

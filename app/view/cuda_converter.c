@@ -1,4 +1,6 @@
-#include "view/cuda_converter.h"
+#include "view/converter.h"
+
+#include <pthread.h>
 
 #include "gpu/cuda/description.h"
 #include "gpu/cuda/interop.h"
@@ -11,6 +13,15 @@ static bool has_gpu;
 static void look_for_gpu(void)
 {
     has_gpu = cuda_has_device();
+}
+
+enum status ignore_other_threads_graphs(void)
+{
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_THREAD_LOCAL;
+    if (!cuda_has_device())
+        return STATUS_OK;
+    TRY(cuda_load());
+    return CU(cuThreadExchangeStreamCaptureMode, &mode);
 }
 
 // Pinned memory counts as the host's, and managed memory as a GPU's.
@@ -58,13 +69,18 @@ static enum status open_gpu(struct converter_gpu *gpu, int device)
     return IN_CONTEXT(gpu->context, load_kernels(gpu));
 }
 
-enum status converter_prepare(struct converter *converter, int device)
+enum status converter_prepare(struct converter *converter, struct place place)
 {
-    pthread_mutex_lock(&converter->lock);
-    struct converter_gpu *gpu = &converter->gpus[device];
-    const enum status status = gpu->take_geometry ? STATUS_OK : open_gpu(gpu, device);
-    pthread_mutex_unlock(&converter->lock);
-    return status;
+    if (place.device == ON_HOST)
+        return STATUS_OK;
+    struct converter_gpu *gpu = &converter->gpus[place.device];
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    TRY(gpu->take_geometry ? STATUS_OK : open_gpu(gpu, place.device));
+    TRY(IN_CONTEXT(gpu->context, CU(cuStreamIsCapturing, place.stream, &capture)));
+    return capture == CU_STREAM_CAPTURE_STATUS_NONE
+               ? STATUS_OK
+               : FAIL(STATUS_BAD_INPUT,
+                      "the stream is being captured: give the view the array after each replay");
 }
 
 void converter_close(struct converter *converter)
@@ -76,11 +92,14 @@ void converter_close(struct converter *converter)
     }
 }
 
-enum status cuda_take_image(struct converter *converter, struct place place,
-                            struct take_image_params params)
+enum status converter_take_image(struct converter *converter, struct place place,
+                                 struct take_image_params params)
 {
+    if (place.device == ON_HOST) {
+        reference_take_image(params);
+        return STATUS_OK;
+    }
     const struct converter_gpu *gpu = &converter->gpus[place.device];
-    TRY(converter_prepare(converter, place.device));
     return IN_CONTEXT(gpu->context, cuda_launch_on_pixels(gpu->take_image, params.target.size,
                                                           &params, place.stream));
 }
@@ -95,10 +114,13 @@ static enum status queue_geometry(CUfunction kernel, struct take_geometry_params
     return cuda_launch(kernel, grid, (struct kernel_size){ARRAY_BLOCK, 1}, params, stream);
 }
 
-enum status cuda_take_geometry(struct converter *converter, struct place place,
-                               struct take_geometry_params params)
+enum status converter_take_geometry(struct converter *converter, struct place place,
+                                    struct take_geometry_params params)
 {
+    if (place.device == ON_HOST) {
+        reference_take_geometry(params);
+        return STATUS_OK;
+    }
     const struct converter_gpu *gpu = &converter->gpus[place.device];
-    TRY(converter_prepare(converter, place.device));
     return IN_CONTEXT(gpu->context, queue_geometry(gpu->take_geometry, &params, place.stream));
 }

@@ -129,12 +129,12 @@ static enum status follow_callers_gpu(baton_view *view)
 
 static enum status note_geometry(baton_view *view)
 {
-    const struct parcel *parcel = view->shapes.taken;
+    const struct staging_buffer *buffer = view->shapes.taken;
     const bool has_fixed_size = view_has_window(view) || view->asked_size.width > 0;
     struct geometry_header header;
     TRY(inbox_read(&view->shapes, 0, &header, sizeof header));
-    view->geometry = parcel->label.geometry;
-    view->geometry.version = parcel->number;
+    view->geometry = buffer->label.geometry;
+    view->geometry.version = buffer->number;
     memcpy(view->geometry.origin, header.origin, sizeof header.origin);
     view->viewer.camera.is_free = true;
     if (!view->has_chosen_camera)
@@ -272,10 +272,10 @@ static enum status draw_still(baton_view *view)
 enum status view_render(baton_view *view, struct pass_needs needs, struct pass pass,
                         const char **refusal)
 {
-    enum news news = NEWS_NONE;
+    enum upload_state upload = UPLOAD_NONE;
     TRY(inbox_await(&view->shapes));
-    TRY(inbox_look(&view->shapes, &news));
-    if (news == NEWS_READY)
+    TRY(inbox_look(&view->shapes, &upload));
+    if (upload == UPLOAD_READY)
         TRY(take_array(view, &view->shapes));
     const enum content content = view->shapes.taken ? CONTENT_GEOMETRY : CONTENT_SCENE;
     TRY(get_ready(view, content, needs, refusal));
@@ -286,9 +286,9 @@ enum status view_render(baton_view *view, struct pass_needs needs, struct pass p
 }
 
 // Geometry that is to go through a pass waits for the next render, or it would flicker.
-enum status view_look_in(baton_view *view, struct inbox *inbox, enum news *out)
+enum status view_look_in(baton_view *view, struct inbox *inbox, enum upload_state *out)
 {
-    *out = NEWS_NONE;
+    *out = UPLOAD_NONE;
     return view->has_pass && inbox == &view->shapes ? STATUS_OK : inbox_look(inbox, out);
 }
 
@@ -297,9 +297,9 @@ enum status view_redraw(baton_view *view)
     struct inbox *inbox = view_inbox(view);
     enum content content = view->content;
     const char *refusal = NULL;
-    enum news news = NEWS_NONE;
-    TRY(view_look_in(view, inbox, &news));
-    if (news == NEWS_READY) {
+    enum upload_state upload = UPLOAD_NONE;
+    TRY(view_look_in(view, inbox, &upload));
+    if (upload == UPLOAD_READY) {
         TRY(take_array(view, inbox));
         content = inbox == &view->shapes ? CONTENT_GEOMETRY
                   : view->image.is_light ? CONTENT_LIGHT
@@ -323,9 +323,9 @@ enum status view_redraw(baton_view *view)
 
 enum status view_read(baton_view *view, struct snapshot *out)
 {
-    enum news news = NEWS_NONE;
-    TRY(view_look_in(view, view_inbox(view), &news));
-    if (news == NEWS_READY || !engine_has_frame(view->engine) ||
+    enum upload_state upload = UPLOAD_NONE;
+    TRY(view_look_in(view, view_inbox(view), &upload));
+    if (upload == UPLOAD_READY || !engine_has_frame(view->engine) ||
         (view->is_stale && !view->is_frozen))
         TRY(view_redraw(view));
     return engine_read_last(view->engine, out);

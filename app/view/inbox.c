@@ -4,51 +4,53 @@
 
 #include "base/clock.h"
 
-#define LEAST_PARCELS 3
-#define QUEUE_BYTES (256 << 20) // No more parcels than the least are used beyond this.
+#define LEAST_BUFFERS 3
+#define QUEUE_BYTES (256 << 20) // No more buffers than the least are used beyond this.
 
-#define FOR_EACH_PARCEL(each, inbox)                                                          \
-    for (struct parcel * (each) = (inbox)->parcels; (each) < (inbox)->parcels + MOST_PARCELS; \
-         (each)++)
+#define FOR_EACH_BUFFER(each, inbox)                        \
+    for (struct staging_buffer * (each) = (inbox)->buffers; \
+         (each) < (inbox)->buffers + MOST_BUFFERS; (each)++)
 
 void inbox_close(struct inbox *inbox)
 {
-    FOR_EACH_PARCEL (parcel, inbox) {
-        (void)marker_await(&parcel->written);
-        marker_destroy(&parcel->written);
-        block_drop(&parcel->block);
+    FOR_EACH_BUFFER(buffer, inbox)
+    {
+        (void)gpu_event_await(&buffer->written);
+        gpu_event_destroy(&buffer->written);
+        block_drop(&buffer->block);
     }
     block_drop(&inbox->on_host.block);
     block_drop(&inbox->on_gpu.block);
 }
 
 // The functions down to `choose` need the lock. `order` is 1 for the newest, and -1 for the oldest.
-static struct parcel *find(struct inbox *inbox, enum parcel_state state, int order)
+static struct staging_buffer *find(struct inbox *inbox, enum buffer_state state, int order)
 {
-    struct parcel *found = NULL;
-    FOR_EACH_PARCEL (parcel, inbox) {
-        if (parcel->state == state &&
-            (!found || order * (int64_t)(parcel->number - found->number) > 0))
-            found = parcel;
+    struct staging_buffer *found = NULL;
+    FOR_EACH_BUFFER(buffer, inbox)
+    {
+        if (buffer->state == state &&
+            (!found || order * (int64_t)(buffer->number - found->number) > 0))
+            found = buffer;
     }
     return found;
 }
 
-static struct parcel *newest_in(struct inbox *inbox, enum parcel_state state)
+static struct staging_buffer *newest_in(struct inbox *inbox, enum buffer_state state)
 {
     return find(inbox, state, 1);
 }
 
 static enum status collect_written(struct inbox *inbox, int order)
 {
-    for (struct parcel *parcel = NULL; (parcel = find(inbox, PARCEL_QUEUED, order));) {
+    for (struct staging_buffer *buffer = NULL; (buffer = find(inbox, BUFFER_QUEUED, order));) {
         bool is_written = false;
-        TRY(marker_query(&parcel->written, &is_written));
+        TRY(gpu_event_query(&buffer->written, &is_written));
         if (!is_written)
             break;
-        parcel->state = PARCEL_READY;
-        if (parcel->number > inbox->newest_ready)
-            inbox->newest_ready = parcel->number;
+        buffer->state = BUFFER_READY;
+        if (buffer->number > inbox->newest_ready)
+            inbox->newest_ready = buffer->number;
     }
     return STATUS_OK;
 }
@@ -59,70 +61,71 @@ static enum status update(struct inbox *inbox)
 {
     TRY(collect_written(inbox, -1));
     TRY(collect_written(inbox, 1));
-    FOR_EACH_PARCEL (parcel, inbox) {
-        if (parcel->state == PARCEL_READY && parcel->number < inbox->newest_ready)
-            parcel->state = PARCEL_FREE;
+    FOR_EACH_BUFFER(buffer, inbox)
+    {
+        if (buffer->state == BUFFER_READY && buffer->number < inbox->newest_ready)
+            buffer->state = BUFFER_FREE;
     }
     return STATUS_OK;
 }
 
 // The first that is free, so that the later ones get memory only if they are needed.
-static struct parcel *choose(struct inbox *inbox, size_t bytes)
+static struct staging_buffer *choose(struct inbox *inbox, size_t bytes)
 {
-    for (size_t i = 0; i < MOST_PARCELS && (i < LEAST_PARCELS || i * bytes < QUEUE_BYTES); i++) {
-        if (inbox->parcels[i].state == PARCEL_FREE)
-            return &inbox->parcels[i];
+    for (size_t i = 0; i < MOST_BUFFERS && (i < LEAST_BUFFERS || i * bytes < QUEUE_BYTES); i++) {
+        if (inbox->buffers[i].state == BUFFER_FREE)
+            return &inbox->buffers[i];
     }
-    return newest_in(inbox, PARCEL_QUEUED);
+    return newest_in(inbox, BUFFER_QUEUED);
 }
 
-static void set_state(struct inbox *inbox, struct parcel *parcel, enum parcel_state state)
+static void set_state(struct inbox *inbox, struct staging_buffer *buffer, enum buffer_state state)
 {
     pthread_mutex_lock(&inbox->lock);
-    parcel->state = state;
+    buffer->state = state;
     pthread_mutex_unlock(&inbox->lock);
 }
 
 enum status inbox_begin(struct inbox *inbox, struct place place, struct label label,
-                        struct parcel **out)
+                        struct staging_buffer **out)
 {
     pthread_mutex_lock(&inbox->lock);
     enum status status = update(inbox);
-    struct parcel *parcel = *out = choose(inbox, label.bytes);
-    parcel->state = PARCEL_BEING_QUEUED;
-    parcel->number = ++inbox->posted;
-    parcel->label = label;
+    struct staging_buffer *buffer = *out = choose(inbox, label.bytes);
+    buffer->state = BUFFER_BEING_QUEUED;
+    buffer->number = ++inbox->posted;
+    buffer->label = label;
     pthread_mutex_unlock(&inbox->lock);
 
     if (status == STATUS_OK)
-        status = marker_follow(&parcel->written, inbox->converter, place);
+        status = gpu_event_follow(&buffer->written, inbox->converter, place);
     if (status == STATUS_OK)
-        status = block_fit(&parcel->block, place.device, label.bytes);
+        status = block_fit(&buffer->block, place.device, label.bytes);
     if (status != STATUS_OK)
-        set_state(inbox, parcel, PARCEL_FREE);
+        set_state(inbox, buffer, BUFFER_FREE);
     return status;
 }
 
-enum status inbox_post(struct inbox *inbox, struct place place, struct parcel *parcel,
+enum status inbox_post(struct inbox *inbox, struct place place, struct staging_buffer *buffer,
                        enum status converted)
 {
-    const enum status status = first_failure(converted, marker_set(&parcel->written, place));
-    set_state(inbox, parcel, status == STATUS_OK ? PARCEL_QUEUED : PARCEL_FREE);
+    const enum status status = first_failure(converted, gpu_event_set(&buffer->written, place));
+    set_state(inbox, buffer, status == STATUS_OK ? BUFFER_QUEUED : BUFFER_FREE);
     return status;
 }
 
-enum status inbox_look(struct inbox *inbox, enum news *out)
+enum status inbox_look(struct inbox *inbox, enum upload_state *out)
 {
     pthread_mutex_lock(&inbox->lock);
     const enum status status = update(inbox);
-    *out = newest_in(inbox, PARCEL_READY)    ? NEWS_READY
-           : newest_in(inbox, PARCEL_QUEUED) ? NEWS_COMING
-                                             : NEWS_NONE;
+    *out = newest_in(inbox, BUFFER_READY)    ? UPLOAD_READY
+           : newest_in(inbox, BUFFER_QUEUED) ? UPLOAD_COMING
+                                             : UPLOAD_NONE;
     pthread_mutex_unlock(&inbox->lock);
     return status;
 }
 
-// It holds on to no parcel, since another of the caller's threads may be writing over that one.
+// It holds on to no buffer, since another of the caller's threads may be writing over that one.
 enum status inbox_await(struct inbox *inbox)
 {
     const double began_at = clock_us();
@@ -130,7 +133,7 @@ enum status inbox_await(struct inbox *inbox)
     const uint64_t wanted = inbox->posted;
     enum status status = STATUS_OK;
     while ((status = update(inbox)) == STATUS_OK && inbox->newest_ready < wanted &&
-           (newest_in(inbox, PARCEL_QUEUED) || newest_in(inbox, PARCEL_BEING_QUEUED))) {
+           (newest_in(inbox, BUFFER_QUEUED) || newest_in(inbox, BUFFER_BEING_QUEUED))) {
         pthread_mutex_unlock(&inbox->lock);
         clock_pause_between_polls(began_at);
         pthread_mutex_lock(&inbox->lock);
@@ -143,9 +146,9 @@ void inbox_take(struct inbox *inbox)
 {
     pthread_mutex_lock(&inbox->lock);
     if (inbox->taken)
-        inbox->taken->state = PARCEL_FREE;
-    inbox->taken = newest_in(inbox, PARCEL_READY);
-    inbox->taken->state = PARCEL_TAKEN;
+        inbox->taken->state = BUFFER_FREE;
+    inbox->taken = newest_in(inbox, BUFFER_READY);
+    inbox->taken->state = BUFFER_TAKEN;
     pthread_mutex_unlock(&inbox->lock);
 }
 
@@ -160,15 +163,15 @@ enum status inbox_read(const struct inbox *inbox, size_t offset, void *out, size
     return STATUS_OK;
 }
 
-static enum status copy_to(struct copy *copy, int device, const struct parcel *parcel,
+static enum status copy_to(struct copy *copy, int device, const struct staging_buffer *buffer,
                            const struct block *from)
 {
-    if (copy->number == parcel->number && copy->block->device == device)
+    if (copy->number == buffer->number && copy->block->device == device)
         return STATUS_OK;
     copy->number = 0;
-    TRY(block_fit(&copy->block, device, parcel->label.bytes));
-    TRY(block_copy(from, copy->block, parcel->label.bytes));
-    copy->number = parcel->number;
+    TRY(block_fit(&copy->block, device, buffer->label.bytes));
+    TRY(block_copy(from, copy->block, buffer->label.bytes));
+    copy->number = buffer->number;
     return STATUS_OK;
 }
 

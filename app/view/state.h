@@ -108,7 +108,7 @@ struct settings view_blank_settings(const baton_view *view, struct settings from
 enum status view_render(baton_view *view, struct pass_needs needs, struct pass pass,
                         const char **refusal);
 // Whether the inbox has an array to draw with no call from the caller.
-enum status view_look_in(baton_view *view, struct inbox *inbox, enum news *out);
+enum status view_look_in(baton_view *view, struct inbox *inbox, enum upload_state *out);
 // Draws such an array from the latest inbox, or else what was drawn last.
 enum status view_redraw(baton_view *view);
 // The last frame, once all that is ready has been drawn.

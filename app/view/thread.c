@@ -26,20 +26,20 @@ static struct {
     pthread_mutex_t life; // Held while the thread starts and stops.
     int holders;
     pthread_t thread;
-    chore tend;
+    idle_callback tend;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
     atomic_uint change_count;
     struct request *request;
-    void (*errand)(void *argument); // While it is set, it is the turn of the request's caller.
-    void *errand_argument;
+    void (*callback)(void *argument); // While it is set, it is the turn of the request's caller.
+    void *callback_argument;
     bool is_woken, is_stopping, is_exiting;
     bool is_resting; // It has seen that the process is exiting, and does only what it is asked.
-    bool is_parked;  // For good: the process began to exit during an errand, which may never end.
+    bool is_parked;  // For good: the process began to exit during a callback, which may never end.
 } shared = {.life = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
 
-static _Thread_local bool is_on_errand;
+static _Thread_local bool is_in_callback;
 
 // These two with the lock.
 
@@ -109,7 +109,7 @@ static void *serve(void *plain_locale)
 
 enum status thread_run(enum status (*job)(void *argument), void *argument)
 {
-    if (is_on_errand)
+    if (is_in_callback)
         return FAIL(STATUS_BAD_INPUT,
                     "a pass cannot make that call: its own frame is waiting for it");
     struct request request;
@@ -125,29 +125,29 @@ enum status thread_run(enum status (*job)(void *argument), void *argument)
     shared.request = &request;
     announce();
     while (!request.is_done) {
-        if (!shared.errand || shared.request != &request) {
+        if (!shared.callback || shared.request != &request) {
             await_change(WATCH_US, INFINITY);
             continue;
         }
         pthread_mutex_unlock(&shared.lock);
-        is_on_errand = true;
-        shared.errand(shared.errand_argument);
-        is_on_errand = false;
+        is_in_callback = true;
+        shared.callback(shared.callback_argument);
+        is_in_callback = false;
         pthread_mutex_lock(&shared.lock);
-        shared.errand = NULL;
+        shared.callback = NULL;
         announce();
     }
     pthread_mutex_unlock(&shared.lock);
     return request.status == STATUS_OK ? STATUS_OK : FAIL(request.status, "%s", request.failure);
 }
 
-void thread_call_back(void (*errand)(void *argument), void *argument)
+void thread_call_back(void (*callback)(void *argument), void *argument)
 {
     pthread_mutex_lock(&shared.lock);
-    shared.errand = errand;
-    shared.errand_argument = argument;
+    shared.callback = callback;
+    shared.callback_argument = argument;
     announce();
-    while (shared.errand || shared.is_parked)
+    while (shared.callback || shared.is_parked)
         await_change(WATCH_US, INFINITY);
     pthread_mutex_unlock(&shared.lock);
 }
@@ -174,9 +174,9 @@ static void pause_for_exit(void)
     if (shared.holders > 0 && !pthread_equal(pthread_self(), shared.thread)) {
         raise_flag(&shared.is_exiting);
         pthread_mutex_lock(&shared.lock);
-        while (!shared.is_resting && !shared.errand)
+        while (!shared.is_resting && !shared.callback)
             await_change(0, INFINITY);
-        shared.is_parked = shared.errand != NULL;
+        shared.is_parked = shared.callback != NULL;
         announce();
         pthread_mutex_unlock(&shared.lock);
     }
@@ -185,7 +185,7 @@ static void pause_for_exit(void)
 
 // It blocks signals, so that they go to the program's own threads. Its own crashes are the
 // exception, which would otherwise bypass the program's handlers.
-static enum status start(chore tend)
+static enum status start(idle_callback tend)
 {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
@@ -212,7 +212,7 @@ static enum status start(chore tend)
     return error ? FAIL(STATUS_FAILED, "cannot start the view's thread") : STATUS_OK;
 }
 
-enum status thread_retain(chore tend)
+enum status thread_retain(idle_callback tend)
 {
     pthread_mutex_lock(&shared.life);
     const enum status status = shared.holders > 0 ? STATUS_OK : start(tend);
@@ -243,5 +243,5 @@ void thread_forget(void)
     pthread_mutex_init(&shared.lock, NULL);
     shared.holders = 0;
     shared.request = NULL;
-    shared.errand = NULL;
+    shared.callback = NULL;
 }

@@ -7,19 +7,19 @@
 #include "base/status.h"
 
 // Does what is due between jobs, and gives how many microseconds can pass before it is next needed.
-typedef double (*chore)(void);
+typedef double (*idle_callback)(void);
 
 // The thread runs from the first of these to the last of their partners.
-enum status thread_retain(chore tend);
+enum status thread_retain(idle_callback tend);
 void thread_release(void);
 
 // Runs a job on the thread, and waits for it. Its failure becomes this thread's.
 enum status thread_run(enum status (*job)(void *argument), void *argument);
 
-// From within a job: runs an errand on the thread that is waiting for the job.
-void thread_call_back(void (*errand)(void *argument), void *argument);
+// From within a job: runs a callback on the thread that is waiting for the job.
+void thread_call_back(void (*callback)(void *argument), void *argument);
 
-// Has the chore done soon. It does not wait.
+// Has the idle callback run soon. It does not wait.
 void thread_wake(void);
 
 // Once the drivers have been loaded, so that it comes before their own handlers.

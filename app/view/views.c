@@ -6,11 +6,10 @@
 #include "files/screenshot.h"
 #include "measure/run_description.h"
 #include "scene/picture.h"
-#include "view/cuda_captures.h"
 #include "view/state.h"
 
 #define INPUT_INTERVAL_US 8e3
-#define PARCEL_INTERVAL_US 100
+#define UPLOAD_INTERVAL_US 100
 #define FLUSH_AFTER_US 2e3 // A frame that waits for the next to be made is shown without it.
 
 static baton_view *views, *focused;
@@ -100,7 +99,7 @@ enum status view_start(baton_view *view, const baton_view_params *params)
     view->content = CONTENT_IMAGE;
     view->viewer.camera = CAMERA_START;
     view->recorder.timings.has_passes = view->recorder.outlives_captures = true;
-    TRY(ignore_other_threads_captures());
+    TRY(ignore_other_threads_graphs());
     TRY(recorder_open(&view->recorder,
                       (struct capture_names){.timings = params->timings, .trace = params->trace},
                       false));
@@ -158,6 +157,8 @@ static enum status shut_without_display(baton_view *view, bool has_frame)
 
 enum status view_end_if_failed(baton_view *view, enum status status)
 {
+    if (failure_is_pending()) // Cleaning up can fail too, and has no status to return.
+        status = first_failure(status, STATUS_FAILED);
     if (status == STATUS_OK)
         return STATUS_OK;
     if (has_lost_display(view))
@@ -202,9 +203,9 @@ static enum status tend(baton_view *view, double *idle_us)
         (view_has_window(view) && window_system_is_lost()))
         return close_window(view);
 
-    enum news news = NEWS_NONE;
-    TRY(view_look_in(view, view_inbox(view), &news));
-    double draw_at = news == NEWS_READY ? view->screen_turns.next_due_at : INFINITY;
+    enum upload_state upload = UPLOAD_NONE;
+    TRY(view_look_in(view, view_inbox(view), &upload));
+    double draw_at = upload == UPLOAD_READY ? view->screen_turns.next_due_at : INFINITY;
     if (view_has_window(view)) {
         const struct display *display = &view->viewer.display;
         const bool follows_camera = view->content < CONTENT_LIGHT && input->has_moved_camera;
@@ -221,8 +222,8 @@ static enum status tend(baton_view *view, double *idle_us)
     const bool wants_screenshot = view->viewer.wants_screenshot && engine_has_frame(view->engine);
 
     const double due_in_us = wants_screenshot ? 0 : fmin(draw_at, flush_at) - clock_us();
-    *idle_us = fmin(*idle_us,
-                    fmin(fmax(due_in_us, 0), news == NEWS_COMING ? PARCEL_INTERVAL_US : INFINITY));
+    *idle_us = fmin(*idle_us, fmin(fmax(due_in_us, 0),
+                                   upload == UPLOAD_COMING ? UPLOAD_INTERVAL_US : INFINITY));
     if (due_in_us > 0)
         return STATUS_OK;
     TRY(view_focus(view));
@@ -246,7 +247,7 @@ double views_tend(void)
         const enum status status = view->engine ? tend(view, &idle_us) : STATUS_OK;
         if (status != STATUS_OK || (view->engine && failure_is_pending())) {
             (void)view_focus(view);
-            (void)view_end_if_failed(view, first_failure(status, STATUS_FAILED));
+            (void)view_end_if_failed(view, status);
         }
         failure_forget();
     }

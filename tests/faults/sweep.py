@@ -95,7 +95,8 @@ CALLERS_THAT_COUNT = 3
 
 # What the program does without, and says nothing of: its pixels must still be right.
 DISPENSABLE = [
-    "cuda_index_of|cuda_has_device|newest_major",  # Probes. What needs CUDA says so if it fails.
+    # Probes. What needs CUDA says so if it fails.
+    "cuda_index_of|cuda_has_device|cuda_current_device|newest_major",
     "offers",  # Names for debuggers.
     "gpu_host_buffer_import",  # The copy path copies once more.
     "parallel_rows|compile_if_changed",  # A thread: there is one fewer, or it is tried again.
@@ -108,8 +109,8 @@ OUT_OF_REACH = [
     "app/commands/bench/npp.c",  # NPP needs a real driver.
     "app/stages/present/gl_shared.c",  # llvmpipe imports no semaphores.
     # These come only after a first failure.
-    r"app/stages/(cuda_stage|sharing/background)\.c cuStream(Query|Synchronize)",
-    "app/view/cuda_marker.c cuStreamSynchronize",
+    r"app/stages/(cuda_stage|isolation/background)\.c cuStream(Query|Synchronize)",
+    "app/view/cuda_event.c cuStreamSynchronize",
     "app/paths/vulkan.c vk(GetSemaphoreCounterValue|SignalSemaphore)",
     "app/view/cuda_converter.c cuDeviceGetAttribute",  # Only for managed memory.
     *(["kernels/reference/parallel.c"] if os.cpu_count() == 1 else []),
@@ -280,12 +281,17 @@ def sweep(scenarios, scratch, pool):
         healthy[name] = outcome
         for point in filter(Point.is_wanted, points):
             key = (point.call, point.phase(), *point.callers[:CALLERS_THAT_COUNT])
-            distinct.setdefault(key, point)
+            distinct.setdefault(key, []).append(point)
 
-    points = list(distinct.values())
-    results = list(pool.map(lambda point: try_point(point, healthy), points))
-    tried = [point for point, (is_reached, _) in zip(points, results) if is_reached]
-    return tried, [fault for _, fault in results if fault]
+    def try_until_reached(alike):
+        for point in alike:
+            is_reached, fault = try_point(point, healthy)
+            if is_reached:
+                return point, fault
+        return None, None
+
+    results = list(pool.map(try_until_reached, distinct.values()))
+    return [point for point, _ in results if point], [fault for _, fault in results if fault]
 
 
 def main():

@@ -233,5 +233,5 @@ class Frameworks(unittest.TestCase):
         before, after = show_and_measure(sides[:10_000]), show_and_measure(sides[10_000:])
         print(f"resident, free on the GPU, and fds: {before}, then {after}")
         self.assertLess(after[0] - before[0], 2 << 20)
-        self.assertLessEqual(before[1] - after[1], 8 << 20)  # A parcel may yet double.
+        self.assertLessEqual(before[1] - after[1], 8 << 20)  # A staging buffer may yet double.
         self.assertEqual(after[2], before[2])

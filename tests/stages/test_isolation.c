@@ -1,7 +1,7 @@
 // --fps, --background, --isolate and --graph, on the stand-in CUDA driver.
 #include "base/clock.h"
 #include "measure/deadline.h"
-#include "stages/sharing/paced.h"
+#include "stages/isolation/paced.h"
 #include "support/bench.h"
 #include "support/captures.h"
 #include "support/desktop.h"

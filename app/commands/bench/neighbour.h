@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "stages/sharing/background.h"
+#include "stages/isolation/background.h"
 
 // Zeroed, there is none.
 struct neighbour {

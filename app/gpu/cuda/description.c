@@ -15,8 +15,11 @@ enum status cuda_find(const uint8_t *uuid, int *index)
     if (uuid)
         return BATON(baton_cuda_find_device(uuid, index));
     TRY(cuda_load());
-    if (cuda_has_device())
+    const CUresult started = cuda.cuInit(0);
+    if (started != CUDA_ERROR_NO_DEVICE) {
+        TRY(cuda_check("cuInit", started));
         TRY(CU(cuDeviceGetCount, &count));
+    }
     return *index < count
                ? STATUS_OK
                : FAIL(STATUS_UNAVAILABLE, "no device cuda:%d: CUDA sees %d", *index, count);

@@ -32,7 +32,7 @@ enum status cuda_find(const uint8_t *uuid, int *index);
 // The GPU of this thread's current context, or -1.
 int cuda_current_device(void);
 #else
-#define cuda_find(uuid, index) FAIL_NO_TOOLKIT()
+#define cuda_find(uuid, index) ((void)(uuid), FAIL_NO_TOOLKIT())
 #define cuda_current_device() (-1)
 #define cuda_has_device() false
 #endif

@@ -10,6 +10,7 @@
 #include "params.h"
 
 #define CUDA_FUNCTIONS(X)                                      \
+    X(cuInit, 2000)                                            \
     X(cuGetErrorName, 6000)                                    \
     X(cuDriverGetVersion, 2020)                                \
     X(cuDeviceGetName, 2000)                                   \

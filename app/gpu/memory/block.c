@@ -10,11 +10,11 @@ static enum status allocate_with_cuda(struct block *block, int gpu)
 {
     TRY(interop_open((baton_context_params){.cuda_device = gpu}, &block->context));
     TRY(cuda_load());
-    return IN_CONTEXT(
-        block->context,
-        block->device == ON_HOST
-            ? CU(cuMemHostAlloc, &block->address, block->bytes, CU_MEMHOSTALLOC_PORTABLE)
-            : CU(cuMemAlloc, (CUdeviceptr *)&block->address, block->bytes));
+    if (block->device != ON_HOST)
+        return IN_CONTEXT(block->context,
+                          CU(cuMemAlloc, (CUdeviceptr *)&block->address, block->bytes));
+    return IN_CONTEXT(block->context,
+                      CU(cuMemHostAlloc, &block->address, block->bytes, CU_MEMHOSTALLOC_PORTABLE));
 }
 
 // A forked process has the address, but not the memory.

@@ -1,4 +1,4 @@
-#include "stages/sharing/green.h"
+#include "stages/isolation/green.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "stages/sharing/paced.h"
+#include "stages/isolation/paced.h"
 
 #include <errno.h>
 

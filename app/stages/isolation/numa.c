@@ -1,4 +1,4 @@
-#include "stages/sharing/numa.h"
+#include "stages/isolation/numa.h"
 
 #include <errno.h>
 #include <numa.h>

@@ -1,4 +1,4 @@
-#include "stages/sharing/waves.h"
+#include "stages/isolation/waves.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "stages/sharing/background.h"
+#include "stages/isolation/background.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -6,8 +6,8 @@
 
 #include "gpu/cuda/capture.h"
 #include "gpu/cuda/interop.h"
-#include "stages/sharing/paced.h"
-#include "stages/sharing/waves.h"
+#include "stages/isolation/paced.h"
+#include "stages/isolation/waves.h"
 
 #define QUEUED_WAVES 3 // Enough that the GPU never waits for this thread.
 
