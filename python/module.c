@@ -153,11 +153,13 @@ static PyObject *render(PyObject *module, PyObject *arguments)
     (void)module;
     baton_view *view = NULL;
     baton_view_pass pass = {0};
+    int is_on_host = 0;
     baton_view_result result;
-    if (!PyArg_ParseTuple(arguments, "O&OI", to_pointer, &view, &pass.user, &pass.pointers))
+    if (!PyArg_ParseTuple(arguments, "O&OIp", to_pointer, &view, &pass.user, &pass.pointers,
+                          &is_on_host))
         return NULL;
     if (pass.user != Py_None)
-        *(baton_view_get_state(view).device < 0 ? &pass.run_on_host : &pass.run) = call_function;
+        *(is_on_host ? &pass.run_on_host : &pass.run) = call_function;
     WITHOUT_GIL(result, baton_view_render(view, &pass));
     return PyErr_Occurred() ? NULL : none_unless(result);
 }

@@ -86,14 +86,9 @@ enum status engine_read_last(struct engine *engine, struct snapshot *out)
     return STATUS_OK;
 }
 
-void engine_step_aside(struct engine *engine)
+enum status engine_make_current(struct engine *engine, bool is_current)
 {
-    (void)path_set_make_current(&engine->paths, false);
-}
-
-enum status engine_resume(struct engine *engine)
-{
-    return path_set_make_current(&engine->paths, true);
+    return path_set_make_current(&engine->paths, is_current);
 }
 
 struct settings engine_settings(const struct engine *engine)

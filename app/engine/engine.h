@@ -71,9 +71,8 @@ bool engine_has_frame(const struct engine *engine);
 // Waits for that frame, which must have been kept, and gives it with no HUD.
 enum status engine_read_last(struct engine *engine, struct snapshot *out);
 
-// Engines can share a thread. One steps aside before any call on another, and resumes after.
-void engine_step_aside(struct engine *engine);
-enum status engine_resume(struct engine *engine);
+// Engines can share a thread. Only the current one may be called.
+enum status engine_make_current(struct engine *engine, bool is_current);
 
 // Finishes the frames in flight, and takes up the settings, which must pass settings_check. If they
 // cannot be had, the old ones come back, and until the next change *refusal says why; otherwise it

@@ -40,7 +40,8 @@ static struct effect_values values_of(const struct frame_request *request, struc
                                       bool has_previous)
 {
     return (struct effect_values){
-        .step_seconds = request->step_seconds,
+        // No later frame need follow an image, so its exposure adapts at once.
+        .step_seconds = request->image ? INFINITY : request->step_seconds,
         .split = request->split,
         .seconds = (float)request->seconds,
         .mouse = {request->mouse.x + (float)size.width / 2,

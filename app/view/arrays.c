@@ -101,6 +101,8 @@ static enum status deliver(baton_view *view, struct inbox *inbox, struct place p
         view->shuns_kernels = true;
     TRY(inbox_post(inbox, place, buffer, converted));
     view->shows_images = inbox == &view->images;
+    if (inbox == &view->images)
+        view->has_pass = false;
     thread_wake();
     return flags & BATON_VIEW_WAIT ? gpu_event_await(&buffer->written) : STATUS_OK;
 }

@@ -184,13 +184,13 @@ static enum status take_params(baton_view *view, const baton_view_params *params
     view->asked_size = (struct extent){(uint32_t)width, (uint32_t)height};
     view->fps_period_us = params->fps > 0 ? 1e6 / params->fps : 0;
     APPEND(view->title, "%s", params->title ? params->title : "");
-    view->has_named_gpu = params->device;
-    view->callers_gpu = view->followed_gpu = cuda_current_device();
     // In a window, OpenGL's GPU is not Baton's to choose.
+    view->has_fixed_gpu =
+        params->device || path == PATH_CPU || (path == PATH_GL && view_has_window(view));
+    view->callers_gpu = view->followed_gpu = cuda_current_device();
     if (params->device)
         APPEND(view->device, "%s", params->device);
-    else if (view->callers_gpu > 0 && path != PATH_CPU &&
-             !(path == PATH_GL && view_has_window(view)))
+    else if (view->followed_gpu > 0 && !view->has_fixed_gpu)
         APPEND(view->device, "cuda:%d", view->followed_gpu);
     pthread_mutex_init(&view->lock, NULL);
     pthread_mutex_init(&view->posting, NULL);
@@ -207,12 +207,11 @@ static enum status destroy_view(void *argument)
     enum status status = view_focus(view);
     if (status == STATUS_OK && view->is_open)
         status = engine_finish(view->engine, NULL);
-    status = first_failure(status, view_shut(view));
+    view_shut(view);
     view_unlist(view);
     inbox_close(&view->images);
     inbox_close(&view->shapes);
     block_drop(&view->still.pixels);
-    block_drop(&view->still_on_gpu);
     converter_close(&view->converter);
     block_drop(&view->snapshot.pixels);
     block_drop(&view->last.pixels);
@@ -296,48 +295,50 @@ bool baton_view_is_open(const baton_view *view)
 
 // The last frame ----------------------------------------------------------------------------------
 
-static enum status read_when_ready(baton_view *view, void *unused)
+static enum status read_when_ready(baton_view *view, void *argument)
 {
-    (void)unused;
+    struct snapshot *out = argument;
+    if (view->snapshot.pixels && view->snapshot.pixels->holders > 1) // Another thread is saving it.
+        block_drop(&view->snapshot.pixels);
     TRY(inbox_await(view_inbox(view)));
-    return view_read(view, &view->snapshot);
+    TRY(view_read(view, &view->snapshot));
+    *out = (struct snapshot){block_hold(view->snapshot.pixels), view->snapshot.settings};
+    return STATUS_OK;
 }
 
-static enum status read_last(baton_view *view, const struct snapshot **out)
+// Drop the pixels, even if it fails.
+static enum status read_last(baton_view *view, struct snapshot *out)
 {
-    if (view)
-        view->snapshot.settings.size = (struct extent){0};
-    TRY(view_run(view, read_when_ready, NULL));
-    *out = view->snapshot.settings.size.width > 0 ? &view->snapshot : &view->last;
-    return (*out)->settings.size.width > 0
-               ? STATUS_OK
-               : FAIL(STATUS_BAD_INPUT, "the view was closed with no frame to read");
+    TRY(view_run(view, read_when_ready, out));
+    if (!out->pixels && view->last.settings.size.width > 0)
+        *out = (struct snapshot){block_hold(view->last.pixels), view->last.settings};
+    return out->pixels ? STATUS_OK
+                       : FAIL(STATUS_BAD_INPUT, "the view was closed with no frame to read");
 }
 
 baton_view_result baton_view_read(baton_view *view, baton_view_pixels *out)
 {
-    const struct snapshot *last = NULL;
+    struct snapshot last = {0};
     const enum status status =
         out ? read_last(view, &last) : FAIL(STATUS_BAD_INPUT, "`out` is NULL");
     if (status == STATUS_OK)
-        *out = (baton_view_pixels){(int)last->settings.size.width, (int)last->settings.size.height,
-                                   last->pixels->address};
+        *out = (baton_view_pixels){(int)last.settings.size.width, (int)last.settings.size.height,
+                                   last.pixels->address};
+    block_drop(&last.pixels);
     return result_of(status);
-}
-
-static enum status save(baton_view *view, const char *name)
-{
-    if (!name || !has_extension(name, ".png"))
-        return FAIL(STATUS_BAD_INPUT, "cannot write %s: the name must end in .png",
-                    name ? name : "NULL");
-    const struct snapshot *last = NULL;
-    TRY(read_last(view, &last));
-    return snapshot_save_png(last, name);
 }
 
 baton_view_result baton_view_save(baton_view *view, const char *png_file)
 {
-    return result_of(save(view, png_file));
+    if (!png_file || !has_extension(png_file, ".png"))
+        return result_of(FAIL(STATUS_BAD_INPUT, "cannot write %s: the name must end in .png",
+                              png_file ? png_file : "NULL"));
+    struct snapshot last = {0};
+    enum status status = read_last(view, &last);
+    if (status == STATUS_OK)
+        status = snapshot_save_png(&last, png_file);
+    block_drop(&last.pixels);
+    return result_of(status);
 }
 
 // Input and settings ------------------------------------------------------------------------------

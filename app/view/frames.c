@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "view/framing.h"
 #include "view/state.h"
 
@@ -106,23 +107,29 @@ static enum status take_up(baton_view *view, struct settings settings, const cha
     return STATUS_OK;
 }
 
+static enum status move_to(baton_view *view, const char *device, struct settings settings)
+{
+    snprintf(view->device, sizeof view->device, "%s", device);
+    return engine_move(view->engine, *device ? view->device : NULL,
+                       view_blank_settings(view, settings));
+}
+
 // If the caller's GPU will not do, the view goes back, and arrays reach it through the host.
 static enum status follow_callers_gpu(baton_view *view)
 {
     const struct settings settings = engine_settings(view->engine);
     const int gpu = view->callers_gpu;
-    if (view->has_named_gpu || gpu == view->followed_gpu || settings.path == PATH_CPU)
+    if (view->has_fixed_gpu || gpu == view->followed_gpu || settings.path == PATH_CPU)
         return STATUS_OK;
     const int from = engine_path(view->engine, settings.path).cuda->device;
+    char before[sizeof view->device] = "", wanted[sizeof view->device] = "";
+    APPEND(before, "%s", view->device);
+    APPEND(wanted, "cuda:%d", gpu);
     view->followed_gpu = gpu;
-    if (gpu == from)
-        return STATUS_OK;
-    snprintf(view->device, sizeof view->device, "cuda:%d", gpu);
-    if (engine_move(view->engine, view->device, view_blank_settings(view, settings)) == STATUS_OK)
+    if (gpu == from || move_to(view, wanted, settings) == STATUS_OK)
         return STATUS_OK;
     notice("staying on cuda:%d: %s", from, failure_take());
-    snprintf(view->device, sizeof view->device, "cuda:%d", from);
-    return engine_move(view->engine, view->device, view_blank_settings(view, settings));
+    return move_to(view, before, settings);
 }
 
 // Arrays ------------------------------------------------------------------------------------------
@@ -228,43 +235,53 @@ static enum status make_frame(baton_view *view, struct frame_request request, bo
     return STATUS_OK;
 }
 
-// After get_ready.
-static enum status draw(baton_view *view, enum content content, struct pass pass, bool is_asked_for)
+// Puts the frame's array where the path needs it. The caller may have left no room there.
+static enum status fetch_array(baton_view *view, enum content content)
 {
-    struct frame_request request = {.pass = pass};
+    void *memory = NULL;
+    if (content == CONTENT_GEOMETRY) {
+        TRY(inbox_memory_on(&view->shapes, device_for_array(view), &memory));
+        view->geometry.data = (struct geometry_header *)memory + 1;
+        view->geometry_room = engine_settings(view->engine).geometry_room;
+    } else if (content != CONTENT_SCENE && view->images.taken) {
+        TRY(inbox_memory_on(&view->images, device_for_array(view), &view->image.pixels));
+    }
+    return STATUS_OK;
+}
+
+// It draws nothing if there is a refusal.
+static enum status draw(baton_view *view, enum content content, struct pass_needs needs,
+                        struct pass pass, bool is_asked_for, const char **refusal)
+{
+    TRY(get_ready(view, content, needs, refusal));
+    if (!*refusal && fetch_array(view, content) != STATUS_OK)
+        *refusal = failure_take();
+    if (*refusal)
+        return STATUS_OK;
     view->content = content;
+    view->pass_needs = needs;
     view->has_pass = view->is_frozen = pass.run != NULL;
     view->still.settings.size = (struct extent){0};
-    if (content == CONTENT_GEOMETRY) {
-        void *memory = NULL;
-        view->geometry_room = engine_settings(view->engine).geometry_room;
-        TRY(inbox_memory_on(&view->shapes, device_for_array(view), &memory));
-        request.geometry = view->geometry;
-        request.geometry.data = (struct geometry_header *)memory + 1;
-    } else if (content != CONTENT_SCENE) {
-        request.image = &view->image;
-        if (view->images.taken)
-            TRY(inbox_memory_on(&view->images, device_for_array(view), &view->image.pixels));
-    }
+    const struct frame_request request = {
+        .pass = pass,
+        .geometry = content == CONTENT_GEOMETRY ? view->geometry : (struct geometry){0},
+        .image = content >= CONTENT_LIGHT ? &view->image : NULL,
+    };
     return make_frame(view, request, is_asked_for);
 }
 
-// The last frame again, as an image. With none, it is black.
+// The last frame again, as an image. With none, it is black. It needs none of CUDA's memory.
 static enum status draw_still(baton_view *view)
 {
     const struct snapshot *still = &view->still;
-    const size_t bytes = extent_pixels(still->settings.size) * DISPLAY_PIXEL_BYTES;
-    struct stored_image image = {bytes > 0 ? still->pixels->address : NULL,
-                                 .size = extent_for_kernels(still->settings.size)};
+    const struct stored_image image = {still->pixels ? still->pixels->address : NULL,
+                                       .size = extent_for_kernels(still->settings.size)};
+    struct settings settings = settings_for(view, CONTENT_IMAGE, (struct pass_needs){0}, &image);
     const char *refusal = NULL;
-    TRY(take_up(view, settings_for(view, CONTENT_IMAGE, (struct pass_needs){0}, &image), &refusal));
+    settings.composes_on_host = true;
+    TRY(take_up(view, settings, &refusal));
     if (refusal)
         return FAIL(STATUS_UNAVAILABLE, "%s", refusal);
-    if (bytes > 0 && device_for_array(view) != ON_HOST) {
-        TRY(block_fit(&view->still_on_gpu, device_for_array(view), bytes));
-        TRY(block_copy(still->pixels, view->still_on_gpu, bytes));
-        image.pixels = view->still_on_gpu->address;
-    }
     view->is_frozen = true;
     return make_frame(view, (struct frame_request){.image = &image}, false);
 }
@@ -277,12 +294,8 @@ enum status view_render(baton_view *view, struct pass_needs needs, struct pass p
     TRY(inbox_look(&view->shapes, &upload));
     if (upload == UPLOAD_READY)
         TRY(take_array(view, &view->shapes));
-    const enum content content = view->shapes.taken ? CONTENT_GEOMETRY : CONTENT_SCENE;
-    TRY(get_ready(view, content, needs, refusal));
-    if (*refusal)
-        return STATUS_OK;
-    view->pass_needs = needs;
-    return draw(view, content, pass, true);
+    return draw(view, view->shapes.taken ? CONTENT_GEOMETRY : CONTENT_SCENE, needs, pass, true,
+                refusal);
 }
 
 // Geometry that is to go through a pass waits for the next render, or it would flicker.
@@ -306,14 +319,13 @@ enum status view_redraw(baton_view *view)
                                          : CONTENT_IMAGE;
     } else if (view->is_frozen) { // The keys are for the frames that will follow.
         TRY(keep_still(view));
-        TRY(get_ready(view, content, view->has_pass ? view->pass_needs : (struct pass_needs){0},
-                      &refusal));
+        TRY(get_ready(view, content, view->pass_needs, &refusal));
         return draw_still(view);
     }
 
-    TRY(get_ready(view, content, (struct pass_needs){0}, &refusal));
+    TRY(draw(view, content, (struct pass_needs){0}, (struct pass){0}, false, &refusal));
     if (!refusal)
-        return draw(view, content, (struct pass){0}, false);
+        return STATUS_OK;
     pthread_mutex_lock(&view->lock);
     snprintf(view->failure, sizeof view->failure, "%s", refusal);
     view->has_refused = true;

@@ -13,8 +13,7 @@
 
 void inbox_close(struct inbox *inbox)
 {
-    FOR_EACH_BUFFER(buffer, inbox)
-    {
+    FOR_EACH_BUFFER (buffer, inbox) {
         (void)gpu_event_await(&buffer->written);
         gpu_event_destroy(&buffer->written);
         block_drop(&buffer->block);
@@ -23,12 +22,16 @@ void inbox_close(struct inbox *inbox)
     block_drop(&inbox->on_gpu.block);
 }
 
-// The functions down to `choose` need the lock. `order` is 1 for the newest, and -1 for the oldest.
-static struct staging_buffer *find(struct inbox *inbox, enum buffer_state state, int order)
+enum order {
+    OLDEST = -1,
+    NEWEST = 1,
+};
+
+// The functions down to `choose` need the lock.
+static struct staging_buffer *find(struct inbox *inbox, enum buffer_state state, enum order order)
 {
     struct staging_buffer *found = NULL;
-    FOR_EACH_BUFFER(buffer, inbox)
-    {
+    FOR_EACH_BUFFER (buffer, inbox) {
         if (buffer->state == state &&
             (!found || order * (int64_t)(buffer->number - found->number) > 0))
             found = buffer;
@@ -36,12 +39,7 @@ static struct staging_buffer *find(struct inbox *inbox, enum buffer_state state,
     return found;
 }
 
-static struct staging_buffer *newest_in(struct inbox *inbox, enum buffer_state state)
-{
-    return find(inbox, state, 1);
-}
-
-static enum status collect_written(struct inbox *inbox, int order)
+static enum status collect_written(struct inbox *inbox, enum order order)
 {
     for (struct staging_buffer *buffer = NULL; (buffer = find(inbox, BUFFER_QUEUED, order));) {
         bool is_written = false;
@@ -59,10 +57,9 @@ static enum status collect_written(struct inbox *inbox, int order)
 // those that are ready, only the newest is kept.
 static enum status update(struct inbox *inbox)
 {
-    TRY(collect_written(inbox, -1));
-    TRY(collect_written(inbox, 1));
-    FOR_EACH_BUFFER(buffer, inbox)
-    {
+    TRY(collect_written(inbox, OLDEST));
+    TRY(collect_written(inbox, NEWEST));
+    FOR_EACH_BUFFER (buffer, inbox) {
         if (buffer->state == BUFFER_READY && buffer->number < inbox->newest_ready)
             buffer->state = BUFFER_FREE;
     }
@@ -76,7 +73,7 @@ static struct staging_buffer *choose(struct inbox *inbox, size_t bytes)
         if (inbox->buffers[i].state == BUFFER_FREE)
             return &inbox->buffers[i];
     }
-    return newest_in(inbox, BUFFER_QUEUED);
+    return find(inbox, BUFFER_QUEUED, NEWEST);
 }
 
 static void set_state(struct inbox *inbox, struct staging_buffer *buffer, enum buffer_state state)
@@ -118,9 +115,9 @@ enum status inbox_look(struct inbox *inbox, enum upload_state *out)
 {
     pthread_mutex_lock(&inbox->lock);
     const enum status status = update(inbox);
-    *out = newest_in(inbox, BUFFER_READY)    ? UPLOAD_READY
-           : newest_in(inbox, BUFFER_QUEUED) ? UPLOAD_COMING
-                                             : UPLOAD_NONE;
+    *out = find(inbox, BUFFER_READY, NEWEST)    ? UPLOAD_READY
+           : find(inbox, BUFFER_QUEUED, NEWEST) ? UPLOAD_COMING
+                                                : UPLOAD_NONE;
     pthread_mutex_unlock(&inbox->lock);
     return status;
 }
@@ -133,7 +130,7 @@ enum status inbox_await(struct inbox *inbox)
     const uint64_t wanted = inbox->posted;
     enum status status = STATUS_OK;
     while ((status = update(inbox)) == STATUS_OK && inbox->newest_ready < wanted &&
-           (newest_in(inbox, BUFFER_QUEUED) || newest_in(inbox, BUFFER_BEING_QUEUED))) {
+           (find(inbox, BUFFER_QUEUED, NEWEST) || find(inbox, BUFFER_BEING_QUEUED, NEWEST))) {
         pthread_mutex_unlock(&inbox->lock);
         clock_pause_between_polls(began_at);
         pthread_mutex_lock(&inbox->lock);
@@ -147,7 +144,7 @@ void inbox_take(struct inbox *inbox)
     pthread_mutex_lock(&inbox->lock);
     if (inbox->taken)
         inbox->taken->state = BUFFER_FREE;
-    inbox->taken = newest_in(inbox, BUFFER_READY);
+    inbox->taken = find(inbox, BUFFER_READY, NEWEST);
     inbox->taken->state = BUFFER_TAKEN;
     pthread_mutex_unlock(&inbox->lock);
 }

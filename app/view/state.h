@@ -26,7 +26,7 @@ struct baton_view {
     enum path_id asked_path;
     struct extent asked_size; // Zeroed for the default.
     double fps_period_us;     // 0 unless a rate was given.
-    bool has_named_gpu;
+    bool has_fixed_gpu;
     char title[256];
 
     // The callers'.
@@ -37,6 +37,7 @@ struct baton_view {
     struct converter converter;
     struct inbox images, shapes;
     atomic_bool shows_images;  // The latest call was to show one.
+    atomic_bool has_pass;      // The last frame had one, and no image has been given since.
     atomic_bool shuns_kernels; // It has been given an array for which struct place says so.
     atomic_bool is_open, should_close;
     atomic_int callers_gpu; // That of the first array on one, or until then the current one, or -1.
@@ -59,8 +60,7 @@ struct baton_view {
 
     enum content content;
     struct effects effects[CONTENT_COUNT];
-    bool has_pass;                // The last frame had one of the caller's,
-    struct pass_needs pass_needs; // with these.
+    struct pass_needs pass_needs; // The last frame's.
     bool is_frozen;               // That frame cannot be made again, so a repaint shows `still`.
     bool is_stale;                // The caller has changed a setting since that frame.
     uint64_t render_count, arrays_drawn;
@@ -76,7 +76,6 @@ struct baton_view {
     bool has_chosen_camera; // Through baton_view_set_camera.
 
     struct snapshot still;
-    struct block *still_on_gpu;
     struct snapshot snapshot; // What baton_view_read gives, so it changes only in that call.
     struct snapshot last;     // From when the window closed.
 };
@@ -93,7 +92,7 @@ double views_tend(void);
 enum status view_focus(baton_view *view);
 enum status view_start(baton_view *view, const baton_view_params *params);
 // Closes the view's window, its engine and its captures.
-enum status view_shut(baton_view *view);
+void view_shut(baton_view *view);
 // Ends the view, if the status is a failure, and passes that on. If the display has gone, the
 // window counts as closed instead.
 enum status view_end_if_failed(baton_view *view, enum status status);

@@ -28,9 +28,9 @@ enum status view_focus(baton_view *view)
     if (focused == view)
         return STATUS_OK;
     if (focused && focused->engine)
-        engine_step_aside(focused->engine);
+        (void)engine_make_current(focused->engine, false);
     focused = view;
-    return view->engine ? engine_resume(view->engine) : STATUS_OK;
+    return view->engine ? engine_make_current(view->engine, true) : STATUS_OK;
 }
 
 // Opening and shutting ----------------------------------------------------------------------------
@@ -118,7 +118,7 @@ enum status view_start(baton_view *view, const baton_view_params *params)
     return STATUS_OK;
 }
 
-enum status view_shut(baton_view *view)
+void view_shut(baton_view *view)
 {
     view->is_open = false;
     engine_close(&view->engine);
@@ -128,7 +128,6 @@ enum status view_shut(baton_view *view)
         window_system_stop();
     view->has_window_system = false;
     (void)recorder_close(&view->recorder); // baton_view_close tells of a capture that was lost.
-    return STATUS_OK;
 }
 
 static bool has_lost_display(baton_view *view)
@@ -150,7 +149,7 @@ static enum status shut_without_display(baton_view *view, bool has_frame)
     }
     notice("the display has gone, so the window is closed%s",
            has_frame ? "" : ", and its last frame is lost");
-    (void)view_shut(view);
+    view_shut(view);
     failure_forget();
     return STATUS_OK;
 }
@@ -167,7 +166,7 @@ enum status view_end_if_failed(baton_view *view, enum status status)
     view->status = status;
     snprintf(view->failure, sizeof view->failure, "%s", failure_take());
     pthread_mutex_unlock(&view->lock);
-    (void)view_shut(view);
+    view_shut(view);
     failure_forget();
     return FAIL(status, "%s", view->failure);
 }
@@ -192,7 +191,8 @@ static enum status close_window(baton_view *view)
         return shut_without_display(view, engine_has_frame(view->engine));
     if (engine_has_frame(view->engine))
         TRY(view_read(view, &view->last));
-    return view_shut(view);
+    view_shut(view);
+    return STATUS_OK;
 }
 
 // *idle_us is lowered to when the view next has something to do.

@@ -137,6 +137,7 @@ class Window:
         self._reading = threading.RLock()  # The view has one buffer for what is read.
         self._last_png: bytes | None = None
         self._last_state = _view.get_state(address)
+        self._is_on_host = self._last_state["path"] == "cpu"  # Where functions get their frames.
         self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
 
     def __enter__(self) -> "Window":  # noqa: PYI034 - Self needs Python 3.11.
@@ -211,7 +212,7 @@ class Window:
         images = sum(1 << bit for bit, name in enumerate(IMAGES) if name in names)
         functions.renders.append(None)
         try:
-            self._draw(_view.render, None if function is None else call, images)
+            self._draw(_view.render, None if function is None else call, images, self._is_on_host)
         finally:
             functions.renders.pop()
             close_those_due()

@@ -95,6 +95,21 @@ class Images(Scripts):
         window.points(np.zeros((1, 3)), np.uint8([[0, 0, 255]]), size=20)
         self.await_colour(0, 0, 255)
 
+    def test_an_image_after_a_function_lets_geometry_through(self):
+        window = self.open()
+        window.render(lambda frame: None)
+        window.show(plain(9))
+        window.points(np.zeros((1, 3)), np.uint8([[0, 255, 0]]), size=20)
+        self.await_colour(0, 255, 0)
+
+    def test_a_linear_images_exposure_owes_nothing_to_the_one_before(self):
+        with baton.Window(headless=True) as window:
+            greys = []
+            for light in (1e-3, 1e3, 1e-3):
+                window.show(np.full((8, 8), light), linear=True)
+                greys.append(window.read()[4, 4, 0])
+        self.assertTrue(min(greys) > 90 and greys[0] == greys[2], greys)
+
     def test_a_window_draws_no_faster_than_its_screen_and_pace_waits_for_it(self):
         for options, rate in [({}, 60), ({"fps": 20}, 20)]:
             with self.open(**options) as window:
@@ -120,6 +135,28 @@ class Images(Scripts):
                 xdotool("windowfocus", "--sync", self.find(), "key", "Tab")
                 until(lambda path=path: window.path == path)
             self.await_colour(10, 120, 250)
+
+        def test_a_function_stays_on_the_gpu_after_tab(self):
+            window, devices = self.open(), []
+            xdotool("windowfocus", "--sync", self.find(), "key", "5")
+            until(lambda: window.path == "cpu")
+            window.render(lambda frame: devices.append(frame.color.__dlpack_device__()))
+            self.assertEqual(devices, [(2, 0)])
+
+        def test_an_image_that_the_gpu_has_no_room_for_is_refused_and_the_view_goes_on(self):
+            self.check(
+                """
+                with baton.Window(headless=True) as window:
+                    try:
+                        window.show(np.ones((1500, 1500))), window.read()
+                    except RuntimeError as error:
+                        print("memory" in str(error).lower())
+                    window.show(np.full((2, 2), 0.2))
+                    print(window.read()[0, 0, 0], window.is_open)
+                """,
+                "True\n51 True",
+                env=environment(STAND_IN_MEMORY_BYTES="16000000"),
+            )
 
         def test_it_works_on_the_first_arrays_gpu_or_else_the_current_one(self):
             self.check(

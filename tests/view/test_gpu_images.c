@@ -1,4 +1,6 @@
 // baton_view_show, from the host's memory and a GPU's.
+#include <pthread.h>
+
 #include "base/clock.h"
 #include "gpu/cuda/interop.h"
 #include "view/views.h"
@@ -213,6 +215,30 @@ TEST(the_last_image_is_drawn_with_no_further_call)
     block_drop(&greys);
 }
 
+static void *save_often(void *view)
+{
+    bool has_failed = false;
+    for (int i = 0; i < 20; i++)
+        has_failed |= baton_view_save(view, "threads.png") != BATON_VIEW_OK;
+    return has_failed ? view : NULL;
+}
+
+// Each read outgrows the memory that the other thread is saving from.
+TEST(one_thread_may_save_while_another_reads)
+{
+    static const uint8_t black[2000];
+    baton_view *view = open_view("cpu", 0, 0);
+    pthread_t saver;
+    void *failure = NULL;
+    show_bytes(view, black, 500, 1, 0);
+    assert_int_equal(pthread_create(&saver, NULL, save_often, view), 0);
+    for (int width = 500; width < 2000; width += 50)
+        assert_int_equal(show_bytes(view, black, width, 1, 0).width, width);
+    pthread_join(saver, &failure);
+    assert_null(failure);
+    assert_view(baton_view_close(&view));
+}
+
 TEST(a_bad_image_is_named_and_harms_nothing)
 {
     const baton_view_result invalid = BATON_VIEW_INVALID_ARGUMENT;
@@ -267,8 +293,9 @@ int main(void)
         cmocka_unit_test(bloom_does_not_spread_hidden_colour),
         cmocka_unit_test(managed_memory_is_shown_with_no_kernel_where_the_host_could_not_touch_it),
         cmocka_unit_test(the_last_image_is_drawn_with_no_further_call),
+        cmocka_unit_test(one_thread_may_save_while_another_reads),
         cmocka_unit_test(a_bad_image_is_named_and_harms_nothing),
         cmocka_unit_test(a_stream_that_is_being_captured_is_refused_and_the_capture_goes_on),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -4,5 +4,10 @@
 
 #include <dlfcn.h>
 
+static inline void *look_up(void *library, const char *name, void **out)
+{
+    return *out = dlsym(library, name);
+}
+
 // Gives NULL if the library lacks the symbol.
-#define LOOK_UP(library, table, name) (*(void **)&(table).name = dlsym(library, #name))
+#define LOOK_UP(library, table, name) look_up(library, #name, (void **)&(table).name)
