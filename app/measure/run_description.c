@@ -57,35 +57,15 @@ void describe_apis(json_t **run, const struct gpu_description *gpu,
     json_put(run, "cuda_gpu", json_text_unless_empty(cuda->gpu));
 }
 
-static void describe_machine(json_t **out, const struct gpu_description *gpu,
-                             const struct cuda_description *cuda)
-{
-    static const char *const api_keys[] = {"vulkan_version", "opengl_version", "cuda_version",
-                                           "cuda_gpu"};
-    json_put(out, "gpu", json_text(gpu->name));
-    json_put(out, "uuid", json_text_unless_empty(gpu->uuid));
-    json_put(out, "driver", json_text(gpu->driver));
-    json_put(out, "driver_version", json_text(gpu->driver_version));
-    for (size_t i = 0; i < COUNT_OF(api_keys); i++)
-        json_put(out, api_keys[i], json_null());
-    describe_apis(out, gpu, cuda);
-    json_put(out, "green_sms", json_count(cuda->green_sms));
-    json_put(out, "numa_node",
-             cuda->is_numa_settled && cuda->numa_node >= 0 ? json_integer(cuda->numa_node)
-                                                           : json_null());
-}
-
-static bool is_cudas(const char *entry)
-{
-    return starts_with(entry, "CUDA_");
-}
-
-json_t *describe_environment(bool (*is_wanted)(const char *entry))
+json_t *describe_environment(const char *const *starts, size_t count)
 {
     json_t *out = json_object();
     for (char **entry = environ; *entry; entry++) {
         const char *equals = strchr(*entry, '=');
-        if (!equals || !is_wanted(*entry))
+        bool is_wanted = false;
+        for (size_t i = 0; i < count; i++)
+            is_wanted |= starts_with(*entry, starts[i]);
+        if (!equals || !is_wanted)
             continue;
         char name[256] = "";
         APPEND(name, "%.*s", (int)(equals - *entry), *entry);
@@ -99,6 +79,8 @@ json_t *describe_environment(bool (*is_wanted)(const char *entry))
 json_t *run_description(json_t *arguments, json_t *options, enum path_id path,
                         const struct gpu_description *gpu, const struct cuda_description *cuda)
 {
+    static const char *const api_keys[] = {"vulkan_version", "opengl_version", "cuda_version",
+                                           "cuda_gpu"};
     json_t *out = json_object();
     json_put(&out, "format", json_integer(DESCRIPTION_FORMAT));
     json_put(&out, "version", json_text(BATON_VERSION));
@@ -106,7 +88,17 @@ json_t *run_description(json_t *arguments, json_t *options, enum path_id path,
     json_put(&out, "options", options);
     json_put(&out, "path", json_text(path_names[path]));
     json_put(&out, "presenter", json_text(gpu->presenter));
-    describe_machine(&out, gpu, cuda);
-    json_put(&out, "environment", describe_environment(is_cudas));
+    json_put(&out, "gpu", json_text(gpu->name));
+    json_put(&out, "uuid", json_text_unless_empty(gpu->uuid));
+    json_put(&out, "driver", json_text(gpu->driver));
+    json_put(&out, "driver_version", json_text(gpu->driver_version));
+    for (size_t i = 0; i < COUNT_OF(api_keys); i++)
+        json_put(&out, api_keys[i], json_null());
+    describe_apis(&out, gpu, cuda);
+    json_put(&out, "green_sms", json_count(cuda->green_sms));
+    json_put(&out, "numa_node",
+             cuda->is_numa_settled && cuda->numa_node >= 0 ? json_integer(cuda->numa_node)
+                                                           : json_null());
+    json_put(&out, "environment", describe_environment((const char *[]){"CUDA_"}, 1));
     return out;
 }

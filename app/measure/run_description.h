@@ -22,8 +22,8 @@ void describe_deadline_stats(json_t **object, const struct deadline_stats *deadl
 void describe_apis(json_t **run, const struct gpu_description *gpu,
                    const struct cuda_description *cuda);
 
-// The variables whose "NAME=value" is wanted.
-json_t *describe_environment(bool (*is_wanted)(const char *entry));
+// The variables whose "NAME=value" begins with one of `starts`.
+json_t *describe_environment(const char *const *starts, size_t count);
 
 // "13.0" for 13000.
 json_t *describe_cuda_version(int version);

@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "commands/doctor/child.h"
-#include "commands/doctor/machine.h"
 #include "commands/doctor/surveys.h"
-#include "commands/doctor/trial.h"
 
 #define FORMAT_VERSION 1
 

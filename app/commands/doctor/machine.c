@@ -1,11 +1,10 @@
-#include "commands/doctor/machine.h"
-
 #include <glob.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "commands/doctor/surveys.h"
 #include "measure/run_description.h"
 
 #define PCI_VENDOR_NVIDIA "0x10de"
@@ -78,15 +77,6 @@ static json_t *device_file_state(const char *root, const char *pattern)
     return json_text(is_usable ? "usable" : has_any ? "denied" : "missing");
 }
 
-static json_t *describe_device_files(const char *root)
-{
-    json_t *out = json_object();
-    json_put(&out, "control", device_file_state(root, "dev/nvidiactl"));
-    json_put(&out, "uvm", device_file_state(root, "dev/nvidia-uvm"));
-    json_put(&out, "gpu", device_file_state(root, "dev/nvidia[0-9]*"));
-    return out;
-}
-
 // Not every container leaves a mark, so the answer is never false.
 static json_t *is_container(const char *root)
 {
@@ -112,13 +102,16 @@ json_t *describe_machine(const char *root)
     json_t *out = json_object();
     json_put(&out, "nvidia_pci_gpus", count_nvidia_gpus(root));
     json_put(&out, "kernel_module_version", kernel_module_version(root));
-    json_put(&out, "device_files", describe_device_files(root));
+    json_put(&out, "device_files",
+             json_pack("{so so so}", "control", device_file_state(root, "dev/nvidiactl"), "uvm",
+                       device_file_state(root, "dev/nvidia-uvm"), "gpu",
+                       device_file_state(root, "dev/nvidia[0-9]*")));
     json_put(&out, "container", is_container(root));
     json_put(&out, "wsl", json_boolean(is_wsl(root)));
     return out;
 }
 
-static bool is_of_interest(const char *entry)
+json_t *describe_driver_environment(void)
 {
     // Not all of NVIDIA_, which would print people's API keys.
     static const char *const starts[] = {
@@ -134,14 +127,5 @@ static bool is_of_interest(const char *entry)
         "DRI_PRIME=",
         "LIBGL_ALWAYS_SOFTWARE=",
     };
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        if (starts_with(entry, starts[i]))
-            return true;
-    }
-    return false;
-}
-
-json_t *describe_driver_environment(void)
-{
-    return describe_environment(is_of_interest);
+    return describe_environment(starts, COUNT_OF(starts));
 }

@@ -1,10 +1,8 @@
-#include "commands/doctor/trial.h"
-
 #include <string.h>
 
 #include "commands/bench/pixels.h"
 #include "commands/bench/test_picture.h"
-#include "commands/doctor/facts.h"
+#include "commands/doctor/surveys.h"
 #include "engine/viewer.h"
 
 #define SIDE 64
