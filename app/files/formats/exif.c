@@ -35,23 +35,19 @@ static uint32_t value_of_entry(struct bytes tiff, uint64_t entry)
     return number_at(tiff, entry + 8, type == TYPE_SHORT ? 2 : 4);
 }
 
-// Or 0. Only the first directory is the picture's: the next is its thumbnail's.
-static uint32_t value_of_tag(struct bytes tiff, uint32_t tag)
+// Only the first directory is the picture's: the next is its thumbnail's.
+struct orientation exif_orientation(struct bytes exif)
 {
+    const struct bytes tiff =
+        bytes_from(exif, HAS_AT(exif, 0, EXIF_PREFIX) ? sizeof EXIF_PREFIX - 1 : 0);
     if (!HAS_AT(tiff, 0, "II*\0") && !HAS_AT(tiff, 0, "MM\0*"))
-        return 0;
+        return (struct orientation){0};
     const uint64_t directory = number_at(tiff, 4, 4);
     uint64_t entry = directory + 2;
     for (uint32_t left = number_at(tiff, directory, 2);
          left > 0 && entry + ENTRY_BYTES <= tiff.size; left--, entry += ENTRY_BYTES) {
-        if (number_at(tiff, entry, 2) == tag)
-            return value_of_entry(tiff, entry);
+        if (number_at(tiff, entry, 2) == ORIENTATION_TAG)
+            return orientation_from_tag(value_of_entry(tiff, entry));
     }
-    return 0;
-}
-
-struct orientation exif_orientation(struct bytes exif)
-{
-    const size_t prefix = HAS_AT(exif, 0, EXIF_PREFIX) ? sizeof EXIF_PREFIX - 1 : 0;
-    return orientation_from_tag(value_of_tag(bytes_from(exif, prefix), ORIENTATION_TAG));
+    return (struct orientation){0};
 }

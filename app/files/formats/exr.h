@@ -4,7 +4,6 @@
 #pragma once
 
 #include <ImfCRgbaFile.h>
-#include <errno.h>
 #include <sys/param.h>
 
 #include "base/text.h"
@@ -37,7 +36,6 @@ enum status exr_take_header(struct cursor *cursor, struct exr_part *part);
 // Finds the picture, and remarks in `to` where it is unless that is the usual place.
 enum status exr_choose_layer(struct bytes file, struct exr_part *out, struct samples *to);
 
-enum status exr_create_temporary(struct mapped_file *file);
 // Ends a file of one part, whose header has come as far as the end of its channels.
 enum status exr_copy_after_channels(FILE *to, const struct exr_part *part);
 // `names` has a new name for each channel that the library is to read, and NULL for the others.

@@ -1,14 +1,5 @@
 #include "files/formats/exr.h"
 
-enum status exr_create_temporary(struct mapped_file *file)
-{
-    file->stream = tmpfile();
-    if (!file->stream)
-        return FAIL(STATUS_FAILED, "cannot make a temporary file: %s", strerror(errno));
-    snprintf(file->path, sizeof file->path, "/proc/self/fd/%d", fileno(file->stream));
-    return STATUS_OK;
-}
-
 // It starts with where its pixels go, and their length. It is empty unless the file has all of it.
 static struct bytes chunk_at(const struct exr_part *part, uint64_t index)
 {

@@ -43,13 +43,7 @@ static void mirror(struct orientation *orientation, bool left_to_right)
         orientation->mirrors_y = !orientation->mirrors_y;
 }
 
-struct item {
-    struct orientation orientation;
-    const uint8_t *quarter_turns;
-    bool is_turned, is_mirrored, is_cropped, is_auxiliary, is_alpha, is_grey;
-};
-
-static void add_property(struct item *item, struct bytes box)
+static void add_property(struct heif_item *item, struct bytes box)
 {
     const struct bytes contents = bytes_from(box, 4);
     const int quarter_turns =
@@ -58,11 +52,10 @@ static void add_property(struct item *item, struct bytes box)
         mirror(&item->orientation, true);
         item->orientation.swaps_axes = !item->orientation.swaps_axes;
         item->quarter_turns = contents.data;
-        item->is_turned = true;
     }
     if (HAS_AT(box, 0, "imir")) {
         mirror(&item->orientation, byte_at(contents, 0) & 1);
-        item->is_turned = item->is_mirrored = true;
+        item->is_mirrored = true;
     }
     if (HAS_AT(box, 0, "auxC")) {
         item->is_auxiliary = true;
@@ -93,19 +86,15 @@ struct heif_properties heif_properties_read(struct bytes file)
     for (uint32_t left = cursor_take_big_endian(&lists, 4); left > 0 && cursor_has(&lists, 1);
          left--) {
         const uint32_t id = cursor_take_big_endian(&lists, id_bytes);
-        struct item item = {0};
+        struct heif_item item = {0};
         for (int count = cursor_take(&lists); count > 0; count--)
             add_property(&item, numbered_box(boxes, cursor_take_big_endian(&lists, number_bytes) &
                                                         number_mask));
         found.has_alpha |= item.is_alpha;
-        found.has_turned_alpha |= item.is_alpha && item.is_turned;
+        found.has_turned_alpha |= item.is_alpha && (item.quarter_turns || item.is_mirrored);
         found.may_be_grey |= item.is_grey && !item.is_auxiliary;
-        if (id == primary_id) {
-            found.orientation = item.orientation;
-            found.quarter_turns = item.quarter_turns;
-            found.is_mirrored = item.is_mirrored;
-            found.is_cropped = item.is_cropped;
-        }
+        if (id == primary_id)
+            found.primary = item;
     }
     return found;
 }

@@ -4,10 +4,14 @@
 #include "files/formats/exif.h"
 
 // What cannot be found is false, or NULL.
+struct heif_item {
+    struct orientation orientation;
+    const uint8_t *quarter_turns; // The byte in the file that has their number, unless that is 0.
+    bool is_mirrored, is_cropped, is_auxiliary, is_alpha, is_grey;
+};
+
 struct heif_properties {
-    struct orientation orientation; // These four are of the primary image.
-    const uint8_t *quarter_turns;   // The byte in the file that has their number.
-    bool is_mirrored, is_cropped;
+    struct heif_item primary;
     bool has_alpha, has_turned_alpha; // Turned or mirrored by a property of its own.
     bool may_be_grey;                 // Some image, other than alpha or the like, has one plane.
 };

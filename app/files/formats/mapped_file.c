@@ -9,8 +9,7 @@
 
 #define MOST_PIPED_BYTES ((size_t)INT_MAX)
 
-// An empty file in no folder.
-static enum status create_temporary(struct mapped_file *file)
+enum status mapped_file_create_temporary(struct mapped_file *file)
 {
     file->stream = tmpfile();
     if (!file->stream)
@@ -19,7 +18,7 @@ static enum status create_temporary(struct mapped_file *file)
     return STATUS_OK;
 }
 
-static enum status map(struct mapped_file *file)
+enum status mapped_file_map(struct mapped_file *file)
 {
     struct stat about;
     if (fstat(fileno(file->stream), &about) != 0)
@@ -37,7 +36,7 @@ static enum status spool(FILE *from, struct mapped_file *to,
                          enum status (*check_start)(struct bytes))
 {
     uint8_t block[65536];
-    TRY(create_temporary(to));
+    TRY(mapped_file_create_temporary(to));
     for (size_t total = 0, count; (count = fread(block, 1, sizeof block, from)) > 0;
          total += count) {
         if (total == 0)
@@ -65,7 +64,7 @@ enum status mapped_file_open(struct mapped_file *file, const char *name,
         fclose(stream);
         TRY(status);
     }
-    return map(file);
+    return mapped_file_map(file);
 }
 
 enum status mapped_file_change_byte(const uint8_t *byte, uint8_t value)

@@ -18,6 +18,10 @@ struct mapped_file {
 enum status mapped_file_open(struct mapped_file *file, const char *name,
                              enum status (*check_start)(struct bytes start));
 
+// An empty file in no folder. It has no bytes until it has been written and then mapped.
+enum status mapped_file_create_temporary(struct mapped_file *file);
+enum status mapped_file_map(struct mapped_file *file);
+
 // One of an open file's bytes, in memory alone: the file on the disk stays as it is.
 enum status mapped_file_change_byte(const uint8_t *byte, uint8_t value);
 

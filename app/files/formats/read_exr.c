@@ -41,7 +41,7 @@ static enum status decode_as(const char *path, const struct exr_part *part, cons
     if (needs_copy && HAS_AT(exr_value(part, "type"), 0, "deep"))
         return FAIL_UNSUPPORTED("deep data other than the first part's R, G and B");
     struct mapped_file copy = {0};
-    enum status status = needs_copy ? exr_create_temporary(&copy) : STATUS_OK;
+    enum status status = needs_copy ? mapped_file_create_temporary(&copy) : STATUS_OK;
     if (copy.stream)
         status = exr_copy_renamed(copy.stream, part, names);
     if (status == STATUS_OK)

@@ -160,20 +160,21 @@ static enum status read_as_rgb(struct reader *reader, bool is_deep, bool has_alp
 
 // Many encoders put a turn on the colours alone, and libheif then leaves the alpha as it is. Where
 // that gives the two different shapes, an old one drops the alpha, unless it never sees the turn.
-static enum status hide_turn(const struct heif_properties *says)
+static enum status hide_turn(const struct heif_item *primary)
 {
-    if (says->is_cropped)
+    if (primary->is_cropped)
         return FAIL_UNSUPPORTED("a picture that is cropped and turned without its alpha");
-    return says->quarter_turns ? mapped_file_change_byte(says->quarter_turns, 0) : STATUS_OK;
+    return primary->quarter_turns ? mapped_file_change_byte(primary->quarter_turns, 0) : STATUS_OK;
 }
 
 static enum status decode(struct reader *reader, struct bytes file, struct samples *out)
 {
     const struct heif_properties says = heif_properties_read(file);
-    const bool alpha_lacks_turn =
-        says.has_alpha && !says.has_turned_alpha && (says.quarter_turns || says.is_mirrored);
+    const struct heif_item *primary = &says.primary;
+    const bool alpha_lacks_turn = says.has_alpha && !says.has_turned_alpha &&
+                                  (primary->quarter_turns || primary->is_mirrored);
     if (alpha_lacks_turn)
-        TRY(hide_turn(&says));
+        TRY(hide_turn(primary));
     TRY(check(
         heif_context_read_from_memory_without_copy(reader->context, file.data, file.size, NULL)));
     TRY(check(heif_context_get_primary_image_handle(reader->context, &reader->handle)));
@@ -183,9 +184,10 @@ static enum status decode(struct reader *reader, struct bytes file, struct sampl
     const bool has_alpha = heif_image_handle_has_alpha_channel(reader->handle);
 
     // These are read as they are stored, and turned here. An old libheif mirrors only 8 bits.
-    if (alpha_lacks_turn || (is_deep && says.is_mirrored && !says.is_cropped && !has_alpha)) {
+    if (alpha_lacks_turn ||
+        (is_deep && primary->is_mirrored && !primary->is_cropped && !has_alpha)) {
         reader->options->ignore_transformations = true;
-        out->orientation = says.orientation;
+        out->orientation = primary->orientation;
     }
     if (says.may_be_grey)
         TRY(read_if_narrow_grey(reader, has_alpha, out));

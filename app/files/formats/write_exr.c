@@ -1,5 +1,3 @@
-#include <sys/mman.h>
-
 #include "files/formats/exr.h"
 #include "reference/encoding.h"
 
@@ -33,16 +31,11 @@ static enum status encode(const char *path, const struct saved_frame *frame)
 static enum status copy_with_chromaticities(FILE *stream, struct mapped_file *file)
 {
     static const char attribute[] = "chromaticities\0chromaticities\0\x20\0\0";
-    const off_t size = fseeko(file->stream, 0, SEEK_END) == 0 ? ftello(file->stream) : 0;
-    const int fd = fileno(file->stream);
-    const uint8_t *data = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
-    if (data == MAP_FAILED)
-        return STATUS_FAILED;
-    file->bytes = (struct bytes){data, (size_t)size};
+    TRY(mapped_file_map(file));
     struct exr_part part;
     TRY(exr_choose_layer(file->bytes, &part, &(struct samples){0}));
     const struct bytes channels = exr_value(&part, "channels"); // The first attribute.
-    fwrite(data, 1, (size_t)(channels.data - data) + channels.size, stream);
+    fwrite(file->bytes.data, 1, (size_t)(channels.data - file->bytes.data) + channels.size, stream);
     fwrite(attribute, 1, sizeof attribute, stream);
     fwrite(&rec709_primaries, 1, sizeof rec709_primaries, stream);
     return exr_copy_after_channels(stream, &part);
@@ -51,7 +44,7 @@ static enum status copy_with_chromaticities(FILE *stream, struct mapped_file *fi
 enum status write_exr(FILE *stream, const struct saved_frame *frame)
 {
     struct mapped_file file = {0};
-    TRY(exr_create_temporary(&file));
+    TRY(mapped_file_create_temporary(&file));
     enum status status = encode(file.path, frame);
     if (status == STATUS_OK && copy_with_chromaticities(stream, &file) != STATUS_OK) {
         failure_forget(); // It would call the file damaged.

@@ -56,7 +56,7 @@ static enum status read_samples(struct picture_file file, struct samples *out)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct picture_file file = {.bytes = {data, size}, .path = ""};
-    const uint8_t *turns = heif_properties_read(file.bytes).quarter_turns;
+    const uint8_t *turns = heif_properties_read(file.bytes).primary.quarter_turns;
     ensure(!turns || (turns >= data && turns < data + size));
 
     struct samples samples = {0};
