@@ -33,7 +33,7 @@ static enum status show_scene(struct run *run)
 {
     struct options *options = &run->options;
     if (options->image)
-        TRY(picture_load_as(options->image, options->floats, &run->pictures[0]));
+        TRY(picture_load(options->image, options->floats, &run->pictures[0]));
     settle_command(options);
     const bool has_window = options->command == COMMAND_WINDOW;
     const enum status status = carry_out(has_window ? command_window : command_render, run);

@@ -201,7 +201,7 @@ enum status run_open_picture(struct run *run, const char *file)
     TRY(engine_finish(run->engine, NULL));
     const enum status loaded = is_stream(file)
                                    ? FAIL(STATUS_BAD_INPUT, "%s is not an ordinary file", file)
-                                   : picture_load_as(file, run->options.floats, picture);
+                                   : picture_load(file, run->options.floats, picture);
     if (loaded != STATUS_OK) {
         engine_tell(run->engine, "%s", failure_take());
         return STATUS_OK;

@@ -77,7 +77,7 @@ static enum status read_samples(const char *name, enum float_meaning floats,
                                : FAIL_WITHIN(status, "cannot read this %s file", format->name);
 }
 
-enum status picture_load_as(const char *name, enum float_meaning floats, struct picture *out)
+enum status picture_load(const char *name, enum float_meaning floats, struct picture *out)
 {
     *out = (struct picture){0};
     struct mapped_file file = {0};

@@ -7,9 +7,4 @@
     "PNG, JPEG, WebP, HEIC, AVIF, TIFF, EXR, Radiance, GIF, BMP, TGA, PPM, PGM or PFM"
 
 // The picture comes upright, and in the working space. "-" is the standard input.
-enum status picture_load_as(const char *name, enum float_meaning floats, struct picture *out);
-
-static inline enum status picture_load(const char *name, struct picture *out)
-{
-    return picture_load_as(name, FLOATS_AUTO, out);
-}
+enum status picture_load(const char *name, enum float_meaning floats, struct picture *out);

@@ -156,7 +156,7 @@ struct expected_light {
 static void assert_first_pixel(const char *path, struct expected_light expected)
 {
     struct picture picture;
-    assert_ok(picture_load(path, &picture));
+    assert_ok(picture_load(path, FLOATS_AUTO, &picture));
     const float *rgb = expected.rgb;
     for (int i = 0; i < 3; i++)
         assert_near(half_to_float(picture.pixels[i]), rgb[i],

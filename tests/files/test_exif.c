@@ -109,8 +109,8 @@ static void assert_is_turned(const char *path, const struct blob *tiff, uint32_t
     write_file("turned", file.data, file.size);
     struct picture stored;
     struct picture upright;
-    assert_ok(picture_load(path, &stored));
-    assert_ok(picture_load("turned", &upright));
+    assert_ok(picture_load(path, FLOATS_AUTO, &stored));
+    assert_ok(picture_load("turned", FLOATS_AUTO, &upright));
     assert_int_equal(upright.size.width, orientation < 5 ? WIDTH : HEIGHT);
     assert_int_equal(upright.size.height, orientation < 5 ? HEIGHT : WIDTH);
     for (size_t i = 0; i < extent_pixels(stored.size); i++) {

@@ -45,7 +45,7 @@ static int write_samples(void **state)
 static struct picture load_sized(const char *path, uint32_t width, uint32_t height)
 {
     struct picture picture;
-    assert_ok(picture_load(path, &picture));
+    assert_ok(picture_load(path, FLOATS_AUTO, &picture));
     assert_true(extent_equal(picture.size, (struct extent){width, height}));
     return picture;
 }
@@ -168,7 +168,7 @@ TEST(deep_pnm_has_its_high_byte_first)
 static void check_every_truncation(const char *path)
 {
     struct picture whole_picture;
-    assert_ok(picture_load(path, &whole_picture));
+    assert_ok(picture_load(path, FLOATS_AUTO, &whole_picture));
     const size_t end_bytes = strstr(path, ".png") ? 12 : strstr(path, ".jpg") ? 2 : 0;
 
     size_t size = 0;

@@ -101,7 +101,7 @@ TEST(a_picture_is_the_same_at_any_size)
     static const struct extent sizes[] = {{160, 90}, {1, 1}, {128, 4}, {37, 61}, {515, 201}};
     struct picture picture = {0};
     write_scene_hdr("scene.hdr", 160, 90);
-    assert_ok(picture_load("scene.hdr", &picture));
+    assert_ok(picture_load("scene.hdr", FLOATS_AUTO, &picture));
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         assert_near(share_alike(&picture, (struct frame){.number = i, .size = sizes[i]}, 1), 1, 0);
     picture_free(&picture);

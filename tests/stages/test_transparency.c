@@ -147,7 +147,7 @@ TEST(effects_treat_a_glow_as_light)
     assert_runs(RENDER "glow.exr --bloom 0.5 -o out.exr && " RENDER
                        "changed --bloom 0.5 -o opaque.exr");
     struct picture opaque;
-    assert_ok(picture_load("opaque.exr", &opaque));
+    assert_ok(picture_load("opaque.exr", FLOATS_AUTO, &opaque));
     const uint16_t *first = opaque.pixels;
     assert_light_at(
         "out.exr", 0, 0,

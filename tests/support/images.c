@@ -57,7 +57,7 @@ struct image image_load(const char *path)
 static struct image image_as_read(const char *path)
 {
     struct picture picture;
-    assert_ok(picture_load(path, &picture));
+    assert_ok(picture_load(path, FLOATS_AUTO, &picture));
     const struct image image = image_blank((int)picture.size.width, (int)picture.size.height);
     for (size_t i = 0; i < 4 * extent_pixels(picture.size); i++) {
         const float value = fminf(fmaxf(half_to_float(picture.pixels[i]), 0), 1);
@@ -80,7 +80,8 @@ void assert_reads_as(const char *path, const char *expected_path, int tolerance)
 void assert_refused(const char *path, const char *cause)
 {
     struct picture picture;
-    require(picture_load(path, &picture) == STATUS_BAD_INPUT, "%s is not refused", path);
+    require(picture_load(path, FLOATS_AUTO, &picture) == STATUS_BAD_INPUT, "%s is not refused",
+            path);
     assert_null(picture.pixels);
     const char *message = failure_take();
     assert_contains(message, path);
@@ -91,7 +92,7 @@ void assert_light_at(const char *path, uint32_t x, uint32_t y, const float expec
                      float tolerance)
 {
     struct picture picture;
-    assert_ok(picture_load(path, &picture));
+    assert_ok(picture_load(path, FLOATS_AUTO, &picture));
     assert_true(x < picture.size.width && y < picture.size.height);
     for (size_t i = 0; i < 4; i++) {
         const float value =

@@ -29,14 +29,14 @@ void check_paths_keep_the_light(const char *paths, const char *arguments)
         "-o $path.exr || exit; done",
         paths, arguments);
     struct picture expected;
-    assert_ok(picture_load("cpu.exr", &expected));
+    assert_ok(picture_load("cpu.exr", FLOATS_AUTO, &expected));
     for (const char *path = paths; *path; path += strspn(path, " ")) {
         char name[32];
         const size_t length = strcspn(path, " ");
         snprintf(name, sizeof name, "%.*s.exr", (int)length, path);
         path += length;
         struct picture actual;
-        assert_ok(picture_load(name, &actual));
+        assert_ok(picture_load(name, FLOATS_AUTO, &actual));
         assert_true(extent_equal(actual.size, expected.size));
         for (size_t i = 0; i < 4 * extent_pixels(actual.size); i++) {
             const float light = half_to_float(expected.pixels[i]);
