@@ -6,17 +6,18 @@
 
 #define LEAST_WIDTH 7 // Of "12.3 µs", so that one table's columns line up with the next's.
 
-static void print_table(const struct table_row *rows, int count)
+static void print_table(struct table table)
 {
+    const struct table_row *rows = table.rows;
     int widths[MAX_COLUMNS];
     for (int column = 0; column < rows->count; column++) {
         widths[column] = LEAST_WIDTH;
-        for (int row = 0; row < count; row++) {
+        for (int row = 0; row < table.count; row++) {
             const int width = text_length(rows[row].cells[column]);
             widths[column] = width > widths[column] ? width : widths[column];
         }
     }
-    for (int row = 0; row < count; row++) {
+    for (int row = 0; row < table.count; row++) {
         for (int column = 0; column < rows->count; column++) {
             const char *cell = rows[row].cells[column];
             const int padding = widths[column] - text_length(cell);
@@ -32,41 +33,12 @@ static void print_table(const struct table_row *rows, int count)
 static void print_group(const struct group *group)
 {
     const struct ranking ranking = group_ranking(group);
-    struct table_row rows[1 + PATH_ID_COUNT] = {series_headings};
-    for (int i = 0; i < ranking.count; i++)
-        rows[1 + i] = series_row(ranking.paths[i], group->series[ranking.paths[i]]);
     printf("\n%s\n", group_finding(group).headline);
-    print_table(rows, 1 + ranking.count);
+    print_table(series_table(group));
     for (int i = 0; i < ranking.count; i++) {
         if (*series_footnote(group, ranking.paths[i]).text)
             printf("  %s\n", series_footnote(group, ranking.paths[i]).text);
     }
-}
-
-static void print_kernels(const struct results *results)
-{
-    struct table_row rows[1 + MAX_KERNEL_TIMES] = {kernel_headings};
-    for (int i = 0; i < results->kernel_count; i++)
-        rows[1 + i] = kernel_row(&results->kernels[i]);
-    puts("\nThe floor for a kernel is one read and one write of the frame.");
-    print_table(rows, 1 + results->kernel_count);
-}
-
-static void print_policies(const struct results *results)
-{
-    const struct shared_runs runs = shared_runs_of(results);
-    struct table_row rows[1 + MAX_SHARED_RUNS] = {shared_headings};
-    for (int i = 0; i < runs.count; i++)
-        rows[1 + i] = shared_row(&runs.all[i]);
-    printf("%s\n\n", shared_legend);
-    print_table(rows, 1 + runs.count);
-}
-
-static void print_groups(const struct results *results)
-{
-    puts(series_legend);
-    for (const struct group *group = results->groups; group; group = group->next)
-        print_group(group);
 }
 
 void print_results(const struct results *results, const json_t *run)
@@ -80,12 +52,19 @@ void print_results(const struct results *results, const json_t *run)
         printf("; CUDA on %s", cuda_gpu);
     putchar('\n');
 
-    if (results->compares_policies)
-        print_policies(results);
-    else if (results->groups)
-        print_groups(results);
-    if (results->kernel_count > 0)
-        print_kernels(results);
+    if (results->compares_policies) {
+        const struct shared_runs runs = shared_runs_of(results);
+        printf("%s\n\n", shared_legend);
+        print_table(shared_table(&runs));
+    } else if (results->groups) {
+        puts(series_legend);
+        for (const struct group *group = results->groups; group; group = group->next)
+            print_group(group);
+    }
+    if (results->kernel_count > 0) {
+        puts("\nThe floor for a kernel is one read and one write of the frame.");
+        print_table(kernel_table(results));
+    }
     for (int id = 0, listed = 0; id < PATH_COUNT; id++) {
         if (*results->unavailable[id])
             printf("%s  %s: %s\n", listed++ ? "" : "\nNot available:\n", path_names[id],

@@ -125,29 +125,27 @@ static void draw_shared_run(FILE *html, const struct shared_run *run, struct int
                             struct interval wave_axis)
 {
     const struct series *series = run->series;
-    const double p99 = series_percentile(series, MEASURE_LATENCY, 99);
     const double missed = deadline_stats_missed_percent(&series->deadlines);
-    const double waves = deadline_stats_waves_per_s(&series->deadlines);
     fprintf(html, "<b>%s</b><div class=lane>", run->name);
-    if (!isnan(p99)) {
-        draw_block(html, "tail", "P99", (struct interval){0, p99}, time_axis);
+    if (!isnan(run->p99_us)) {
+        draw_block(html, "tail", "P99", (struct interval){0, run->p99_us}, time_axis);
         draw_block(html, "median", "P50",
                    (struct interval){0, series_percentile(series, MEASURE_LATENCY, 50)}, time_axis);
     }
     if (run->sharing->fps > 0)
         fprintf(html, "<i class=pin style=\"left:%.2f%%\"></i>",
                 percent_along(1e6 / run->sharing->fps, time_axis));
-    fprintf(html, "</div><span>%s", duration_text(p99).text);
+    fprintf(html, "</div><span>%s", duration_text(run->p99_us).text);
     if (missed > 0)
         fprintf(html, "<small>%.1f%% missed</small>", missed);
     fputs("</span>", html);
-    if (isnan(waves))
+    if (isnan(run->waves_per_s))
         fputs("<span></span><span></span>\n", html);
     else
         fprintf(
             html,
             "<div class=lane><i class=post style=\"width:%.2f%%\"></i></div><span>%.0f</span>\n",
-            percent_along(waves, wave_axis), waves);
+            percent_along(run->waves_per_s, wave_axis), run->waves_per_s);
 }
 
 void chart_sharing(FILE *html, const struct shared_runs *runs)
@@ -156,9 +154,9 @@ void chart_sharing(FILE *html, const struct shared_runs *runs)
     struct interval time_axis = {0};
     struct interval wave_axis = {0};
     for (const struct shared_run *run = runs->all; run < end; run++) {
-        time_axis.end = fmax(time_axis.end, series_percentile(run->series, MEASURE_LATENCY, 99));
+        time_axis.end = fmax(time_axis.end, run->p99_us);
         time_axis.end = fmax(time_axis.end, run->sharing->fps > 0 ? 1e6 / run->sharing->fps : 0);
-        wave_axis.end = fmax(wave_axis.end, deadline_stats_waves_per_s(&run->series->deadlines));
+        wave_axis.end = fmax(wave_axis.end, run->waves_per_s);
     }
 
     fputs("<div class=\"bars paired\">\n", html);

@@ -2,12 +2,53 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
+#include "base/utf8.h"
 #include "measure/report/charts.h"
-#include "measure/report/html.h"
-#include "measure/results/finding.h"
+#include "measure/results/tables.h"
 
 #include "style.css.h"
+
+// Any bytes, as text: markup is escaped, and what is not UTF-8 becomes U+FFFD.
+static void html_text(FILE *html, const char *text)
+{
+    for (const char *at = text; *at;) {
+        uint32_t character = 0;
+        const int length = utf8_decode(at, &character);
+        if (length == 0 || character < ' ')
+            fputs("&#xfffd;", html);
+        else if (strchr("<>&\"'", *at))
+            fprintf(html, "&#%u;", character);
+        else
+            fwrite(at, 1, (size_t)length, html);
+        at += length ? length : 1;
+    }
+}
+
+// Text in an element of its own. `tag` may have attributes after its name.
+static void html_element(FILE *html, const char *tag, const char *text)
+{
+    fprintf(html, "<%s>", tag);
+    html_text(html, text);
+    fprintf(html, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+}
+
+static void html_table(FILE *html, struct table table)
+{
+    fputs("<div class=scrolls tabindex=0><table>\n", html);
+    for (int row = 0; row < table.count; row++) {
+        fputs("<tr>", html);
+        for (int i = 0; i < table.rows[row].count; i++)
+            html_element(html,
+                         row == 0 ? "th scope=col"
+                         : i == 0 ? "th scope=row"
+                                  : "td",
+                         table.rows[row].cells[i]);
+        fputs("</tr>\n", html);
+    }
+    fputs("</table></div>\n", html);
+}
 
 static void write_head(FILE *html)
 {
@@ -43,10 +84,7 @@ static void write_group(FILE *html, const struct group *group, bool is_lead, boo
         html_element(html, "p class=quiet", finding.notes);
     }
     chart_stages(html, group);
-    html_table_begin(html, &series_headings);
-    for (int i = 0; i < ranking.count; i++)
-        html_table_row(html, series_row(ranking.paths[i], group->series[ranking.paths[i]]));
-    html_table_end(html);
+    html_table(html, series_table(group));
     fputs("<p class=quiet>", html);
     if (is_lead)
         fprintf(html,
@@ -94,10 +132,7 @@ static void write_kernels(FILE *html, const struct results *results)
           html);
     if (!results->groups)
         chart_kernels(html, results);
-    html_table_begin(html, &kernel_headings);
-    for (int i = 0; i < results->kernel_count; i++)
-        html_table_row(html, kernel_row(&results->kernels[i]));
-    html_table_end(html);
+    html_table(html, kernel_table(results));
     fputs("</section>\n", html);
 }
 
@@ -108,10 +143,7 @@ static void write_sharing(FILE *html, const struct results *results)
         return;
     fputs("<section>\n<h2>Sharing the GPU</h2>\n", html);
     chart_sharing(html, &runs);
-    html_table_begin(html, &shared_headings);
-    for (int i = 0; i < runs.count; i++)
-        html_table_row(html, shared_row(&runs.all[i]));
-    html_table_end(html);
+    html_table(html, shared_table(&runs));
     html_element(html, "p class=quiet", shared_legend);
     fputs("</section>\n", html);
 }

@@ -69,8 +69,3 @@ static inline double kernel_time_to_floor(const struct kernel_time *kernel)
 {
     return tally_mean(kernel->rounds) / kernel->floor_us;
 }
-
-static inline double kernel_time_gb_per_s(const struct kernel_time *kernel)
-{
-    return (double)kernel->bytes_moved / tally_mean(kernel->rounds) / 1e3;
-}

@@ -15,6 +15,8 @@ struct shared_runs shared_runs_of(const struct results *results)
                 continue;
             struct shared_run *run = &runs.all[runs.count++];
             *run = (struct shared_run){.path = id, .sharing = sharing, .series = group->series[id]};
+            run->p99_us = series_percentile(run->series, MEASURE_LATENCY, 99);
+            run->waves_per_s = deadline_stats_waves_per_s(&run->series->deadlines);
             struct sharing as_granted = *sharing;
             as_granted.green_sms = run->series->sample[0].green_sms;
             APPEND(run->policy, "%s", policy_text(&as_granted).text);
@@ -22,16 +24,6 @@ struct shared_runs shared_runs_of(const struct results *results)
         }
     }
     return runs;
-}
-
-static double p99_of(const struct shared_run *run)
-{
-    return series_percentile(run->series, MEASURE_LATENCY, 99);
-}
-
-static double waves_of(const struct shared_run *run)
-{
-    return deadline_stats_waves_per_s(&run->series->deadlines);
 }
 
 // Of the first path's runs with these policies, the one with the lowest P99; or NULL. One that
@@ -42,8 +34,8 @@ static const struct shared_run *best_of(const struct shared_runs *runs, enum com
     const struct shared_run *best = NULL;
     for (const struct shared_run *run = runs->all; run < runs->all + runs->count; run++) {
         if (run->path == runs->all[0].path && competitor_of(run->sharing) == beside &&
-            set_has(policies, run->sharing->policy) && waves_of(run) != 0 &&
-            (!best || p99_of(run) < p99_of(best)))
+            set_has(policies, run->sharing->policy) && run->waves_per_s != 0 &&
+            (!best || run->p99_us < best->p99_us))
             best = run;
     }
     return best;
@@ -55,20 +47,20 @@ struct finding policy_finding(const struct results *results)
     const struct shared_run *unshielded = best_of(&runs, COMPETITOR_BACKGROUND, 1u << POLICY_NONE);
     const struct shared_run *best = best_of(&runs, COMPETITOR_BACKGROUND, UINT32_MAX);
     const struct shared_run *elsewhere = best_of(&runs, COMPETITOR_PROCESS, UINT32_MAX);
-    if (unshielded && best && p99_of(unshielded) < LEVEL_RATIO * p99_of(best))
+    if (unshielded && best && unshielded->p99_us < LEVEL_RATIO * best->p99_us)
         best = unshielded;
 
     struct finding finding = {0};
     APPEND(finding.headline, "On the %s path, 99%% of frames are done within %s beside %s",
-           path_names[runs.all[0].path], duration_text(p99_of(runs.all)).text,
+           path_names[runs.all[0].path], duration_text(runs.all[0].p99_us).text,
            competitor_words(runs.all[0].sharing));
     if (best && best != runs.all)
         APPEND(finding.headline, ", and %s beside background work under %s",
-               duration_text(p99_of(best)).text, best->policy);
+               duration_text(best->p99_us).text, best->policy);
     APPEND(finding.headline, ".");
     if (unshielded && best && best != unshielded) {
-        const double percent_left = 100 * waves_of(best) / waves_of(unshielded);
-        APPEND(finding.notes, "Under none that is %s", duration_text(p99_of(unshielded)).text);
+        const double percent_left = 100 * best->waves_per_s / unshielded->waves_per_s;
+        APPEND(finding.notes, "Under none that is %s", duration_text(unshielded->p99_us).text);
         if (!isnan(percent_left))
             APPEND(finding.notes,
                    "; %s leaves the background %.0f%% of the throughput that it has then",
@@ -77,6 +69,6 @@ struct finding policy_finding(const struct results *results)
     }
     if (elsewhere)
         APPEND(finding.notes, "%sBeside another process, the lowest is %s.",
-               *finding.notes ? " " : "", duration_text(p99_of(elsewhere)).text);
+               *finding.notes ? " " : "", duration_text(elsewhere->p99_us).text);
     return finding;
 }

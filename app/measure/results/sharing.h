@@ -11,6 +11,8 @@ struct shared_run {
     enum path_id path;
     const struct sharing *sharing;
     const struct series *series;
+    double p99_us;      // Of the latency.
+    double waves_per_s; // The competitor's, or NAN.
 };
 
 // In the order that their groups began.

@@ -11,11 +11,16 @@ struct table_row {
     int count;
 };
 
-extern const struct table_row series_headings, kernel_headings, shared_headings;
+// The first row has the headings.
+struct table {
+    struct table_row rows[1 + MAX_KERNEL_TIMES];
+    int count;
+};
+_Static_assert(MAX_KERNEL_TIMES >= MAX_SHARED_RUNS, "the kernels' table is the longest");
 
-struct table_row series_row(enum path_id id, const struct series *series);
-struct table_row kernel_row(const struct kernel_time *kernel);
-struct table_row shared_row(const struct shared_run *run);
+struct table series_table(const struct group *group);
+struct table kernel_table(const struct results *results);
+struct table shared_table(const struct shared_runs *runs);
 
 // What the columns mean.
 extern const char series_legend[], shared_legend[];
