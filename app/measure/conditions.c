@@ -45,11 +45,6 @@ struct conditions_text conditions_text(const struct settings *conditions)
     return out;
 }
 
-const char *competitor_name(const struct sharing *sharing)
-{
-    return competitor_names[competitor_of(sharing)];
-}
-
 const char *competitor_words(const struct sharing *sharing)
 {
     static const char *const words[COMPETITOR_COUNT] = {"nothing", "background work",

@@ -32,6 +32,5 @@ struct conditions_text {
 };
 struct conditions_text conditions_text(const struct settings *conditions);
 
-// For files, where it must not change, and for people.
-const char *competitor_name(const struct sharing *sharing);
+// For people. Files have competitor_names, which must not change.
 const char *competitor_words(const struct sharing *sharing);

@@ -1,7 +1,6 @@
 #include "measure/captures/recorder.h"
 
 #include "measure/report/report.h"
-#include "measure/results/results_json.h"
 
 static enum status refuse_collisions(const struct recorder *recorder)
 {

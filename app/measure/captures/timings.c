@@ -59,7 +59,7 @@ static void write_row(void *context, FILE *csv, const struct frame_record *recor
                 conditions->in_flight, record->lag, record->round);
     if (sharing_has_schedule(&conditions->sharing))
         fprintf(csv, ",%s,%s", policy_text(&conditions->sharing).text,
-                competitor_name(&conditions->sharing));
+                competitor_names[competitor_of(&conditions->sharing)]);
     if (timings->has_passes)
         write_cell(csv, cells[MEASURE_PASS]);
     fputc('\n', csv);

@@ -189,8 +189,8 @@ static void draw_histogram(FILE *html, const struct distribution *times, struct 
     double below = 0;
     for (int i = 0; i < HISTOGRAM_BARS; i++) {
         const double edge = axis.start + (axis.end - axis.start) * (i + 1) / HISTOGRAM_BARS;
-        const double below_edge =
-            i + 1 < HISTOGRAM_BARS ? distribution_count_below(times, edge) : (double)times->count;
+        const double below_edge = i + 1 < HISTOGRAM_BARS ? distribution_count_below(times, edge)
+                                                         : (double)times->all.count;
         counts[i] = below_edge - below;
         tallest = fmax(tallest, counts[i]);
         below = below_edge;
@@ -227,7 +227,7 @@ static void draw_distribution(FILE *html, const struct series *series, struct in
     for (size_t i = 0; i < COUNT_OF(marked); i++)
         fprintf(html, "<span>P%u <b>%s</b></span> ", marked[i],
                 duration_text(distribution_percentile(times, marked[i])).text);
-    fprintf(html, "<span>worst <b>%s</b></span></p>\n", duration_text(times->most).text);
+    fprintf(html, "<span>worst <b>%s</b></span></p>\n", duration_text(times->all.most).text);
 }
 
 static double height_of(double value, struct interval axis)
@@ -264,7 +264,7 @@ static void draw_trend(FILE *html, const struct series *series, struct interval 
     char height[64] = "";
     char width[64] = "";
     APPEND(height, "↕ 0 to %s", duration_text(axis.end).text);
-    APPEND(width, "↔ %" PRIu64 " frame%s", times->count, times->count == 1 ? "" : "s");
+    APPEND(width, "↔ %" PRIu64 " frame%s", times->all.count, times->all.count == 1 ? "" : "s");
     draw_axis(html, height, width);
 }
 
@@ -325,7 +325,7 @@ void chart_each_path(FILE *html, const struct group *group, const struct path_ch
     fprintf(html, "<div%s>\n", chart->needs_frame_time ? " class=cards" : "");
     for (const enum path_id *id = ranking.paths; id < ranking.paths + ranking.count; id++) {
         const struct series *series = group->series[*id];
-        if (chart->needs_frame_time && series->times[MEASURE_FRAME].count == 0)
+        if (chart->needs_frame_time && series->times[MEASURE_FRAME].all.count == 0)
             continue;
         const bool is_apart = is_off_scale(group, *id);
         fprintf(html, "<figure><figcaption>%s%s</figcaption>\n", path_names[*id],

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stddef.h>
 
-#include "base/status.h"
-
 #define LOWEST_US 0.25
 
 // The bin's number, and after the point, how far into it.
@@ -18,34 +16,32 @@ void distribution_add(struct distribution *distribution, double microseconds)
 {
     if (isnan(microseconds))
         return;
-    const bool is_first = distribution->count++ == 0;
-    distribution->least = is_first ? microseconds : fmin(distribution->least, microseconds);
-    distribution->most = is_first ? microseconds : fmax(distribution->most, microseconds);
+    tally_add(&distribution->all, microseconds);
     distribution->bins[(size_t)position_of(microseconds)]++;
 }
 
 // Only the bins in use, so that the rest stay pages that were never touched.
 void distribution_clear(struct distribution *distribution)
 {
-    for (size_t bin = (size_t)position_of(distribution->least);
-         bin <= (size_t)position_of(distribution->most); bin++)
+    for (size_t bin = (size_t)position_of(distribution->all.least);
+         bin <= (size_t)position_of(distribution->all.most); bin++)
         distribution->bins[bin] = 0;
-    distribution->count = 0;
+    distribution->all = (struct tally){0};
 }
 
 double distribution_percentile(const struct distribution *distribution, unsigned percent)
 {
-    if (distribution->count == 0)
+    if (distribution->all.count == 0)
         return NAN;
-    const uint64_t rank = (distribution->count * percent + 99) / 100;
-    if (rank <= 1 || rank == distribution->count)
-        return rank <= 1 ? distribution->least : distribution->most;
+    const uint64_t rank = (distribution->all.count * percent + 99) / 100;
+    if (rank <= 1 || rank == distribution->all.count)
+        return rank <= 1 ? distribution->all.least : distribution->all.most;
 
     size_t bin = 0;
     for (uint64_t seen = distribution->bins[0]; seen < rank;)
         seen += distribution->bins[++bin];
     const double middle = LOWEST_US * exp2(((double)bin + 0.5) / BINS_PER_DOUBLING);
-    return fmin(fmax(middle, distribution->least), distribution->most);
+    return fmin(fmax(middle, distribution->all.least), distribution->all.most);
 }
 
 double distribution_count_below(const struct distribution *distribution, double microseconds)

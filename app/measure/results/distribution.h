@@ -1,7 +1,7 @@
 // Percentiles of any number of times, in a fixed amount of memory.
 #pragma once
 
-#include <stdint.h>
+#include "base/tally.h"
 
 // Bins are this much finer than their value, so a percentile is within 0.05%.
 #define BINS_PER_DOUBLING 1024
@@ -9,8 +9,7 @@
 
 // Zeroed, it is empty.
 struct distribution {
-    uint64_t count;
-    double least, most;
+    struct tally all;
     uint64_t bins[DOUBLINGS * BINS_PER_DOUBLING];
 };
 

@@ -18,21 +18,6 @@ static bool are_level(const struct group *group, enum path_id a, enum path_id b)
     return 100 * gap / fmin(frame_us(group, a), frame_us(group, b)) <= fmax(spreads, LEVEL_PERCENT);
 }
 
-struct lead_text {
-    char text[32];
-};
-
-// "12% above" or "2.8 times".
-static struct lead_text lead_text(double ratio)
-{
-    struct lead_text out = {0};
-    if (ratio < 1.5)
-        APPEND(out.text, "%.0f%% above", 100 * (ratio - 1));
-    else
-        APPEND(out.text, "%.1f times", ratio);
-    return out;
-}
-
 static void tell_of_one(struct finding *finding, const struct group *group, enum path_id id)
 {
     static const char *const stages[MEASURE_COUNT] = {
@@ -64,14 +49,19 @@ static void tell_of_several(struct finding *finding, const struct group *group, 
                             enum path_id second)
 {
     const double fastest = frame_us(group, first);
+    const double ratio = frame_us(group, second) / fastest;
+    char lead[32] = "";
+    if (ratio < 1.5)
+        APPEND(lead, "%.0f%% above", 100 * (ratio - 1));
+    else
+        APPEND(lead, "%.1f times", ratio);
     if (are_level(group, first, second))
         APPEND(finding->headline, "%s and %s are level, at %s and %s a frame.", path_names[first],
                path_names[second], duration_text(fastest).text,
                duration_text(frame_us(group, second)).text);
     else
         APPEND(finding->headline, "%s is fastest, at %s a frame: %s the frame rate of %s.",
-               path_names[first], duration_text(fastest).text,
-               lead_text(frame_us(group, second) / fastest).text, path_names[second]);
+               path_names[first], duration_text(fastest).text, lead, path_names[second]);
 }
 
 static void compare_apis(struct finding *finding, const struct group *group)

@@ -4,7 +4,7 @@
 
 static void add_to_trend(struct series *series, double frame_us)
 {
-    const uint64_t index = series->times[MEASURE_FRAME].count;
+    const uint64_t index = series->times[MEASURE_FRAME].all.count;
     if (index >> series->trend_merges == TREND_POINTS) {
         for (size_t i = 0; i < TREND_POINTS; i++)
             series->trend[i] = i < TREND_POINTS / 2
@@ -62,17 +62,14 @@ void series_add(struct series *series, const struct frame_record *record)
     keep_sample(series, record);
 
     const bool is_paced = !isnan(measures[MEASURE_FRAME]);
-    const bool has_paced = series->times[MEASURE_FRAME].count > 0;
+    const bool has_paced = series->times[MEASURE_FRAME].all.count > 0;
     if (is_paced) {
         add_to_round(series, record->round, measures[MEASURE_FRAME]);
         add_to_trend(series, measures[MEASURE_FRAME]);
     }
     for (int i = 0; i < MEASURE_COUNT && (is_paced || !has_paced); i++) {
-        if (is_paced && !has_paced) {
-            series->measures[i] = (struct tally){0};
+        if (is_paced && !has_paced)
             distribution_clear(&series->times[i]);
-        }
-        tally_add(&series->measures[i], measures[i]);
         distribution_add(&series->times[i], measures[i]);
     }
 }

@@ -1,7 +1,6 @@
 // One path's frames under one set of conditions, boiled down to a fixed size.
 #pragma once
 
-#include "base/tally.h"
 #include "measure/frame_record.h"
 #include "measure/results/distribution.h"
 
@@ -19,7 +18,6 @@ struct pixel_check {
 // not off pace, or if there is none such, the rest.
 struct series {
     uint64_t frame_count;
-    struct tally measures[MEASURE_COUNT];
     struct distribution times[MEASURE_COUNT];
     struct deadline_stats deadlines;
 
@@ -42,7 +40,7 @@ void series_add(struct series *series, const struct frame_record *record);
 
 static inline double series_mean(const struct series *series, enum measure measure)
 {
-    return tally_mean(series->measures[measure]);
+    return tally_mean(series->times[measure].all);
 }
 
 static inline double series_percentile(const struct series *series, enum measure measure,

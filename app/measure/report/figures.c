@@ -1,6 +1,5 @@
-#include "measure/results/results_json.h"
-
 #include "base/text.h"
+#include "measure/report/report.h"
 #include "measure/results/finding.h"
 #include "measure/run_description.h"
 
@@ -74,7 +73,7 @@ static json_t *describe_group(const struct group *group, bool is_replayed)
     json_put(&out, "vsync", json_boolean(conditions->vsync));
     describe_effects(&out, &conditions->effects);
     describe_sharing(&out, &conditions->sharing);
-    json_put(&out, "beside", json_text(competitor_name(&conditions->sharing)));
+    json_put(&out, "beside", json_text(competitor_names[competitor_of(&conditions->sharing)]));
     json_put(&out, "finding", json_text(group_finding(group).headline));
     json_put(&out, "paths", paths);
     if (is_replayed)
