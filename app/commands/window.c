@@ -41,7 +41,7 @@ static enum status take_screenshot(struct run *run)
 
 static void end_capture(struct run *run)
 {
-    const unsigned long long rows = run->recorder.timings.row_count;
+    const unsigned long long rows = run->recorder.timings.writer.frame_count;
     if (timings_close(&run->recorder.timings) != STATUS_OK)
         engine_tell(run->engine, "%s", failure_take());
     else if (rows == 0)

@@ -5,7 +5,7 @@
 static enum status refuse_collisions(const struct recorder *recorder)
 {
     const struct output_file *files[] = {
-        &recorder->timings.csv.file.output,
+        &recorder->timings.writer.file.output,
         &recorder->timings.description,
         &recorder->trace.writer.file.output,
         &recorder->report,
@@ -40,7 +40,8 @@ enum status recorder_describe(struct recorder *recorder, json_t *run)
 {
     if (!run)
         return FAIL_NO_MEMORY();
-    timings_describe(&recorder->timings, run);
+    if (timings_are_open(&recorder->timings) && !recorder->timings.run)
+        recorder->timings.run = json_incref(run);
     if (recorder->run)
         json_decref(run);
     else
@@ -61,10 +62,14 @@ static void note_if_lost(struct recorder *recorder, enum status status)
 
 enum status recorder_add(struct recorder *recorder, const struct frame_record *record)
 {
-    if (!timings_add(&recorder->timings, record))
+    struct writer *trace = &recorder->trace.writer;
+    if (!writer_add(&recorder->timings.writer, record))
         note_if_lost(recorder, timings_close(&recorder->timings));
-    if (!trace_add(&recorder->trace, record))
-        note_if_lost(recorder, trace_close(&recorder->trace));
+    if (trace->is_open && trace->frame_count == 0 && isnan(record->timeline.render.start))
+        notice("the trace has no graphics track, as the driver cannot relate its clock to the "
+               "host's");
+    if (!writer_add(trace, record))
+        note_if_lost(recorder, writer_close(trace));
     if (recorder->keeps_results)
         TRY(results_add(&recorder->results, record));
     return *recorder->first_loss && !recorder->outlives_captures ? STATUS_FAILED : STATUS_OK;
@@ -90,7 +95,7 @@ enum status recorder_close(struct recorder *recorder)
     output_file_discard(&recorder->report);
     output_file_discard(&recorder->json);
     note_if_lost(recorder, timings_close(&recorder->timings));
-    note_if_lost(recorder, trace_close(&recorder->trace));
+    note_if_lost(recorder, writer_close(&recorder->trace.writer));
     results_free(&recorder->results);
     json_decref(recorder->run);
     recorder->run = NULL;

@@ -91,30 +91,16 @@ enum status timings_open(struct timings *timings, const char *csv_path)
 {
     static const struct capture_format format = {"--timings", ".csv", write_row,
                                                  .on_written = save_description};
-    TRY(writer_open(&timings->csv, csv_path, &format, timings));
-    return timings->csv.file.output.is_ordinary
+    TRY(writer_open(&timings->writer, csv_path, &format, timings));
+    return timings->writer.file.output.is_ordinary
                ? output_file_claim(&timings->description, timings_description_name(csv_path).text,
                                    "--timings", ".json")
                : STATUS_OK;
 }
 
-void timings_describe(struct timings *timings, json_t *run)
-{
-    if (timings_are_open(timings) && !timings->run)
-        timings->run = json_incref(run);
-}
-
-bool timings_add(struct timings *timings, const struct frame_record *record)
-{
-    if (!timings_are_open(timings))
-        return true;
-    timings->row_count++;
-    return writer_add(&timings->csv, record);
-}
-
 enum status timings_close(struct timings *timings)
 {
-    enum status status = writer_close(&timings->csv);
+    enum status status = writer_close(&timings->writer);
     if (status == STATUS_OK && timings->has_header && timings->description.stream)
         status = output_file_commit(&timings->description);
     output_file_discard(&timings->description);

@@ -5,10 +5,9 @@
 #include "base/names.h"
 #include "measure/captures/writer.h"
 
-// Zeroed, it takes rows and writes nothing.
+// Zeroed, it is closed. Its rows are given to the writer.
 struct timings {
-    struct writer csv;
-    uint64_t row_count;
+    struct writer writer;
 
     // Set before the first row.
     struct output_file description; // Not claimed if the CSV goes to a device or pipe.
@@ -24,14 +23,10 @@ struct timings {
 struct file_name timings_description_name(const char *csv_path);
 
 enum status timings_open(struct timings *timings, const char *csv_path);
-void timings_describe(struct timings *timings, json_t *run);
-
-// False once a write has failed. timings_close then gives the cause.
-bool timings_add(struct timings *timings, const struct frame_record *record);
 
 static inline bool timings_are_open(const struct timings *timings)
 {
-    return timings->csv.is_open;
+    return timings->writer.is_open;
 }
 
 // With no rows, older files stay as they were.

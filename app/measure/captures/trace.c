@@ -170,18 +170,3 @@ enum status trace_open(struct trace *trace, const char *path)
                                                  .write_ending = write_ending};
     return writer_open(&trace->writer, path, &format, trace);
 }
-
-bool trace_add(struct trace *trace, const struct frame_record *record)
-{
-    if (!trace->writer.is_open)
-        return true;
-    if (trace->frame_count++ == 0 && isnan(record->timeline.render.start))
-        notice("the trace has no graphics track, as the driver cannot relate its clock to the "
-               "host's");
-    return writer_add(&trace->writer, record);
-}
-
-enum status trace_close(struct trace *trace)
-{
-    return writer_close(&trace->writer);
-}

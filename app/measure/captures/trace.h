@@ -4,11 +4,10 @@
 #include "base/json.h"
 #include "measure/captures/writer.h"
 
-// Zeroed, it takes frames and writes nothing.
+// Zeroed, it is closed. Once it is open, its writer takes the frames, and closes it.
 struct trace {
     struct writer writer;
     json_t *run; // Set before the first frame, it must last until the trace is closed.
-    uint64_t frame_count;
 
     // Only the writer's thread uses these.
     FILE *stream;
@@ -19,9 +18,3 @@ struct trace {
 };
 
 enum status trace_open(struct trace *trace, const char *path);
-
-// False once a write has failed. trace_close then gives the cause.
-bool trace_add(struct trace *trace, const struct frame_record *record);
-
-// With no frames, an older file stays as it was.
-enum status trace_close(struct trace *trace);

@@ -126,6 +126,9 @@ enum status writer_open(struct writer *writer, const char *path,
 
 bool writer_add(struct writer *writer, const struct frame_record *record)
 {
+    if (!writer->is_open)
+        return true;
+    writer->frame_count++;
     pthread_mutex_lock(&writer->lock);
     while (!writer->has_failed && writer->queued_count == QUEUE_FRAMES)
         pthread_cond_wait(&writer->changed, &writer->lock);

@@ -30,6 +30,7 @@ struct writer {
     locale_t locale;
     pthread_t thread;
     bool is_open;
+    uint64_t frame_count;
     struct frame_record *queues; // Two. One fills while the other is written.
 
     pthread_mutex_t lock; // For the rest.
@@ -45,7 +46,7 @@ enum status writer_open(struct writer *writer, const char *path,
                         const struct capture_format *format, void *context);
 
 // Waits only if the file has fallen far behind. False once a write has failed, and writer_close
-// then gives the cause.
+// then gives the cause. A closed writer takes frames and writes nothing.
 bool writer_add(struct writer *writer, const struct frame_record *record);
 
 // Writes what is left. Call it even if opening failed.

@@ -128,22 +128,21 @@ static enum status read_count(const struct reader *reader, enum column column, u
     return STATUS_OK;
 }
 
-// A colon may follow the name, as in "green:32".
+// A colon may follow the name, as in "green:32". An enum with no negative value is an unsigned.
 static enum status read_name(const struct reader *reader, enum column column,
-                             const char *const *names, int *out)
+                             const char *const *names, unsigned *out)
 {
     const char *text = cell_of(reader, column);
-    *out = find_name(names, text, strcspn(text, ":"));
-    return *out >= 0 ? STATUS_OK : refuse_cell(reader, column, "which this release does not know");
+    const int index = find_name(names, text, strcspn(text, ":"));
+    *out = (unsigned)index;
+    return index >= 0 ? STATUS_OK : refuse_cell(reader, column, "which this release does not know");
 }
 
 // Rows --------------------------------------------------------------------------------------------
 
 static enum status read_bench_cells(const struct reader *reader, struct row *row)
 {
-    int workload = 0;
-    TRY(read_name(reader, COLUMN_WORKLOAD, workload_names, &workload));
-    row->workload = (enum workload)workload;
+    TRY(read_name(reader, COLUMN_WORKLOAD, workload_names, &row->workload));
     TRY(read_count(reader, COLUMN_IN_FLIGHT, 1, MAX_SLOTS, &row->in_flight));
     TRY(read_count(reader, COLUMN_LAG, 0, MAX_SLOTS, &row->lag));
     return read_count(reader, COLUMN_ROUND, 1, UINT32_MAX, &row->round);
@@ -151,14 +150,10 @@ static enum status read_bench_cells(const struct reader *reader, struct row *row
 
 static enum status read_sharing_cells(const struct reader *reader, struct row *row)
 {
-    int policy = 0;
-    int beside = 0;
-    TRY(read_name(reader, COLUMN_ISOLATE, policy_names, &policy));
-    TRY(read_name(reader, COLUMN_BESIDE, competitor_names, &beside));
+    TRY(read_name(reader, COLUMN_ISOLATE, policy_names, &row->policy));
+    TRY(read_name(reader, COLUMN_BESIDE, competitor_names, &row->beside));
     const char *colon = strchr(cell_of(reader, COLUMN_ISOLATE), ':');
-    row->policy = (enum policy)policy;
     row->green_sms = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
-    row->beside = (enum competitor)beside;
     return STATUS_OK;
 }
 
@@ -173,11 +168,9 @@ static enum status read_row(const struct reader *reader, const struct rows *rows
                     line->number, line->count, line->count == 1 ? "" : "s", reader->header_count);
 
     double frame = 0;
-    int path = 0;
     TRY(read_whole(reader, COLUMN_FRAME, 0, LARGEST_NUMBER, &frame));
-    TRY(read_name(reader, COLUMN_PATH, path_names, &path));
-    *row =
-        (struct row){(uint64_t)frame, line->number, (enum path_id)path, .times[MEASURE_WAIT] = NAN};
+    *row = (struct row){(uint64_t)frame, line->number, .times[MEASURE_WAIT] = NAN};
+    TRY(read_name(reader, COLUMN_PATH, path_names, &row->path));
     TRY(read_count(reader, COLUMN_WIDTH, 1, UINT32_MAX, &row->size.width));
     TRY(read_count(reader, COLUMN_HEIGHT, 1, UINT32_MAX, &row->size.height));
     TRY(read_number(reader, COLUMN_START, &row->start_us));
