@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "commands/bench/bench.h"
-#include "commands/bench/kernels.h"
 #include "commands/bench/pixels.h"
 #include "commands/bench/test_picture.h"
 #include "commands/commands.h"
@@ -110,15 +109,8 @@ static enum status set_scene(struct bench *bench, enum workload workload, struct
     settings.render_load_steps = 0;
     settings.pass = (struct pass_needs){workload >= WORKLOAD_PASS, workload >= WORKLOAD_PASS,
                                         .rows = workload == WORKLOAD_POINTER ? 1u << INPUT : 0};
-    return run_change_picture(bench->run, settings, NULL);
-}
-
-static enum status set_depth(struct bench *bench, struct depth depth)
-{
-    struct settings settings = engine_settings(bench->engine);
-    settings.in_flight = depth.in_flight;
-    settings.lag = depth.lag;
-    return engine_change(bench->engine, settings, NULL);
+    TRY(run_change_picture(bench->run, settings, NULL));
+    return comparison_prepare(bench);
 }
 
 static enum status run_workload(struct bench *bench, enum workload workload, struct extent size,
@@ -126,11 +118,13 @@ static enum status run_workload(struct bench *bench, enum workload workload, str
 {
     const struct depths depths = depths_of(&bench->options);
     TRY(set_scene(bench, workload, size));
-    TRY(comparison_prepare(bench));
     if (workload == WORKLOAD_HEAVY)
         TRY(heavy_load(bench, first_of(paths)));
     for (int i = 0; i < depths.count && !interrupt_has_come(); i++) {
-        TRY(set_depth(bench, depths.all[i]));
+        struct settings settings = engine_settings(bench->engine);
+        settings.in_flight = depths.all[i].in_flight;
+        settings.lag = depths.all[i].lag;
+        TRY(engine_change(bench->engine, settings, NULL));
         TRY(comparison_run(bench, paths));
     }
     return STATUS_OK;
@@ -170,8 +164,7 @@ static enum status bench_paths(struct bench *bench)
                 TRY(run_workload(bench, workload, bench->options.sizes[size], paths));
         }
     }
-    return cuda_paths ? time_kernels(device, &bench->options, KERNELS_FLOOR_ONLY, bench->results)
-                      : STATUS_OK;
+    return cuda_paths ? time_kernels(bench, device) : STATUS_OK;
 }
 
 static enum status bench_kernels(struct bench *bench)
@@ -183,18 +176,16 @@ static enum status bench_kernels(struct bench *bench)
         return FAIL(STATUS_UNAVAILABLE, "the kernels cannot run: %s", refusal);
     TRY(run_describe(bench->run));
     choose_sizes(&bench->options, true);
-    return time_kernels(engine_path(bench->engine, PATH_COPY).cuda->device, &bench->options,
-                        KERNELS_ALL, bench->results);
+    return time_kernels(bench, engine_path(bench->engine, PATH_COPY).cuda->device);
 }
 
-static enum status bench_isolation(struct bench *bench, const struct neighbour *neighbour)
+static enum status bench_isolation(struct bench *bench)
 {
     if (bench->options.size_count > 1 || depths_of(&bench->options).count > 1)
         return FAIL(STATUS_BAD_INPUT, "baton bench isolation takes one --size and one --in-flight");
     TRY(find_paths(bench));
     TRY(set_scene(bench, WORKLOAD_EFFECTS, bench->options.sizes[0]));
-    TRY(comparison_prepare(bench));
-    return compare_policies(bench, neighbour);
+    return compare_policies(bench);
 }
 
 // It begins on the path that gives it the right pixels, with the GPU to itself.
@@ -217,32 +208,29 @@ static enum status open_engine(struct bench *bench)
     return FAIL(status, "%s", engine_path(run->engine, PATH_CPU).refusal);
 }
 
-static enum status run_bench(struct run *run, const struct neighbour *neighbour)
+static enum status run_bench(struct bench *bench, enum command command)
 {
-    struct bench bench = {run, .results = &run->recorder.results, .options = run->options.bench};
-    TRY(open_engine(&bench));
-    const enum command command = run->options.command;
-    const enum status status = command == COMMAND_BENCH ? bench_paths(&bench)
-                               : command == COMMAND_BENCH_KERNELS
-                                   ? bench_kernels(&bench)
-                                   : bench_isolation(&bench, neighbour);
-    block_drop(&bench.expected.pixels);
-    progress_clear(&bench.progress);
-    bench.results->is_cut_short = status != STATUS_OK || interrupt_has_come();
-    print_results(bench.results, run->recorder.run);
+    // A process that has started a driver cannot fork one that uses it, so the neighbour comes
+    // first.
+    if (command == COMMAND_BENCH_ISOLATION)
+        TRY(neighbour_create(&bench->neighbour, &bench->run->options.settings.sharing));
+    TRY(open_engine(bench));
+    const enum status status = command == COMMAND_BENCH           ? bench_paths(bench)
+                               : command == COMMAND_BENCH_KERNELS ? bench_kernels(bench)
+                                                                  : bench_isolation(bench);
+    if (bench->progress.is_showing)
+        fputs("\r\033[K", stderr);
+    bench->results->is_cut_short = status != STATUS_OK || interrupt_has_come();
+    print_results(bench->results, bench->run->recorder.run);
     TRY(status);
-    return pixels_verdict(bench.results);
+    return pixels_verdict(bench->results);
 }
 
-// A process that has started a driver cannot fork one that uses it, so the neighbour comes first.
 enum status command_bench(struct run *run)
 {
-    struct neighbour neighbour = {0};
-    enum status status = run->options.command == COMMAND_BENCH_ISOLATION
-                             ? neighbour_create(&neighbour, &run->options.settings.sharing)
-                             : STATUS_OK;
-    if (status == STATUS_OK)
-        status = run_bench(run, &neighbour);
-    neighbour_destroy(&neighbour);
+    struct bench bench = {run, .results = &run->recorder.results, .options = run->options.bench};
+    const enum status status = run_bench(&bench, run->options.command);
+    block_drop(&bench.expected.pixels);
+    neighbour_destroy(&bench.neighbour);
     return status;
 }

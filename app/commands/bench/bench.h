@@ -2,9 +2,15 @@
 #pragma once
 
 #include "commands/bench/neighbour.h"
-#include "commands/bench/progress.h"
 #include "commands/run.h"
 #include "engine/changes.h"
+
+// On stderr: a line for each comparison, which a terminal overwrites with each turn.
+struct progress {
+    int begun, total;
+    char title[200];
+    bool is_showing;
+};
 
 struct bench {
     struct run *run;
@@ -13,7 +19,8 @@ struct bench {
     struct bench_options options; // With only the paths that are available.
     struct effects effects;
     struct progress progress;
-    struct snapshot expected; // The picture that every path is held to.
+    struct neighbour neighbour; // Only for baton bench isolation.
+    struct snapshot expected;   // The picture that every path is held to.
 
     // Only the frames from the first of these up to the second are recorded.
     uint64_t timed_from, timed_to;
@@ -35,7 +42,15 @@ enum status comparison_run(struct bench *bench, uint32_t paths);
 enum status heavy_load(struct bench *bench, enum path_id id);
 
 // Adds a group to the results for each policy and competitor.
-enum status compare_policies(struct bench *bench, const struct neighbour *neighbour);
+enum status compare_policies(struct bench *bench);
+
+// Adds the memory floor at each size to the results, and for baton bench kernels, each effect. It
+// leaves no CUDA context current, so the engine must make no more frames.
+#if BATON_WITH_CUDA
+enum status time_kernels(struct bench *bench, int device);
+#else
+#define time_kernels(bench, device) ((void)(device), FAIL_NO_TOOLKIT())
+#endif
 
 // On stdout, ending with the finding. Nothing, if there are no results.
 void print_results(const struct results *results, const json_t *run);

@@ -1,5 +1,7 @@
 #include "commands/bench/bench.h"
 
+#include <unistd.h>
+
 #include "base/clock.h"
 #include "commands/bench/pixels.h"
 #include "commands/interrupt.h"
@@ -102,6 +104,22 @@ static enum status try_path(struct bench *bench, enum path_id id, const char *co
     if (refusal)
         snprintf(bench->results->unavailable[id], REASON_BYTES, "on %s: %s", conditions, refusal);
     return STATUS_OK;
+}
+
+static void progress_begin(struct progress *progress, const char *title)
+{
+    snprintf(progress->title, sizeof progress->title, "%d of %d: %s", ++progress->begun,
+             progress->total, title);
+    if (!isatty(STDERR_FILENO))
+        notice("%s", progress->title);
+}
+
+static void progress_show(struct progress *progress, unsigned round, unsigned rounds,
+                          const char *path)
+{
+    progress->is_showing = isatty(STDERR_FILENO);
+    if (progress->is_showing)
+        fprintf(stderr, "\r%s, round %u of %u, %s\033[K", progress->title, round, rounds, path);
 }
 
 enum status comparison_run(struct bench *bench, uint32_t paths)

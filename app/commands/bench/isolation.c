@@ -20,8 +20,7 @@ static const char *lack_of(enum path_id id, struct sharing sharing)
     return path_lacks(&(struct settings){.path = id, .sharing = sharing});
 }
 
-static struct trials list_trials(const struct bench *bench, uint32_t paths,
-                                 const struct neighbour *neighbour)
+static struct trials list_trials(const struct bench *bench, uint32_t paths)
 {
     struct trials trials = {0};
     for (enum competitor beside = 0; beside < COMPETITOR_COUNT; beside++) {
@@ -29,7 +28,8 @@ static struct trials list_trials(const struct bench *bench, uint32_t paths,
             struct sharing sharing = bench->run->options.settings.sharing;
             sharing.policy = policy;
             sharing.background_us = beside == COMPETITOR_NOTHING ? 0 : sharing.background_us;
-            sharing.neighbours_waves = beside == COMPETITOR_PROCESS ? neighbour->wave_count : NULL;
+            sharing.neighbours_waves =
+                beside == COMPETITOR_PROCESS ? bench->neighbour.wave_count : NULL;
             // With the GPU to themselves, frames fare as under none, unless they have fewer SMs.
             const bool is_wanted = beside == COMPETITOR_NOTHING && policy != POLICY_GREEN
                                        ? policy == POLICY_NONE
@@ -82,20 +82,20 @@ static enum status set_up(const struct trial *trial, struct bench *bench, bool *
     return STATUS_OK;
 }
 
-static enum status run_trial(const struct trial *trial, struct bench *bench,
-                             const struct neighbour *neighbour)
+static enum status run_trial(const struct trial *trial, struct bench *bench)
 {
     const bool has_neighbour = trial->sharing.neighbours_waves != NULL;
     if (has_neighbour)
-        TRY(neighbour_start(neighbour, engine_path(bench->engine, trial->path).cuda->device));
+        TRY(neighbour_start(&bench->neighbour,
+                            engine_path(bench->engine, trial->path).cuda->device));
     TRY(comparison_run(bench, 1u << trial->path));
-    return has_neighbour ? neighbour_stop(neighbour) : STATUS_OK;
+    return has_neighbour ? neighbour_stop(&bench->neighbour) : STATUS_OK;
 }
 
-enum status compare_policies(struct bench *bench, const struct neighbour *neighbour)
+enum status compare_policies(struct bench *bench)
 {
     const struct trials trials =
-        list_trials(bench, without_unfit_paths(bench, bench->options.paths), neighbour);
+        list_trials(bench, without_unfit_paths(bench, bench->options.paths));
     bench->results->compares_policies = true;
     bench->progress.total = trials.count;
 
@@ -106,7 +106,7 @@ enum status compare_policies(struct bench *bench, const struct neighbour *neighb
             return STATUS_OK;
         TRY(set_up(trial, bench, &is_ready));
         if (is_ready)
-            TRY(run_trial(trial, bench, neighbour));
+            TRY(run_trial(trial, bench));
         else
             bench->progress.begun++;
         has_shared |= is_ready && trial->sharing.background_us > 0;

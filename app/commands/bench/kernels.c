@@ -1,8 +1,8 @@
-#include "commands/bench/kernels.h"
-
+// Each effect by itself, with no graphics API and no hand-off, against the memory floor.
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "commands/bench/bench.h"
 #include "commands/bench/npp.h"
 #include "commands/bench/pixels.h"
 #include "commands/bench/test_picture.h"
@@ -21,6 +21,7 @@ struct rig {
     struct cuda_description description;
     struct stopwatch watch;
     struct lut lut;
+    bool times_effects; // And not only the floor.
     bool has_npp;
 
     // For one size.
@@ -168,7 +169,7 @@ static enum status time_effects(struct rig *rig)
     return time_chain(rig, "default chain", &default_effects);
 }
 
-static enum status time_size(struct rig *rig, struct extent size, enum kernel_choice choice)
+static enum status time_size(struct rig *rig, struct extent size)
 {
     const double frame_bytes =
         (double)extent_pixels(size) * (LINEAR_PIXEL_BYTES + DISPLAY_PIXEL_BYTES);
@@ -184,7 +185,7 @@ static enum status time_size(struct rig *rig, struct extent size, enum kernel_ch
     plan_build_floor(&plan, extent_for_kernels(size));
     rig->floor_us = 0;
     TRY(time_plan(rig, "floor", &plan));
-    return choice == KERNELS_ALL ? time_effects(rig) : STATUS_OK;
+    return rig->times_effects ? time_effects(rig) : STATUS_OK;
 }
 
 static void release_size(struct rig *rig)
@@ -197,11 +198,11 @@ static void release_size(struct rig *rig)
     picture_free(&rig->picture);
 }
 
-static enum status start(struct rig *rig, int device, uint32_t rounds, enum kernel_choice choice)
+static enum status start(struct rig *rig, int device, uint32_t rounds)
 {
     TRY(cuda_stage_create(&rig->cuda, &(baton_context_params){.cuda_device = device},
                           &rig->description));
-    if (choice == KERNELS_ALL) {
+    if (rig->times_effects) {
         TRY(test_lut_create(&rig->lut));
         rig->has_npp = npp_open() == STATUS_OK;
         if (!rig->has_npp)
@@ -210,14 +211,15 @@ static enum status start(struct rig *rig, int device, uint32_t rounds, enum kern
     return stopwatch_create(&rig->watch, rig->cuda.stream, rounds);
 }
 
-enum status time_kernels(int device, const struct bench_options *options, enum kernel_choice choice,
-                         struct results *results)
+enum status time_kernels(struct bench *bench, int device)
 {
-    struct rig rig = {.results = results};
-    enum status status = start(&rig, device, options->rounds, choice);
+    const struct bench_options *options = &bench->options;
+    struct rig rig = {bench->results,
+                      .times_effects = bench->run->options.command == COMMAND_BENCH_KERNELS};
+    enum status status = start(&rig, device, options->rounds);
     rig.watch.should_stop = interrupt_has_come;
     for (int i = 0; i < options->size_count && status == STATUS_OK && !interrupt_has_come(); i++) {
-        status = time_size(&rig, options->sizes[i], choice);
+        status = time_size(&rig, options->sizes[i]);
         release_size(&rig);
     }
     stopwatch_destroy(&rig.watch);
