@@ -1,7 +1,6 @@
 #include "commands/commands.h"
 #include "commands/console.h"
 #include "commands/interrupt.h"
-#include "commands/outputs.h"
 #include "files/picture_load.h"
 #include "files/picture_save.h"
 

@@ -3,6 +3,10 @@
 
 #include "commands/run.h"
 
+// Keeps a run's files apart: those that it writes from those that it reads, and from its summary.
+// It comes before anything is opened or printed.
+enum status outputs_prepare(const struct options *options);
+
 // Scene time is frame / 60, so a run repeats exactly.
 enum status command_render(struct run *run);
 

@@ -1,7 +1,6 @@
 // baton report: the report of an earlier run, from its timings.
 #include "base/text.h"
 #include "commands/commands.h"
-#include "commands/outputs.h"
 #include "measure/replay/replay.h"
 #include "measure/results/finding.h"
 

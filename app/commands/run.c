@@ -167,7 +167,10 @@ enum status run_close(struct run *run, enum status status)
 enum status run_record(void *context, const struct frame_record *record)
 {
     struct run *run = context;
-    summary_add(&run->summary, record);
+    run->summary.latest = *record;
+    run->summary.frames++;
+    run->summary.has_used[record->settings.path] = true;
+    frame_record_count(record, &run->summary.deadlines);
     return recorder_add(&run->recorder, record);
 }
 

@@ -2,10 +2,17 @@
 #pragma once
 
 #include "commands/options/options.h"
-#include "commands/summary.h"
 #include "engine/viewer.h"
 #include "lut.h"
 #include "scene/picture.h"
+
+// For the line that a run ends with.
+struct summary {
+    struct frame_record latest;
+    uint64_t frames;
+    struct deadline_stats deadlines;
+    bool has_used[PATH_ID_COUNT];
+};
 
 // Zeroed, with its options set and any picture in the first of the two, it is ready to open.
 struct run {
@@ -51,6 +58,8 @@ enum status run_save_frame(struct run *run, const char *name);
 
 // Describes the run as it is now, for captures that have just been opened.
 enum status run_describe(struct run *run);
+
+void summary_print(const struct summary *summary, const struct options *options);
 
 // Gives a notice if a frame that is saved with the present settings lacks the picture's glow.
 void run_mention_lost_light(const struct run *run);

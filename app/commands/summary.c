@@ -1,16 +1,7 @@
-#include "commands/summary.h"
-
 #include <inttypes.h>
 
+#include "commands/run.h"
 #include "files/name_pattern.h"
-
-void summary_add(struct summary *summary, const struct frame_record *record)
-{
-    summary->latest = *record;
-    summary->frames++;
-    summary->has_used[record->settings.path] = true;
-    frame_record_count(record, &summary->deadlines);
-}
 
 // "the cpu path", or "the vulkan, gl and cpu paths".
 static void print_paths(const bool has_used[PATH_COUNT])
