@@ -78,10 +78,7 @@ FILE *open_input(const char *name)
 static bool is_taken(unsigned number, const char *const *extensions)
 {
     for (; *extensions; extensions++) {
-        char name[64];
-        struct stat about;
-        snprintf(name, sizeof name, NUMBERED_NAME, number, *extensions);
-        if (lstat(name, &about) == 0)
+        if (lstat(phrase(NUMBERED_NAME, number, *extensions).text, &(struct stat){0}) == 0)
             return true;
     }
     return false;

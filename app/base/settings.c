@@ -1,7 +1,6 @@
 #include "base/settings.h"
 
 #include "base/frame.h"
-#include "base/text.h"
 
 const char *const path_names[] = {"vulkan", "gl", "inline", "copy", "cpu", "auto", "shader", NULL};
 const char *const policy_names[] = {"none", "priority", "green", "paced", NULL};
@@ -50,23 +49,14 @@ enum status settings_check(const struct settings *settings)
     return STATUS_OK;
 }
 
-static struct value_text name_and_count(const char *name, uint32_t count)
+struct phrase blur_text(const struct effects *effects)
 {
-    struct value_text out = {0};
-    APPEND(out.text, "%s", name);
-    if (count > 0)
-        APPEND(out.text, ":%u", count);
-    return out;
+    const bool has_radius = effects->blur != BLUR_NONE && effects->blur_radius > 0;
+    return phrase(has_radius ? "%s:%d" : "%s", blur_names[effects->blur], effects->blur_radius);
 }
 
-struct value_text blur_text(const struct effects *effects)
+struct phrase policy_text(const struct sharing *sharing)
 {
-    const uint32_t radius = effects->blur == BLUR_NONE ? 0 : (uint32_t)effects->blur_radius;
-    return name_and_count(blur_names[effects->blur], radius);
-}
-
-struct value_text policy_text(const struct sharing *sharing)
-{
-    const uint32_t sms = sharing->policy == POLICY_GREEN ? sharing->green_sms : 0;
-    return name_and_count(policy_names[sharing->policy], sms);
+    const bool has_sms = sharing->policy == POLICY_GREEN && sharing->green_sms > 0;
+    return phrase(has_sms ? "%s:%u" : "%s", policy_names[sharing->policy], sharing->green_sms);
 }

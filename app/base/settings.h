@@ -4,6 +4,7 @@
 #include "base/extent.h"
 #include "base/pass.h"
 #include "base/sharing.h"
+#include "base/text.h"
 #include "base/times.h"
 #include "effects.h"
 
@@ -118,8 +119,5 @@ extern const char *const blur_names[];
 extern const char *const tonemap_names[];
 
 // As --blur and --isolate take them.
-struct value_text {
-    char text[24];
-};
-struct value_text blur_text(const struct effects *effects);
-struct value_text policy_text(const struct sharing *sharing);
+struct phrase blur_text(const struct effects *effects);
+struct phrase policy_text(const struct sharing *sharing);

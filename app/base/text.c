@@ -2,8 +2,6 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "base/utf8.h"
 
@@ -24,17 +22,25 @@ void text_append(char *text, size_t room, const char *format, ...)
     va_end(arguments);
 }
 
-struct duration_text duration_text(double microseconds)
+struct phrase phrase(const char *format, ...)
+{
+    struct phrase out;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(out.text, sizeof out.text, format, arguments);
+    va_end(arguments);
+    return out;
+}
+
+struct phrase duration_text(double microseconds)
 {
     static const char *const units[] = {"µs", "ms", "s"};
     if (isnan(microseconds))
-        return (struct duration_text){"–"};
+        return phrase("–");
     double value = microseconds;
     size_t unit = 0;
     for (; fabs(value) >= 999.5 && unit + 1 < COUNT_OF(units); unit++)
         value /= 1000;
     const int decimals = fabs(value) >= 99.95 ? 0 : fabs(value) >= 9.995 || unit == 0 ? 1 : 2;
-    struct duration_text out = {0};
-    APPEND(out.text, "%.*f %s", decimals, value, units[unit]);
-    return out;
+    return phrase("%.*f %s", decimals, value, units[unit]);
 }

@@ -18,8 +18,11 @@ int text_length(const char *text);
 #define APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
 PRINTF_LIKE(3) void text_append(char *text, size_t room, const char *format, ...);
 
-// To about three figures, with its unit: "452 µs", "2.49 ms". NAN is a dash.
-struct duration_text {
-    char text[24];
+// A few words, as a value. In `f(phrase(...).text)`, the text lasts until f has returned.
+struct phrase {
+    char text[256];
 };
-struct duration_text duration_text(double microseconds);
+PRINTF_LIKE(1) struct phrase phrase(const char *format, ...);
+
+// To about three figures, with its unit: "452 µs", "2.49 ms". NAN is a dash.
+struct phrase duration_text(double microseconds);

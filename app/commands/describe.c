@@ -6,9 +6,7 @@
 static json_t *describe_options(const struct options *options)
 {
     const struct settings *settings = &options->settings;
-    char size[32] = "";
-    if (settings->size.width > 0)
-        APPEND(size, "%ux%u", settings->size.width, settings->size.height);
+    const struct phrase size = phrase("%ux%u", settings->size.width, settings->size.height);
     json_t *out = json_object();
     json_put(&out, "image", json_text(options->image));
     json_put(&out, "output", json_text(options->output));
@@ -19,7 +17,7 @@ static json_t *describe_options(const struct options *options)
     json_put(&out, "present", json_text(present_names[options->setup.present]));
     json_put(&out, "path", json_text(path_names[settings->path]));
     json_put(&out, "device", json_text(options->setup.device));
-    json_put(&out, "size", json_text(*size ? size : NULL));
+    json_put(&out, "size", json_text(settings->size.width > 0 ? size.text : NULL));
     json_put(&out, "frames", json_count(options->frames));
     json_put(&out, "cycle", json_count(options->cycle));
     json_put(&out, "in_flight", json_integer(settings->in_flight));

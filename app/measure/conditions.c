@@ -17,7 +17,7 @@ enum workload conditions_workload(const struct settings *conditions)
     return effects_equal(&conditions->effects, &plain_effects) ? WORKLOAD_PLAIN : WORKLOAD_EFFECTS;
 }
 
-struct conditions_text conditions_text(const struct settings *conditions)
+struct phrase conditions_text(const struct settings *conditions)
 {
     static const char *const scenes[WORKLOAD_COUNT] = {
         [WORKLOAD_PLAIN] = "a plain picture",
@@ -27,7 +27,7 @@ struct conditions_text conditions_text(const struct settings *conditions)
         [WORKLOAD_PASS] = "a pass and effects",
         [WORKLOAD_POINTER] = "a pass on a pointer, and effects",
     };
-    struct conditions_text out = {0};
+    struct phrase out = {0};
     const bool is_known = conditions_are_known(conditions);
     const char *unknown = pass_exists(&conditions->pass) ? "frames with a pass" : "frames";
     APPEND(out.text, "%s at %ux%u", is_known ? scenes[conditions_workload(conditions)] : unknown,

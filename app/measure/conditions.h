@@ -27,10 +27,7 @@ static inline bool conditions_are_known(const struct settings *conditions)
 enum workload conditions_workload(const struct settings *conditions);
 
 // Such as "a picture with effects at 1920x1080". It names the slots and lag if they are unusual.
-struct conditions_text {
-    char text[160];
-};
-struct conditions_text conditions_text(const struct settings *conditions);
+struct phrase conditions_text(const struct settings *conditions);
 
 // For people. Files have competitor_names, which must not change.
 const char *competitor_words(const struct sharing *sharing);

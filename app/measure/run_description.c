@@ -67,9 +67,7 @@ json_t *describe_environment(const char *const *starts, size_t count)
             is_wanted |= starts_with(*entry, starts[i]);
         if (!equals || !is_wanted)
             continue;
-        char name[256] = "";
-        APPEND(name, "%.*s", (int)(equals - *entry), *entry);
-        json_t *key = json_text(name);
+        json_t *key = json_text(phrase("%.*s", (int)(equals - *entry), *entry).text);
         json_put(&out, json_string_value(key), json_text(equals + 1));
         json_decref(key);
     }

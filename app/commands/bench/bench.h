@@ -8,7 +8,7 @@
 // On stderr: a line for each comparison, which a terminal overwrites with each turn.
 struct progress {
     int begun, total;
-    char title[200];
+    struct phrase title;
     bool is_showing;
 };
 

@@ -108,10 +108,9 @@ static enum status try_path(struct bench *bench, enum path_id id, const char *co
 
 static void progress_begin(struct progress *progress, const char *title)
 {
-    snprintf(progress->title, sizeof progress->title, "%d of %d: %s", ++progress->begun,
-             progress->total, title);
+    progress->title = phrase("%d of %d: %s", ++progress->begun, progress->total, title);
     if (!isatty(STDERR_FILENO))
-        notice("%s", progress->title);
+        notice("%s", progress->title.text);
 }
 
 static void progress_show(struct progress *progress, unsigned round, unsigned rounds,
@@ -119,13 +118,14 @@ static void progress_show(struct progress *progress, unsigned round, unsigned ro
 {
     progress->is_showing = isatty(STDERR_FILENO);
     if (progress->is_showing)
-        fprintf(stderr, "\r%s, round %u of %u, %s\033[K", progress->title, round, rounds, path);
+        fprintf(stderr, "\r%s, round %u of %u, %s\033[K", progress->title.text, round, rounds,
+                path);
 }
 
 enum status comparison_run(struct bench *bench, uint32_t paths)
 {
     const struct settings settings = engine_settings(bench->engine);
-    const struct conditions_text conditions = conditions_text(&settings);
+    const struct phrase conditions = conditions_text(&settings);
     const uint32_t rounds = bench->options.rounds;
     const double allowance = bench->run->options.frames > 0 ? INFINITY : rounds * ALLOWANCE_US;
     double used[PATH_ID_COUNT] = {0};

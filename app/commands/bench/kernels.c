@@ -150,12 +150,9 @@ static enum status time_effects(struct rig *rig)
 
     TRY(time_module(rig, "auto exposure", &default_effects, PLAN_MODULE_EXPOSURE));
     TRY(time_module(rig, "bloom", &default_effects, PLAN_MODULE_BLOOM));
-    for (int i = 0; tonemap_names[i]; i++) {
-        char name[32] = "";
-        APPEND(name, "tonemap %s", tonemap_names[i]);
-        TRY(time_module(rig, name, &(struct effects){.tonemap = (enum tonemap)i},
-                        PLAN_MODULE_DEVELOP));
-    }
+    for (enum tonemap tonemap = 0; tonemap_names[tonemap]; tonemap++)
+        TRY(time_module(rig, phrase("tonemap %s", tonemap_names[tonemap]).text,
+                        &(struct effects){.tonemap = tonemap}, PLAN_MODULE_DEVELOP));
     TRY(time_chain(rig, "lut 33", &(struct effects){.tonemap = TONEMAP_NONE, .lut = &rig->lut}));
     TRY(time_chain(
         rig, "sharpen",

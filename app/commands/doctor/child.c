@@ -75,14 +75,13 @@ static json_t *await_answer(struct child *child, unsigned seconds, json_t *blank
         return answer;
     }
 
-    char error[128] = "";
     if (!has_ended)
-        APPEND(error, "no answer within %u s", seconds);
-    else if (WIFSIGNALED(state))
-        APPEND(error, "killed by signal %d (%s)", WTERMSIG(state), strsignal(WTERMSIG(state)));
-    else
-        APPEND(error, "exited with %d before it answered", WEXITSTATUS(state));
-    return with_status(blank, has_ended ? "crashed" : "hung", error);
+        return with_status(blank, "hung", phrase("no answer within %u s", seconds).text);
+    const struct phrase error =
+        WIFSIGNALED(state)
+            ? phrase("killed by signal %d (%s)", WTERMSIG(state), strsignal(WTERMSIG(state)))
+            : phrase("exited with %d before it answered", WEXITSTATUS(state));
+    return with_status(blank, "crashed", error.text);
 }
 
 static json_t *fail_to_start(json_t *blank)

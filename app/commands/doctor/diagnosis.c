@@ -295,9 +295,8 @@ static json_t *fill_in(const char *pattern, const json_t *facts)
 {
     char text[2048] = "";
     for (const char *brace; (brace = strchr(pattern, '{')); pattern = strchr(brace, '}') + 1) {
-        char where[64] = "";
-        APPEND(where, "%.*s", (int)strcspn(brace + 1, "}"), brace + 1);
-        const char *value = fact_text(facts, where);
+        const struct phrase where = phrase("%.*s", (int)strcspn(brace + 1, "}"), brace + 1);
+        const char *value = fact_text(facts, where.text);
         APPEND(text, "%.*s%s", (int)(brace - pattern), pattern, value ? value : "unknown");
     }
     APPEND(text, "%s", pattern);

@@ -8,9 +8,7 @@ json_t *fact(const json_t *facts, const char *where)
 {
     for (;;) {
         const size_t length = strcspn(where, ".");
-        char key[64] = "";
-        APPEND(key, "%.*s", (int)length, where);
-        json_t *value = json_object_get(facts, key);
+        json_t *value = json_object_get(facts, phrase("%.*s", (int)length, where).text);
         if (!where[length])
             return json_is_null(value) ? NULL : value;
         facts = value;

@@ -1,8 +1,8 @@
 #include <glob.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/names.h"
 #include "base/text.h"
 #include "commands/doctor/surveys.h"
 #include "measure/run_description.h"
@@ -10,21 +10,17 @@
 #define PCI_VENDOR_NVIDIA "0x10de"
 #define PCI_CLASS_DISPLAY "0x03"
 
-struct text {
-    char text[PATH_MAX];
-};
-
-static struct text under(const char *folder, const char *name)
+static struct file_name under(const char *folder, const char *name)
 {
-    struct text path = {0};
+    struct file_name path = {0};
     APPEND(path.text, "%s/%s", folder, name);
     return path;
 }
 
 // Empty if the file cannot be read.
-static struct text first_line(const char *folder, const char *name)
+static struct phrase first_line(const char *folder, const char *name)
 {
-    struct text line = {0};
+    struct phrase line = {0};
     FILE *file = fopen(under(folder, name).text, "r");
     if (!file)
         return line;
@@ -57,7 +53,7 @@ static json_t *count_nvidia_gpus(const char *root)
 // first word that is only digits and dots.
 static json_t *kernel_module_version(const char *root)
 {
-    struct text line = first_line(root, "proc/driver/nvidia/version");
+    struct phrase line = first_line(root, "proc/driver/nvidia/version");
     for (char *word = strtok(line.text, " \n"); word; word = strtok(NULL, " \n")) {
         if (!word[strspn(word, "0123456789.")] && strchr(word, '.'))
             return json_text(word);
@@ -92,7 +88,7 @@ static json_t *is_container(const char *root)
 
 static bool is_wsl(const char *root)
 {
-    const struct text release = first_line(root, "proc/sys/kernel/osrelease");
+    const struct phrase release = first_line(root, "proc/sys/kernel/osrelease");
     return exists(root, "dev/dxg") || strstr(release.text, "microsoft") ||
            strstr(release.text, "Microsoft");
 }

@@ -38,7 +38,7 @@ const struct option option_table[MAX_OPTIONS] = {
      .for_isolation = "vulkan,inline"},
     {"--cycle", "N", "switch to the next available path every N frames", RUNS, COUNT(cycle, 1, 0)},
     {"--device", "GPU", "which GPU (one that CUDA sees)", RUNS | BENCHES | DOCTOR,
-     .read = read_device, .accepts = DEVICE_NAMES},
+     TEXT(setup.device, DEVICE_NAMES), .read = read_device},
     {"--size", "WxH", "the frame's size (the picture's, or 1280x720; bench: 1080p and 4K)",
      RUNS | BENCHES, RANGE(1, MAX_SIDE), .read = read_size,
      .accepts = "WIDTHxHEIGHT, each from 1 to 16384", .takes_list = true,

@@ -43,10 +43,7 @@ extern const struct option option_table[MAX_OPTIONS];
 bool option_read(const struct option *option, const char *text, struct options *options);
 
 // Such as "a number from 0 to 1". It is empty if the option takes no value.
-struct accepts_text {
-    char text[80];
-};
-struct accepts_text option_accepts(const struct option *option);
+struct phrase option_accepts(const struct option *option);
 
 // The values of other forms.
 option_reader read_path, read_device, read_size, read_lag, read_plain, read_blur, read_exposure,

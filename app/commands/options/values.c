@@ -85,17 +85,17 @@ bool option_read(const struct option *option, const char *text, struct options *
     return (option->read ? option->read : read_by_type)(option, text, options);
 }
 
-struct accepts_text option_accepts(const struct option *option)
+struct phrase option_accepts(const struct option *option)
 {
-    struct accepts_text out = {""};
     if (option->accepts)
-        APPEND(out.text, "%s", option->accepts);
-    else if (option->type == VALUE_COUNT && option->high == 0)
-        APPEND(out.text, "a whole number from %g up", option->low);
-    else if (option->type == VALUE_COUNT || option->type == VALUE_NUMBER)
-        APPEND(out.text, "a %snumber from %g to %g", option->type == VALUE_COUNT ? "whole " : "",
-               option->low, option->high);
-    for (int i = 0; !option->accepts && option->type == VALUE_NAME && option->names[i]; i++)
+        return phrase("%s", option->accepts);
+    if (option->type == VALUE_COUNT && option->high == 0)
+        return phrase("a whole number from %g up", option->low);
+    if (option->type == VALUE_COUNT || option->type == VALUE_NUMBER)
+        return phrase("a %snumber from %g to %g", option->type == VALUE_COUNT ? "whole " : "",
+                      option->low, option->high);
+    struct phrase out = {""};
+    for (int i = 0; option->type == VALUE_NAME && option->names[i]; i++)
         APPEND(out.text, "%s%s",
                i == 0                 ? ""
                : option->names[i + 1] ? ", "
@@ -113,9 +113,7 @@ bool read_path(const struct option *option, const char *text, struct options *op
 
 bool read_device(const struct option *option, const char *text, struct options *options)
 {
-    (void)option;
-    options->setup.device = text;
-    return is_device_name(text);
+    return read_by_type(option, text, options) && is_device_name(text);
 }
 
 bool read_size(const struct option *option, const char *text, struct options *options)

@@ -6,14 +6,10 @@
 #include "base/text.h"
 #include "files/formats/formats.h"
 
-struct line {
-    char text[256];
-};
-
-static struct line next_line(struct cursor *cursor)
+static struct phrase next_line(struct cursor *cursor)
 {
     const struct bytes taken = cursor_take_until(cursor, '\n');
-    struct line line = {0};
+    struct phrase line = {0};
     for (size_t i = 0, length = 0; i < taken.size && length + 1 < sizeof line.text; i++) {
         if (taken.data[i] != '\r')
             line.text[length++] = (char)(taken.data[i] ? taken.data[i] : ' ');
@@ -89,7 +85,7 @@ enum status read_radiance(struct picture_file file, struct samples *out)
                             .is_scene_light = true,
                             .pixel_aspect = 1,
                             .colour = {.transfer = TRANSFER_POWER, .exponent = 1}};
-    for (struct line line; *(line = next_line(&cursor)).text;) {
+    for (struct phrase line; *(line = next_line(&cursor)).text;) {
         if (starts_with(line.text, "FORMAT=32-bit_rle_xyze"))
             return FAIL_UNSUPPORTED("a Radiance file in XYZE");
         read_colour(line.text, &out->colour);
@@ -99,7 +95,7 @@ enum status read_radiance(struct picture_file file, struct samples *out)
     }
 
     // Such as "-Y 512 +X 1024": the rows' direction and number, and then the same along a row.
-    const struct line axes = next_line(&cursor);
+    const struct phrase axes = next_line(&cursor);
     char *across = NULL;
     const uint64_t height = strtoull(axes.text + 2, &across, 10);
     across += strspn(across, " ");
@@ -110,8 +106,8 @@ enum status read_radiance(struct picture_file file, struct samples *out)
     if (!has_pixels(cursor, (struct extent){(uint32_t)width, (uint32_t)height}))
         return FAIL_CUT_SHORT();
 
-    char header[96] = "";
-    APPEND(header, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", (int)height, (int)width);
-    return read_with_stb((struct bytes){(uint8_t *)header, strlen(header)},
+    const struct phrase header =
+        phrase("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", (int)height, (int)width);
+    return read_with_stb((struct bytes){(const uint8_t *)header.text, strlen(header.text)},
                          bytes_from(file.bytes, cursor.at), out);
 }

@@ -90,24 +90,24 @@ static void write_arrow(struct trace *trace, const struct frame_record *record, 
 {
     if (!step.means || isnan(signal.at) || isnan(wait.at))
         return;
-    char label[96] = "";
-    char arguments[128] = "";
-    APPEND(label, "%s", step.means);
-    APPEND(arguments, "\"frame\":%" PRIu64 ",\"owner\":\"%s\"", record->number, step.new_owner);
+    struct phrase label = phrase("%s", step.means);
+    struct phrase arguments =
+        phrase("\"frame\":%" PRIu64 ",\"owner\":\"%s\"", record->number, step.new_owner);
     if (step.is_timeline) {
-        APPEND(label, " = %" PRIu64, record->value);
-        APPEND(arguments, ",\"timeline\":\"%s\",\"value\":%" PRIu64, step.means, record->value);
+        APPEND(label.text, " = %" PRIu64, record->value);
+        APPEND(arguments.text, ",\"timeline\":\"%s\",\"value\":%" PRIu64, step.means,
+               record->value);
     }
-    APPEND(label, ", to %s", step.new_owner);
+    APPEND(label.text, ", to %s", step.new_owner);
 
     trace->id_count++;
     for (int is_wait = 0; is_wait <= 1; is_wait++) {
         const struct place place = is_wait ? wait : signal;
-        begin_event(trace, 'X', is_wait ? "waited" : "signal", label, place);
-        fprintf(trace->stream, ",\"dur\":0.001,\"args\":{%s}},\n", arguments);
-        begin_event(trace, is_wait ? 'f' : 's', "flow", label, place);
+        begin_event(trace, 'X', is_wait ? "waited" : "signal", label.text, place);
+        fprintf(trace->stream, ",\"dur\":0.001,\"args\":{%s}},\n", arguments.text);
+        begin_event(trace, is_wait ? 'f' : 's', "flow", label.text, place);
         fprintf(trace->stream, ",\"id\":%" PRIu64 "%s,\"args\":{%s}},\n", trace->id_count,
-                is_wait ? ",\"bp\":\"e\"" : "", arguments);
+                is_wait ? ",\"bp\":\"e\"" : "", arguments.text);
     }
 }
 
@@ -151,9 +151,8 @@ static enum status write_ending(void *context, FILE *stream)
     struct trace *trace = context;
     trace->stream = stream;
     const double error_us = ceil(trace->worst_error_us);
-    char label[64] = "";
-    APPEND(label, "the tracks' clocks agree within %.0f us", error_us);
-    begin_event(trace, 'i', "clock", label, (struct place){TRACK_CPU, trace->origin_us});
+    const struct phrase label = phrase("the tracks' clocks agree within %.0f us", error_us);
+    begin_event(trace, 'i', "clock", label.text, (struct place){TRACK_CPU, trace->origin_us});
     fputs(",\"s\":\"p\"}\n],\n\"metadata\":", stream);
 
     json_t *metadata = json_pack("{si sf sO}", "format", FORMAT_VERSION, "clock_error_us", error_us,

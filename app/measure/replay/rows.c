@@ -112,11 +112,10 @@ static enum status read_whole(const struct reader *reader, enum column column, d
                               double most, double *out)
 {
     TRY(read_number(reader, column, out));
-    char why[80] = "";
     if (*out >= least && *out <= most && *out == floor(*out))
         return STATUS_OK;
-    APPEND(why, "which is not a whole number from %.0f to %.0f", least, most);
-    return refuse_cell(reader, column, why);
+    return refuse_cell(reader, column,
+                       phrase("which is not a whole number from %.0f to %.0f", least, most).text);
 }
 
 static enum status read_count(const struct reader *reader, enum column column, uint32_t least,

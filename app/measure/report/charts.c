@@ -260,12 +260,9 @@ static void draw_trend(FILE *html, const struct series *series, struct interval 
     for (int i = 0; i < count; i++)
         fprintf(html, "V%.1fH%.2f", height_of(tally_mean(trend[i]), axis), 100.0 * (i + 1) / count);
     fputs("\"/></svg>\n", html);
-
-    char height[64] = "";
-    char width[64] = "";
-    APPEND(height, "↕ 0 to %s", duration_text(axis.end).text);
-    APPEND(width, "↔ %" PRIu64 " frame%s", times->all.count, times->all.count == 1 ? "" : "s");
-    draw_axis(html, height, width);
+    draw_axis(
+        html, phrase("↕ 0 to %s", duration_text(axis.end).text).text,
+        phrase("↔ %" PRIu64 " frame%s", times->all.count, times->all.count == 1 ? "" : "s").text);
 }
 
 // The timeline ------------------------------------------------------------------------------------

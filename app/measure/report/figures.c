@@ -22,13 +22,10 @@ static json_t *describe_series(enum path_id id, const struct series *series, boo
     json_put(&out, "lag", knows_lag ? json_integer(series->sample[0].lag) : json_null());
     json_put(&out, "frames", json_integer((json_int_t)series->frame_count));
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
-        char key[32] = "";
-        APPEND(key, "%s_us", measure_names[measure]);
-        json_put(&out, key, json_figure(series_mean(series, measure)));
-        *key = '\0';
-        APPEND(key, "%s%sp50_us", measure == MEASURE_FRAME ? "" : measure_names[measure],
-               measure == MEASURE_FRAME ? "" : "_");
-        json_put(&out, key, json_figure(series_percentile(series, measure, 50)));
+        const char *name = measure_names[measure];
+        json_put(&out, phrase("%s_us", name).text, json_figure(series_mean(series, measure)));
+        json_put(&out, measure == MEASURE_FRAME ? "p50_us" : phrase("%s_p50_us", name).text,
+                 json_figure(series_percentile(series, measure, 50)));
     }
     json_put(&out, "p95_us", json_figure(distribution_percentile(times, 95)));
     json_put(&out, "p99_us", json_figure(distribution_percentile(times, 99)));

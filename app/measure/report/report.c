@@ -74,7 +74,7 @@ static void write_group(FILE *html, const struct group *group, bool is_lead, boo
 {
     const struct ranking ranking = group_ranking(group);
     const struct finding finding = group_finding(group);
-    struct conditions_text title = conditions_text(&group->conditions);
+    struct phrase title = conditions_text(&group->conditions);
     title.text[0] = (char)toupper(title.text[0]);
 
     fputs("<section>\n", html);

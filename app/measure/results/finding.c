@@ -50,18 +50,15 @@ static void tell_of_several(struct finding *finding, const struct group *group, 
 {
     const double fastest = frame_us(group, first);
     const double ratio = frame_us(group, second) / fastest;
-    char lead[32] = "";
-    if (ratio < 1.5)
-        APPEND(lead, "%.0f%% above", 100 * (ratio - 1));
-    else
-        APPEND(lead, "%.1f times", ratio);
+    const struct phrase lead =
+        ratio < 1.5 ? phrase("%.0f%% above", 100 * (ratio - 1)) : phrase("%.1f times", ratio);
     if (are_level(group, first, second))
         APPEND(finding->headline, "%s and %s are level, at %s and %s a frame.", path_names[first],
                path_names[second], duration_text(fastest).text,
                duration_text(frame_us(group, second)).text);
     else
         APPEND(finding->headline, "%s is fastest, at %s a frame: %s the frame rate of %s.",
-               path_names[first], duration_text(fastest).text, lead, path_names[second]);
+               path_names[first], duration_text(fastest).text, lead.text, path_names[second]);
 }
 
 static void compare_apis(struct finding *finding, const struct group *group)

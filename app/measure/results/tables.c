@@ -25,10 +25,10 @@ const char series_legend[] =
     "blocked is the time inside the calls that record and submit a frame, "
     "without the wait for a free slot.";
 
-struct footnote series_footnote(const struct group *group, enum path_id id)
+struct phrase series_footnote(const struct group *group, enum path_id id)
 {
     const struct series *series = group->series[id];
-    struct footnote note = {""};
+    struct phrase note = {""};
     if (id == PATH_SHADER)
         APPEND(note.text,
                "shader is the floor: the same frame with a Vulkan compute shader, and no CUDA.");

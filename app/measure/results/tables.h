@@ -26,7 +26,4 @@ struct table shared_table(const struct shared_runs *runs);
 extern const char series_legend[], shared_legend[];
 
 // What is unusual about a path's row. It may be empty.
-struct footnote {
-    char text[192];
-};
-struct footnote series_footnote(const struct group *group, enum path_id id);
+struct phrase series_footnote(const struct group *group, enum path_id id);
