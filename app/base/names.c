@@ -16,20 +16,12 @@ bool has_extension(const char *path, const char *extension)
     return dot && !strcasecmp(dot, extension);
 }
 
-// False if either does not exist.
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 bool would_overwrite(const char *output, const char *input)
 {
-    struct stat about;
-    input = strcmp(input, "-") != 0 ? input : "/dev/stdin";
-    return is_same_file(strcmp(output, "-") != 0 ? output : "/dev/stdout", input) &&
-           stat(input, &about) == 0 && S_ISREG(about.st_mode);
+    struct stat to, from;
+    return stat(strcmp(output, "-") != 0 ? output : "/dev/stdout", &to) == 0 &&
+           stat(strcmp(input, "-") != 0 ? input : "/dev/stdin", &from) == 0 &&
+           to.st_dev == from.st_dev && to.st_ino == from.st_ino && S_ISREG(from.st_mode);
 }
 
 int descriptor_named(const char *name)

@@ -9,21 +9,19 @@
 
 // The APIs and their devices ----------------------------------------------------------------------
 
-static enum status survey_cuda_if_built(const void *argument, json_t **answer)
+#if !BATON_WITH_CUDA
+enum status survey_cuda(const void *argument, json_t **answer)
 {
-#if BATON_WITH_CUDA
-    return survey_cuda(argument, answer);
-#else
     (void)argument, (void)answer;
     return FAIL_NO_TOOLKIT();
-#endif
 }
+#endif
 
 static enum status survey_all_of_cuda(const void *argument, json_t **answer)
 {
     if (unsetenv("CUDA_VISIBLE_DEVICES") != 0)
         return FAIL(STATUS_FAILED, "cannot unset CUDA_VISIBLE_DEVICES");
-    return survey_cuda_if_built(argument, answer);
+    return survey_cuda(argument, answer);
 }
 
 // That the variable is set proves nothing, so CUDA is asked again without it.
@@ -48,7 +46,7 @@ static json_t *find_hidden_uuids(const struct examination *examination, const js
 static json_t *survey_apis(const struct examination *examination)
 {
     const unsigned seconds = examination->seconds;
-    json_t *cuda = child_ask(survey_cuda_if_built, NULL, seconds,
+    json_t *cuda = child_ask(survey_cuda, NULL, seconds,
                              UNKNOWN_FACTS("status", "error", "version", "toolkit_version",
                                            "library", "library_version", "init_result"));
     json_put(&cuda, "hidden_uuids", find_hidden_uuids(examination, cuda));

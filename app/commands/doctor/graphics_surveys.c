@@ -4,12 +4,6 @@
 #include "gpu/vulkan/instance.h"
 #include "gpu/window/window.h"
 
-static bool can_export_image(const struct adapter *adapter)
-{
-    return adapter_can_export_image(adapter, VK_FORMAT_R16G16B16A16_SFLOAT,
-                                    VK_IMAGE_USAGE_STORAGE_BIT);
-}
-
 static json_t *describe_adapter(const struct adapter *adapter, uint32_t index)
 {
     const uint32_t version = adapter->properties.apiVersion;
@@ -18,7 +12,9 @@ static json_t *describe_adapter(const struct adapter *adapter, uint32_t index)
         const char *key;
         bool is_there;
     } features[] = {
-        {"memory_fd", has_vulkan_1_3 && can_export_image(adapter)},
+        {"memory_fd",
+         has_vulkan_1_3 && adapter_can_export_image(adapter, VK_FORMAT_R16G16B16A16_SFLOAT,
+                                                    VK_IMAGE_USAGE_STORAGE_BIT)},
         {"binary_semaphore_fd", has_vulkan_1_3 && adapter_can_export_binary_semaphore(adapter)},
         {"timeline_semaphore_fd", has_vulkan_1_3 && adapter_can_export_timeline(adapter)},
         {"dma_buf", adapter->has_dma_buf},

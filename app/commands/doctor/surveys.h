@@ -15,9 +15,7 @@ json_t *describe_driver_environment(void);
 // The first three add "devices" to the answer: a list, in which each has a "name" and a "uuid".
 enum status survey_vulkan(const void *argument, json_t **answer);
 enum status survey_opengl(const void *argument, json_t **answer);
-// Only in a build with CUDA. It creates no context.
-enum status survey_cuda(const void *argument, json_t **answer);
-
+enum status survey_cuda(const void *argument, json_t **answer); // It creates no context.
 enum status survey_window_system(const void *argument, json_t **answer);
 
 // A job for a child: a few small frames through one path, on the engine that every run uses.
