@@ -57,8 +57,18 @@ static uint32_t without_unfit_paths(struct bench *bench, uint32_t paths)
     return paths;
 }
 
+static void list_refusal(struct bench *bench, const struct trial *trial, const char *refusal)
+{
+    char *reasons = bench->results->unavailable[trial->path];
+    char reason[REASON_BYTES] = "";
+    APPEND(reason, "under %s: %s", policy_text(&trial->sharing).text, refusal);
+    if (!strstr(reasons, reason))
+        text_append(reasons, REASON_BYTES, "%s%s", *reasons ? "; " : "", reason);
+    bench->progress.begun++;
+}
+
 // One that the GPU refuses is listed, and the others go on.
-static enum status set_up(const struct trial *trial, struct bench *bench, bool *is_ready)
+static enum status run_trial(struct bench *bench, const struct trial *trial, bool *has_shared)
 {
     struct settings settings = engine_settings(bench->engine);
     const char *refusal = NULL;
@@ -70,20 +80,12 @@ static enum status set_up(const struct trial *trial, struct bench *bench, bool *
                     refusal);
     settings.sharing = trial->sharing;
     TRY(engine_change(bench->engine, settings, &refusal));
-    *is_ready = !refusal;
-    if (*is_ready)
+    if (refusal) {
+        list_refusal(bench, trial, refusal);
         return STATUS_OK;
+    }
 
-    char *reasons = bench->results->unavailable[trial->path];
-    char reason[REASON_BYTES] = "";
-    APPEND(reason, "under %s: %s", policy_text(&trial->sharing).text, refusal);
-    if (!strstr(reasons, reason))
-        text_append(reasons, REASON_BYTES, "%s%s", *reasons ? "; " : "", reason);
-    return STATUS_OK;
-}
-
-static enum status run_trial(const struct trial *trial, struct bench *bench)
-{
+    *has_shared |= trial->sharing.background_us > 0;
     const bool has_neighbour = trial->sharing.neighbours_waves != NULL;
     if (has_neighbour)
         TRY(neighbour_start(&bench->neighbour,
@@ -101,15 +103,9 @@ enum status compare_policies(struct bench *bench)
 
     bool has_shared = false;
     for (const struct trial *trial = trials.all; trial < trials.all + trials.count; trial++) {
-        bool is_ready = false;
         if (interrupt_has_come())
             return STATUS_OK;
-        TRY(set_up(trial, bench, &is_ready));
-        if (is_ready)
-            TRY(run_trial(trial, bench));
-        else
-            bench->progress.begun++;
-        has_shared |= is_ready && trial->sharing.background_us > 0;
+        TRY(run_trial(bench, trial, &has_shared));
     }
     return has_shared ? STATUS_OK
                       : FAIL(STATUS_UNAVAILABLE,
