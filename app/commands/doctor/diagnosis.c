@@ -181,8 +181,7 @@ static struct rule driver_rule(const json_t *facts, const json_t *trial, enum tr
 
         {"no_driver", CUDA, is_wsl && !device, "CUDA finds no GPU under WSL.",
          "Install NVIDIA's driver in Windows, and run wsl --update. Install no driver inside WSL: "
-         "it "
-         "would hide the one that Windows provides."},
+         "it would hide the one that Windows provides."},
         {"no_driver", CUDA, lacks_driver && is_container, "This container has no NVIDIA driver.",
          PASS_THE_GPU},
         {"no_driver", CUDA, lacks_driver && has_module,
@@ -198,15 +197,13 @@ static struct rule driver_rule(const json_t *facts, const json_t *trial, enum tr
          "The kernel module's version is {machine.kernel_module_version}, and that of "
          "{apis.cuda.library} is {apis.cuda.library_version}. They must be the same.",
          "If the driver was just upgraded, reboot. Otherwise remove that library, so that the "
-         "module's "
-         "own is found."},
+         "module's own is found."},
         {"old_driver", CUDA, has_old_driver(cuda),
          "The driver is too old for this build, which is for CUDA {apis.cuda.toolkit_version}.",
          "Upgrade it: CUDA 12 needs 525 or later, and CUDA 13 needs 580."},
         {"no_permission", CUDA, is_denied, "This user may not read and write /dev/nvidia*.",
          "Join the group that ls -l /dev/nvidia* shows, and log in again. Under a job scheduler, "
-         "ask "
-         "for a GPU."},
+         "ask for a GPU."},
         {"no_device_files", CUDA, lacks_files && is_container,
          "This container has the driver's libraries, but not all of /dev/nvidia*.", PASS_THE_GPU},
         {"no_kernel_module", CUDA, lacks_files && !has_module,
@@ -219,8 +216,7 @@ static struct rule driver_rule(const json_t *facts, const json_t *trial, enum tr
         {"cuda_fails", CUDA, !device,
          "The driver is in place, but CUDA does not start: {apis.cuda.error}.",
          "See what nvidia-smi and dmesg say. A GPU in MIG mode needs an instance, and a server "
-         "with "
-         "NVSwitch needs its fabric manager running."},
+         "with NVSwitch needs its fabric manager running."},
         {"compute_mode", CUDA, compute_mode_refuses(facts, trial),
          "The GPU's compute mode allows this process no CUDA context.",
          "Wait for the process that has the GPU, if there is one, or run nvidia-smi -c DEFAULT as "
@@ -269,8 +265,7 @@ static struct rule graphics_rule(const json_t *facts, const json_t *trial, enum 
          "EGL gives no OpenGL 4.5 context on the GPU.", HELP_EGL},
         {"window_on_mesa", ONLY(TRIAL_OPENGL_WINDOW), is_on_mesa,
          "In a window, OpenGL runs on {window.opengl.gpu}, and CUDA shares textures only with "
-         "NVIDIA's "
-         "driver.",
+         "NVIDIA's driver.",
          "On a laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia. On a "
          "desktop, plug the monitor into the NVIDIA card."},
         {"no_window", WINDOWS, !fact(trial, "gpu"),
@@ -309,9 +304,11 @@ static void add_once(json_t **diagnoses, const struct rule *rule, const json_t *
         if (fact_is(json_array_get(*diagnoses, i), "id", rule->id))
             return;
     }
-    json_push(diagnoses,
-              json_pack("{ss so so}", "id", rule->id, "cause", fill_in(rule->cause, facts), "cure",
-                        fill_in(rule->cure, facts)));
+    json_t *diagnosis = json_object();
+    json_put(&diagnosis, "id", json_text(rule->id));
+    json_put(&diagnosis, "cause", fill_in(rule->cause, facts));
+    json_put(&diagnosis, "cure", fill_in(rule->cure, facts));
+    json_push(diagnoses, diagnosis);
 }
 
 json_t *diagnose(json_t *facts)

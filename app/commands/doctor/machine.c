@@ -95,13 +95,15 @@ static bool is_wsl(const char *root)
 
 json_t *describe_machine(const char *root)
 {
+    json_t *files = json_object();
+    json_put(&files, "control", device_file_state(root, "dev/nvidiactl"));
+    json_put(&files, "uvm", device_file_state(root, "dev/nvidia-uvm"));
+    json_put(&files, "gpu", device_file_state(root, "dev/nvidia[0-9]*"));
+
     json_t *out = json_object();
     json_put(&out, "nvidia_pci_gpus", count_nvidia_gpus(root));
     json_put(&out, "kernel_module_version", kernel_module_version(root));
-    json_put(&out, "device_files",
-             json_pack("{so so so}", "control", device_file_state(root, "dev/nvidiactl"), "uvm",
-                       device_file_state(root, "dev/nvidia-uvm"), "gpu",
-                       device_file_state(root, "dev/nvidia[0-9]*")));
+    json_put(&out, "device_files", files);
     json_put(&out, "container", is_container(root));
     json_put(&out, "wsl", json_boolean(is_wsl(root)));
     return out;
