@@ -3,7 +3,8 @@
 #include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "base/clock.h"
 
 #define DEFAULT_PATIENCE_SECONDS 4
 #define TICKS_PER_SECOND 10
@@ -45,11 +46,8 @@ enum status watchdog_leave(enum status status)
 
 static void await_tick(void)
 {
-    struct timespec then;
-    clock_gettime(CLOCK_MONOTONIC, &then);
-    then.tv_nsec += 1000000000 / TICKS_PER_SECOND;
-    then.tv_sec += then.tv_nsec / 1000000000;
-    then.tv_nsec %= 1000000000;
+    const double due_at = clock_us() + 1e6 / TICKS_PER_SECOND;
+    const struct timespec then = {(time_t)(due_at / 1e6), (long)(fmod(due_at, 1e6) * 1e3)};
     while (watchdog.is_running && !pthread_cond_timedwait(&watchdog.stopped, &watchdog.lock, &then))
         continue;
 }

@@ -1,8 +1,6 @@
 // baton bench: which path is fastest on this GPU, and how near the kernels come to its memory.
-#include <stdlib.h>
-
-#include "base/text.h"
 #include "commands/bench/bench.h"
+#include "base/text.h"
 #include "commands/bench/pixels.h"
 #include "commands/bench/test_picture.h"
 #include "commands/commands.h"
@@ -208,10 +206,9 @@ static enum status open_engine(struct bench *bench)
     return FAIL(status, "%s", engine_path(run->engine, PATH_CPU).refusal);
 }
 
+// A process that has started a driver cannot fork one that uses it, so the neighbour comes first.
 static enum status run_bench(struct bench *bench, enum command command)
 {
-    // A process that has started a driver cannot fork one that uses it, so the neighbour comes
-    // first.
     if (command == COMMAND_BENCH_ISOLATION)
         TRY(neighbour_create(&bench->neighbour, &bench->run->options.settings.sharing));
     TRY(open_engine(bench));
