@@ -9,7 +9,7 @@
 static void print_table(struct table table)
 {
     const struct table_row *rows = table.rows;
-    int widths[MAX_COLUMNS];
+    int widths[MAX_COLUMNS] = {0};
     for (int column = 0; column < rows->count; column++) {
         widths[column] = LEAST_WIDTH;
         for (int row = 0; row < table.count; row++) {

@@ -139,23 +139,6 @@ static enum status read_name(const struct reader *reader, enum column column,
 
 // Rows --------------------------------------------------------------------------------------------
 
-static enum status read_bench_cells(const struct reader *reader, struct row *row)
-{
-    TRY(read_name(reader, COLUMN_WORKLOAD, workload_names, &row->workload));
-    TRY(read_count(reader, COLUMN_IN_FLIGHT, 1, MAX_SLOTS, &row->in_flight));
-    TRY(read_count(reader, COLUMN_LAG, 0, MAX_SLOTS, &row->lag));
-    return read_count(reader, COLUMN_ROUND, 1, UINT32_MAX, &row->round);
-}
-
-static enum status read_sharing_cells(const struct reader *reader, struct row *row)
-{
-    TRY(read_name(reader, COLUMN_ISOLATE, policy_names, &row->policy));
-    TRY(read_name(reader, COLUMN_BESIDE, competitor_names, &row->beside));
-    const char *colon = strchr(cell_of(reader, COLUMN_ISOLATE), ':');
-    row->green_sms = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
-    return STATUS_OK;
-}
-
 static enum status read_row(const struct reader *reader, const struct rows *rows, struct row *row)
 {
     const struct csv_line *line = &reader->line;
@@ -176,9 +159,19 @@ static enum status read_row(const struct reader *reader, const struct rows *rows
     for (int i = 0; i <= MEASURE_LATENCY; i++)
         TRY(read_number(reader, COLUMN_INTERVAL + i, &row->times[i]));
     TRY(read_number(reader, COLUMN_PASS, &row->times[MEASURE_PASS]));
-    if (rows->is_bench)
-        TRY(read_bench_cells(reader, row));
-    return rows->has_sharing ? read_sharing_cells(reader, row) : STATUS_OK;
+    if (rows->is_bench) {
+        TRY(read_name(reader, COLUMN_WORKLOAD, workload_names, &row->workload));
+        TRY(read_count(reader, COLUMN_IN_FLIGHT, 1, MAX_SLOTS, &row->in_flight));
+        TRY(read_count(reader, COLUMN_LAG, 0, MAX_SLOTS, &row->lag));
+        TRY(read_count(reader, COLUMN_ROUND, 1, UINT32_MAX, &row->round));
+    }
+    if (rows->has_sharing) {
+        TRY(read_name(reader, COLUMN_ISOLATE, policy_names, &row->policy));
+        TRY(read_name(reader, COLUMN_BESIDE, competitor_names, &row->beside));
+        const char *colon = strchr(cell_of(reader, COLUMN_ISOLATE), ':');
+        row->green_sms = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
+    }
+    return STATUS_OK;
 }
 
 // With no line end after it, a number may have lost digits. A time has not if it still has its two
