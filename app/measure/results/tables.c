@@ -57,7 +57,7 @@ static void add_duration(struct table_row *row, double microseconds)
 // `format` takes the one value.
 static void add_figure(struct table_row *row, const char *format, double value)
 {
-    add_cell(row, isnan(value) ? "–" : format, value);
+    add_cell(row, "%s", isnan(value) ? "–" : phrase(format, value).text);
 }
 
 static void add_verdict(struct table_row *row, struct pixel_check pixels)
