@@ -15,6 +15,18 @@ enum status gl_frame_render(struct gl_graphics *gl, const struct frame *frame,
     return gl_check("rendering a frame");
 }
 
+// A shader copies them, so asking for them does not wait for the GPU.
+static void copy_stamps(const struct gl_graphics *gl, uint32_t slot, const struct gl_image *image)
+{
+    gl_image_bind(image, 0, GL_READ_ONLY);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, gl->stamp_buffer);
+    for (int i = 0; i < STAMP_COUNT; i++) {
+        const struct readback_part part = {
+            stamp_position(image->size, i), {1, 1}, (int)slot * STAMP_COUNT + i};
+        shader_dispatch(&gl->readback, NULL, NULL, &part, part.size);
+    }
+}
+
 enum status gl_frame_present(struct gl_graphics *gl, const struct frame *frame,
                              const struct gl_image *image)
 {
@@ -32,7 +44,7 @@ enum status gl_frame_present(struct gl_graphics *gl, const struct frame *frame,
     glPopDebugGroup();
     gl_timer_mark(&gl->timer, frame->slot, MARK_PRESENT_END);
     if (gl->base.setup->verify)
-        gl_readback_stamps(&gl->readback, frame->slot, image);
+        copy_stamps(gl, frame->slot, image);
 
     gl->finished[frame->slot] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
@@ -53,7 +65,7 @@ enum status gl_frame_finish(struct gl_graphics *gl, const struct frame *frame,
     glDeleteSync(gl->finished[frame->slot]);
     gl->finished[frame->slot] = NULL;
 
-    frame_result_set_stamps(result, gl->readback.stamps[frame->slot]);
+    frame_result_set_stamps(result, gl->stamps[frame->slot]);
     result->overlay_cpu_us = gl->base.overlay_cpu_us[frame->slot];
     TRY(gl_timer_read(&gl->timer, frame->slot, result));
     return gl_check("waiting for a frame");

@@ -3,9 +3,15 @@
 #pragma once
 
 #include "gpu/gl/egl.h"
-#include "gpu/gl/readback.h"
 #include "gpu/gl/timer.h"
 #include "stages/graphics.h"
+
+// As shaders/readback.comp takes it.
+struct readback_part {
+    struct stamp_position origin;
+    struct extent size;
+    int32_t first_pixel;
+};
 
 // gl_graphics.c sets it up.
 struct gl_graphics {
@@ -14,9 +20,13 @@ struct gl_graphics {
     bool has_context;
     GLuint geometry; // The path's buffer, while it has one.
     struct gl_timer timer;
-    struct gl_readback readback;
     const struct gl_image *last_input; // For read_last.
     GLsync finished[MAX_SLOTS];
+
+    // With --verify.
+    struct shader readback;
+    GLuint stamp_buffer;
+    const uint8_t *stamps[MAX_SLOTS]; // As RGBA8, in that buffer.
 };
 
 // Draws the scene into a slot's images, all but the output.

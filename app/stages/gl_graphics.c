@@ -3,6 +3,8 @@
 
 #include "stages/gl_frame.h"
 
+#include "readback.glsl.h"
+
 // An index is Vulkan's on every path, so that one --device means one GPU. EGL has another order.
 static enum status find_uuid(const struct graphics *base, char out[UUID_TEXT_BYTES])
 {
@@ -40,6 +42,22 @@ static void describe(struct gpu_description *out)
         uuid_format(uuid, out->uuid);
 }
 
+static enum status create_readback(struct gl_graphics *gl)
+{
+    const GLsizeiptr each = (GLsizeiptr)STAMP_COUNT * DISPLAY_PIXEL_BYTES;
+    const GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    glCreateBuffers(1, &gl->stamp_buffer);
+    glNamedBufferStorage(gl->stamp_buffer, MAX_SLOTS * each, NULL, access | GL_CLIENT_STORAGE_BIT);
+    const uint8_t *mapped = glMapNamedBufferRange(gl->stamp_buffer, 0, MAX_SLOTS * each, access);
+    TRY(gl_check("creating a read-back buffer"));
+    for (int slot = 0; slot < MAX_SLOTS; slot++)
+        gl->stamps[slot] = mapped + slot * each;
+    // It lists no bindings, since a frame binds them once for all of its stamps.
+    const struct pipeline_interface interface = {.constant_bytes = sizeof(struct readback_part)};
+    return shader_create(NULL, (struct shader_code){.glsl = EMBEDDED_CODE(readback_glsl)},
+                         interface, NULL, &gl->readback);
+}
+
 static enum status start(struct graphics *base)
 {
     struct gl_graphics *gl = (struct gl_graphics *)base;
@@ -66,7 +84,7 @@ static enum status start(struct graphics *base)
 
     if (setup->timing != TIMING_OFF)
         gl_timer_create(&gl->timer);
-    return setup->verify ? gl_readback_create(&gl->readback) : STATUS_OK;
+    return setup->verify ? create_readback(gl) : STATUS_OK;
 }
 
 static void stop(struct graphics *base)
@@ -75,7 +93,8 @@ static void stop(struct graphics *base)
     if (gl->has_context) {
         for (int i = 0; i < MAX_SLOTS; i++)
             glDeleteSync(gl->finished[i]);
-        gl_readback_destroy(&gl->readback);
+        glDeleteBuffers(1, &gl->stamp_buffer);
+        shader_destroy(NULL, &gl->readback);
         gl_timer_destroy(&gl->timer);
         graphics_release(base);
         gl_check("cleaning up");

@@ -1,8 +1,5 @@
 #include "gpu/draw/resource.h"
 
-#include "gpu/gl/program.h"
-#include "gpu/vulkan/pipeline.h"
-
 enum status resource_create_image(const struct gpu *gpu, struct gpu_image_params params,
                                   struct resource *out)
 {
@@ -78,13 +75,51 @@ enum status g_buffer_create(const struct gpu *gpu, struct gpu_image_params param
     return STATUS_OK;
 }
 
+static void begin_in_vulkan(VkCommandBuffer commands, const struct gpu_image *integers,
+                            const struct gpu_image *depths, struct extent size)
+{
+    const VkRenderingAttachmentInfo colour = {
+        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+        .imageView = integers->view,
+        .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+        .clearValue.color.uint32 = {UINT32_MAX},
+    };
+    VkRenderingAttachmentInfo depth = colour;
+    depth.imageView = depths->view;
+    depth.imageLayout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    depth.clearValue = (VkClearValue){.depthStencil.depth = 1};
+    const VkRenderingInfo rendering = {
+        .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+        .renderArea.extent = {size.width, size.height},
+        .layerCount = 1,
+        .colorAttachmentCount = 1,
+        .pColorAttachments = &colour,
+        .pDepthAttachment = &depth,
+    };
+    const VkViewport viewport = {0, 0, (float)size.width, (float)size.height, 0, 1};
+    record_transition(commands, integers->handle, USE_DISCARD, USE_COLOUR_ATTACHMENT);
+    record_transition(commands, depths->handle, USE_DISCARD, USE_DEPTH_ATTACHMENT);
+    vkCmdBeginRenderingKHR(commands, &rendering);
+    vkCmdSetViewport(commands, 0, 1, &viewport);
+    vkCmdSetScissor(commands, 0, 1, &rendering.renderArea);
+}
+
 void g_buffer_begin(VkCommandBuffer commands, const struct resource *integers,
                     const struct resource *depths, struct extent size)
 {
-    if (commands)
-        record_begin_raster(commands, &integers->image, &depths->image, size);
-    else
-        gl_begin_raster(integers->gl_image.framebuffer, size);
+    if (commands) {
+        begin_in_vulkan(commands, &integers->image, &depths->image, size);
+        return;
+    }
+    const GLuint framebuffer = integers->gl_image.framebuffer;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glClearNamedFramebufferuiv(framebuffer, GL_COLOR, 0, (GLuint[4]){UINT32_MAX});
+    glClearNamedFramebufferfv(framebuffer, GL_DEPTH, 0, &(GLfloat){1});
+    glViewport(0, 0, (GLsizei)size.width, (GLsizei)size.height);
+    // With Vulkan's depth range, Vulkan's projection serves, and puts the top in row 0.
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glEnable(GL_DEPTH_TEST);
 }
 
 void g_buffer_end(VkCommandBuffer commands, const struct resource *integers, enum use after)

@@ -2,30 +2,71 @@
 
 #include "shaders/shared.h"
 
-enum status shader_create(const struct gpu *gpu, struct shader_code code,
-                          struct pipeline_interface interface, struct shader *out)
+#define LOG_BYTES 2048
+#define STD140_BLOCK_ALIGNMENT 16
+
+static enum status attach(GLuint program, GLenum stage, struct embedded_code source)
 {
-    out->pipeline.interface = interface;
-    return gpu ? pipeline_create_compute(gpu, code.spirv, &out->pipeline)
-               : gl_program_create_compute(&out->program, code.glsl, interface.constant_bytes);
+    const GLchar *text = source.data;
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &text, &(GLint){(GLint)source.bytes});
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glObjectLabel(GL_PROGRAM, program, -1, source.name);
+
+    GLint is_compiled = GL_FALSE;
+    char log[LOG_BYTES] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glDeleteShader(shader); // It lasts as long as the program.
+    return is_compiled ? STATUS_OK : FAIL(STATUS_FAILED, "OpenGL cannot compile a shader: %s", log);
 }
 
-enum status shader_create_raster(const struct gpu *gpu, struct shader_code vertex,
-                                 struct shader_code fragment, struct pipeline_interface interface,
-                                 struct raster_params params, struct shader *out)
+static enum status create_program(struct embedded_code code, const struct raster_params *raster,
+                                  struct shader *shader)
 {
-    out->pipeline.interface = interface;
-    return gpu ? pipeline_create_raster(gpu, vertex.spirv, fragment.spirv, &params, &out->pipeline)
-               : gl_program_create_raster(&out->program, vertex.glsl, fragment.glsl,
-                                          interface.constant_bytes);
+    const size_t constant_bytes =
+        round_up(shader->interface.constant_bytes, STD140_BLOCK_ALIGNMENT);
+    if (constant_bytes > 0) {
+        glCreateBuffers(1, &shader->constants);
+        glNamedBufferStorage(shader->constants, (GLsizeiptr)constant_bytes, NULL,
+                             GL_DYNAMIC_STORAGE_BIT);
+    }
+    shader->program = glCreateProgram();
+    if (raster)
+        TRY(attach(shader->program, GL_VERTEX_SHADER, raster->vertex_shader.glsl));
+    TRY(attach(shader->program, raster ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, code));
+
+    GLint is_linked = GL_FALSE;
+    char log[LOG_BYTES] = "";
+    glLinkProgram(shader->program);
+    glGetProgramiv(shader->program, GL_LINK_STATUS, &is_linked);
+    glGetProgramInfoLog(shader->program, sizeof log, NULL, log);
+    if (!is_linked)
+        return FAIL(STATUS_FAILED, "OpenGL cannot link a program: %s", log);
+    return gl_check("building a program");
+}
+
+enum status shader_create(const struct gpu *gpu, struct shader_code code,
+                          struct pipeline_interface interface, const struct raster_params *raster,
+                          struct shader *out)
+{
+    out->interface = interface;
+    return gpu ? pipeline_create(gpu, code.spirv, raster, out)
+               : create_program(code.glsl, raster, out);
 }
 
 void shader_destroy(const struct gpu *gpu, struct shader *shader)
 {
-    if (gpu)
-        pipeline_destroy(gpu, &shader->pipeline);
-    else
-        gl_program_destroy(&shader->program);
+    if (gpu) {
+        vkDestroyPipeline(gpu->device, shader->pipeline, NULL);
+        vkDestroyPipelineLayout(gpu->device, shader->layout, NULL);
+        vkDestroyDescriptorSetLayout(gpu->device, shader->set_layout, NULL);
+    } else {
+        glDeleteProgram(shader->program);
+        glDeleteBuffers(1, &shader->constants);
+    }
+    *shader = (struct shader){0};
 }
 
 static void bind_in_opengl(GLuint index, enum binding_kind kind, const struct resource *resource)
@@ -45,29 +86,29 @@ static void bind_in_opengl(GLuint index, enum binding_kind kind, const struct re
 void shader_bind(const struct shader *shader, VkCommandBuffer commands,
                  const struct resource *resources, const void *constants)
 {
-    const struct pipeline_interface *interface = &shader->pipeline.interface;
-    struct binding bindings[MAX_BINDINGS];
-    for (uint32_t i = 0; i < interface->binding_count; i++) {
-        const struct resource *resource = &resources[i];
-        if (commands)
-            bindings[i] =
-                (struct binding){resource->image.view, resource->sampler, resource->buffer.handle};
-        else
-            bind_in_opengl(i, interface->bindings[i], resource);
+    if (commands) {
+        pipeline_bind(shader, commands, resources, constants);
+        return;
     }
-    if (commands)
-        pipeline_bind(&shader->pipeline, commands, bindings, constants);
-    else
-        gl_program_bind(&shader->program, constants);
+    for (uint32_t i = 0; i < shader->interface.binding_count; i++)
+        bind_in_opengl(i, shader->interface.bindings[i], &resources[i]);
+    glUseProgram(shader->program);
+    if (shader->constants) {
+        glNamedBufferSubData(shader->constants, 0, shader->interface.constant_bytes, constants);
+        glBindBufferBase(GL_UNIFORM_BUFFER, OPENGL_CONSTANTS_BINDING, shader->constants);
+    }
 }
 
 void shader_dispatch(const struct shader *shader, VkCommandBuffer commands,
                      const struct resource *resources, const void *constants, struct extent size)
 {
+    const uint32_t across = (size.width + GROUP_WIDTH - 1) / GROUP_WIDTH;
+    const uint32_t down = (size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT;
     shader_bind(shader, commands, resources, constants);
-    if (commands)
-        vkCmdDispatch(commands, (size.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
-                      (size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
-    else
-        gl_dispatch_pixels(size);
+    if (commands) {
+        vkCmdDispatch(commands, across, down, 1);
+    } else {
+        glDispatchCompute(across, down, 1);
+        glMemoryBarrier(GL_ALL_BARRIER_BITS); // No bit is named for CUDA's reads.
+    }
 }

@@ -3,7 +3,7 @@
 enum status copier_create(const struct gpu *gpu, struct shader_code code, struct shader *copier)
 {
     const struct pipeline_interface interface = {{BINDS_SOURCE, BINDS_TARGET}, .binding_count = 2};
-    return shader_create(gpu, code, interface, copier);
+    return shader_create(gpu, code, interface, NULL, copier);
 }
 
 void copier_record(const struct shader *copier, VkCommandBuffer commands, struct resource source,

@@ -53,16 +53,17 @@ static enum status start(struct source *base)
     struct pipeline_interface interface = {
         {BINDS_BUFFER, BINDS_IMAGE, BINDS_IMAGE}, 3, sizeof(struct geometry_constants)};
     const struct raster_params mesh = {
+        .vertex_shader = SHADER_CODE(mesh_vert),
         .vertices.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .is_two_sided = true,
     };
-    TRY(shader_create(gpu, SHADER_CODE(points), interface, &base->shaders[POINTS]));
+    TRY(shader_create(gpu, SHADER_CODE(points), interface, NULL, &base->shaders[POINTS]));
     interface.bindings[2] = BINDS_TARGET;
-    TRY(shader_create(gpu, SHADER_CODE(geometry_image), interface, &base->shaders[FRAME_IMAGES]));
+    TRY(shader_create(gpu, SHADER_CODE(geometry_image), interface, NULL,
+                      &base->shaders[FRAME_IMAGES]));
     interface.binding_count = 1;
-    return shader_create_raster(gpu, SHADER_CODE(mesh_vert), SHADER_CODE(mesh_frag), interface,
-                                mesh, &base->shaders[MESH]);
+    return shader_create(gpu, SHADER_CODE(mesh_frag), interface, &mesh, &base->shaders[MESH]);
 }
 
 static void stop(struct source *base)

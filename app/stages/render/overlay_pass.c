@@ -10,7 +10,7 @@ enum status overlay_pass_create(struct overlay_pass *pass, const struct gpu *gpu
         {BINDS_IMAGE, BINDS_BUFFER}, 2, sizeof(struct overlay_patch)};
     if (!gpu)
         glCreateBuffers(1, &pass->slots->pixels.gl_buffer);
-    return shader_create(gpu, SHADER_CODE(overlay), interface, &pass->shader);
+    return shader_create(gpu, SHADER_CODE(overlay), interface, NULL, &pass->shader);
 }
 
 static void destroy_copy(struct overlay_copy *copy, const struct gpu *gpu)

@@ -30,7 +30,7 @@ static enum status start(struct source *source)
     }
     const struct pipeline_interface interface = {
         {BINDS_IMAGE, BINDS_TEXTURE}, 2, sizeof(struct constants)};
-    return shader_create(source->gpu, SHADER_CODE(picture), interface, source->shaders);
+    return shader_create(source->gpu, SHADER_CODE(picture), interface, NULL, source->shaders);
 }
 
 static void draw(struct source *source, const struct frame *frame, struct render_target target)

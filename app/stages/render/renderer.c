@@ -5,7 +5,7 @@
 enum status source_load(struct source *source, struct shader_code code, uint32_t constant_bytes)
 {
     const struct pipeline_interface interface = {{BINDS_IMAGE}, 1, constant_bytes};
-    return shader_create(source->gpu, code, interface, source->shaders);
+    return shader_create(source->gpu, code, interface, NULL, source->shaders);
 }
 
 void source_dispatch(const struct source *source, struct render_target target,

@@ -99,6 +99,7 @@ static enum status start(struct source *base)
 
     const VkVertexInputBindingDescription stream = {.stride = sizeof(struct vertex)};
     const struct raster_params raster = {
+        .vertex_shader = SHADER_CODE(showcase_vert),
         .vertices.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
         .vertices.vertexBindingDescriptionCount = 1,
         .vertices.pVertexBindingDescriptions = &stream,
@@ -110,14 +111,13 @@ static enum status start(struct source *base)
     struct pipeline_interface interface = {
         {BINDS_UNIFORMS, BINDS_BUFFER, BINDS_TEXTURE, BINDS_TEXTURE, BINDS_TARGET},
         .binding_count = 2};
-    TRY(shader_create_raster(gpu, SHADER_CODE(showcase_vert), SHADER_CODE(showcase_frag), interface,
-                             raster, &base->shaders[RASTER]));
+    TRY(shader_create(gpu, SHADER_CODE(showcase_frag), interface, &raster, &base->shaders[RASTER]));
     interface.binding_count = 5;
     TRY(shader_create(gpu, has_four ? SHADER_CODE(lighting_4) : SHADER_CODE(lighting_1), interface,
-                      &base->shaders[LIGHTING]));
+                      NULL, &base->shaders[LIGHTING]));
     interface.constant_bytes = sizeof(uint32_t);
     return shader_create(gpu, has_four ? SHADER_CODE(aux_image_4) : SHADER_CODE(aux_image_1),
-                         interface, &base->shaders[AUX_IMAGE]);
+                         interface, NULL, &base->shaders[AUX_IMAGE]);
 }
 
 static void stop(struct source *base)

@@ -1,6 +1,5 @@
-#include "gpu/vulkan/pipeline.h"
-
-#include "gpu/vulkan/commands.h"
+// A shader as a Vulkan pipeline. Descriptors are pushed, so there are no pools or sets to manage.
+#include "gpu/draw/shader.h"
 #include "gpu/vulkan/names.h"
 
 static VkDescriptorType type_of(enum binding_kind kind)
@@ -11,22 +10,23 @@ static VkDescriptorType type_of(enum binding_kind kind)
                                    : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
 }
 
-static VkShaderStageFlags stages_of(const struct pipeline *pipeline)
+// The stage that takes the resources and the constants.
+static VkShaderStageFlagBits first_stage(const struct shader *shader)
 {
-    return pipeline->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? VK_SHADER_STAGE_COMPUTE_BIT
-                                                                  : VK_SHADER_STAGE_VERTEX_BIT;
+    return shader->bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? VK_SHADER_STAGE_COMPUTE_BIT
+                                                                : VK_SHADER_STAGE_VERTEX_BIT;
 }
 
-static enum status create_layout(const struct gpu *gpu, struct pipeline *pipeline)
+static enum status create_layout(const struct gpu *gpu, struct shader *shader)
 {
-    const struct pipeline_interface *interface = &pipeline->interface;
+    const struct pipeline_interface *interface = &shader->interface;
     VkDescriptorSetLayoutBinding bindings[MAX_BINDINGS];
     for (uint32_t i = 0; i < interface->binding_count; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){
             .binding = i,
             .descriptorType = type_of(interface->bindings[i]),
             .descriptorCount = 1,
-            .stageFlags = stages_of(pipeline),
+            .stageFlags = first_stage(shader),
         };
     const VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -34,20 +34,20 @@ static enum status create_layout(const struct gpu *gpu, struct pipeline *pipelin
         .bindingCount = interface->binding_count,
         .pBindings = bindings,
     };
-    TRY(VK_CREATE(vkCreateDescriptorSetLayout, gpu->device, &set, &pipeline->set_layout));
+    TRY(VK_CREATE(vkCreateDescriptorSetLayout, gpu->device, &set, &shader->set_layout));
 
-    const VkPushConstantRange constants = {stages_of(pipeline), 0, interface->constant_bytes};
+    const VkPushConstantRange constants = {first_stage(shader), 0, interface->constant_bytes};
     const VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
-        .pSetLayouts = &pipeline->set_layout,
+        .pSetLayouts = &shader->set_layout,
         .pushConstantRangeCount = interface->constant_bytes > 0,
         .pPushConstantRanges = &constants,
     };
-    return VK_CREATE(vkCreatePipelineLayout, gpu->device, &layout, &pipeline->layout);
+    return VK_CREATE(vkCreatePipelineLayout, gpu->device, &layout, &shader->layout);
 }
 
-static enum status create_stage(const struct gpu *gpu, struct spirv shader,
+static enum status create_stage(const struct gpu *gpu, struct embedded_code code,
                                 VkShaderStageFlagBits kind, VkPipelineShaderStageCreateInfo *stage)
 {
     *stage = (VkPipelineShaderStageCreateInfo){
@@ -57,33 +57,27 @@ static enum status create_stage(const struct gpu *gpu, struct spirv shader,
     };
     const VkShaderModuleCreateInfo module = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = shader.bytes,
-        .pCode = shader.code,
+        .codeSize = code.bytes,
+        .pCode = code.data,
     };
     return VK_CREATE(vkCreateShaderModule, gpu->device, &module, &stage->module);
 }
 
-enum status pipeline_create_compute(const struct gpu *gpu, struct spirv shader,
-                                    struct pipeline *pipeline)
+static enum status link_compute(const struct gpu *gpu, VkPipelineShaderStageCreateInfo stage,
+                                struct shader *shader)
 {
-    pipeline->bind_point = VK_PIPELINE_BIND_POINT_COMPUTE;
-    TRY(create_layout(gpu, pipeline));
-
-    VkComputePipelineCreateInfo create = {
+    const VkComputePipelineCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .layout = pipeline->layout,
+        .stage = stage,
+        .layout = shader->layout,
     };
-    TRY(create_stage(gpu, shader, VK_SHADER_STAGE_COMPUTE_BIT, &create.stage));
-    const enum status status = VK(vkCreateComputePipelines, gpu->device, VK_NULL_HANDLE, 1, &create,
-                                  NULL, &pipeline->handle);
-    vkDestroyShaderModule(gpu->device, create.stage.module, NULL);
-    TRY(status);
-    return GPU_NAME(gpu, PIPELINE, pipeline->handle, shader.name);
+    return VK(vkCreateComputePipelines, gpu->device, VK_NULL_HANDLE, 1, &create, NULL,
+              &shader->pipeline);
 }
 
 static enum status link_raster(const struct gpu *gpu, const struct raster_params *params,
                                const VkPipelineShaderStageCreateInfo stages[2],
-                               struct pipeline *pipeline)
+                               struct shader *shader)
 {
     const VkPipelineRenderingCreateInfo attachments = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
@@ -144,51 +138,44 @@ static enum status link_raster(const struct gpu *gpu, const struct raster_params
         .pDepthStencilState = &depth,
         .pColorBlendState = &blending,
         .pDynamicState = &dynamic,
-        .layout = pipeline->layout,
+        .layout = shader->layout,
     };
     return VK(vkCreateGraphicsPipelines, gpu->device, VK_NULL_HANDLE, 1, &create, NULL,
-              &pipeline->handle);
+              &shader->pipeline);
 }
 
-enum status pipeline_create_raster(const struct gpu *gpu, struct spirv vertex,
-                                   struct spirv fragment, const struct raster_params *params,
-                                   struct pipeline *pipeline)
+enum status pipeline_create(const struct gpu *gpu, struct embedded_code code,
+                            const struct raster_params *raster, struct shader *shader)
 {
-    pipeline->bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS;
-    TRY(create_layout(gpu, pipeline));
+    shader->bind_point = raster ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+    TRY(create_layout(gpu, shader));
 
     VkPipelineShaderStageCreateInfo stages[2] = {0};
-    enum status status = create_stage(gpu, vertex, VK_SHADER_STAGE_VERTEX_BIT, &stages[0]);
+    enum status status = create_stage(gpu, raster ? raster->vertex_shader.spirv : code,
+                                      first_stage(shader), &stages[0]);
+    if (status == STATUS_OK && raster)
+        status = create_stage(gpu, code, VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
     if (status == STATUS_OK)
-        status = create_stage(gpu, fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1]);
-    if (status == STATUS_OK)
-        status = link_raster(gpu, params, stages, pipeline);
+        status = raster ? link_raster(gpu, raster, stages, shader)
+                        : link_compute(gpu, stages[0], shader);
     vkDestroyShaderModule(gpu->device, stages[0].module, NULL);
     vkDestroyShaderModule(gpu->device, stages[1].module, NULL);
     TRY(status);
-    return GPU_NAME(gpu, PIPELINE, pipeline->handle, fragment.name);
+    return GPU_NAME(gpu, PIPELINE, shader->pipeline, code.name);
 }
 
-void pipeline_destroy(const struct gpu *gpu, struct pipeline *pipeline)
+void pipeline_bind(const struct shader *shader, VkCommandBuffer commands,
+                   const struct resource *resources, const void *constants)
 {
-    vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
-    vkDestroyPipelineLayout(gpu->device, pipeline->layout, NULL);
-    vkDestroyDescriptorSetLayout(gpu->device, pipeline->set_layout, NULL);
-    *pipeline = (struct pipeline){0};
-}
-
-void pipeline_bind(const struct pipeline *pipeline, VkCommandBuffer commands,
-                   const struct binding *bindings, const void *constants)
-{
-    const struct pipeline_interface *interface = &pipeline->interface;
+    const struct pipeline_interface *interface = &shader->interface;
     VkDescriptorImageInfo images[MAX_BINDINGS];
     VkDescriptorBufferInfo buffers[MAX_BINDINGS];
     VkWriteDescriptorSet writes[MAX_BINDINGS];
     for (uint32_t i = 0; i < interface->binding_count; i++) {
-        const VkImageLayout layout = bindings[i].sampler ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL
-                                                         : VK_IMAGE_LAYOUT_GENERAL;
-        images[i] = (VkDescriptorImageInfo){bindings[i].sampler, bindings[i].view, layout};
-        buffers[i] = (VkDescriptorBufferInfo){bindings[i].buffer, 0, VK_WHOLE_SIZE};
+        const VkImageLayout layout = resources[i].sampler ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL
+                                                          : VK_IMAGE_LAYOUT_GENERAL;
+        images[i] = (VkDescriptorImageInfo){resources[i].sampler, resources[i].image.view, layout};
+        buffers[i] = (VkDescriptorBufferInfo){resources[i].buffer.handle, 0, VK_WHOLE_SIZE};
         writes[i] = (VkWriteDescriptorSet){
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
             .dstBinding = i,
@@ -198,40 +185,10 @@ void pipeline_bind(const struct pipeline *pipeline, VkCommandBuffer commands,
             .pBufferInfo = &buffers[i],
         };
     }
-    vkCmdBindPipeline(commands, pipeline->bind_point, pipeline->handle);
-    vkCmdPushDescriptorSetKHR(commands, pipeline->bind_point, pipeline->layout, 0,
+    vkCmdBindPipeline(commands, shader->bind_point, shader->pipeline);
+    vkCmdPushDescriptorSetKHR(commands, shader->bind_point, shader->layout, 0,
                               interface->binding_count, writes);
     if (interface->constant_bytes > 0)
-        vkCmdPushConstants(commands, pipeline->layout, stages_of(pipeline), 0,
+        vkCmdPushConstants(commands, shader->layout, first_stage(shader), 0,
                            interface->constant_bytes, constants);
-}
-
-void record_begin_raster(VkCommandBuffer commands, const struct gpu_image *indices,
-                         const struct gpu_image *depths, struct extent size)
-{
-    const VkRenderingAttachmentInfo colour = {
-        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-        .imageView = indices->view,
-        .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-        .clearValue.color.uint32 = {UINT32_MAX},
-    };
-    VkRenderingAttachmentInfo depth = colour;
-    depth.imageView = depths->view;
-    depth.imageLayout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
-    depth.clearValue = (VkClearValue){.depthStencil.depth = 1};
-    const VkRenderingInfo rendering = {
-        .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-        .renderArea.extent = {size.width, size.height},
-        .layerCount = 1,
-        .colorAttachmentCount = 1,
-        .pColorAttachments = &colour,
-        .pDepthAttachment = &depth,
-    };
-    const VkViewport viewport = {0, 0, (float)size.width, (float)size.height, 0, 1};
-    record_transition(commands, indices->handle, USE_DISCARD, USE_COLOUR_ATTACHMENT);
-    record_transition(commands, depths->handle, USE_DISCARD, USE_DEPTH_ATTACHMENT);
-    vkCmdBeginRenderingKHR(commands, &rendering);
-    vkCmdSetViewport(commands, 0, 1, &viewport);
-    vkCmdSetScissor(commands, 0, 1, &rendering.renderArea);
 }
