@@ -23,22 +23,21 @@ baton_result baton_cuda_check(const baton_context *context, const char *call, CU
     return result == CUDA_ERROR_OUT_OF_MEMORY ? BATON_ERROR_OUT_OF_MEMORY : BATON_ERROR_CUDA;
 }
 
-static baton_cuda_function find(PFN_cuGetProcAddress_v12000 get_address, const char *name,
-                                int version)
+// `out` points to a function pointer, which is NULL if the driver has no such function.
+static bool find(PFN_cuGetProcAddress_v12000 get_address, const char *name, int version, void *out)
 {
     void *address = NULL; // An unknown name is a success with no address.
-    baton_cuda_function function = NULL;
-    if (get_address(name, &address, version, CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL) ==
+    if (get_address(name, &address, version, CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL) !=
         CUDA_SUCCESS)
-        memcpy(&function, &address, sizeof function); // ISO C has no cast from a data pointer.
-    return function;
+        address = NULL;
+    memcpy(out, &address, sizeof address); // ISO C has no cast from a data pointer.
+    return address != NULL;
 }
 
 static baton_result look_up(const baton_context *context, PFN_cuGetProcAddress_v12000 get_address,
-                            const char *name, int version, baton_cuda_function *out)
+                            const char *name, int version, void *out)
 {
-    *out = find(get_address, name, version);
-    if (!*out)
+    if (!find(get_address, name, version, out))
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
                           "the NVIDIA driver has no %s of CUDA %d.%d", name, version / 1000,
                           version % 1000 / 10);
@@ -59,27 +58,13 @@ baton_result baton_cuda_driver_load(baton_context *context)
     PFN_cuGetProcAddress_v12000 get_address = NULL;
     BATON_TRY(baton_platform_open_cuda(context, &get_address));
 
-    static const struct {
-        const char *name;
-        int version;
-        size_t offset;
-    } functions[] = {
-#define X(name, version) {#name, version, offsetof(baton_cuda_driver, name)},
-        BATON_CUDA_FUNCTIONS(X)
+    baton_cuda_driver *cu = &context->cu;
+#define X(name, version) BATON_TRY(look_up(context, get_address, #name, version, &cu->name));
+    BATON_CUDA_FUNCTIONS(X)
 #undef X
-    };
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        baton_cuda_function function = NULL;
-        BATON_TRY(
-            look_up(context, get_address, functions[i].name, functions[i].version, &function));
-        memcpy((char *)&context->cu + functions[i].offset, &function, sizeof function);
-    }
-    context->cu.cuGLGetDevices =
-        (baton_cuGLGetDevices_v6050)find(get_address, "cuGLGetDevices", 6050);
-    context->cu.cuGraphicsGLRegisterImage =
-        (baton_cuGraphicsGLRegisterImage_v3000)find(get_address, "cuGraphicsGLRegisterImage", 3000);
-    context->cu.cuGraphicsGLRegisterBuffer = (baton_cuGraphicsGLRegisterBuffer_v3000)find(
-        get_address, "cuGraphicsGLRegisterBuffer", 3000);
+    find(get_address, "cuGLGetDevices", 6050, &cu->cuGLGetDevices);
+    find(get_address, "cuGraphicsGLRegisterImage", 3000, &cu->cuGraphicsGLRegisterImage);
+    find(get_address, "cuGraphicsGLRegisterBuffer", 3000, &cu->cuGraphicsGLRegisterBuffer);
 
     const CUresult started = context->cu.cuInit(0);
     if (started == CUDA_ERROR_NO_DEVICE)

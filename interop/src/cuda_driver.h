@@ -58,23 +58,17 @@
     X(cuGraphicsUnmapResources, 3000)                  \
     X(cuGraphicsUnregisterResource, 3000)
 
-// As in cudaGLTypedefs.h, which needs OpenGL's headers.
-typedef CUresult(CUDAAPI *baton_cuGLGetDevices_v6050)(unsigned *count, CUdevice *devices,
-                                                      unsigned room, unsigned list);
-typedef CUresult(CUDAAPI *baton_cuGraphicsGLRegisterImage_v3000)(CUgraphicsResource *out,
-                                                                 unsigned texture, unsigned target,
-                                                                 unsigned flags);
-typedef CUresult(CUDAAPI *baton_cuGraphicsGLRegisterBuffer_v3000)(CUgraphicsResource *out,
-                                                                  unsigned buffer, unsigned flags);
-
 typedef struct baton_cuda_driver {
 #define X(name, version) PFN_##name##_v##version name;
     BATON_CUDA_FUNCTIONS(X)
 #undef X
-    // NULL if the driver has no OpenGL interop.
-    baton_cuGLGetDevices_v6050 cuGLGetDevices;
-    baton_cuGraphicsGLRegisterImage_v3000 cuGraphicsGLRegisterImage;
-    baton_cuGraphicsGLRegisterBuffer_v3000 cuGraphicsGLRegisterBuffer;
+    // As in cudaGLTypedefs.h, which needs OpenGL's headers. NULL if the driver has no such interop.
+    CUresult(CUDAAPI *cuGLGetDevices)(unsigned *count, CUdevice *devices, unsigned room,
+                                      unsigned list);
+    CUresult(CUDAAPI *cuGraphicsGLRegisterImage)(CUgraphicsResource *out, unsigned texture,
+                                                 unsigned target, unsigned flags);
+    CUresult(CUDAAPI *cuGraphicsGLRegisterBuffer)(CUgraphicsResource *out, unsigned buffer,
+                                                  unsigned flags);
 } baton_cuda_driver;
 
 // Calls a driver function and yields a baton_result, with a message that names a failed call.

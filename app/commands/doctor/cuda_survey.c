@@ -32,7 +32,7 @@ static struct {
 
 static enum status load_functions(void)
 {
-#define X(name, version) CUDA_LOAD(driver, name, version);
+#define X(name, version) TRY(cuda_load_function(#name, version, &driver.name));
     SURVEY_FUNCTIONS(X)
 #undef X
     cuda.cuGetErrorName = driver.cuGetErrorName; // For cuda_check.

@@ -1,6 +1,7 @@
 #include "gpu/cuda/driver.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #include "arrays.h"
 #include "base/clock.h"
@@ -10,9 +11,17 @@
 
 struct cuda_driver cuda;
 
+enum status cuda_load_function(const char *name, int version, void *out)
+{
+    baton_cuda_function function = NULL;
+    TRY(BATON(baton_cuda_load_function(name, version, &function)));
+    memcpy(out, &function, sizeof function);
+    return STATUS_OK;
+}
+
 static enum status load_functions(void)
 {
-#define X(name, version) CUDA_LOAD(cuda, name, version);
+#define X(name, version) TRY(cuda_load_function(#name, version, &cuda.name));
     CUDA_FUNCTIONS(X)
 #undef X
     return STATUS_OK;

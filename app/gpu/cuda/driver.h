@@ -75,24 +75,6 @@
     X(cuTexObjectCreate, 5000)                                 \
     X(cuTexObjectDestroy, 5000)
 
-// cuda.h renames these to their latest symbols, which would put "_v2" into names and messages.
-#undef cuCtxPushCurrent
-#undef cuCtxPopCurrent
-#undef cuStreamDestroy
-#undef cuStreamBeginCapture
-#undef cuStreamGetCaptureInfo
-#undef cuGraphExecKernelNodeSetParams
-#undef cuEventElapsedTime
-#undef cuEventDestroy
-#undef cuMemAlloc
-#undef cuMemFree
-#undef cuMemHostRegister
-#undef cuMemcpyHtoDAsync
-#undef cuMemcpyDtoHAsync
-#undef cuMemcpyDtoDAsync
-#undef cuMemcpy2DAsync
-#undef cuArray3DCreate
-
 struct cuda_driver {
 #define X(name, version) PFN_##name##_v##version name;
     CUDA_FUNCTIONS(X)
@@ -104,13 +86,8 @@ extern struct cuda_driver cuda;
 
 enum status cuda_load(void);
 
-// Fills one member of such a table, or returns the failure from the function that it is in.
-#define CUDA_LOAD(table, name, version)                                 \
-    do {                                                                \
-        baton_cuda_function loaded_ = NULL;                             \
-        TRY(BATON(baton_cuda_load_function(#name, version, &loaded_))); \
-        (table).name = (PFN_##name##_v##version)loaded_;                \
-    } while (0)
+// Fills one member of such a table, which `out` points to.
+enum status cuda_load_function(const char *name, int version, void *out);
 
 // Calls a driver function and yields a status, with a message that names a failed call.
 #define CU(function, ...) cuda_check(#function, cuda.function(__VA_ARGS__))

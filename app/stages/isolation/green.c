@@ -25,7 +25,7 @@ struct green_driver {
 
 static enum status load_functions(struct green_driver *driver)
 {
-#define X(name, version) CUDA_LOAD(*driver, name, version);
+#define X(name, version) TRY(cuda_load_function(#name, version, &driver->name));
     GREEN_FUNCTIONS(X)
 #undef X
     return STATUS_OK;
