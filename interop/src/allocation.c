@@ -90,12 +90,13 @@ baton_result baton_memory_allocate_in_cuda(const baton_context *context, baton_m
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED,
                           "CUDA cannot export its own memory on this device");
 
-    CUmemAllocationProp properties = {
+    const CUmemAllocationProp properties = {
         .type = CU_MEM_ALLOCATION_TYPE_PINNED,
         .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = context->cuda_device},
+        .requestedHandleTypes = baton_platform.vmm_type,
+        .win32HandleMetaData = baton_platform.vmm_attributes,
     };
     size_t step = 0;
-    baton_platform_vmm_describe(&properties);
     BATON_TRY(BATON_CU(context, cuMemGetAllocationGranularity, &step, &properties,
                        CU_MEM_ALLOC_GRANULARITY_MINIMUM));
     memory->size = (size + step - 1) / step * step;
@@ -108,7 +109,10 @@ baton_result baton_memory_allocate_in_cuda(const baton_context *context, baton_m
 static baton_result import_into_cuda(const baton_context *context, baton_memory *memory)
 {
     if (memory->flags & BATON_MEMORY_FROM_CUDA) {
-        BATON_TRY(baton_platform_vmm_import(context, memory->handle, &memory->vmm));
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how CUDA takes an fd.
+        void *handle = (void *)memory->handle; // Alone among the imports, this leaves an fd open.
+        BATON_TRY(BATON_CU(context, cuMemImportFromShareableHandle, &memory->vmm, handle,
+                           baton_platform.vmm_type));
         memory->has_vmm = true;
         return BATON_OK;
     }

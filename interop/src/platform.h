@@ -18,7 +18,10 @@ typedef struct baton_platform_facts {
     const char *export_memory, *export_semaphore, *import_semaphore; // Vulkan's functions.
     VkExternalMemoryHandleTypeFlagBits memory_type;
     VkExternalSemaphoreHandleTypeFlagBits semaphore_type;
+    // For CUDA's own memory.
     CUdevice_attribute can_export_vmm;
+    CUmemAllocationHandleType vmm_type;
+    void *vmm_attributes;
 } baton_platform_facts;
 
 extern const baton_platform_facts baton_platform;
@@ -51,9 +54,6 @@ baton_result baton_platform_cuda_import_memory(const baton_context *context, bat
 baton_result baton_platform_cuda_import_semaphore(const baton_context *context, baton_handle handle,
                                                   bool is_binary, CUexternalSemaphore *out);
 
-// CUDA's own memory. Before cuMemCreate, the first call fills in what makes it exportable.
-void baton_platform_vmm_describe(CUmemAllocationProp *properties);
+// CUDA's own memory.
 baton_result baton_platform_vmm_export(const baton_context *context,
                                        CUmemGenericAllocationHandle memory, baton_handle *out);
-baton_result baton_platform_vmm_import(const baton_context *context, baton_handle handle,
-                                       CUmemGenericAllocationHandle *out);

@@ -19,6 +19,7 @@ const baton_platform_facts baton_platform = {
     .memory_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
     .semaphore_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
     .can_export_vmm = CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
+    .vmm_type = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
 };
 
 baton_result baton_platform_open_cuda(const baton_context *context,
@@ -191,25 +192,11 @@ baton_result baton_platform_cuda_import_semaphore(const baton_context *context, 
                                  BATON_CU(context, cuImportExternalSemaphore, out, &import));
 }
 
-void baton_platform_vmm_describe(CUmemAllocationProp *properties)
-{
-    properties->requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
-}
-
 baton_result baton_platform_vmm_export(const baton_context *context,
                                        CUmemGenericAllocationHandle memory, baton_handle *out)
 {
     int fd = -1;
-    BATON_TRY(BATON_CU(context, cuMemExportToShareableHandle, &fd, memory,
-                       CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0));
+    BATON_TRY(
+        BATON_CU(context, cuMemExportToShareableHandle, &fd, memory, baton_platform.vmm_type, 0));
     return take_exported(context, fd, out);
-}
-
-// Alone among the imports, this one leaves its fd open.
-baton_result baton_platform_vmm_import(const baton_context *context, baton_handle handle,
-                                       CUmemGenericAllocationHandle *out)
-{
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how CUDA takes an fd.
-    return BATON_CU(context, cuMemImportFromShareableHandle, out, (void *)handle,
-                    CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
 }

@@ -10,6 +10,9 @@
 #include "context.h"
 #include "error.h"
 
+// CUDA demands these. With no descriptor, its memory has the process's default security.
+static OBJECT_ATTRIBUTES vmm_attributes = {.Length = sizeof vmm_attributes};
+
 const baton_platform_facts baton_platform = {
     .extensions = {VK_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME,
                    VK_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME},
@@ -19,6 +22,8 @@ const baton_platform_facts baton_platform = {
     .memory_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .semaphore_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .can_export_vmm = CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED,
+    .vmm_type = CU_MEM_HANDLE_TYPE_WIN32,
+    .vmm_attributes = &vmm_attributes,
 };
 
 baton_result baton_platform_open_cuda(const baton_context *context,
@@ -150,27 +155,12 @@ baton_result baton_platform_cuda_import_semaphore(const baton_context *context, 
     return BATON_CU(context, cuImportExternalSemaphore, out, &import);
 }
 
-void baton_platform_vmm_describe(CUmemAllocationProp *properties)
-{
-    // CUDA demands these. With no descriptor, the memory has the process's default security.
-    static OBJECT_ATTRIBUTES attributes = {.Length = sizeof attributes};
-    properties->requestedHandleTypes = CU_MEM_HANDLE_TYPE_WIN32;
-    properties->win32HandleMetaData = &attributes;
-}
-
 baton_result baton_platform_vmm_export(const baton_context *context,
                                        CUmemGenericAllocationHandle memory, baton_handle *out)
 {
     HANDLE handle = NULL;
     BATON_TRY(BATON_CU(context, cuMemExportToShareableHandle, &handle, memory,
-                       CU_MEM_HANDLE_TYPE_WIN32, 0));
+                       baton_platform.vmm_type, 0));
     *out = (baton_handle)handle;
     return BATON_OK;
-}
-
-baton_result baton_platform_vmm_import(const baton_context *context, baton_handle handle,
-                                       CUmemGenericAllocationHandle *out)
-{
-    return BATON_CU(context, cuMemImportFromShareableHandle, out, (HANDLE)handle,
-                    CU_MEM_HANDLE_TYPE_WIN32);
 }
