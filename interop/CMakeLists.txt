@@ -3,28 +3,9 @@ if(baton_MISSING)
     message(FATAL_ERROR "${baton_MISSING}")
 endif()
 
-set(sources
-    src/allocation.c
-    src/buffer.c
-    src/context.c
-    src/cuda_driver.c
-    src/cuda_log.c
-    src/error.c
-    src/formats.c
-    src/gl.c
-    src/gl_formats.c
-    src/handoff.c
-    src/image.c
-    src/image_description.c
-    src/inline.c
-    src/platform_$<IF:$<BOOL:${WIN32}>,windows,posix>.c
-    src/shared.c
-    src/shared_semaphore.c
-    src/turn.c
-    src/vulkan_device.c
-    src/vulkan_driver.c
-    src/vulkan_image.c
-    src/vulkan_submit.c)
+file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX /platform_)
+list(APPEND sources src/platform_$<IF:$<BOOL:${WIN32}>,windows,posix>.c)
 
 add_library(baton STATIC ${sources})
 add_library(baton_shared SHARED ${sources})
