@@ -28,7 +28,6 @@ enum resource_id {
 struct geometry_source {
     struct source base;
     uint64_t uploaded_version;
-    GLuint no_vertices;
 };
 
 static enum status start(struct source *base)
@@ -38,7 +37,7 @@ static enum status start(struct source *base)
     GLint64 limit = gpu ? gpu->adapter.properties.limits.maxStorageBufferRange : 0;
     if (!gpu) {
         glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &limit);
-        glCreateVertexArrays(1, &((struct geometry_source *)base)->no_vertices);
+        glCreateVertexArrays(1, &base->vertex_array); // With no vertices.
     }
     if (room > (size_t)limit)
         return FAIL(STATUS_UNAVAILABLE,
@@ -64,12 +63,6 @@ static enum status start(struct source *base)
                       &base->shaders[FRAME_IMAGES]));
     interface.binding_count = 1;
     return shader_create(gpu, SHADER_CODE(mesh_frag), interface, &mesh, &base->shaders[MESH]);
-}
-
-static void stop(struct source *base)
-{
-    if (!base->gpu)
-        glDeleteVertexArrays(1, &((struct geometry_source *)base)->no_vertices);
 }
 
 static enum status resize(struct source *base, struct extent size)
@@ -107,7 +100,7 @@ static void draw_triangles(const struct geometry_source *source, VkCommandBuffer
     } else {
         glDisable(GL_CULL_FACE);
         glDisable(GL_CLIP_DISTANCE0);
-        glBindVertexArray(source->no_vertices);
+        glBindVertexArray(source->base.vertex_array);
         glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(3 * count));
     }
 }
@@ -146,5 +139,4 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
     }
 }
 
-const struct source_type geometry_source = {sizeof(struct geometry_source), start, draw, stop,
-                                            resize};
+const struct source_type geometry_source = {sizeof(struct geometry_source), start, draw, resize};

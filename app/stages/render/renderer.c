@@ -48,8 +48,8 @@ void renderer_destroy(struct renderer *renderer)
 {
     while (renderer->source_count > 0) {
         struct source *source = renderer->sources[--renderer->source_count];
-        if (source->type->stop)
-            source->type->stop(source);
+        if (source->vertex_array)
+            glDeleteVertexArrays(1, &source->vertex_array);
         for (size_t i = 0; i < COUNT_OF(source->shaders); i++)
             shader_destroy(source->gpu, &source->shaders[i]);
         for (size_t i = 0; i < COUNT_OF(source->resources); i++)

@@ -28,6 +28,7 @@ struct source {
     // Each source numbers these for itself, and the renderer destroys them.
     struct shader shaders[3];
     struct resource resources[8];
+    GLuint vertex_array;
 };
 
 struct source_type {
@@ -35,9 +36,7 @@ struct source_type {
     // Gets a zeroed struct with the first three filled in. It may be NULL.
     enum status (*start)(struct source *source);
     void (*draw)(struct source *source, const struct frame *frame, struct render_target target);
-    // These may be NULL. Stop is due even if start fails.
-    void (*stop)(struct source *source);
-    enum status (*resize)(struct source *source, struct extent size);
+    enum status (*resize)(struct source *source, struct extent size); // It may be NULL.
 };
 
 extern const struct source_type showcase_source, geometry_source, picture_source, open_sky_source,

@@ -34,7 +34,6 @@ struct showcase_source {
     struct showcase showcase;
     struct showcase_moves moves;
     uint32_t samples;
-    GLuint vertex_array;
 };
 
 static const VkVertexInputAttributeDescription attributes[] = {
@@ -95,7 +94,7 @@ static enum status start(struct source *base)
     meshes_build(&source->meshes);
     TRY(create_buffers(source, gpu));
     if (!gpu)
-        source->vertex_array = create_vertex_array(base->resources);
+        base->vertex_array = create_vertex_array(base->resources);
 
     const VkVertexInputBindingDescription stream = {.stride = sizeof(struct vertex)};
     const struct raster_params raster = {
@@ -118,12 +117,6 @@ static enum status start(struct source *base)
     interface.constant_bytes = sizeof(uint32_t);
     return shader_create(gpu, has_four ? SHADER_CODE(aux_image_4) : SHADER_CODE(aux_image_1),
                          interface, NULL, &base->shaders[AUX_IMAGE]);
-}
-
-static void stop(struct source *base)
-{
-    if (!base->gpu)
-        glDeleteVertexArrays(1, &((struct showcase_source *)base)->vertex_array);
 }
 
 static enum status resize(struct source *base, struct extent size)
@@ -159,7 +152,7 @@ static void bind_vertices(const struct showcase_source *source, VkCommandBuffer 
     } else {
         glEnable(GL_CULL_FACE);
         glEnable(GL_CLIP_DISTANCE0);
-        glBindVertexArray(source->vertex_array);
+        glBindVertexArray(source->base.vertex_array);
     }
 }
 
@@ -214,5 +207,4 @@ static void draw(struct source *base, const struct frame *frame, struct render_t
     }
 }
 
-const struct source_type showcase_source = {sizeof(struct showcase_source), start, draw, stop,
-                                            resize};
+const struct source_type showcase_source = {sizeof(struct showcase_source), start, draw, resize};
