@@ -200,7 +200,7 @@ bool adapter_can_export_image(const struct adapter *adapter, VkFormat format,
                VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
 }
 
-static bool can_export_semaphore(const struct adapter *adapter, VkSemaphoreType type)
+bool adapter_can_export_semaphore(const struct adapter *adapter, VkSemaphoreType type)
 {
     const VkSemaphoreTypeCreateInfo kind = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
@@ -216,14 +216,4 @@ static bool can_export_semaphore(const struct adapter *adapter, VkSemaphoreType 
     vkGetPhysicalDeviceExternalSemaphoreProperties(adapter->handle, &query, &answer);
     return adapter->has_semaphore_export &&
            answer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
-}
-
-bool adapter_can_export_binary_semaphore(const struct adapter *adapter)
-{
-    return can_export_semaphore(adapter, VK_SEMAPHORE_TYPE_BINARY);
-}
-
-bool adapter_can_export_timeline(const struct adapter *adapter)
-{
-    return can_export_semaphore(adapter, VK_SEMAPHORE_TYPE_TIMELINE);
 }

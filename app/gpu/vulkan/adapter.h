@@ -53,8 +53,7 @@ enum status adapter_choose(VkInstance instance, const struct adapter_choice *cho
 // As opaque fds.
 bool adapter_can_export_image(const struct adapter *adapter, VkFormat format,
                               VkImageUsageFlags usage);
-bool adapter_can_export_binary_semaphore(const struct adapter *adapter);
-bool adapter_can_export_timeline(const struct adapter *adapter);
+bool adapter_can_export_semaphore(const struct adapter *adapter, VkSemaphoreType type);
 
 static inline bool adapter_is_software(const struct adapter *adapter)
 {

@@ -143,7 +143,7 @@ static enum status start(struct presenter *base)
     struct gl_shared *shared = (struct gl_shared *)base;
     const struct adapter *adapter = &base->gpu->adapter;
     if (!adapter_can_export_image(adapter, FORMAT_DISPLAY, SHARED_USAGE) ||
-        !adapter_can_export_binary_semaphore(adapter) ||
+        !adapter_can_export_semaphore(adapter, VK_SEMAPHORE_TYPE_BINARY) ||
         !epoxy_has_gl_extension("GL_EXT_memory_object_fd") ||
         !epoxy_has_gl_extension("GL_EXT_semaphore_fd") || !is_same_gpu_and_driver(adapter))
         return FAIL(STATUS_UNAVAILABLE,
