@@ -89,13 +89,6 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     return vulkan_frame_submit_present(base->vulkan, frame, &slot->vulkan[OUTPUT], NULL);
 }
 
-static enum status finish_frame(struct path *base, const struct frame *frame,
-                                struct frame_result *result)
-{
-    TRY(vulkan_frame_finish(base->vulkan, frame, result));
-    return cuda_stage_finish(&((struct copy_path *)base)->cuda, frame, result);
-}
-
 // Set-up and teardown -----------------------------------------------------------------------------
 
 static enum status create_slot(const struct path *base, struct slot *slot)
@@ -184,5 +177,5 @@ const struct path_type copy_path = {
     .release = release,
     .make_frame = make_frame,
     .show_frame = show_frame,
-    .finish_frame = finish_frame,
+    .finish_frame = path_finish_frame,
 };

@@ -57,13 +57,6 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     return gl_frame_present(base->gl, frame, &slot->gl[OUTPUT]);
 }
 
-static enum status finish_frame(struct path *base, const struct frame *frame,
-                                struct frame_result *result)
-{
-    TRY(gl_frame_finish(base->gl, frame, result));
-    return cuda_stage_finish(&((struct gl_path *)base)->cuda, frame, result);
-}
-
 // The frame with the user's geometry --------------------------------------------------------------
 
 static enum status make_frame_with_geometry(struct path *base, const struct frame *frame)
@@ -177,5 +170,5 @@ const struct path_type gl_path = {
     .release = release,
     .make_frame = make_frame,
     .show_frame = show_frame,
-    .finish_frame = finish_frame,
+    .finish_frame = path_finish_frame,
 };

@@ -42,12 +42,6 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     return vulkan_frame_submit_present(base->vulkan, frame, &slot->vulkan[OUTPUT], NULL);
 }
 
-static enum status finish_frame(struct path *base, const struct frame *frame,
-                                struct frame_result *result)
-{
-    return vulkan_frame_finish(base->vulkan, frame, result);
-}
-
 // Set-up and teardown -----------------------------------------------------------------------------
 
 static enum status prepare(struct path *base)
@@ -94,5 +88,5 @@ const struct path_type inline_path = {
     .release = release,
     .make_frame = make_frame,
     .show_frame = show_frame,
-    .finish_frame = finish_frame,
+    .finish_frame = path_finish_frame,
 };

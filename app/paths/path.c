@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "base/watchdog.h"
+#include "stages/gl_frame.h"
 #include "stages/isolation/numa.h"
+#include "stages/vulkan_frame.h"
 #if BATON_WITH_CUDA
 #include "stages/cuda_stage.h"
 #endif
@@ -99,6 +101,18 @@ enum status path_prepare(struct path *path)
     path->lag = lag_of(path->type, settings);
     path->make_frame = path->type->make_frame;
     return path->type->prepare(path);
+}
+
+enum status path_finish_frame(struct path *path, const struct frame *frame,
+                              struct frame_result *result)
+{
+    TRY(path->gl ? gl_frame_finish(path->gl, frame, result)
+                 : vulkan_frame_finish(path->vulkan, frame, result));
+#if BATON_WITH_CUDA
+    if (path->cuda_stage)
+        return cuda_stage_finish(path->cuda_stage, frame, result);
+#endif
+    return STATUS_OK;
 }
 
 enum status path_resume(struct path *path)

@@ -56,6 +56,10 @@ struct path_type {
     enum status (*read_last)(struct path *path, struct block **pixels, size_t bytes);
 };
 
+// The usual finish_frame: it waits for graphics, and reads each API's times.
+enum status path_finish_frame(struct path *path, const struct frame *frame,
+                              struct frame_result *result);
+
 // Only the last two are in a build without CUDA.
 extern const struct path_type vulkan_path, gl_path, inline_path, copy_path, cpu_path, shader_path;
 // In the place of any of those, for an image. Their prepare comes with no release between, and

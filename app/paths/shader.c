@@ -35,12 +35,6 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     return vulkan_frame_submit_present(base->vulkan, frame, output, NULL);
 }
 
-static enum status finish_frame(struct path *base, const struct frame *frame,
-                                struct frame_result *result)
-{
-    return vulkan_frame_finish(base->vulkan, frame, result);
-}
-
 static enum status prepare(struct path *base)
 {
     struct shader_path *path = (struct shader_path *)base;
@@ -79,5 +73,5 @@ const struct path_type shader_path = {
     .release = release,
     .make_frame = make_frame,
     .show_frame = show_frame,
-    .finish_frame = finish_frame,
+    .finish_frame = path_finish_frame,
 };

@@ -86,13 +86,6 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     return vulkan_frame_submit_present(base->vulkan, frame, &slot->vulkan[OUTPUT], &wait);
 }
 
-static enum status finish_frame(struct path *base, const struct frame *frame,
-                                struct frame_result *result)
-{
-    TRY(vulkan_frame_finish(base->vulkan, frame, result));
-    return cuda_stage_finish(&((struct vulkan_path *)base)->cuda, frame, result);
-}
-
 // The frame with --graph --------------------------------------------------------------------------
 
 // CUDA's three steps are one launch, of which the library sees nothing.
@@ -269,5 +262,5 @@ const struct path_type vulkan_path = {
     .release = release,
     .make_frame = make_frame,
     .show_frame = show_frame,
-    .finish_frame = finish_frame,
+    .finish_frame = path_finish_frame,
 };
