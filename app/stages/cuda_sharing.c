@@ -21,15 +21,11 @@ enum status cuda_sharing_choose_stream(struct cuda_stage *stage, const struct sh
     return STATUS_OK;
 }
 
-static enum status launch_graph(struct cuda_stage *stage, const struct frame *frame,
+enum status cuda_sharing_launch(struct cuda_stage *stage, const struct frame *frame,
                                 const struct plan_handles images[MAX_SLOT_IMAGES])
 {
-    return frame_graphs_launch(&stage->graphs, frame, images);
-}
-
-static enum status launch_green(struct cuda_stage *stage, const struct frame *frame,
-                                const struct plan_handles images[MAX_SLOT_IMAGES])
-{
+    if (!stage->green.stream)
+        return frame_graphs_launch(&stage->graphs, frame, images);
     TRY(green_enter(&stage->green, stage->stream));
     TRY(frame_graphs_launch(&stage->graphs, frame, images));
     return green_leave(&stage->green, baton_context_cuda_context(stage->context), stage->stream);
@@ -39,7 +35,6 @@ enum status cuda_sharing_capture(struct cuda_stage *stage, const struct settings
 {
     struct green *green = &stage->green;
     const bool is_green = settings->sharing.policy == POLICY_GREEN;
-    stage->launch = is_green ? launch_green : launch_graph;
     if (is_green) {
         TRY(green_open(green, stage->description->device, settings->sharing.green_sms));
         nvtx_name_stream(green->stream, "effects");

@@ -17,5 +17,9 @@ enum status cuda_sharing_choose_stream(struct cuda_stage *stage, const struct sh
 // current.
 enum status cuda_sharing_capture(struct cuda_stage *stage, const struct settings *settings);
 
+// In place of effect_runner_run, once they are captured.
+enum status cuda_sharing_launch(struct cuda_stage *stage, const struct frame *frame,
+                                const struct plan_handles images[MAX_SLOT_IMAGES]);
+
 // Puts the ordinary stream back. No stream may have work.
 void cuda_sharing_release(struct cuda_stage *stage);

@@ -6,13 +6,6 @@
 
 // The frame ---------------------------------------------------------------------------------------
 
-// The stage's `launch`, unless the settings ask for another.
-static enum status launch_on_stream(struct cuda_stage *stage, const struct frame *frame,
-                                    const struct plan_handles images[MAX_SLOT_IMAGES])
-{
-    return effect_runner_run(&stage->effects, frame, images, stage->stream);
-}
-
 enum status cuda_stage_copy_geometry(const struct cuda_stage *stage,
                                      const struct geometry *geometry, const baton_buffer *buffer)
 {
@@ -29,7 +22,8 @@ enum status cuda_stage_run(struct cuda_stage *stage, const struct frame *frame,
         TRY(cuda_timer_mark(&stage->effects.timer, frame->slot, CUDA_MARK_PASS, stage->stream));
         TRY(pass_runner_run(&stage->pass, frame, images));
     }
-    TRY(stage->launch(stage, frame, images));
+    TRY(stage->graphs.runner ? cuda_sharing_launch(stage, frame, images)
+                             : effect_runner_run(&stage->effects, frame, images, stage->stream));
     CUevent ended = stage->ended[frame->slot];
     return ended ? CU(cuEventRecord, ended, stage->stream) : STATUS_OK;
 }
@@ -108,7 +102,6 @@ enum status cuda_stage_prepare(struct cuda_stage *stage, const struct settings *
                                const struct plan *plan, struct exposure *exposure)
 {
     TRY(cuda_stage_resume(stage));
-    stage->launch = launch_on_stream;
     TRY(cuda_sharing_choose_stream(stage, &settings->sharing));
     TRY(effect_runner_prepare(&stage->effects, plan, exposure, stage->stream));
     if (settings_run_users_code(settings))

@@ -12,8 +12,6 @@ struct cuda_stage {
     CUstream stream; // For the hand-offs, and as a rule the effects.
     struct pass_runner pass;
     struct effect_runner effects;
-    enum status (*launch)(struct cuda_stage *stage, const struct frame *frame,
-                          const struct plan_handles images[MAX_SLOT_IMAGES]);
     struct cuda_description *description;
     CUevent ended[MAX_SLOTS]; // Only where there is a user's code to wait for.
     bool is_dead;             // The latest release's wait failed, as it does after a fault.
