@@ -20,21 +20,11 @@ void keys_set_first_values(struct viewer *viewer, struct effects *effects)
     viewer->bloom = effects->bloom > 0 ? effects->bloom : DEFAULT_BLOOM;
 }
 
-static enum status next_path(struct viewer *viewer, int key)
+static enum status change_route(struct viewer *viewer, int key)
 {
-    (void)key;
-    return change_to_next_path(viewer->engine);
-}
-
-static enum status next_policy(struct viewer *viewer, int key)
-{
-    (void)key;
-    return change_to_next_policy(viewer->engine);
-}
-
-static enum status pick_path(struct viewer *viewer, int key)
-{
-    return change_path(viewer->engine, (enum path_id)(key - '1'));
+    return key == '\t'  ? change_to_next_path(viewer->engine)
+           : key == 'i' ? change_to_next_policy(viewer->engine)
+                        : change_path(viewer->engine, (enum path_id)(key - '1'));
 }
 
 static enum status change_effect(struct viewer *viewer, int key)
@@ -110,19 +100,15 @@ static enum status toggle_capture(struct viewer *viewer, int key)
     return viewer->toggle_capture(viewer->caller.context);
 }
 
-static enum status toggle_vsync(struct viewer *viewer, int key)
+static enum status change_screen(struct viewer *viewer, int key)
 {
-    (void)key;
     struct settings settings = engine_settings(viewer->engine);
+    if (key == 'f') {
+        display_toggle_full_screen(&viewer->display);
+        return STATUS_OK;
+    }
     settings.vsync ^= true;
     return engine_change(viewer->engine, settings, NULL);
-}
-
-static enum status toggle_full_screen(struct viewer *viewer, int key)
-{
-    (void)key;
-    display_toggle_full_screen(&viewer->display);
-    return STATUS_OK;
 }
 
 // For what is read before each frame.
@@ -148,9 +134,9 @@ static const struct binding_row {
         WITH_SCENE
     } when;
 } bindings[] = {
-    {{"Tab", "next path"}, {'\t'}, .act = next_path},
-    {{"1 to 5", "pick a path"}, {'1', '2', '3', '4', '5'}, .act = pick_path},
-    {{"I", "next isolation policy"}, {'i'}, .act = next_policy, .when = WITH_SCENE},
+    {{"Tab", "next path"}, {'\t'}, .act = change_route},
+    {{"1 to 5", "pick a path"}, {'1', '2', '3', '4', '5'}, .act = change_route},
+    {{"I", "next isolation policy"}, {'i'}, .act = change_route, .when = WITH_SCENE},
     {{"K", "your kernel"}, {'k'}, .act = toggle_kernel, .when = NOT_IN_VIEWS},
     {{"G", "next blur"}, {'g'}, .act = change_effect, .when = WITH_EFFECTS},
     {{"Up Down", "its radius"}, {KEY_UP, KEY_DOWN}, .act = change_radius, .when = WITH_EFFECTS},
@@ -167,8 +153,8 @@ static const struct binding_row {
     {{"Space", "pause"}, {' '}, .act = set_flag, .when = WITH_SCENE},
     {{"P", "save a picture"}, {'p'}, .act = set_flag},
     {{"C", "capture timings, or stop"}, {'c'}, .act = toggle_capture, .when = NOT_IN_VIEWS},
-    {{"V", "vsync"}, {'v'}, .act = toggle_vsync},
-    {{"F", "full screen"}, {'f'}, .act = toggle_full_screen},
+    {{"V", "vsync"}, {'v'}, .act = change_screen},
+    {{"F", "full screen"}, {'f'}, .act = change_screen},
     {{"H", "hide the HUD"}, {'h'}, .act = set_flag},
     {{"F1", "this help"}, {KEY_F1, '/', '?'}, .act = set_flag},
     {{"Esc", "quit"}, {KEY_ESCAPE}, .act = set_flag},

@@ -1,7 +1,5 @@
 #include "engine/viewer.h"
 
-#include <stdio.h>
-
 #include "base/clock.h"
 #include "engine/changes.h"
 #include "engine/keys.h"
@@ -102,9 +100,8 @@ static enum status follow_window(struct viewer *viewer)
     struct window *window = viewer->display.shown;
     const struct settings settings = engine_settings(viewer->engine);
     const struct extent size = window->framebuffer_size;
-    char title[64];
-    snprintf(title, sizeof title, "Baton: %s path", path_names[settings.path]);
-    window_set_title(window, viewer->params.title ? viewer->params.title : title);
+    const struct phrase title = phrase("Baton: %s path", path_names[settings.path]);
+    window_set_title(window, viewer->params.title ? viewer->params.title : title.text);
 
     if (extent_equal(size, viewer->refused_size) || extent_pixels(size) == 0)
         return STATUS_OK;

@@ -189,9 +189,9 @@ static enum status take_params(baton_view *view, const baton_view_params *params
         params->device || path == PATH_CPU || (path == PATH_GL && view_has_window(view));
     view->callers_gpu = view->followed_gpu = cuda_current_device();
     if (params->device)
-        APPEND(view->device, "%s", params->device);
+        APPEND(view->device.text, "%s", params->device);
     else if (view->followed_gpu > 0 && !view->has_fixed_gpu)
-        APPEND(view->device, "cuda:%d", view->followed_gpu);
+        APPEND(view->device.text, "cuda:%d", view->followed_gpu);
     pthread_mutex_init(&view->lock, NULL);
     pthread_mutex_init(&view->posting, NULL);
     pthread_mutex_init(&view->images.lock, NULL);

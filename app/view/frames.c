@@ -107,13 +107,6 @@ static enum status take_up(baton_view *view, struct settings settings, const cha
     return STATUS_OK;
 }
 
-static enum status move_to(baton_view *view, const char *device, struct settings settings)
-{
-    snprintf(view->device, sizeof view->device, "%s", device);
-    return engine_move(view->engine, *device ? view->device : NULL,
-                       view_blank_settings(view, settings));
-}
-
 // If the caller's GPU will not do, the view goes back, and arrays reach it through the host.
 static enum status follow_callers_gpu(baton_view *view)
 {
@@ -122,14 +115,17 @@ static enum status follow_callers_gpu(baton_view *view)
     if (view->has_fixed_gpu || gpu == view->followed_gpu || settings.path == PATH_CPU)
         return STATUS_OK;
     const int from = engine_path(view->engine, settings.path).cuda->device;
-    char before[sizeof view->device] = "", wanted[sizeof view->device] = "";
-    APPEND(before, "%s", view->device);
-    APPEND(wanted, "cuda:%d", gpu);
+    const struct settings blank = view_blank_settings(view, settings);
+    const struct phrase before = view->device;
     view->followed_gpu = gpu;
-    if (gpu == from || move_to(view, wanted, settings) == STATUS_OK)
+    if (gpu == from)
+        return STATUS_OK;
+    view->device = phrase("cuda:%d", gpu);
+    if (engine_move(view->engine, view->device.text, blank) == STATUS_OK)
         return STATUS_OK;
     notice("staying on cuda:%d: %s", from, failure_take());
-    return move_to(view, before, settings);
+    view->device = before;
+    return engine_move(view->engine, *before.text ? view->device.text : NULL, blank);
 }
 
 // Arrays ------------------------------------------------------------------------------------------

@@ -54,8 +54,8 @@ struct baton_view {
     struct engine *engine; // NULL once it has been shut.
     struct viewer viewer;  // With no window, only its camera and its time are used.
     struct recorder recorder;
-    char device[64];  // The engine's, or empty.
-    int followed_gpu; // The callers_gpu that it last moved for.
+    struct phrase device; // The engine's, or empty.
+    int followed_gpu;     // The callers_gpu that it last moved for.
     bool has_window_system, is_destroyed;
 
     enum content content;

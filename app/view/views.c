@@ -86,7 +86,7 @@ enum status view_start(baton_view *view, const baton_view_params *params)
         .vsync = !(view->flags & BATON_VIEW_NO_VSYNC),
     };
     const struct engine_params engine = {
-        .setup = {.device = *view->device ? view->device : NULL,
+        .setup = {.device = *view->device.text ? view->device.text : NULL,
                   .timing = timing,
                   .verify = view->flags & BATON_VIEW_VERIFY,
                   .validate = view->flags & BATON_VIEW_VALIDATE},
