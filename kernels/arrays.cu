@@ -1,12 +1,36 @@
 // The kernels that run arrays.h and compose.h.
+#include "arrays.h"
 #include "compose.h"
 
-extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) take_image(const take_image_params p)
+// Looking first spares most warps from queueing for the atomic.
+template <typename Key> __device__ static void raise_to_warps_most(Key *most, Key key)
 {
-    const int x = blockIdx.x * blockDim.x + threadIdx.x;
-    const int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x < p.target.size.width && y < p.target.size.height)
-        take_pixel(&p, x, y);
+    for (int apart = 16; apart > 0; apart /= 2)
+        key = max(key, __shfl_xor_sync(0xffffffff, key, apart));
+    if (threadIdx.x % 32 == 0 && key > *most)
+        atomicMax(most, key);
+}
+
+// The grid has a row for each image, of any length: each thread takes every so many pixels.
+extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) take_images(const take_images_params p)
+{
+    using key = unsigned long long;
+    const uint32_t pixels = p.size.width * p.size.height;
+    survey own = {}, *all = &p.surveys[blockIdx.y];
+    for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < pixels;
+         i += gridDim.x * blockDim.x)
+        take_pixel(&p, blockIdx.y, i, &own);
+
+    raise_to_warps_most((key *)&all->highest, key(own.highest));
+    raise_to_warps_most((key *)&all->lowest_inverted, key(own.lowest_inverted));
+    for (int apart = 16; apart > 0; apart /= 2) {
+        own.clipped_count += __shfl_xor_sync(0xffffffff, own.clipped_count, apart);
+        own.alphas |= __shfl_xor_sync(0xffffffff, own.alphas, apart);
+    }
+    if (threadIdx.x % 32 == 0 && own.clipped_count > 0)
+        atomicAdd(&all->clipped_count, own.clipped_count);
+    if (threadIdx.x % 32 == 0 && own.alphas & ~all->alphas)
+        atomicOr(&all->alphas, own.alphas);
 }
 
 extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) compose(const compose_params p)
@@ -16,7 +40,7 @@ extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) compose(const compose_
     if (x >= p.frame.size.width || y >= p.frame.size.height)
         return;
     const unsigned long long bits = composed_pixel(&p, x, y);
-    if (p.source.is_light)
+    if (p.is_light)
         surf2Dwrite(bits, p.frame.handle, x * int(sizeof bits), y);
     else
         ((uint32_t *)p.rows)[size_t(y) * p.frame.size.width + x] = uint32_t(bits);
@@ -26,11 +50,11 @@ extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) flatten(const flatten_
 {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
     const int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (x < p.frame.size.width && y < p.frame.size.height)
+    if (x < p.composed.frame.size.width && y < p.composed.frame.size.height)
         flatten_pixel(&p, x, y);
 }
 
-// The grid may be of any size: each thread takes every so many. The header starts as zeros.
+// The grid may be of any size: each thread takes every so many.
 extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK)
     take_geometry(const take_geometry_params p)
 {
@@ -38,19 +62,16 @@ extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK)
     const uint32_t threads = gridDim.x * blockDim.x;
     double origin[3];
     uint32_t bounds[6] = {};
+    const scale colours = scale_in_use(p.scale, &p.target->colours);
     find_origin(&p, origin);
     for (uint32_t i = first; i < p.vertex_count; i += threads)
-        take_vertex(&p, i, origin, bounds);
+        take_vertex(&p, i, origin, &colours, bounds);
     for (uint32_t i = first; i < p.triangle_count; i += threads)
         take_triangle(&p, i);
 
     for (int axis = 0; axis < 3 && first == 0; axis++)
         p.target->origin[axis] = origin[axis];
 #pragma unroll
-    for (int side = 0; side < 6; side++) {
-        for (int apart = 16; apart > 0; apart /= 2)
-            bounds[side] = max(bounds[side], __shfl_xor_sync(0xffffffff, bounds[side], apart));
-        if (threadIdx.x % 32 == 0 && bounds[side] > p.target->bounds[side])
-            atomicMax(&p.target->bounds[side], bounds[side]);
-    }
+    for (int side = 0; side < 6; side++)
+        raise_to_warps_most(&p.target->bounds[side], bounds[side]);
 }

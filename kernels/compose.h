@@ -1,18 +1,29 @@
-// Composing: a frame as a pure function of a stored image and the frame's size. C and CUDA C++ both
-// compile these functions, as they do those of arrays.h.
+// Composing: a frame as a pure function of the stored images, their scales and their places.
 #pragma once
 
-#include "arrays.h"
+#include "colours.h"
+#include "grid.h"
 
 #define AREA_FUNCTION ON_EITHER
 #include "area.h"
 
+// An image in its cell.
+struct tile {
+    struct strided_array array;
+    struct scale scale;
+    struct kernel_size size;
+    struct kernel_size origin, extent; // Its place there. Zoomed in, it overhangs.
+    bool has_transparency;             // Otherwise its alpha is carried along, but hides nothing.
+};
+
 struct compose_params {
-    struct stored_image source;
-    // In the source's format. On a GPU, light goes to the surface, where the effects take it from.
+    const struct tile *tiles;
+    struct grid grid;
+    bool is_light;
+    // RGBA8 in sRGB, or linear RGBA16F. On a GPU, light goes to the surface instead, where the
+    // effects take it from.
     void *rows;
     struct kernel_image frame;
-    struct kernel_size origin, extent; // The image's place in the frame.
 };
 
 ON_EITHER float light_of_byte(uint32_t byte)
@@ -28,79 +39,93 @@ ON_EITHER uint32_t byte_of_light(float light)
     return (uint32_t)rintf(fminf(value, 1) * 255);
 }
 
-ON_EITHER uint64_t stored_pixel(const struct stored_image *image, int x, int y)
+ON_EITHER uint64_t tile_pixel(const struct tile *tile, bool is_light, int x, int y)
 {
-    const size_t index = (size_t)y * (size_t)image->size.width + (size_t)x;
-    return image->is_light ? ((const uint64_t *)image->pixels)[index]
-                           : ((const uint32_t *)image->pixels)[index];
+    return is_light ? halves_at(&tile->array, &tile->scale, y, x)
+                    : bytes_at(&tile->array, &tile->scale, y, x);
 }
 
 // Adds the colour's light and the alpha, and then the weights of each.
-ON_EITHER void add_pixel(const struct stored_image *image, int x, int y, float weight,
+ON_EITHER void add_pixel(const struct tile *tile, bool is_light, int x, int y, float weight,
                          float sums[6])
 {
-    const uint64_t bits = stored_pixel(image, x, y);
+    const uint64_t bits = tile_pixel(tile, is_light, x, y);
     const float alpha =
-        image->is_light ? half_to_float((uint16_t)(bits >> 48)) : (float)(bits >> 24) / 255;
-    const float seen = image->has_transparency ? weight * alpha : weight;
+        is_light ? half_to_float((uint16_t)(bits >> 48)) : (float)(bits >> 24) / 255;
+    const float seen = tile->has_transparency ? weight * alpha : weight;
     for (int c = 0; c < 3; c++)
-        sums[c] += seen * (image->is_light ? half_to_float((uint16_t)(bits >> 16 * c))
-                                           : light_of_byte(bits >> 8 * c & 255));
+        sums[c] += seen * (is_light ? half_to_float((uint16_t)(bits >> 16 * c))
+                                    : light_of_byte(bits >> 8 * c & 255));
     sums[3] += weight * alpha;
     sums[4] += seen;
     sums[5] += weight;
 }
 
-ON_EITHER uint64_t shrunk_pixel(const struct stored_image *image, struct kernel_size to, int x,
-                                int y)
+ON_EITHER uint64_t shrunk_pixel(const struct tile *tile, bool is_light, int x, int y)
 {
-    const struct kernel_size from = image->size;
+    const struct kernel_size from = tile->size, to = tile->extent;
     float sums[6] = {0, 0, 0, 0, 0, 0};
     for (int row = area_first(y, from.height, to.height); row < area_end(y, from.height, to.height);
          row += area_step(from.height, to.height)) {
         const int height = area_weight(row, y, from.height, to.height);
         for (int column = area_first(x, from.width, to.width);
              column < area_end(x, from.width, to.width); column += area_step(from.width, to.width))
-            add_pixel(image, column, row,
+            add_pixel(tile, is_light, column, row,
                       (float)(height * area_weight(column, x, from.width, to.width)), sums);
     }
     const float alpha = sums[3] / sums[5];
-    uint64_t bits = image->is_light ? half_at(alpha, 3) : (uint64_t)rintf(alpha * 255) << 24;
+    uint64_t bits = is_light ? as_half(alpha, 3) : as_byte(alpha, 3);
     for (int c = 0; c < 3 && sums[4] > 0; c++)
-        bits |= image->is_light ? half_at(sums[c] / sums[4], c)
-                                : byte_of_light(sums[c] / sums[4]) << 8 * c;
+        bits |=
+            is_light ? as_half(sums[c] / sums[4], c) : byte_of_light(sums[c] / sums[4]) << 8 * c;
     return bits;
 }
 
-// Round the image are black bars. Unless it is shrunk, its pixels are square, and exactly its own.
-ON_EITHER uint64_t composed_pixel(const struct compose_params *p, int x, int y)
+// Whether a pixel of the cell is on the image. It makes the position relative to the image's place.
+ON_EITHER bool is_on_tile(const struct tile *tile, int *x, int *y)
 {
-    const struct kernel_size from = p->source.size, to = p->extent;
-    x -= p->origin.width;
-    y -= p->origin.height;
-    if (x < 0 || y < 0 || x >= to.width || y >= to.height)
-        return p->source.is_light ? half_at(1, 3) : 0xff000000u;
-    if (from.width > to.width || from.height > to.height)
-        return shrunk_pixel(&p->source, to, x, y);
-    return stored_pixel(&p->source, (2 * x + 1) * from.width / (2 * to.width),
-                        (2 * y + 1) * from.height / (2 * to.height));
+    *x -= tile->origin.width;
+    *y -= tile->origin.height;
+    return *x >= 0 && *y >= 0 && *x < tile->extent.width && *y < tile->extent.height;
 }
 
-// A composed frame as a window shows it: over black.
+// Which of the `from` pixels of a line is under the middle of pixel `at` of the `to`.
+ON_EITHER int pixel_under(int at, int from, int to)
+{
+    return from == to ? at : (int)((2 * (int64_t)at + 1) * from / (2 * (int64_t)to));
+}
+
+// Round the images it is black. Unless one is shrunk, its pixels are square, and exactly its own.
+ON_EITHER uint64_t composed_pixel(const struct compose_params *p, int x, int y)
+{
+    const int cell = cell_at(&p->grid, &x, &y);
+    if (cell < 0 || !is_on_tile(&p->tiles[cell], &x, &y))
+        return p->is_light ? as_half(1, 3) : OPAQUE;
+    const struct tile tile = p->tiles[cell];
+    const struct kernel_size from = tile.size, to = tile.extent;
+    if (from.width > to.width || from.height > to.height)
+        return shrunk_pixel(&tile, p->is_light, x, y);
+    return tile_pixel(&tile, p->is_light, pixel_under(x, from.width, to.width),
+                      pixel_under(y, from.height, to.height));
+}
+
+// A frame as a window shows it: over black.
 struct flatten_params {
-    struct stored_image frame;
+    struct compose_params composed; // Its rows are RGBA8 by now.
     uint32_t *rows;
 };
 
 ON_EITHER void flatten_pixel(const struct flatten_params *p, int x, int y)
 {
-    const uint32_t bytes = (uint32_t)stored_pixel(&p->frame, x, y);
-    uint32_t flat = bytes | 0xff000000u;
-    if (p->frame.has_transparency && flat != bytes) {
-        flat = 0xff000000u;
+    const size_t index = (size_t)y * (size_t)p->composed.frame.size.width + (size_t)x;
+    const uint32_t bytes = ((const uint32_t *)p->composed.rows)[index];
+    uint32_t flat = bytes | OPAQUE;
+    const int cell = flat != bytes ? cell_at(&p->composed.grid, &x, &y) : -1;
+    if (cell >= 0 && p->composed.tiles[cell].has_transparency) {
+        flat = OPAQUE;
         for (int c = 0; c < 3; c++)
             flat |= byte_of_light(light_of_byte(bytes >> 8 * c & 255) * (float)(bytes >> 24) / 255)
                     << 8 * c;
     }
-    p->rows[(size_t)y * (size_t)p->frame.size.width + (size_t)x] = flat;
+    p->rows[index] = flat;
 }

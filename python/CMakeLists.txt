@@ -2,7 +2,7 @@
 find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
 require(Python_Development.Module_FOUND python3-dev)
 
-add_library(python_module MODULE module.c dlpack.c doctor.c notices.c)
+add_library(python_module MODULE module.c arrays.c dlpack.c doctor.c input.c notices.c)
 target_compile_definitions(python_module PRIVATE Py_LIMITED_API=0x030A0000)
 target_include_directories(python_module SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
 target_link_libraries(python_module PRIVATE app)

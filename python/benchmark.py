@@ -12,6 +12,7 @@ import baton
 import torch
 
 SECONDS = 1.5
+MAPPED: dict[str, Any] = {"range": "auto", "colormap": "viridis"}
 
 
 def drawn_a_second(window: baton.Window, call: Callable[[], None]) -> tuple[float, float]:
@@ -33,6 +34,7 @@ def time_images() -> None:
     with baton.Window((1280, 720), headless=True) as window:
         for name, call in [
             ("show(tensor)", lambda: window.show(tensor)),
+            ("one channel, auto, viridis", lambda: window.show(tensor[..., 0], **MAPPED)),
             ("show(tensor.cpu())", lambda: window.show(tensor.cpu())),
         ]:
             rate, hold = drawn_a_second(window, call)
@@ -45,10 +47,16 @@ def median_ms(call: Callable[[], object], count: int = 100) -> float:
     return 1e3 * statistics.median(timeit.repeat(call, number=1, repeat=count))
 
 
-def time_training(step_ms: float, is_by_host: bool = False, **options: Any) -> None:
+def time_training(step_ms: float, how: str = "", **options: Any) -> None:
     """The loop takes turns with and without the window's images, and the median turn counts."""
     weights = torch.rand((2048, 2048), device="cuda")
     image = torch.rand((720, 1280, 3), device="cuda")
+
+    shows: dict[str, Callable[[], None]] = {
+        "": lambda: window.show(image),
+        "by .cpu()": lambda: window.show(image.cpu()),
+        "auto and viridis": lambda: window.show(image[..., 0], **MAPPED),
+    }
 
     def ms_a_step(products: int, show: Callable[[], None], count: int) -> float:
         torch.cuda.synchronize()
@@ -68,12 +76,10 @@ def time_training(step_ms: float, is_by_host: bool = False, **options: Any) -> N
             window.show(image)
             window.read()
             alone, first = ms_a_step(products, lambda: None, count), window.arrays_drawn
-            shown = ms_a_step(
-                products, lambda: window.show(image.cpu() if is_by_host else image), count
-            )
+            shown = ms_a_step(products, shows[how], count)
             shares.append(alone / shown)
         print(
-            f"steps of {alone:.1f} ms, {options}{', by .cpu()' * is_by_host}: "
+            f"steps of {alone:.1f} ms, {options} {how}: "
             f"{statistics.median(shares):.1%} of the speed, "
             f"at {1e3 * (window.arrays_drawn - first) / count / shown:.0f} frames a second"
         )
@@ -147,9 +153,10 @@ def time_function() -> None:
 
 print(torch.cuda.get_device_name())
 time_images()
-time_training(2.7, headless=True)
-time_training(2.7)
-time_training(2.7, is_by_host=True)
+for each_way in ("", "auto and viridis"):
+    time_training(2.7, each_way, headless=True)
+    time_training(2.7, each_way)
+time_training(2.7, "by .cpu()")
 time_reading()
 time_alternation()
 time_points(1_000_000, "vulkan", is_by_host=True)

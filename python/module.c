@@ -4,15 +4,7 @@
 
 #include <string.h>
 
-// Every call that may wait lets other threads run.
-#define WITHOUT_GIL(result, call)                   \
-    do {                                            \
-        PyThreadState *saved = PyEval_SaveThread(); \
-        (result) = (call);                          \
-        PyEval_RestoreThread(saved);                \
-    } while (0)
-
-static PyObject *none_unless(baton_view_result result)
+PyObject *none_unless(baton_view_result result)
 {
     if (result == BATON_VIEW_OK)
         return Py_NewRef(Py_None);
@@ -21,9 +13,9 @@ static PyObject *none_unless(baton_view_result result)
                         "%s", baton_view_error_message());
 }
 
-// These three are for PyArg_ParseTuple's O&.
+// The to_ functions are for PyArg_ParseTuple's O&.
 
-static int to_pointer(PyObject *address, void *out)
+int to_pointer(PyObject *address, void *out)
 {
     void *pointer = PyLong_AsVoidPtr(address);
     memcpy(out, &pointer, sizeof pointer);
@@ -33,23 +25,6 @@ static int to_pointer(PyObject *address, void *out)
 static int to_file_name(PyObject *name, void *out)
 {
     return name == Py_None || PyArg_Parse(name, "y", out);
-}
-
-struct array {
-    baton_view_array array;
-    int64_t strides[3];
-};
-
-static int to_array(PyObject *description, void *address)
-{
-    struct array *out = address;
-    int64_t *shape = out->array.shape;
-    if (description == Py_None)
-        return true;
-    out->array.strides = out->strides;
-    return PyArg_ParseTuple(description, "O&i(lll)(lll)", to_pointer, &out->array.data,
-                            &out->array.type, &shape[0], &shape[1], &shape[2], &out->strides[0],
-                            &out->strides[1], &out->strides[2]);
 }
 
 static PyObject *open_view(PyObject *module, PyObject *arguments)
@@ -79,40 +54,6 @@ static PyObject *is_open(PyObject *module, PyObject *address)
 {
     (void)module;
     return PyBool_FromLong(baton_view_is_open(PyLong_AsVoidPtr(address)));
-}
-
-static PyObject *show(PyObject *module, PyObject *arguments)
-{
-    (void)module;
-    baton_view *view = NULL;
-    struct array image = {0};
-    struct CUstream_st *stream = NULL;
-    uint32_t flags = 0;
-    baton_view_result result;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&I", to_pointer, &view, to_array, &image, to_pointer,
-                          &stream, &flags))
-        return NULL;
-    WITHOUT_GIL(result, baton_view_show(view, &image.array, stream, flags));
-    return none_unless(result);
-}
-
-static PyObject *geometry(PyObject *module, PyObject *arguments)
-{
-    (void)module;
-    baton_view *view = NULL;
-    struct array arrays[3] = {0};
-    float point_size = 0;
-    struct CUstream_st *stream = NULL;
-    uint32_t flags = 0;
-    baton_view_result result;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O&fO&I", to_pointer, &view, to_array, &arrays[0],
-                          to_array, &arrays[1], to_array, &arrays[2], &point_size, to_pointer,
-                          &stream, &flags))
-        return NULL;
-    const baton_view_shapes shapes = {arrays[0].array, arrays[1].array, arrays[2].array,
-                                      .point_size = point_size};
-    WITHOUT_GIL(result, baton_view_geometry(view, &shapes, stream, flags));
-    return none_unless(result);
 }
 
 static void drop_memory(PyObject *capsule)
@@ -240,10 +181,11 @@ static PyObject *get_state(PyObject *module, PyObject *address)
     const baton_view_state state = baton_view_get_state(PyLong_AsVoidPtr(address));
     const baton_view_camera *camera = &state.camera;
     return Py_BuildValue(
-        "{ss s(ii) sK s(ddNNN) sN sN s(ddd(ddd)(ddd)NN)}", "path", state.path, "size", state.width,
-        state.height, "arrays_drawn", (unsigned long long)state.arrays_drawn, "mouse",
-        state.mouse_x, state.mouse_y, PyBool_FromLong(state.buttons[0]),
-        PyBool_FromLong(state.buttons[1]), PyBool_FromLong(state.buttons[2]), "keys_down",
+        "{sN ss s(ii) sK s(ddNNN) sN sN s(ddd(ddd)(ddd)NN)}", "pixel",
+        input_describe_pixel(state.pixel), "path", state.path, "size", state.width, state.height,
+        "arrays_drawn", (unsigned long long)state.arrays_drawn, "mouse", state.mouse_x,
+        state.mouse_y, PyBool_FromLong(state.buttons[0]), PyBool_FromLong(state.buttons[1]),
+        PyBool_FromLong(state.buttons[2]), "keys_down",
         PyBytes_FromStringAndSize((const char *)state.keys_down, sizeof state.keys_down),
         "key_presses",
         PyBytes_FromStringAndSize((const char *)state.key_presses, sizeof state.key_presses),
@@ -288,8 +230,8 @@ PyMODINIT_FUNC PyInit__view(void)
         {"open", open_view, METH_VARARGS, NULL},
         {"close", close_view, METH_O, NULL},
         {"is_open", is_open, METH_O, NULL},
-        {"show", show, METH_VARARGS, NULL},
-        {"geometry", geometry, METH_VARARGS, NULL},
+        {"show", arrays_show, METH_VARARGS, NULL},
+        {"geometry", arrays_geometry, METH_VARARGS, NULL},
         {"render", render, METH_VARARGS, NULL},
         {"join_stream", join_stream, METH_VARARGS, NULL},
         {"join_all_streams", join_all_streams, METH_O, NULL},
@@ -300,6 +242,14 @@ PyMODINIT_FUNC PyInit__view(void)
         {"get_state", get_state, METH_O, NULL},
         {"set_camera", set_camera, METH_VARARGS, NULL},
         {"set_effects", set_effects, METH_VARARGS, NULL},
+        {"set_text", input_set_text, METH_VARARGS, NULL},
+        {"set_title", input_set_title, METH_VARARGS, NULL},
+        {"set_drag", input_set_drag, METH_VARARGS, NULL},
+        {"slider", input_slider, METH_VARARGS, NULL},
+        {"integer_slider", input_integer_slider, METH_VARARGS, NULL},
+        {"checkbox", input_checkbox, METH_VARARGS, NULL},
+        {"button", input_button, METH_VARARGS, NULL},
+        {"next_event", input_next_event, METH_O, NULL},
         {"describe", dlpack_describe, METH_O, NULL},
         {"lend", dlpack_lend, METH_VARARGS, NULL},
         {"take_notices", notices_take, METH_NOARGS, NULL},

@@ -14,7 +14,7 @@ PATH=$PATH:$root/.micromamba/bin # See explain_how_to_get_conda.
     test_packages=(libcmocka-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0 libegl-mesa0
                    xvfb xauth xdotool x11-apps x11-utils openbox weston python3 locales libegl-dev
                    libopengl-dev gcovr imagemagick libheif-examples libjpeg-turbo-progs openexr
-                   webp patch python3-dev python3-numpy python3-tk)
+                   webp patch python3-dev python3-numpy python3-tk python3-matplotlib python3-pil)
     packaging_packages=(git file gcc-mingw-w64-x86-64-win32)
     # One version everywhere, since each formats and warns a little differently.
     lint_packages=(clang-format-19 clang-tidy-19 shellcheck mypy)

@@ -19,6 +19,7 @@ CONSTANTS Fit {
     bool has_transparency;
     bool glows; // The picture is then premultiplied already.
     bool is_over_black, stays_premultiplied; // With neither, the frame's alpha is straight.
+    bool is_zoomed; // Enlarged pixels are then square.
 } fit;
 
 vec4 premultiplied(ivec2 texel)
@@ -43,6 +44,8 @@ vec4 tap(vec2 place)
 vec4 resampled(ivec2 at)
 {
     ivec2 from = textureSize(picture, 0), to = fit.size;
+    if (fit.is_zoomed && all(lessThanEqual(from, to)))
+        return premultiplied(ivec2((vec2(at) + 0.5) / vec2(to) * vec2(from)));
     if (all(lessThanEqual(from, to)))
         return tap((vec2(at) + 0.5) * (1.0 / vec2(to)));
 

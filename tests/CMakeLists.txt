@@ -100,7 +100,7 @@ target_link_libraries(fuzz_targets PRIVATE app)
 set(python_tests env "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/python"
                  /usr/bin/python3 -B -m unittest)
 baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_display test_geometry test_guest
-          test_images test_threads test_timings test_window)
+          test_images test_looking test_numbers test_threads test_timings test_window)
 
 add_executable(own_glfw view/own_glfw.c)
 target_link_libraries(own_glfw PRIVATE baton::view glfw)
@@ -205,7 +205,7 @@ if(BATON_WITH_CUDA)
     endforeach()
     baton_run(python_messages COMMAND ${python_tests} test_messages)
     baton_run(python_on_stand_in STAND_IN WINDOW COMMAND ${python_tests} test_arrays test_display
-              test_guest test_images test_messages test_threads)
+              test_guest test_images test_looking test_messages test_numbers test_threads)
     baton_run(python_on_gpu GPU COMMAND ${python_tests} test_frameworks)
 
     baton_run(soak_sees_a_leak STAND_IN COMMAND env SOAK_LEAKS=1 "$<TARGET_FILE:test_gpu_soak>")

@@ -4,6 +4,7 @@
 #include "base/camera.h"
 #include "base/extent.h"
 #include "base/geometry.h"
+#include "base/look.h"
 #include "base/overlay.h"
 #include "base/pass.h"
 #include "base/stamp.h"
@@ -48,7 +49,8 @@ struct frame {
     struct camera previous_camera;
     struct pass pass;
     struct geometry geometry;
-    const struct stored_image *image;
+    const struct image_set *shown;
+    struct look look;
     struct effect_values values;
     bool is_shown_late; // Other frames may be made before it is shown.
     const struct overlay *overlay;

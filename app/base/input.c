@@ -1,34 +1,100 @@
 #include "base/input.h"
 
+static void touch_control(struct input *input, bool is_press)
+{
+    const struct box *row = &input->control_rows;
+    controls_touch(input->controls, input->held_control - 1,
+                   (input->pointer_x - row->x) / (row->width - 1), is_press);
+}
+
+// From 1, or 0 for none.
+static int control_under_pointer(const struct input *input)
+{
+    const struct box *row = &input->control_rows;
+    const double x = input->pointer_x - row->x, y = input->pointer_y - row->y;
+    const bool is_on_one =
+        x >= 0 && x < row->width && y >= 0 && y < input->control_count * row->height;
+    return is_on_one ? 1 + (int)y / row->height : 0;
+}
+
+bool input_is_on_control(const struct input *input)
+{
+    return input->held_control || control_under_pointer(input);
+}
+
 static void move_pointer(struct input *input, double x, double y)
 {
-    const bool is_panning = input->buttons_down[1] || input->buttons_down[2];
+    const double right = x - input->pointer_x, down = y - input->pointer_y;
     const double height = input->size.height;
-    if ((is_panning || input->buttons_down[0]) && height > 0) {
-        (is_panning ? camera_pan : camera_orbit)(input->camera,
-                                                 (float)((x - input->pointer_x) / height),
-                                                 (float)((y - input->pointer_y) / height));
-        input->has_moved_camera = true;
-    }
+    const bool is_panning = input->buttons_down[1] || input->buttons_down[2];
     input->pointer_x = x;
     input->pointer_y = y;
+    if (input->held_control) {
+        touch_control(input, false);
+        return;
+    }
+    if (!(is_panning || input->buttons_down[0]) || height == 0)
+        return;
+    if (!input->holds_camera) {
+        (is_panning ? camera_pan : camera_orbit)(input->camera, (float)(right / height),
+                                                 (float)(down / height));
+        input->has_moved_camera = true;
+    }
+    if (input->moves_image && !input->buttons_down[1]) // That one moves the split.
+        look_pan(&input->look,
+                 (double[]){right / input->grid.cell.width, down / input->grid.cell.height});
+}
+
+static void turn_wheel(struct input *input, double notches)
+{
+    const struct grid *grid = &input->grid;
+    if (!input->holds_camera) {
+        camera_zoom(input->camera, (float)notches);
+        input->has_moved_camera = true;
+    }
+    if (input->moves_image)
+        look_zoom(&input->look, notches,
+                  (double[]){fmod(input->pointer_x + 0.5, grid->pitch.width) / grid->cell.width,
+                             fmod(input->pointer_y + 0.5, grid->pitch.height) / grid->cell.height});
+}
+
+static void press_key(struct input *input, const struct event *event)
+{
+    input->keys_down[event->which] = event->is_down;
+    input->key_presses[event->which] += event->is_down && !event->is_repeat;
+    input->needs_frame |= event->is_down;
+    if (event->is_down && input->event_count < MAX_EVENTS)
+        input->events[input->event_count++] = *event;
+}
+
+static void press_button(struct input *input, const struct event *event)
+{
+    input->needs_frame |= input->held_control != 0;
+    if (event->which == 0)
+        input->held_control = event->is_down ? control_under_pointer(input) : 0;
+    if (event->which == 0 && input->held_control)
+        touch_control(input, true);
+    else
+        input->buttons_down[event->which] = event->is_down;
 }
 
 void input_add(struct input *input, struct event event)
 {
-    if (event.kind == EVENT_KEY) {
-        input->keys_down[event.which] = event.is_down;
-        input->key_presses[event.which] += event.is_down && !event.is_repeat;
-        input->needs_frame |= event.is_down;
+    bool is_news = event.is_down && *event.name;
+    if (event.kind == EVENT_KEY && event.which != 0) {
+        press_key(input, &event);
     } else if (event.kind == EVENT_BUTTON) {
-        input->buttons_down[event.which] = event.is_down;
+        press_button(input, &event);
+        is_news = input->buttons_down[event.which];
+    } else if (event.kind == EVENT_WHEEL) {
+        turn_wheel(input, event.y);
+        is_news = true;
     } else if (event.kind == EVENT_POINTER) {
+        input->has_pointer = event.is_down;
         move_pointer(input, event.x, event.y);
-    } else {
-        camera_zoom(input->camera, (float)event.y);
-        input->has_moved_camera = true;
     }
+    input->has_moved_pointer |= event.kind == EVENT_WHEEL || event.kind == EVENT_POINTER;
     input->is_pointing |= input->buttons_down[1];
-    if (event.is_down && input->event_count < MAX_EVENTS)
-        input->events[input->event_count++] = event;
+    if (is_news && input->on_event)
+        input->on_event(input->context, &event);
 }

@@ -5,7 +5,10 @@
 #include <stdbool.h>
 
 #include "base/camera.h"
-#include "base/extent.h"
+#include "base/controls.h"
+#include "base/look.h"
+#include "base/overlay.h"
+#include "grid.h"
 
 #define MAX_EVENTS 32
 
@@ -20,30 +23,55 @@ enum {
     KEY_COUNT,
 };
 
+enum {
+    MODIFIER_SHIFT = 1,
+    MODIFIER_CTRL = 2,
+    MODIFIER_ALT = 4,
+    MODIFIER_SUPER = 8,
+};
+
 struct event {
     enum event_kind {
         EVENT_KEY,
         EVENT_BUTTON,
-        EVENT_POINTER,
         EVENT_WHEEL,
+        EVENT_POINTER,
     } kind;
-    int which;    // The key, or the button: left, right or middle.
-    bool is_down; // Of a key or a button.
-    bool is_repeat, is_with_modifier;
+    // The key, or 0 if it has no number; or the button: left, right or middle.
+    int which;
+    bool is_down; // Of a key, a button, or the pointer while it is on the screen.
+    bool is_repeat;
+    unsigned modifiers;
     double x, y; // Where the pointer is, in the frame's pixels; or the wheel's notches.
+    // What a key types, or else its name. A key that types comes twice: first with only `which`.
+    char name[16];
 };
 
 struct input {
-    struct camera *camera; // Dragging and the wheel move it at once.
-    struct extent size;    // Of the screen, in pixels.
+    // What a drag and the wheel move. The screen's owner sets these.
+    struct camera *camera;
+    bool holds_camera;
+    bool moves_image;
+    struct grid grid; // Of the images.
+    struct controls *controls;
+    struct box control_rows; // The first control's place, with the others under it,
+    int control_count;       // as they were last painted.
+    // It may be NULL. It gets each press and turn of the wheel that no control has taken.
+    void (*on_event)(void *context, const struct event *event);
+    void *context;
+
+    struct look look;
+    int held_control; // From 1.
+    bool has_pointer;
+    struct extent size; // Of the screen, in pixels.
     double pointer_x, pointer_y;
     bool buttons_down[3];
     bool keys_down[KEY_COUNT];
     unsigned char key_presses[KEY_COUNT]; // Counts, which wrap.
     bool needs_frame;                     // What the window shows may be out of date.
-    bool has_moved_camera;
+    bool has_moved_camera, has_moved_pointer;
 
-    struct event events[MAX_EVENTS]; // The presses of keys and buttons, oldest first.
+    struct event events[MAX_EVENTS]; // The presses of keys, oldest first.
     int event_count;
     char dropped_file[PATH_MAX];
     bool is_pointing; // With the right button.
@@ -51,3 +79,6 @@ struct input {
 };
 
 void input_add(struct input *input, struct event event);
+
+// Whether the pointer is over one, or holds one.
+bool input_is_on_control(const struct input *input);

@@ -3,7 +3,12 @@
 
 #include "base/extent.h"
 
-#define MAX_PATCHES 8
+#define MOST_LABELLED_CELLS 64
+#define MAX_PATCHES (12 + MOST_LABELLED_CELLS)
+
+struct box {
+    int x, y, width, height;
+};
 
 // As shaders/overlay.comp takes it. It may overhang the frame.
 struct overlay_patch {

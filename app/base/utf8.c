@@ -36,3 +36,11 @@ uint32_t utf8_take(const char **text)
     *text += length;
     return codepoint;
 }
+
+void utf8_encode(uint32_t codepoint, char *out)
+{
+    const int more = (codepoint > 0x7f) + (codepoint > 0x7ff) + (codepoint > 0xffff);
+    out[0] = (char)((more > 0 ? 0xf80u >> more & 0xf0 : 0) | codepoint >> 6 * more);
+    for (int i = 1; i <= more; i++)
+        out[i] = (char)(0x80 | (codepoint >> 6 * (more - i) & 0x3f));
+}

@@ -10,3 +10,6 @@ int utf8_decode(const char *text, uint32_t *codepoint);
 
 // Moves *text past one character. Bytes that are not UTF-8 give a question mark.
 uint32_t utf8_take(const char **text);
+
+// Writes up to UTF8_MAX_BYTES, and no terminator.
+void utf8_encode(uint32_t codepoint, char *out);

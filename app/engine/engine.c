@@ -75,6 +75,11 @@ enum status engine_read_last(struct engine *engine, struct snapshot *out)
                          (settings->effects.keeps_light ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES);
     out->settings = (struct settings){0};
     TRY(engine_flush(engine));
+    struct frame *last = &engine->ring.latest;
+    if (last->shown && !look_is_plain(&last->look)) {
+        last->look = (struct look){0};
+        TRY(WATCHED_IF(path->type->has_kernels, path->make_frame(path, last)));
+    }
     if (path->type->read_last) {
         TRY(path->type->read_last(path, &out->pixels, bytes));
     } else {

@@ -24,7 +24,8 @@ struct frame_request {
     struct mouse mouse;
     struct pass pass; // These three if the settings call for them.
     struct geometry geometry;
-    const struct stored_image *image; // In the memory of whatever composes it.
+    const struct image_set *shown; // It lasts for as long as the frame may be read.
+    struct look look;
     const struct overlay *overlay;
     bool is_kept; // For engine_read_last. In a window, that costs a copy.
 };
@@ -68,7 +69,8 @@ bool engine_has_frames_in_flight(const struct engine *engine);
 
 // Whether a frame has been made since the last change.
 bool engine_has_frame(const struct engine *engine);
-// Waits for that frame, which must have been kept, and gives it with no HUD.
+// Waits for that frame, which must have been kept, and gives it with no HUD. Images
+// are given with a plain look.
 enum status engine_read_last(struct engine *engine, struct snapshot *out);
 
 // Engines can share a thread. Only the current one may be called.

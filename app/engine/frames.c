@@ -41,7 +41,7 @@ static struct effect_values values_of(const struct frame_request *request, struc
 {
     return (struct effect_values){
         // No later frame need follow an image, so its exposure adapts at once.
-        .step_seconds = request->image ? INFINITY : request->step_seconds,
+        .step_seconds = request->shown ? INFINITY : request->step_seconds,
         .split = request->split,
         .seconds = (float)request->seconds,
         .mouse = {request->mouse.x + (float)size.width / 2,
@@ -67,7 +67,8 @@ enum status frames_make(struct engine *engine, struct frame_request request)
         .images = path->images,
         .pass = request.pass,
         .geometry = request.geometry,
-        .image = request.image,
+        .shown = request.shown,
+        .look = request.look,
         .values = values_of(&request, path->settings->size, number > 0 && !ring->has_changed),
         .is_shown_late = path->lag > 0,
         .overlay = request.overlay,
@@ -132,7 +133,7 @@ enum status frames_finish_next(struct engine *engine)
 
     add_times(&slot->record, &result, last);
     schedule_add_to_record(engine, &slot->record);
-    const bool has_stamps = path->setup->verify && !slot->frame.image;
+    const bool has_stamps = path->setup->verify && !slot->frame.shown;
     const enum status status = has_stamps ? check_stamps(&slot->frame, &result) : STATUS_OK;
     *last = slot->record;
     const struct engine_params *params = &engine->params;

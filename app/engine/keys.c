@@ -118,6 +118,9 @@ static enum status set_flag(struct viewer *viewer, int key)
     viewer->wants_screenshot |= key == 'p';
     viewer->shows_help ^= key == KEY_F1 || key == '/' || key == '?';
     viewer->params.shows_panel ^= key == 'h';
+    viewer->display.input.look.has_auto_range ^= key == 'r';
+    if (key == '0')
+        look_fit(&viewer->display.input.look);
     viewer->display.input.wants_to_close |= key == KEY_ESCAPE;
     return STATUS_OK;
 }
@@ -131,7 +134,9 @@ static const struct binding_row {
         ALWAYS,
         NOT_IN_VIEWS,
         WITH_EFFECTS,
-        WITH_SCENE
+        WITH_SCENE,
+        WITH_IMAGES,
+        WITH_ZOOM,
     } when;
 } bindings[] = {
     {{"Tab", "next path"}, {'\t'}, .act = change_route},
@@ -151,6 +156,8 @@ static const struct binding_row {
      .act = change_split,
      .when = WITH_EFFECTS},
     {{"Space", "pause"}, {' '}, .act = set_flag, .when = WITH_SCENE},
+    {{"R", "range from the extremes"}, {'r'}, .act = set_flag, .when = WITH_IMAGES},
+    {{"0", "fit the image again"}, {'0'}, .act = set_flag, .when = WITH_ZOOM},
     {{"P", "save a picture"}, {'p'}, .act = set_flag},
     {{"C", "capture timings, or stop"}, {'c'}, .act = toggle_capture, .when = NOT_IN_VIEWS},
     {{"V", "vsync"}, {'v'}, .act = change_screen},
@@ -158,7 +165,7 @@ static const struct binding_row {
     {{"H", "hide the HUD"}, {'h'}, .act = set_flag},
     {{"F1", "this help"}, {KEY_F1, '/', '?'}, .act = set_flag},
     {{"Esc", "quit"}, {KEY_ESCAPE}, .act = set_flag},
-    {.help = {"Drag, wheel", "orbit, zoom"}},
+    {.help = {"Drag, wheel", "orbit or pan, zoom"}},
     {.help = {"Drop a file", "open that picture"}, .when = NOT_IN_VIEWS},
 };
 
@@ -171,6 +178,8 @@ static bool applies(const struct binding_row *row, const struct viewer *viewer)
     return row->when == NOT_IN_VIEWS   ? !viewer->params.is_view
            : row->when == WITH_EFFECTS ? source != SOURCE_IMAGE
            : row->when == WITH_SCENE   ? source == SOURCE_SCENE
+           : row->when == WITH_IMAGES  ? viewer->notes.are_of_images
+           : row->when == WITH_ZOOM    ? viewer_can_zoom(viewer)
                                        : true;
 }
 
@@ -195,7 +204,7 @@ enum status keys_apply(struct viewer *viewer)
     for (const struct event *event = input->events; event < input->events + input->event_count;
          event++) {
         const bool is_arrow = event->which >= KEY_LEFT && event->which <= KEY_DOWN;
-        if (event->kind == EVENT_KEY && !event->is_with_modifier && (!event->is_repeat || is_arrow))
+        if (!(event->modifiers & ~(unsigned)MODIFIER_SHIFT) && (!event->is_repeat || is_arrow))
             TRY(press(viewer, event->which));
     }
     input->event_count = 0;

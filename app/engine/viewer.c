@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "engine/changes.h"
 #include "engine/keys.h"
+#include "scene/images.h"
 
 #define LONGEST_STEP_SECONDS 0.25 // After a stall the scene goes on, instead of leaping.
 
@@ -60,7 +61,11 @@ static enum status paint_hud(struct viewer *viewer)
         .settings = engine_settings(viewer->engine),
         .scale = viewer->display.shown->scale,
         .split = split_column(viewer),
-        .kernel_error = viewer->params.kernel ? viewer->params.kernel->error : NULL,
+        .standing_message =
+            viewer->params.kernel ? viewer->params.kernel->error : viewer->notes.advice,
+        .notes = &viewer->notes,
+        .controls = &viewer->controls,
+        .input = &viewer->display.input,
         .shows_panel = viewer->params.shows_panel,
         .is_paused = viewer->is_paused,
         .is_capturing = viewer->is_capturing,
@@ -73,7 +78,10 @@ static enum status paint_hud(struct viewer *viewer)
         contents.refusals[id] = engine_path(viewer->engine, id).refusal;
     if (viewer->shows_help)
         keys_describe(viewer, &contents);
-    return hud_paint(&viewer->hud, &contents);
+    TRY(hud_paint(&viewer->hud, &contents));
+    viewer->display.input.control_rows = viewer->hud.control_rows;
+    viewer->display.input.control_count = viewer->controls.count;
+    return STATUS_OK;
 }
 
 bool viewer_wants_frame(const struct viewer *viewer)
@@ -101,7 +109,7 @@ static enum status follow_window(struct viewer *viewer)
     const struct settings settings = engine_settings(viewer->engine);
     const struct extent size = window->framebuffer_size;
     const struct phrase title = phrase("Baton: %s path", path_names[settings.path]);
-    window_set_title(window, viewer->params.title ? viewer->params.title : title.text);
+    window_set_title(window, *viewer->controls.title ? viewer->controls.title : title.text);
 
     if (extent_equal(size, viewer->refused_size) || extent_pixels(size) == 0)
         return STATUS_OK;
@@ -121,12 +129,35 @@ struct mouse viewer_mouse(const struct viewer *viewer)
                           (float)(input->pointer_y - size.height / 2.0), input->buttons_down[0]};
 }
 
+bool viewer_can_zoom(const struct viewer *viewer)
+{
+    return !viewer->holds_image &&
+           (engine_settings(viewer->engine).picture || viewer->notes.are_of_images);
+}
+
+// A picture's zoom is drawn into its frame, so that is left out of one that is to be saved.
+static struct look take_look(struct viewer *viewer)
+{
+    struct input *input = &viewer->display.input;
+    const struct settings settings = engine_settings(viewer->engine);
+    input->moves_image = viewer_can_zoom(viewer);
+    input->grid = images_grid(viewer->notes.set, settings.size);
+    if (viewer->holds_image)
+        look_fit(&input->look);
+    const bool is_used = settings.picture ? !viewer->wants_screenshot : viewer->notes.are_of_images;
+    return is_used ? input->look : (struct look){0};
+}
+
 enum status viewer_make_frame(struct viewer *viewer, struct frame_request request)
 {
+    struct input *input = &viewer->display.input;
+    if (input->controls && controls_copy_if_changed(input->controls, &viewer->controls))
+        hud_hurry(&viewer->hud);
     TRY(follow_window(viewer));
     const double now = clock_us();
     const double step = fmin((now - viewer->stepped_at) / 1e6, LONGEST_STEP_SECONDS);
-    viewer->display.input.needs_frame = viewer->display.input.has_moved_camera = false;
+    input->needs_frame = input->has_moved_camera = input->has_moved_pointer = false;
+    request.look = take_look(viewer);
     request.step_seconds = viewer->is_paused ? 0 : (float)step;
     request.camera = &viewer->camera;
     request.split = split_column(viewer);

@@ -8,7 +8,6 @@
 
 struct viewer_params {
     struct window_params window;
-    const char *title; // NULL names the path.
     bool shows_panel;
     bool leaves_keys; // To the caller, all but Esc.
     bool is_view;     // It has no kernel, LUT, captures or dropped files.
@@ -26,6 +25,11 @@ struct viewer {
     struct hud hud;
     struct camera camera;
 
+    // A view sets these. It gives its controls to the display's input.
+    struct hud_notes notes;
+    bool holds_image; // A drag and the wheel leave it alone.
+
+    struct control_list controls; // A copy. With no title, the window's names the path.
     bool is_paused, shows_help;
     float split;                // The share of the width that is shown with no effects.
     float bloom;                // What its key turns it back on to.
@@ -49,8 +53,11 @@ enum status viewer_take_input(struct viewer *viewer);
 // Not while the window is minimised, or once it has been asked to close.
 bool viewer_wants_frame(const struct viewer *viewer);
 
-// At the window's size. The caller gives the pass, the geometry or the image, and this fills in the
-// rest. The frame is kept if a screenshot is wanted.
+// At the window's size. The caller gives the pass, the geometry or the images, and this fills in
+// the rest. The frame is kept if a screenshot is wanted.
 enum status viewer_make_frame(struct viewer *viewer, struct frame_request request);
 
 struct mouse viewer_mouse(const struct viewer *viewer);
+
+// Whether the user may zoom and pan what is shown.
+bool viewer_can_zoom(const struct viewer *viewer);

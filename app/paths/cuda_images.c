@@ -17,6 +17,7 @@ struct cuda_images {
     struct cuda_stage cuda;
     CUmodule module;
     CUfunction compose, flatten, to_rows;
+    struct block *tiles;
     struct scratch light[INPUT + 1]; // The effects' output and input.
 
     // The flattened frame is in a shared buffer, or on the copy path, in a block.
@@ -45,23 +46,27 @@ static enum status run_effects(struct cuda_images *path, const struct frame *fra
 static enum status make_frame(struct path *base, const struct frame *frame)
 {
     struct cuda_images *path = (struct cuda_images *)base;
-    struct compose_params params = images_compose_params(&path->images, frame);
+    images_lay_out(&path->images, frame, path->tiles->address);
+    struct compose_params params = path->images.layout;
     params.frame.handle = path->light[INPUT].handles.surface;
     path->images.composed.start = clock_us();
+    if (params.grid.count > 0)
+        TRY(CU(cuMemcpyHtoDAsync, (CUdeviceptr)params.tiles, path->images.tiles,
+               (size_t)params.grid.count * sizeof *params.tiles, path->cuda.stream));
     TRY(cuda_launch_on_pixels(path->compose, params.frame.size, &params, path->cuda.stream));
-    if (frame->image->is_light)
+    if (params.is_light)
         TRY(run_effects(path, frame));
     TRY(cuda_poll_stream(path->cuda.stream));
     path->images.composed.end = clock_us();
     return STATUS_OK;
 }
 
-static enum status flatten(const struct cuda_images *path, const struct frame *frame,
-                           CUdeviceptr rows)
+static enum status flatten(const struct cuda_images *path, CUdeviceptr rows)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): only the kernel follows it.
-    struct flatten_params params = images_flatten_params(&path->images, frame, (void *)rows);
-    return cuda_launch_on_pixels(path->flatten, params.frame.size, &params, path->cuda.stream);
+    struct flatten_params params = {path->images.layout, (uint32_t *)rows};
+    return cuda_launch_on_pixels(path->flatten, params.composed.frame.size, &params,
+                                 path->cuda.stream);
 }
 
 static enum status show_with_vulkan(struct cuda_images *path, const struct frame *frame)
@@ -77,7 +82,7 @@ static enum status show_with_vulkan(struct cuda_images *path, const struct frame
 
     if (to_cuda.value > 0)
         TRY(BATON(baton_cuda_acquire(&to_cuda, path->cuda.stream)));
-    TRY(flatten(path, frame, baton_buffer_cuda_pointer(path->shared.buffer)));
+    TRY(flatten(path, baton_buffer_cuda_pointer(path->shared.buffer)));
     TRY(BATON(baton_cuda_release(&to_vulkan, path->cuda.stream)));
     TRY(cuda_poll_stream(path->cuda.stream));
 
@@ -95,7 +100,7 @@ static enum status show_with_vulkan(struct cuda_images *path, const struct frame
 static enum status show_with_gl(struct cuda_images *path, const struct frame *frame)
 {
     TRY(BATON(baton_gl_map(&path->shared, 1, path->cuda.stream)));
-    TRY(flatten(path, frame, baton_buffer_cuda_pointer(path->shared.buffer)));
+    TRY(flatten(path, baton_buffer_cuda_pointer(path->shared.buffer)));
     TRY(cuda_poll_stream(path->cuda.stream));
     TRY(BATON(baton_gl_unmap(&path->shared, 1, path->cuda.stream)));
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, path->gl_buffer);
@@ -116,7 +121,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
         return STATUS_OK;
     if (path->shared.buffer)
         return base->gl ? show_with_gl(path, frame) : show_with_vulkan(path, frame);
-    TRY(flatten(path, frame, (CUdeviceptr)path->unshared->address));
+    TRY(flatten(path, (CUdeviceptr)path->unshared->address));
     TRY(download(path, path->unshared, path->images.staging.mapped));
     return images_present_with_vulkan(&path->images, frame, path->images.staging.handle);
 }
@@ -187,6 +192,7 @@ static enum status prepare(struct path *base)
     const size_t bytes = extent_pixels(base->settings->size) * DISPLAY_PIXEL_BYTES;
     TRY(cuda_stage_resume(&path->cuda));
     TRY(block_fit(&path->images.frame, base->cuda.device, bytes));
+    TRY(block_fit(&path->tiles, base->cuda.device, sizeof path->images.tiles));
     if (images_need_effects(&path->images))
         TRY(prepare_effects(path));
     if (!images_have_window(base) || extent_equal(base->settings->size, path->images.window_size))
@@ -202,6 +208,7 @@ static void release(struct path *base)
     images_release(&path->images);
     release_buffer(path);
     block_drop(&path->unshared);
+    block_drop(&path->tiles);
 }
 
 static enum status start(struct path *base)

@@ -15,14 +15,15 @@ struct host_images {
 static enum status make_frame(struct path *base, const struct frame *frame)
 {
     struct host_images *path = (struct host_images *)base;
-    struct compose_params params = images_compose_params(&path->images, frame);
+    images_lay_out(&path->images, frame, path->images.tiles);
+    struct compose_params params = path->images.layout;
     const struct reference_frame light = {path->scratch->address, params.rows, base->exposure,
                                           .values = frame->values};
     path->images.composed.start = clock_us();
-    if (frame->image->is_light)
+    if (params.is_light)
         params.rows = path->scratch->address;
     reference_compose(params);
-    if (frame->image->is_light)
+    if (params.is_light)
         reference_run(path->effects, &light);
     path->images.composed.end = clock_us();
     return STATUS_OK;
@@ -35,7 +36,7 @@ static enum status show_frame(struct path *base, const struct frame *frame)
     if (!images_have_window(base))
         return STATUS_OK;
     void *rows = base->gl ? path->scratch->address : images->staging.mapped;
-    reference_flatten(images_flatten_params(images, frame, rows));
+    reference_flatten((struct flatten_params){images->layout, rows});
     return base->gl ? images_present_with_gl(images, frame, rows)
                     : images_present_with_vulkan(images, frame, images->staging.handle);
 }

@@ -1,7 +1,5 @@
 #include "paths/images.h"
 
-#include "scene/picture.h"
-
 enum status images_find_gpu(struct path *base)
 {
     const enum path_id id = base->settings->path;
@@ -65,27 +63,16 @@ void images_release(struct images_path *path)
     path->effects_for = (struct settings){0};
 }
 
-struct compose_params images_compose_params(const struct images_path *path,
-                                            const struct frame *frame)
+void images_lay_out(struct images_path *path, const struct frame *frame, const struct tile *tiles)
 {
-    const struct kernel_size from = frame->image->size;
-    const struct extent size = {(uint32_t)from.width, (uint32_t)from.height};
-    // With no image, the frame is all bars.
-    const struct picture_fit fit =
-        size.width > 0 ? picture_fit(size, frame->size) : (struct picture_fit){0};
-    return (struct compose_params){*frame->image,
-                                   path->frame->address,
-                                   {.size = extent_for_kernels(frame->size)},
-                                   {fit.origin[0], fit.origin[1]},
-                                   {fit.size[0], fit.size[1]}};
-}
-
-struct flatten_params images_flatten_params(const struct images_path *path,
-                                            const struct frame *frame, void *rows)
-{
-    return (struct flatten_params){{path->frame->address, extent_for_kernels(frame->size),
-                                    .has_transparency = frame->image->has_transparency},
-                                   rows};
+    const struct image_set *set = frame->shown;
+    path->layout = (struct compose_params){tiles,
+                                           images_grid(set, frame->size),
+                                           set->is_light,
+                                           path->frame->address,
+                                           {.size = extent_for_kernels(frame->size)}};
+    for (int i = 0; i < set->count; i++)
+        path->tiles[i] = image_tile(&set->images[i], &path->layout.grid, &frame->look);
 }
 
 enum status images_present_with_vulkan(struct images_path *path, const struct frame *frame,

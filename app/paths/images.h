@@ -2,17 +2,19 @@
 // shown, before the next begins, so there are no slots.
 #pragma once
 
-#include "compose.h"
 #include "paths/path.h"
+#include "scene/images.h"
 #include "stages/gl_frame.h"
 #include "stages/vulkan_frame.h"
 
 // The first member of each one's own struct.
 struct images_path {
     struct path base;
-    struct block *frame;         // RGBA8, exactly as it is read.
-    struct interval composed;    // On clock_us().
-    struct settings effects_for; // What the effects are prepared for. Zeroed, nothing.
+    struct block *frame; // RGBA8, exactly as it is read.
+    struct tile tiles[MOST_IMAGES];
+    struct compose_params layout; // The last frame's.
+    struct interval composed;     // On clock_us().
+    struct settings effects_for;  // What the effects are prepared for. Zeroed, nothing.
 
     // For a window, in whichever API it has.
     struct extent window_size;
@@ -35,10 +37,8 @@ bool images_need_effects(const struct images_path *path);
 enum status images_fit_window(struct images_path *path);
 void images_release(struct images_path *path);
 
-struct compose_params images_compose_params(const struct images_path *path,
-                                            const struct frame *frame);
-struct flatten_params images_flatten_params(const struct images_path *path,
-                                            const struct frame *frame, void *rows);
+// Sets the tiles, and the layout, which is given their address in the composer's memory.
+void images_lay_out(struct images_path *path, const struct frame *frame, const struct tile *tiles);
 
 // These show a flattened frame. With no pixels, Vulkan's image has it already, and OpenGL takes it
 // from the buffer that is bound for unpacking.

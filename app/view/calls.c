@@ -38,8 +38,8 @@ enum status check_reserved(const uint64_t *reserved, size_t count)
     return STATUS_OK;
 }
 
-static enum status find_name(const char *const *names, int count, const char *what,
-                             const char *name, int *out)
+enum status find_name(const char *const *names, int count, const char *what, const char *name,
+                      int *out)
 {
     char known[128] = "";
     for (*out = 0; *out < count; ++*out) {
@@ -53,7 +53,7 @@ static enum status find_name(const char *const *names, int count, const char *wh
 // The id is kept, since asking for it takes a system call.
 static pid_t process;
 
-static bool is_inherited(const baton_view *view)
+bool view_is_inherited(const baton_view *view)
 {
     return view->process != process;
 }
@@ -62,7 +62,7 @@ enum status view_check(baton_view *view)
 {
     if (!view)
         return FAIL(STATUS_BAD_INPUT, "the view is NULL");
-    if (is_inherited(view))
+    if (view_is_inherited(view))
         return STATUS_OK;
     pthread_mutex_lock(&view->lock);
     const enum status status =
@@ -98,7 +98,7 @@ enum status view_run(baton_view *view, enum status (*job)(baton_view *view, void
                      void *argument)
 {
     TRY(view_check(view));
-    if (is_inherited(view))
+    if (view_is_inherited(view))
         return STATUS_OK;
     const enum status status = thread_run(run_focused, &(struct view_job){view, job, argument});
     const enum status now = view_check(view);
@@ -183,7 +183,6 @@ static enum status take_params(baton_view *view, const baton_view_params *params
     view->asked_path = (enum path_id)path;
     view->asked_size = (struct extent){(uint32_t)width, (uint32_t)height};
     view->fps_period_us = params->fps > 0 ? 1e6 / params->fps : 0;
-    APPEND(view->title, "%s", params->title ? params->title : "");
     // In a window, OpenGL's GPU is not Baton's to choose.
     view->has_fixed_gpu =
         params->device || path == PATH_CPU || (path == PATH_GL && view_has_window(view));
@@ -194,10 +193,11 @@ static enum status take_params(baton_view *view, const baton_view_params *params
         APPEND(view->device.text, "cuda:%d", view->followed_gpu);
     pthread_mutex_init(&view->lock, NULL);
     pthread_mutex_init(&view->posting, NULL);
+    pthread_mutex_init(&view->controls.lock, NULL);
     pthread_mutex_init(&view->images.lock, NULL);
     pthread_mutex_init(&view->shapes.lock, NULL);
     view->images.converter = view->shapes.converter = &view->converter;
-    return STATUS_OK;
+    return (enum status)baton_view_set_title(view, params->title);
 }
 
 // The frames in flight are finished first, so that the captures have them.
@@ -272,7 +272,7 @@ baton_view_result baton_view_open(const baton_view_params *params, baton_view **
 
 baton_view_result baton_view_close(baton_view **view)
 {
-    if (!view || !*view || is_inherited(*view)) {
+    if (!view || !*view || view_is_inherited(*view)) {
         if (view)
             *view = NULL;
         return BATON_VIEW_OK;
@@ -290,7 +290,7 @@ baton_view_result baton_view_close(baton_view **view)
 
 bool baton_view_is_open(const baton_view *view)
 {
-    return view && view->is_open && !is_inherited(view);
+    return view && view->is_open && !view_is_inherited(view);
 }
 
 // The last frame ----------------------------------------------------------------------------------
@@ -345,7 +345,7 @@ baton_view_result baton_view_save(baton_view *view, const char *png_file)
 
 baton_view_state baton_view_get_state(const baton_view *view)
 {
-    if (!view || is_inherited(view))
+    if (!view || view_is_inherited(view))
         return view ? view->state : (baton_view_state){.path = ""};
     pthread_mutex_t *lock = &((baton_view *)view)->lock;
     pthread_mutex_lock(lock);
@@ -362,6 +362,7 @@ static enum status move_camera(baton_view *view, void *argument)
                               .is_free = true};
     memcpy(camera->target, wanted->target, sizeof camera->target);
     view->has_chosen_camera = view->is_stale = true;
+    (void)atomic_compare_exchange_strong(&view->drag, &(int){DRAG_BOTH}, DRAG_CAMERA);
     view_publish(view);
     return STATUS_OK;
 }

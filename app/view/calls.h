@@ -14,6 +14,12 @@ static inline baton_view_result result_of(enum status status)
 #define CHECK_RESERVED(pointer) check_reserved((pointer)->reserved, COUNT_OF((pointer)->reserved))
 enum status check_reserved(const uint64_t *reserved, size_t count);
 
+enum status find_name(const char *const *names, int count, const char *what, const char *name,
+                      int *out);
+
+// From the parent of a fork. Its locks may be held for ever.
+bool view_is_inherited(const baton_view *view);
+
 // Fails if the view is NULL or has failed.
 enum status view_check(baton_view *view);
 

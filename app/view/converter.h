@@ -11,7 +11,7 @@ struct converter {
     struct converter_gpu {
         struct baton_context *context;
         struct CUmod_st *module;
-        struct CUfunc_st *take_image, *take_geometry;
+        struct CUfunc_st *take_images, *take_geometry;
     } gpus[MAX_GPUS];
 };
 
@@ -33,8 +33,10 @@ enum status find_place(const void *address, struct place *out);
 // Due before a conversion there. It refuses a stream that is being captured into a graph, where the
 // work would not run.
 enum status converter_prepare(struct converter *converter, struct place place);
-enum status converter_take_image(struct converter *converter, struct place place,
-                                 struct take_image_params params);
+enum status converter_clear(struct converter *converter, struct place place, void *address,
+                            size_t bytes);
+enum status converter_take_images(struct converter *converter, struct place place,
+                                  struct take_images_params params);
 enum status converter_take_geometry(struct converter *converter, struct place place,
                                     struct take_geometry_params params);
 void converter_close(struct converter *converter);
@@ -42,7 +44,8 @@ void converter_close(struct converter *converter);
 #define ignore_other_threads_graphs() STATUS_OK
 #define find_place(address, out) ((void)(address), (out)->device = ON_HOST, STATUS_OK)
 #define converter_prepare(converter, place) ((void)(converter), STATUS_OK)
-#define converter_take_image(converter, place, params) (reference_take_image(params), STATUS_OK)
+#define converter_clear(converter, place, address, bytes) (memset(address, 0, bytes), STATUS_OK)
+#define converter_take_images(converter, place, params) (reference_take_images(params), STATUS_OK)
 #define converter_take_geometry(converter, place, params) \
     (reference_take_geometry(params), STATUS_OK)
 #define converter_close(converter) ((void)(converter))

@@ -6,7 +6,7 @@
 #include "gpu/cuda/interop.h"
 #include "modules.h"
 
-#define MOST_GEOMETRY_BLOCKS 2048 // Enough to fill a GPU, with few atomics on the bounds.
+#define MOST_BLOCKS 2048 // Enough to fill a GPU, with few atomics on the extremes.
 
 static bool has_gpu;
 
@@ -58,7 +58,7 @@ static enum status load_kernels(struct converter_gpu *gpu)
 {
     if (!gpu->module)
         TRY(CU(cuModuleLoadData, &gpu->module, arrays_module()));
-    TRY(CU(cuModuleGetFunction, &gpu->take_image, gpu->module, "take_image"));
+    TRY(CU(cuModuleGetFunction, &gpu->take_images, gpu->module, "take_images"));
     return CU(cuModuleGetFunction, &gpu->take_geometry, gpu->module, "take_geometry");
 }
 
@@ -92,26 +92,36 @@ void converter_close(struct converter *converter)
     }
 }
 
-enum status converter_take_image(struct converter *converter, struct place place,
-                                 struct take_image_params params)
+enum status converter_clear(struct converter *converter, struct place place, void *address,
+                            size_t bytes)
+{
+    if (place.device != ON_HOST)
+        return IN_CONTEXT(converter->gpus[place.device].context,
+                          CU(cuMemsetD8Async, (CUdeviceptr)address, 0, bytes, place.stream));
+    memset(address, 0, bytes);
+    return STATUS_OK;
+}
+
+// With a row of blocks for each of the arrays.
+static enum status launch(CUfunction kernel, int arrays, uint32_t length, void *params,
+                          CUstream stream)
+{
+    const struct kernel_size grid = {
+        (int)fmin((double)length / ARRAY_BLOCK, (double)MOST_BLOCKS / arrays) + 1, arrays};
+    return cuda_launch(kernel, grid, (struct kernel_size){ARRAY_BLOCK, 1}, params, stream);
+}
+
+enum status converter_take_images(struct converter *converter, struct place place,
+                                  struct take_images_params params)
 {
     if (place.device == ON_HOST) {
-        reference_take_image(params);
+        reference_take_images(params);
         return STATUS_OK;
     }
     const struct converter_gpu *gpu = &converter->gpus[place.device];
-    return IN_CONTEXT(gpu->context, cuda_launch_on_pixels(gpu->take_image, params.target.size,
-                                                          &params, place.stream));
-}
-
-static enum status queue_geometry(CUfunction kernel, struct take_geometry_params *params,
-                                  CUstream stream)
-{
-    const uint32_t blocks = (params->vertex_count + params->triangle_count) / ARRAY_BLOCK + 1;
-    const struct kernel_size grid = {
-        blocks < MOST_GEOMETRY_BLOCKS ? (int)blocks : MOST_GEOMETRY_BLOCKS, 1};
-    TRY(CU(cuMemsetD8Async, (CUdeviceptr)params->target, 0, sizeof *params->target, stream));
-    return cuda_launch(kernel, grid, (struct kernel_size){ARRAY_BLOCK, 1}, params, stream);
+    const uint32_t pixels = (uint32_t)(params.size.width * params.size.height);
+    return IN_CONTEXT(gpu->context,
+                      launch(gpu->take_images, params.count, pixels, &params, place.stream));
 }
 
 enum status converter_take_geometry(struct converter *converter, struct place place,
@@ -122,5 +132,6 @@ enum status converter_take_geometry(struct converter *converter, struct place pl
         return STATUS_OK;
     }
     const struct converter_gpu *gpu = &converter->gpus[place.device];
-    return IN_CONTEXT(gpu->context, queue_geometry(gpu->take_geometry, &params, place.stream));
+    const uint32_t rows = params.vertex_count + params.triangle_count;
+    return IN_CONTEXT(gpu->context, launch(gpu->take_geometry, 1, rows, &params, place.stream));
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "view/framing.h"
 #include "view/state.h"
 
 #define HEADLESS_STEP_SECONDS (1.0 / 60)
@@ -42,26 +41,26 @@ static size_t geometry_room(size_t room, size_t bytes)
     return round_up(bytes < spare ? spare : bytes + 1, LEAST_GEOMETRY_ROOM);
 }
 
-// `image` is what a frame of an image would show. It has no size until there has been one.
+// `shown` is what a frame of images would show.
 static struct settings settings_for(const baton_view *view, enum content content,
-                                    struct pass_needs needs, const struct stored_image *image)
+                                    struct pass_needs needs, const struct image_set *shown)
 {
     struct settings settings = engine_settings(view->engine);
     settings.source = content < CONTENT_LIGHT ? SOURCE_SCENE
-                      : image->is_light       ? SOURCE_LIGHT
+                      : shown->is_light       ? SOURCE_LIGHT
                                               : SOURCE_IMAGE;
     settings.effects = view->effects[content];
-    settings.effects.has_transparency = settings.source == SOURCE_LIGHT && image->has_transparency;
+    settings.effects.has_transparency = false;
+    for (int i = 0; settings.source == SOURCE_LIGHT && i < shown->count; i++)
+        settings.effects.has_transparency |= image_has_transparency(&shown->images[i]);
     settings.pass = needs;
     settings.geometry_room =
         content == CONTENT_GEOMETRY ? geometry_room(view->geometry_room, view->geometry.bytes) : 0;
     settings.composes_on_host =
-        view->shuns_kernels || (settings.composes_on_host && image->size.width == 0);
+        view->shuns_kernels || (settings.composes_on_host && shown->count == 0);
     if (!view_has_window(view) && view->asked_size.width == 0)
-        settings.size =
-            content >= CONTENT_LIGHT && image->size.width > 0
-                ? (struct extent){(uint32_t)image->size.width, (uint32_t)image->size.height}
-                : DEFAULT_VIEW_SIZE;
+        settings.size = content >= CONTENT_LIGHT && shown->count > 0 ? images_own_size(shown)
+                                                                     : DEFAULT_VIEW_SIZE;
     if (settings.source == SOURCE_SCENE && view->shuns_kernels && !needs.on_cuda)
         settings.path = PATH_CPU;
     else if (settings.source == SOURCE_SCENE && !engine_path(view->engine, settings.path).gpu)
@@ -128,61 +127,6 @@ static enum status follow_callers_gpu(baton_view *view)
     return engine_move(view->engine, *before.text ? view->device.text : NULL, blank);
 }
 
-// Arrays ------------------------------------------------------------------------------------------
-
-static enum status note_geometry(baton_view *view)
-{
-    const struct staging_buffer *buffer = view->shapes.taken;
-    const bool has_fixed_size = view_has_window(view) || view->asked_size.width > 0;
-    struct geometry_header header;
-    TRY(inbox_read(&view->shapes, 0, &header, sizeof header));
-    view->geometry = buffer->label.geometry;
-    view->geometry.version = buffer->number;
-    memcpy(view->geometry.origin, header.origin, sizeof header.origin);
-    view->viewer.camera.is_free = true;
-    if (!view->has_chosen_camera)
-        frame_geometry(&view->viewer.camera, &view->framing, &header,
-                       has_fixed_size ? engine_settings(view->engine).size : DEFAULT_VIEW_SIZE);
-    return STATUS_OK;
-}
-
-// Kernels often leave alpha at 0 without meaning anything by it, so that hides no image.
-static enum status note_image(baton_view *view)
-{
-    const struct label *label = &view->images.taken->label;
-    struct alpha_marks marks;
-    view->image = label->image;
-    if (!label->serial)
-        return STATUS_OK;
-    TRY(inbox_read(&view->images, label->bytes - sizeof marks, &marks, sizeof marks));
-    const bool is_blank = marks.above_zero != label->serial;
-    view->image.has_transparency = !is_blank && marks.below_one == label->serial;
-    if (is_blank && !view->has_told_of_blank_alpha)
-        notice("an image's alpha is 0 everywhere, so a window shows its colours, but a PNG of it "
-               "will look blank: give three channels, or set the alpha");
-    view->has_told_of_blank_alpha |= is_blank;
-    return STATUS_OK;
-}
-
-// Takes the inbox's newest array, which must be ready.
-static enum status take_array(baton_view *view, struct inbox *inbox)
-{
-    TRY(engine_flush(view->engine));
-    inbox_take(inbox);
-    view->arrays_drawn++;
-    return inbox == &view->shapes ? note_geometry(view) : note_image(view);
-}
-
-// Where the running path needs the frame's array.
-static int device_for_array(const baton_view *view)
-{
-    const struct settings settings = engine_settings(view->engine);
-    const bool is_on_gpu = settings.source == SOURCE_SCENE
-                               ? path_shares_buffers(settings.path)
-                               : settings.path != PATH_CPU && !settings.composes_on_host;
-    return is_on_gpu ? engine_path(view->engine, settings.path).cuda->device : ON_HOST;
-}
-
 // Frames ------------------------------------------------------------------------------------------
 
 // Takes up the settings for such a frame, and lets the keys change them.
@@ -190,7 +134,7 @@ static enum status get_ready(baton_view *view, enum content content, struct pass
                              const char **refusal)
 {
     TRY(follow_callers_gpu(view));
-    TRY(take_up(view, settings_for(view, content, needs, &view->image), refusal));
+    TRY(take_up(view, settings_for(view, content, needs, &view->shown), refusal));
     if (!view_has_window(view))
         return STATUS_OK;
     TRY(viewer_take_input(&view->viewer));
@@ -199,7 +143,7 @@ static enum status get_ready(baton_view *view, enum content content, struct pass
     view->effects[content] = engine_settings(view->engine).effects;
     // Tab may have led to a path that would launch kernels.
     return view->shuns_kernels
-               ? take_up(view, settings_for(view, content, needs, &view->image), refusal)
+               ? take_up(view, settings_for(view, content, needs, &view->shown), refusal)
                : STATUS_OK;
 }
 
@@ -214,8 +158,10 @@ static enum status make_frame(baton_view *view, struct frame_request request, bo
     view->is_stale = false;
     view->was_asked_for = is_asked_for;
 
-    request.is_kept = !request.image;
+    request.is_kept = !request.shown;
     if (view_has_window(view)) {
+        if (!is_asked_for) // No later frame need follow, in which the HUD could catch up.
+            hud_hurry(&viewer->hud);
         TRY(viewer_make_frame(viewer, request));
     } else {
         viewer->seconds += is_asked_for && view->render_count > 0 ? HEADLESS_STEP_SECONDS : 0;
@@ -231,26 +177,12 @@ static enum status make_frame(baton_view *view, struct frame_request request, bo
     return STATUS_OK;
 }
 
-// Puts the frame's array where the path needs it. The caller may have left no room there.
-static enum status fetch_array(baton_view *view, enum content content)
-{
-    void *memory = NULL;
-    if (content == CONTENT_GEOMETRY) {
-        TRY(inbox_memory_on(&view->shapes, device_for_array(view), &memory));
-        view->geometry.data = (struct geometry_header *)memory + 1;
-        view->geometry_room = engine_settings(view->engine).geometry_room;
-    } else if (content != CONTENT_SCENE && view->images.taken) {
-        TRY(inbox_memory_on(&view->images, device_for_array(view), &view->image.pixels));
-    }
-    return STATUS_OK;
-}
-
 // It draws nothing if there is a refusal.
 static enum status draw(baton_view *view, enum content content, struct pass_needs needs,
                         struct pass pass, bool is_asked_for, const char **refusal)
 {
     TRY(get_ready(view, content, needs, refusal));
-    if (!*refusal && fetch_array(view, content) != STATUS_OK)
+    if (!*refusal && view_fetch_arrays(view, content) != STATUS_OK)
         *refusal = failure_take();
     if (*refusal)
         return STATUS_OK;
@@ -258,10 +190,11 @@ static enum status draw(baton_view *view, enum content content, struct pass_need
     view->pass_needs = needs;
     view->has_pass = view->is_frozen = pass.run != NULL;
     view->still.settings.size = (struct extent){0};
+    TRY(view_write_notes(view, content));
     const struct frame_request request = {
         .pass = pass,
         .geometry = content == CONTENT_GEOMETRY ? view->geometry : (struct geometry){0},
-        .image = content >= CONTENT_LIGHT ? &view->image : NULL,
+        .shown = content >= CONTENT_LIGHT ? &view->shown : NULL,
     };
     return make_frame(view, request, is_asked_for);
 }
@@ -270,16 +203,26 @@ static enum status draw(baton_view *view, enum content content, struct pass_need
 static enum status draw_still(baton_view *view)
 {
     const struct snapshot *still = &view->still;
-    const struct stored_image image = {still->pixels ? still->pixels->address : NULL,
-                                       .size = extent_for_kernels(still->settings.size)};
-    struct settings settings = settings_for(view, CONTENT_IMAGE, (struct pass_needs){0}, &image);
+    const struct kernel_size size = extent_for_kernels(still->settings.size);
+    struct stored_image image = {
+        {still->pixels ? still->pixels->address : NULL,
+         {4 * (int64_t)size.width, 4, 1},
+         ELEMENT_UINT8,
+         1,
+         4},
+        size,
+        .scale = {.high = UINT8_MAX, .colormap = COLORMAP_GRAY},
+    };
+    const struct image_set shown = {&image, .count = size.width > 0};
+    struct settings settings = settings_for(view, CONTENT_IMAGE, (struct pass_needs){0}, &shown);
     const char *refusal = NULL;
     settings.composes_on_host = true;
     TRY(take_up(view, settings, &refusal));
     if (refusal)
         return FAIL(STATUS_UNAVAILABLE, "%s", refusal);
     view->is_frozen = true;
-    return make_frame(view, (struct frame_request){.image = &image}, false);
+    TRY(view_write_notes(view, view->has_pass ? view->content : CONTENT_SCENE));
+    return make_frame(view, (struct frame_request){.shown = &shown}, false);
 }
 
 enum status view_render(baton_view *view, struct pass_needs needs, struct pass pass,
@@ -289,7 +232,7 @@ enum status view_render(baton_view *view, struct pass_needs needs, struct pass p
     TRY(inbox_await(&view->shapes));
     TRY(inbox_look(&view->shapes, &upload));
     if (upload == UPLOAD_READY)
-        TRY(take_array(view, &view->shapes));
+        TRY(view_take_arrays(view, &view->shapes));
     return draw(view, view->shapes.taken ? CONTENT_GEOMETRY : CONTENT_SCENE, needs, pass, true,
                 refusal);
 }
@@ -309,9 +252,9 @@ enum status view_redraw(baton_view *view)
     enum upload_state upload = UPLOAD_NONE;
     TRY(view_look_in(view, inbox, &upload));
     if (upload == UPLOAD_READY) {
-        TRY(take_array(view, inbox));
+        TRY(view_take_arrays(view, inbox));
         content = inbox == &view->shapes ? CONTENT_GEOMETRY
-                  : view->image.is_light ? CONTENT_LIGHT
+                  : view->shown.is_light ? CONTENT_LIGHT
                                          : CONTENT_IMAGE;
     } else if (view->is_frozen) { // The keys are for the frames that will follow.
         TRY(keep_still(view));

@@ -16,10 +16,12 @@ void inbox_close(struct inbox *inbox)
     FOR_EACH_BUFFER (buffer, inbox) {
         (void)gpu_event_await(&buffer->written);
         gpu_event_destroy(&buffer->written);
-        block_drop(&buffer->block);
+        block_drop(&buffer->parts[HOST_PART]);
+        block_drop(&buffer->parts[GPU_PART]);
     }
     block_drop(&inbox->on_host.block);
-    block_drop(&inbox->on_gpu.block);
+    block_drop(&inbox->on_gpu[HOST_PART].block);
+    block_drop(&inbox->on_gpu[GPU_PART].block);
 }
 
 enum order {
@@ -88,7 +90,8 @@ enum status inbox_begin(struct inbox *inbox, struct place place, struct label la
 {
     pthread_mutex_lock(&inbox->lock);
     enum status status = update(inbox);
-    struct staging_buffer *buffer = *out = choose(inbox, label.bytes);
+    struct staging_buffer *buffer = *out =
+        choose(inbox, label.bytes[HOST_PART] + label.bytes[GPU_PART]);
     buffer->state = BUFFER_BEING_QUEUED;
     buffer->number = ++inbox->posted;
     buffer->label = label;
@@ -96,8 +99,11 @@ enum status inbox_begin(struct inbox *inbox, struct place place, struct label la
 
     if (status == STATUS_OK)
         status = gpu_event_follow(&buffer->written, inbox->converter, place);
-    if (status == STATUS_OK)
-        status = block_fit(&buffer->block, place.device, label.bytes);
+    for (int part = 0; part < PART_COUNT && status == STATUS_OK; part++) {
+        if (label.bytes[part] > 0)
+            status = block_fit(&buffer->parts[part], part == GPU_PART ? place.device : ON_HOST,
+                               label.bytes[part]);
+    }
     if (status != STATUS_OK)
         set_state(inbox, buffer, BUFFER_FREE);
     return status;
@@ -149,40 +155,42 @@ void inbox_take(struct inbox *inbox)
     pthread_mutex_unlock(&inbox->lock);
 }
 
-enum status inbox_read(const struct inbox *inbox, size_t offset, void *out, size_t bytes)
+enum status inbox_read(const struct inbox *inbox, int part, size_t offset, void *out, size_t bytes)
 {
-    const struct block *whole = inbox->taken->block;
-    const struct block part = {(char *)whole->address + offset, .device = whole->device,
-                               .context = whole->context};
-    if (part.device != ON_HOST)
-        return block_copy(&part, &(struct block){out, .device = ON_HOST}, bytes);
-    memcpy(out, part.address, bytes);
+    const struct block *whole = inbox->taken->parts[part];
+    const struct block piece = {(char *)whole->address + offset, .device = whole->device,
+                                .context = whole->context};
+    if (piece.device != ON_HOST)
+        return block_copy(&piece, &(struct block){out, .device = ON_HOST}, bytes);
+    memcpy(out, piece.address, bytes);
     return STATUS_OK;
 }
 
-static enum status copy_to(struct copy *copy, int device, const struct staging_buffer *buffer,
-                           const struct block *from)
+static enum status copy_to(struct copy *copy, int device, uint64_t number, const struct block *from,
+                           size_t bytes)
 {
-    if (copy->number == buffer->number && copy->block->device == device)
+    if (copy->number == number && copy->block->device == device)
         return STATUS_OK;
     copy->number = 0;
-    TRY(block_fit(&copy->block, device, buffer->label.bytes));
-    TRY(block_copy(from, copy->block, buffer->label.bytes));
-    copy->number = buffer->number;
+    TRY(block_fit(&copy->block, device, bytes));
+    TRY(block_copy(from, copy->block, bytes));
+    copy->number = number;
     return STATUS_OK;
 }
 
 // From one GPU to another, it goes by way of the host.
-enum status inbox_memory_on(struct inbox *inbox, int device, void **out)
+enum status inbox_memory_on(struct inbox *inbox, int part, int device, void **out)
 {
-    const struct block *block = inbox->taken->block;
+    const struct staging_buffer *buffer = inbox->taken;
+    const struct block *block = buffer->parts[part];
+    const size_t bytes = buffer->label.bytes[part];
     if (block->device != device && block->device != ON_HOST) {
-        TRY(copy_to(&inbox->on_host, ON_HOST, inbox->taken, block));
+        TRY(copy_to(&inbox->on_host, ON_HOST, buffer->number, block, bytes));
         block = inbox->on_host.block;
     }
     if (block->device != device) {
-        TRY(copy_to(&inbox->on_gpu, device, inbox->taken, block));
-        block = inbox->on_gpu.block;
+        TRY(copy_to(&inbox->on_gpu[part], device, buffer->number, block, bytes));
+        block = inbox->on_gpu[part].block;
     }
     *out = block->address;
     return STATUS_OK;

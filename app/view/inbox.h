@@ -9,16 +9,32 @@
 
 #include "base/geometry.h"
 #include "gpu/memory/block.h"
+#include "scene/images.h"
 #include "view/cuda_event.h"
 
 #define MOST_BUFFERS 64
 
-// What is in a buffer, apart from where. One of the two is zeroed.
+// A buffer has a part for the arrays that came from the host, and one for those from a GPU.
+enum {
+    HOST_PART,
+    GPU_PART,
+    PART_COUNT,
+};
+
+static inline int part_for(struct place place)
+{
+    return place.device == ON_HOST ? HOST_PART : GPU_PART;
+}
+
+// What is in a buffer. With images, each part that has any starts with a survey for every image,
+// and the host's part ends with a struct stored_image for each.
 struct label {
-    struct stored_image image;
+    size_t bytes[PART_COUNT];
+    int image_count;
+    bool is_light;
+
     struct geometry geometry;
-    size_t bytes;
-    uint64_t serial; // Of an image that has alpha marks, which are the last of its bytes.
+    struct stored_image colours; // The geometry's. It has no size if there are none.
 };
 
 struct staging_buffer {
@@ -31,7 +47,7 @@ struct staging_buffer {
     } state;
     uint64_t number; // From 1.
     struct label label;
-    struct block *block;
+    struct block *parts[PART_COUNT];
     struct gpu_event written;
 };
 
@@ -47,12 +63,18 @@ struct inbox {
     struct copy {
         struct block *block;
         uint64_t number;
-    } on_host, on_gpu; // Of the buffer, where it is needed elsewhere.
+    } on_host, on_gpu[PART_COUNT]; // Of its parts, where they are needed elsewhere.
 };
+
+static inline struct stored_image *images_in(const struct staging_buffer *buffer)
+{
+    char *end = (char *)buffer->parts[HOST_PART]->address + buffer->label.bytes[HOST_PART];
+    return (struct stored_image *)end - buffer->label.image_count;
+}
 
 void inbox_close(struct inbox *inbox);
 
-// For the caller. Between the two, it queues the conversion into (*out)->block. Posting is due if
+// For the caller. Between the two, it queues the conversion into (*out)->parts. Posting is due if
 // beginning succeeds, and passes the conversion's status on.
 enum status inbox_begin(struct inbox *inbox, struct place place, struct label label,
                         struct staging_buffer **out);
@@ -75,7 +97,7 @@ enum status inbox_await(struct inbox *inbox);
 void inbox_take(struct inbox *inbox);
 
 // Copies some of the bytes of the one that was taken.
-enum status inbox_read(const struct inbox *inbox, size_t offset, void *out, size_t bytes);
+enum status inbox_read(const struct inbox *inbox, int part, size_t offset, void *out, size_t bytes);
 
 // The memory of the one that was taken, copied to that device if it is not there.
-enum status inbox_memory_on(struct inbox *inbox, int device, void **out);
+enum status inbox_memory_on(struct inbox *inbox, int part, int device, void **out);

@@ -6,6 +6,8 @@
 _Static_assert(+KEY_COUNT <= BATON_VIEW_KEY_ROOM && +KEY_LEFT == BATON_VIEW_KEY_LEFT &&
                    +KEY_F1 == BATON_VIEW_KEY_F1,
                "the keys are numbered alike");
+_Static_assert(+EVENT_WHEEL == BATON_VIEW_EVENT_WHEEL && +MODIFIER_SUPER == BATON_VIEW_SUPER,
+               "so are the events and the modifiers");
 
 static void describe_camera(const struct camera *camera, baton_view_state *state)
 {
@@ -48,6 +50,7 @@ void view_publish(baton_view *view)
         .arrays_drawn = view->arrays_drawn,
         .mouse_x = mouse.x + settings.size.width / 2.0,
         .mouse_y = mouse.y + settings.size.height / 2.0,
+        .pixel = view_pixel_under_pointer(view),
     };
     memcpy(state.buttons, input->buttons_down, sizeof input->buttons_down);
     memcpy(state.keys_down, input->keys_down, sizeof input->keys_down);
@@ -60,5 +63,23 @@ void view_publish(baton_view *view)
 
     pthread_mutex_lock(&view->lock);
     view->state = state;
+    pthread_mutex_unlock(&view->lock);
+}
+
+void view_add_event(void *context, const struct event *event)
+{
+    baton_view *view = context;
+    const struct input *input = &view->viewer.display.input;
+    baton_view_event added = {(baton_view_event_kind)event->kind,
+                              .modifiers = event->modifiers,
+                              .x = input->pointer_x,
+                              .y = input->pointer_y,
+                              .pixel = view_pixel_under_pointer(view),
+                              .wheel_x = event->x,
+                              .wheel_y = event->y};
+    memcpy(added.name, event->name, sizeof added.name);
+    pthread_mutex_lock(&view->lock);
+    view->events[view->events_added++ % MOST_EVENTS] = added;
+    view->events_taken += view->events_added - view->events_taken > MOST_EVENTS;
     pthread_mutex_unlock(&view->lock);
 }

@@ -19,6 +19,16 @@ enum content {
     CONTENT_COUNT,
 };
 
+// What a drag and the wheel move.
+enum {
+    DRAG_BOTH,
+    DRAG_IMAGE,
+    DRAG_CAMERA,
+    DRAG_NONE,
+};
+
+#define MOST_EVENTS 256
+
 struct baton_view {
     // Fixed once it has opened.
     pid_t process;
@@ -27,7 +37,6 @@ struct baton_view {
     struct extent asked_size; // Zeroed for the default.
     double fps_period_us;     // 0 unless a rate was given.
     bool has_fixed_gpu;
-    char title[256];
 
     // The callers'.
     atomic_bool has_told_of_failure;
@@ -43,7 +52,11 @@ struct baton_view {
     atomic_int callers_gpu; // That of the first array on one, or until then the current one, or -1.
     atomic_bool has_had_gpu_array;
     _Atomic double screen_period_us; // How soon one array may follow another onto the screen.
-    pthread_mutex_t lock;            // For the next five.
+    atomic_int drag;
+    struct controls controls;
+    pthread_mutex_t lock; // For the rest of these.
+    baton_view_event events[MOST_EVENTS];
+    uint64_t events_added, events_taken;
     struct limiter callers_turns;
     baton_view_state state;
     enum status status;
@@ -68,8 +81,9 @@ struct baton_view {
     double drawn_at;
     bool was_asked_for; // That frame was, by baton_view_render.
 
-    struct stored_image image;
-    bool has_told_of_blank_alpha;
+    struct image_set shown;   // These two are in the buffers that were last taken.
+    struct image_set colours; // The geometry's.
+    bool has_told_of_blank_alpha, has_told_of_clipping;
     struct geometry geometry;
     size_t geometry_room;
     struct camera framing;  // Where the camera was last put to frame the geometry.
@@ -115,6 +129,23 @@ enum status view_read(baton_view *view, struct snapshot *out);
 // The inbox of the caller's latest call.
 struct inbox *view_inbox(baton_view *view);
 
+// contents.c
+
+// Takes the inbox's newest arrays, which must be ready.
+enum status view_take_arrays(baton_view *view, struct inbox *inbox);
+// Puts a frame's arrays where the running path needs them. The caller may have left no room there.
+enum status view_fetch_arrays(baton_view *view, enum content content);
+
+// notes.c
+
+// Tells the log of what is amiss in a set that has just been taken, once for each kind.
+void view_check_values(baton_view *view, const struct image_set *set);
+// Tells the viewer what the next frame is of, and so what the HUD is to say of it.
+enum status view_write_notes(baton_view *view, enum content content);
+baton_view_pixel view_pixel_under_pointer(const baton_view *view);
+
 // publish.c
 
 void view_publish(baton_view *view);
+// As struct input's on_event.
+void view_add_event(void *context, const struct event *event);

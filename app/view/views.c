@@ -58,7 +58,6 @@ static enum status open_window(baton_view *view, struct engine_params engine)
     const struct viewer_params params = {
         .window = {engine.settings.size, .follows_dpi = !has_size, .fits_screen = true,
                    .debug = engine.setup.validate},
-        .title = *view->title ? view->title : NULL,
         .shows_panel = view->flags & BATON_VIEW_HUD,
         .leaves_keys = view->flags & BATON_VIEW_NO_SHORTCUTS,
         .is_view = true,
@@ -71,6 +70,8 @@ static enum status open_window(baton_view *view, struct engine_params engine)
         return FAIL_WITHIN(STATUS_UNAVAILABLE, "only a headless view can open");
     window_count++;
     view->has_window_system = true;
+    view->viewer.display.input =
+        (struct input){.controls = &view->controls, .on_event = view_add_event, .context = view};
     return viewer_open(&view->viewer, &params, engine, &view->engine);
 }
 
@@ -208,11 +209,13 @@ static enum status tend(baton_view *view, double *idle_us)
     double draw_at = upload == UPLOAD_READY ? view->screen_turns.next_due_at : INFINITY;
     if (view_has_window(view)) {
         const struct display *display = &view->viewer.display;
-        const bool follows_camera = view->content < CONTENT_LIGHT && input->has_moved_camera;
+        const bool follows_input =
+            view->content < CONTENT_LIGHT ? input->has_moved_camera : input->has_moved_pointer;
         // A loop of renders that keeps up with the screen leaves no room for a repaint.
         const double repaint_at =
             view->drawn_at + (view->was_asked_for ? 2e6 : 1e6) / display->refresh_rate;
-        if (input->needs_frame || (!view->is_frozen && (view->is_stale || follows_camera)))
+        if (input->needs_frame || view->controls.have_changed ||
+            (!view->is_frozen && (view->is_stale || follows_input)))
             draw_at = fmin(draw_at, fmax(view->screen_turns.next_due_at, repaint_at));
         if (window_is_minimised(display->shown))
             draw_at = INFINITY;
@@ -232,11 +235,22 @@ static enum status tend(baton_view *view, double *idle_us)
     return draw_at <= clock_us() ? view_redraw(view) : engine_flush(view->engine);
 }
 
+static void follow_drag(baton_view *view)
+{
+    struct input *input = &view->viewer.display.input;
+    const int drag = view->drag;
+    input->holds_camera = drag == DRAG_IMAGE || drag == DRAG_NONE;
+    view->viewer.holds_image = drag == DRAG_CAMERA || drag == DRAG_NONE;
+    input->needs_frame |= view->viewer.holds_image && input->look.doublings > 0;
+}
+
 double views_tend(void)
 {
     static double polled_at;
     const bool polls = window_count > 0 && clock_us() >= polled_at + INPUT_INTERVAL_US;
     double idle_us = window_count > 0 ? INPUT_INTERVAL_US : INFINITY;
+    for (baton_view *view = views; view; view = view->next)
+        follow_drag(view);
     if (polls) {
         polled_at = clock_us();
         window_system_poll();

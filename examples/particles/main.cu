@@ -1,5 +1,5 @@
 // A million particles on a strange attractor, simulated by CUDA and drawn from its memory. Drag to
-// orbit. With the name of a PNG, it opens no window.
+// orbit, and try the slider. With the name of a PNG, it opens no window.
 #include <baton/view.h>
 #include <stdio.h>
 
@@ -19,7 +19,7 @@ __device__ float noise(unsigned seed)
 }
 
 // Lorenz's equations, turned to face the camera. The colour shows the speed.
-__global__ void move(struct particle *particles, int is_first)
+__global__ void move(struct particle *particles, float rho, int is_first)
 {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= COUNT)
@@ -29,7 +29,7 @@ __global__ void move(struct particle *particles, int is_first)
         p = {40 * noise(3 * i) - 20, 50 * noise(3 * i + 1), 40 * noise(3 * i + 2) - 20};
     const float dx = -10 * (p.z + p.x);
     const float dy = -p.x * p.z - 8 * p.y / 3;
-    const float dz = p.x * (p.y - 28) - p.z;
+    const float dz = p.x * (p.y - rho) - p.z;
     const float heat = __saturatef(norm3df(dx, dy, dz) / 220);
     const float shade = 0.6f + 0.4f * noise(i);
     particles[i] = {p.x + STEP * dx,
@@ -58,7 +58,10 @@ int main(int argc, char **argv)
     baton_view *view;
     baton_view_result error = baton_view_open(&params, &view);
     for (int step = 0; !error && baton_view_is_open(view) && (argc == 1 || step < 600); step++) {
-        move<<<COUNT / 256 + 1, 256>>>(particles, step == 0);
+        double rho = 28; // Below about 24, the chaos dies away.
+        if ((error = baton_view_slider(view, "rho", 10, 50, &rho)))
+            break;
+        move<<<COUNT / 256 + 1, 256>>>(particles, (float)rho, step == 0);
         if (const cudaError_t failure = cudaGetLastError())
             return puts(cudaGetErrorString(failure)), 1;
         error = baton_view_geometry(view, &shapes, NULL, 0);

@@ -1,17 +1,42 @@
 #include "host_arrays.h"
 
+#include <pthread.h>
+
 #include "parallel.h"
 
-static void take_row(void *argument, int y)
+#define PIECE_PIXELS 4096
+
+struct taking {
+    struct take_images_params params;
+    int pieces; // Of each image.
+    pthread_mutex_t lock;
+};
+
+static void take_piece(void *argument, int number)
 {
-    const struct take_image_params *params = argument;
-    for (int x = 0; x < params->target.size.width; x++)
-        take_pixel(params, x, y);
+    struct taking *taking = argument;
+    const struct take_images_params params = taking->params;
+    const int image = number / taking->pieces, first = number % taking->pieces * PIECE_PIXELS;
+    struct survey own = {0}, *all = &params.surveys[image];
+    for (int i = first; i < first + PIECE_PIXELS && i < params.size.width * params.size.height; i++)
+        take_pixel(&params, image, (uint32_t)i, &own);
+
+    pthread_mutex_lock(&taking->lock);
+    if (own.highest > all->highest)
+        all->highest = own.highest;
+    if (own.lowest_inverted > all->lowest_inverted)
+        all->lowest_inverted = own.lowest_inverted;
+    all->clipped_count += own.clipped_count;
+    all->alphas |= own.alphas;
+    pthread_mutex_unlock(&taking->lock);
 }
 
-void reference_take_image(struct take_image_params params)
+void reference_take_images(struct take_images_params params)
 {
-    parallel_rows(params.target.size.width, params.target.size.height, take_row, &params);
+    const int pixels = params.size.width * params.size.height;
+    struct taking taking = {params, (pixels + PIECE_PIXELS - 1) / PIECE_PIXELS,
+                            PTHREAD_MUTEX_INITIALIZER};
+    parallel_rows(pixels / taking.pieces, params.count * taking.pieces, take_piece, &taking);
 }
 
 static void compose_row(void *argument, int y)
@@ -19,7 +44,7 @@ static void compose_row(void *argument, int y)
     const struct compose_params *params = argument;
     const size_t first = (size_t)y * (size_t)params->frame.size.width;
     for (int x = 0; x < params->frame.size.width; x++) {
-        if (params->source.is_light)
+        if (params->is_light)
             ((uint64_t *)params->rows)[first + (size_t)x] = composed_pixel(params, x, y);
         else
             ((uint32_t *)params->rows)[first + (size_t)x] = (uint32_t)composed_pixel(params, x, y);
@@ -34,22 +59,23 @@ void reference_compose(struct compose_params params)
 static void flatten_row(void *argument, int y)
 {
     const struct flatten_params *params = argument;
-    for (int x = 0; x < params->frame.size.width; x++)
+    for (int x = 0; x < params->composed.frame.size.width; x++)
         flatten_pixel(params, x, y);
 }
 
 void reference_flatten(struct flatten_params params)
 {
-    parallel_rows(params.frame.size.width, params.frame.size.height, flatten_row, &params);
+    const struct kernel_size size = params.composed.frame.size;
+    parallel_rows(size.width, size.height, flatten_row, &params);
 }
 
 void reference_take_geometry(struct take_geometry_params params)
 {
-    struct geometry_header header = {0};
-    find_origin(&params, header.origin);
+    struct geometry_header *header = params.target;
+    const struct scale colours = scale_in_use(params.scale, &header->colours);
+    find_origin(&params, header->origin);
     for (uint32_t i = 0; i < params.vertex_count; i++)
-        take_vertex(&params, i, header.origin, header.bounds);
+        take_vertex(&params, i, header->origin, &colours, header->bounds);
     for (uint32_t i = 0; i < params.triangle_count; i++)
         take_triangle(&params, i);
-    *params.target = header;
 }

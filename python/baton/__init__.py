@@ -6,8 +6,9 @@ baton.show(tensor)
 
 from . import _view
 from ._frame import Frame, Image
+from ._input import Camera, Event, Mouse
 from ._shared import show
-from ._window import Camera, Mouse, Window
+from ._window import Window
 
-__all__ = ["Camera", "Frame", "Image", "Mouse", "Window", "show"]
+__all__ = ["Camera", "Event", "Frame", "Image", "Mouse", "Window", "show"]
 __version__ = _view.VERSION

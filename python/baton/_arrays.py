@@ -1,5 +1,6 @@
 """Finds where an array's elements are, and on which stream to read them. It imports no framework."""
 
+import ctypes
 import math
 import sys
 from typing import Any, NamedTuple
@@ -20,9 +21,13 @@ TYPES = [
     "uint32",
     "int64",
     "uint64",
+    "int8",
+    "int16",
+    "uint16",
 ]
-FLOATS, COLOURS, INDICES = TYPES[:4], TYPES[:6], TYPES[6:]
-CHANNEL_COUNTS = (1, 3, 4)
+FLOATS, INDICES = TYPES[:4], TYPES[6:10]
+INTERFACE_KINDS = {"i": "int", "u": "uint", "f": "float", "c": "complex"}
+PILLOW_MODES = ("1", "L", "I", "F", "RGB", "RGBA")  # The rest hold indices, or other colours.
 
 DLPACK_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
 DLPACK_BOOL = 6
@@ -97,6 +102,64 @@ def from_numpy_or_cupy(array: Any, is_cupy: bool) -> Array:
     )
 
 
+def compact_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(math.prod(shape[i + 1 :]) for i in range(len(shape)))
+
+
+def from_interface(interface: dict[str, Any], owner: Any) -> Array:
+    """NumPy's array interface, or CUDA's, which has the same form."""
+    order, kind, size = (
+        interface["typestr"][0],
+        interface["typestr"][1],
+        int(interface["typestr"][2:] or 8),
+    )
+    name = "bool" if kind == "b" else f"{INTERFACE_KINDS.get(kind, f'kind {kind} of ')}{8 * size}"
+    shape, data = tuple(interface["shape"]), interface.get("data")
+    strides = interface.get("strides") or [size * each for each in compact_strides(shape)]
+    is_swapped = order == ">" and size > 1
+    if (
+        interface.get("mask") is not None
+        or any(stride % size for stride in strides)
+        or (is_swapped and isinstance(data, tuple))
+    ):
+        raise TypeError(
+            f"this {type(owner).__name__} has a mask, strides that are not whole elements, or the other byte order: give a plain copy"
+        )
+    if isinstance(data, tuple):
+        return Array(data[0], name, shape, tuple(stride // size for stride in strides), owner)
+
+    # Reversing the bytes puts each element's in order, and the elements themselves in reverse.
+    step = -1 if is_swapped else 1
+    copy = bytes(owner if data is None else data)[::step]
+    first = (len(copy) - size) * is_swapped + step * interface.get("offset", 0)
+    address = (ctypes.cast(ctypes.c_char_p(copy), ctypes.c_void_p).value or 0) + first
+    return Array(address, name, shape, tuple(step * stride // size for stride in strides), copy)
+
+
+def from_cuda_interface(array: Any) -> Array:
+    """With no stream, it is ready. Numba gives none for its default one, and others are unknown."""
+    interface = array.__cuda_array_interface__
+    usual = 0 if type(array).__module__.startswith("numba") else None
+    stream = interface.get("stream") or usual
+    return from_interface(interface, array)._replace(stream=stream, is_on_gpu=True)
+
+
+def from_buffer(array: Any, role: str) -> Array:
+    try:
+        view = memoryview(array)
+    except TypeError:
+        raise TypeError(f"{role} must be an array, not a {type(array).__name__}") from None
+    letter = view.format.lstrip("@=<>!")
+    kinds = {
+        "?": "b",
+        **dict.fromkeys("efd", "f"),
+        **dict.fromkeys("bhilqn", "i"),
+        **dict.fromkeys("BHILQN", "u"),
+    }
+    typestr = f"{'>' if view.format[0] in '>!' else '<'}{kinds.get(letter, 'V')}{view.itemsize}"
+    return from_interface({"typestr": typestr, "shape": view.shape, "data": view.tobytes()}, array)
+
+
 def from_dlpack(array: Any, stream: int) -> Array:
     device_type, _ = array.__dlpack_device__()
     if device_type not in DLPACK_ON_HOST + DLPACK_ON_GPU:
@@ -110,58 +173,44 @@ def from_dlpack(array: Any, stream: int) -> Array:
 
     address, (code, bits, lanes), shape, strides = _view.describe(capsule)
     name = "bool" if code == DLPACK_BOOL else f"{DLPACK_KINDS.get(code, f'kind {code} of ')}{bits}"
-    if not strides:
-        strides = tuple(math.prod(shape[i + 1 :]) for i in range(len(shape)))
+    strides = strides or compact_strides(shape)
     name += f"x{lanes}" * (lanes > 1)
     return Array(address, name, shape, strides, capsule, None if is_on_gpu else 0, is_on_gpu)
 
 
+def find(array: Any, role: str, stream: int) -> Array:
+    torch, numpy, cupy, pillow = map(sys.modules.get, ("torch", "numpy", "cupy", "PIL.Image"))
+    if torch and isinstance(array, torch.Tensor):
+        return from_torch(torch, array)
+    if numpy and isinstance(array, numpy.ndarray):
+        return from_numpy_or_cupy(array, is_cupy=False)
+    if cupy and isinstance(array, cupy.ndarray):
+        return from_numpy_or_cupy(array, is_cupy=True)
+    if pillow and isinstance(array, pillow.Image) and array.mode.split(";")[0] not in PILLOW_MODES:
+        array = array.convert("RGBA")
+    if hasattr(array, "__dlpack__"):
+        return from_dlpack(array, stream)
+    if hasattr(array, "__cuda_array_interface__"):
+        return from_cuda_interface(array)
+    if interface := getattr(array, "__array_interface__", None):
+        return from_interface(interface, array)
+    if hasattr(array, "__array__"):
+        return from_numpy_or_cupy(array.__array__(), is_cupy=False)
+    return from_buffer(array, role)
+
+
 def describe(array: Any, role: str, types: list[str], stream: int | None = None) -> Array:
     """`stream` is the one that it will be read on, if that is not to be its producer's."""
-    torch, numpy, cupy = (sys.modules.get(name) for name in ("torch", "numpy", "cupy"))
-    if torch and isinstance(array, torch.Tensor):
-        found = from_torch(torch, array)
-    elif numpy and isinstance(array, numpy.ndarray):
-        found = from_numpy_or_cupy(array, is_cupy=False)
-    elif cupy and isinstance(array, cupy.ndarray):
-        found = from_numpy_or_cupy(array, is_cupy=True)
-    elif hasattr(array, "__dlpack__"):
-        found = from_dlpack(array, stream or 0)
-    else:
-        raise TypeError(f"{role} must be an array with __dlpack__, not a {type(array).__name__}")
-    if found.is_on_gpu and None not in (stream, found.stream) and found.stream != stream:
+    found = find(array, role, stream or 0)
+    streams = {each or LEGACY_STREAM for each in (stream, found.stream) if each is not None}
+    if found.is_on_gpu and len(streams) > 1:
+        if not hasattr(array, "__dlpack__"):
+            raise ValueError(f"{role} must be on the same stream as the positions")
         # Its producer then makes that stream wait.
         found = from_dlpack(array.detach() if hasattr(array, "detach") else array, stream or 0)
     if found.type not in types:
         raise TypeError(f"{role} must be of {', '.join(types)}, not of {found.type}")
     return found
-
-
-def as_image(array: Any, layout: str | None) -> Array:
-    """As height x width x channels."""
-    image = describe(array, "an image", COLOURS)
-    if layout not in (None, "HWC", "CHW"):
-        raise ValueError(f'layout is "HWC" or "CHW", not {layout!r}')
-    axes = list(zip(image.shape, image.strides, strict=True))
-    if len(axes) == 4 and image.shape[0] == 1:
-        del axes[0]
-    if len(axes) == 2:
-        axes, layout = [*axes, (1, 0)], "HWC"
-
-    orders = {"HWC": axes, "CHW": axes[1:] + axes[:1]} if len(axes) == 3 else {}
-    fits = [
-        order
-        for name, order in orders.items()
-        if layout in (None, name) and order[2][0] in CHANNEL_COUNTS
-    ]
-    if not fits:
-        raise ValueError(
-            f"an image must be {layout or 'HW, HWC or CHW'}, with 1, 3 or 4 channels and at most a batch of one, not {image.shape}"
-        )
-    if len(fits) > 1:
-        raise ValueError(f'{image.shape} could be either: give layout="HWC" or layout="CHW"')
-    shape, strides = zip(*fits[0], strict=True)
-    return image._replace(shape=shape, strides=strides)
 
 
 def as_rows(array: Any, role: str, types: list[str], stream: int | None = None) -> Array:

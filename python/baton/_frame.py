@@ -26,6 +26,10 @@ class Streams:
         if (stream or LEGACY_STREAM) in self.held:
             _view.join_stream(self.frame, stream or LEGACY_STREAM)
         else:
+            self.join_all()
+
+    def join_all(self) -> None:
+        if self.frame:
             _view.join_all_streams(self.frame)
 
     def hold(self, stream: int, owner: object) -> None:
@@ -47,10 +51,12 @@ class Streams:
 
 
 class Image:
-    """One of a frame's images, for torch.from_dlpack, cupy.from_dlpack or numpy.asarray.
+    """One of a frame's images, for torch.from_dlpack, cupy.asarray or numpy.asarray.
 
     No copy is made. Once the frame is over, such an array holds stale values, but is safe to use.
     """
+
+    __slots__ = ("__weakref__", "_loan", "_streams", "address", "dtype", "shape")
 
     def __init__(
         self, memory: object, address: int, shape: tuple[int, int, int], bits: int, streams: Streams
@@ -81,6 +87,17 @@ class Image:
     def __array_interface__(self) -> dict[str, Any]:
         if self._streams.device >= 0:
             raise TypeError('this frame is on the GPU: for NumPy, open the window with path="cpu"')
+        return self._interface()
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        """Its consumer does not say which stream it will use, so the frame waits for them all."""
+        if self._streams.device < 0:
+            raise AttributeError("this frame is on the host")
+        self._streams.join_all()
+        return self._interface()
+
+    def _interface(self) -> dict[str, Any]:
         typestr = "<f2" if self.dtype == "float16" else "<f4"
         return {
             "version": 3,
@@ -98,6 +115,17 @@ class Frame:
         time: The scene's, in seconds.
         stream: CUDA's, as an integer, for kernels that you launch yourself. It is 0 on the host.
     """
+
+    __slots__ = (
+        "__weakref__",
+        "_images",
+        "_streams",
+        "height",
+        "number",
+        "stream",
+        "time",
+        "width",
+    )
 
     def __init__(
         self,

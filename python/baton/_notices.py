@@ -24,7 +24,11 @@ def log() -> None:
     global _has_warned
     for line in _view.take_notices():
         line = line.removeprefix("baton: ").rstrip()
-        logger.log(logging.INFO if line.startswith(CHOICES) else logging.WARNING, "%s", line)
+        is_clipping = line.endswith('range="auto"')
+        is_quiet = is_clipping or line.startswith(CHOICES)
+        logger.log(logging.INFO if is_quiet else logging.WARNING, "%s", line)
+        if is_clipping:
+            warnings.warn(line, RuntimeWarning, 1)
         slower = re.match("using the (copy|cpu) path .*not available", line)
         if slower and not _has_warned and (slower[1] == "copy" or _has_gpu()):
             _has_warned = True

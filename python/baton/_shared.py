@@ -1,19 +1,21 @@
 """The one window of baton.show."""
 
+import math
 import os
 import sys
 import threading
 import warnings
 import weakref
+from collections.abc import Mapping
 from types import CodeType, FrameType
 from typing import Any
 
-from . import _arrays
+from . import _images
 from ._eager import eager
 from ._handle import functions
 from ._window import Window
 
-SHORTEST_LONG_SIDE = 512
+SHORTEST_LONG_SIDE, LONGEST_SIDE = 512, 16000
 
 
 class Shared:
@@ -37,10 +39,11 @@ def _is_new_command() -> bool:
     return True
 
 
-def _open_for(height: int, width: int) -> Window:
-    zoom = max(SHORTEST_LONG_SIDE // max(width, height, 1), 1)
+def _open_for(width: int, height: int) -> Window:
+    longest = max(width, height, 1)
+    zoom = min(max(SHORTEST_LONG_SIDE // longest, 1), LONGEST_SIDE / longest)
     try:
-        return Window((width * zoom, height * zoom), title="Baton")
+        return Window((math.ceil(width * zoom), math.ceil(height * zoom)), title="Baton")
     except RuntimeError as error:
         if "only a headless view can open" not in str(error):
             raise
@@ -52,7 +55,14 @@ def _open_for(height: int, width: int) -> Window:
 
 
 @eager
-def show(array: Any, layout: str | None = None, linear: bool = False) -> Window:
+def show(
+    array: Any,
+    layout: str | None = None,
+    linear: bool = False,
+    *,
+    range: _images.Range | Mapping[Any, _images.Range] = None,
+    colormap: str | Mapping[Any, str] | None = None,
+) -> Window:
     """Does Window.show on one shared window, and returns that. With no display, it is headless.
 
     Once closed, a window stays closed, unless you call again from a prompt or another cell.
@@ -67,9 +77,9 @@ def show(array: Any, layout: str | None = None, linear: bool = False) -> Window:
         functions.refuse_opening()  # Before the lock, whose holder may be waiting for the function.
         with shared.opening:
             if shared.window is None or shared.window is window:
-                shared.window = _open_for(*_arrays.as_image(array, layout).shape[:2])
+                shared.window = _open_for(*_images.rough_size(_images.as_pictures(array, layout)))
             window = shared.window
-    window.show(array, layout, linear)
+    window.show(array, layout, linear, range=range, colormap=colormap)
     return window
 
 

@@ -1,37 +1,30 @@
 """The window."""
 
 import contextlib
+import numbers
 import os
 import sys
 import tempfile
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, TypeVar, overload
 
-from . import _arrays, _notices, _view
+from . import _arrays, _images, _notices, _view
 from ._eager import eager
 from ._frame import IMAGES, Frame
 from ._handle import Handle, close_those_due, functions
+from ._images import Range
+from ._input import EVENT_KINDS, KEY_NAMES, MODIFIERS, Camera, Event, Mouse
 
 # As <baton/view.h> has them.
 HEADLESS, HUD, NO_VSYNC, NO_SHORTCUTS = 1, 2, 4, 8
 LINEAR, WAIT, ON_GPU = 1, 2, 4
-KEY_NAMES = {
-    9: "tab",
-    27: "escape",
-    32: "space",
-    256: "left",
-    257: "right",
-    258: "up",
-    259: "down",
-    260: "f1",
-}
 
-Matrix = tuple[tuple[float, ...], ...]
 FileName = str | os.PathLike[str]
+State = TypeVar("State")
 
 
 def _flags_for(*arrays: _arrays.Array | None) -> int:
@@ -47,35 +40,6 @@ def _name_of_gpu(device: object) -> str | None:
     if str(device) == "cuda" and torch and torch.cuda.is_initialized():
         return f"cuda:{torch.cuda.current_device()}"
     return None if device is None else str(device)
-
-
-class Mouse(NamedTuple):
-    """Where it is, in the frame's pixels, and which of its buttons are down."""
-
-    x: float
-    y: float
-    left: bool
-    right: bool
-    middle: bool
-
-
-class Camera(NamedTuple):
-    """It orbits its target, with y up. With a yaw and a pitch of 0 radians, it looks along -z.
-
-    A positive yaw moves the eye towards +x, and a positive pitch moves it up. It sees 38 degrees from
-    top to bottom.
-
-    The matrices are 4 x 4 rows, for column vectors, as OpenGL has them. They and `eye` follow from
-    the rest, and setting a window's camera ignores them.
-    """
-
-    yaw: float
-    pitch: float
-    distance: float
-    target: tuple[float, float, float] = (0, 0, 0)
-    eye: tuple[float, ...] = ()
-    world_to_camera: Matrix = ()
-    projection: Matrix = ()
 
 
 class Window:
@@ -96,9 +60,27 @@ class Window:
         fps: The most frames a second. The default is a window's screen's.
         hud: Start with the timings in sight. H shows and hides them.
         shortcuts: With False, every key but Esc is yours alone.
+        drag: What a drag and the wheel move: "image", "camera" or "none". By default they move
+            both, until you use `camera`, which leaves them only that.
         timings: A .csv file for each frame's times.
         trace: A .json file for Perfetto.
     """
+
+    __slots__ = (
+        "__weakref__",
+        "_control_states",
+        "_drag",
+        "_handle",
+        "_is_headless",
+        "_is_on_host",
+        "_last_png",
+        "_last_state",
+        "_presses_dealt_with",
+        "_presses_seen",
+        "_reading",
+        "_text",
+        "_title",
+    )
 
     def __init__(
         self,
@@ -112,6 +94,7 @@ class Window:
         fps: float | None = None,
         hud: bool = False,
         shortcuts: bool = True,
+        drag: str | None = None,
         timings: FileName | None = None,
         trace: FileName | None = None,
     ) -> None:
@@ -126,6 +109,8 @@ class Window:
             gpu, path = None, path or "cpu"
         csv, json = (None if name is None else os.fsencode(name) for name in (timings, trace))
         width, height = (0, 0) if size is None else size
+        if drag not in (None, "image", "camera", "none"):
+            raise ValueError(f'drag is "image", "camera" or "none", not {drag!r}')
         functions.refuse_opening()
         try:
             address = _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
@@ -139,6 +124,10 @@ class Window:
         self._last_state = _view.get_state(address)
         self._is_on_host = self._last_state["path"] == "cpu"  # Where functions get their frames.
         self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
+        self._text, self._title, self._drag = "", title or "", drag
+        self._control_states: dict[str, Any] = {}  # For after it has closed.
+        if drag:
+            self._handle.call(_view.set_drag, drag)
 
     def __enter__(self) -> "Window":  # noqa: PYI034 - Self needs Python 3.11.
         return self
@@ -165,21 +154,34 @@ class Window:
         self._handle.call(call, *arguments)
 
     @eager
-    def show(self, array: Any, layout: str | None = None, linear: bool = False) -> None:
-        """Shows an image, fitted to the window. It waits for neither the GPU nor the display.
+    def show(
+        self,
+        array: Any,
+        layout: str | None = None,
+        linear: bool = False,
+        *,
+        range: Range | Mapping[Any, Range] = None,
+        colormap: str | Mapping[Any, str] | None = None,
+    ) -> None:
+        """Shows images, fitted to the window. It waits for neither the GPU nor the display.
 
-        You may overwrite or free the array at once. If images come faster than frames, the newest is
-        shown.
+        You may overwrite or free the arrays at once. If images come faster than frames, the newest is
+        shown. NaN and infinity are magenta.
 
         Args:
-            array: H x W, H x W x C or C x H x W, with 1, 3 or 4 channels and perhaps a batch of one,
-                from any library with DLPack. Bytes run from 0 to 255, and floats from 0 to 1.
-            layout: "HWC" or "CHW", for a shape that could be either.
+            array: H x W, H x W x C or C x H x W, with 1, 3 or 4 channels. A batch or a list of them
+                makes a grid, and so does a dict, whose keys are captions.
+            layout: "HWC" or "CHW", for a shape that could be either, or "NHW" for a batch of greys.
             linear: It is linear light, for the effects to expose and tone-map.
+            range: (low, high), or "auto" for each image's own extremes. The default is 0 to 1 for
+                floats, and the type's own for uint8 and uint16. Other integers are "auto" in one
+                channel, and 0 to 255 in colour. With a dict, it may be a dict by caption.
+            colormap: For one channel: "gray", "viridis", "turbo", "coolwarm", which "auto" centres
+                on 0, or "labels", a colour for each integer. It may be a dict too.
         """
-        image = _arrays.as_image(array, layout)
-        flags = LINEAR * bool(linear) | _flags_for(image)
-        self._draw(_view.show, image.for_view(), image.stream or 0, flags)
+        pictures = _images.as_pictures(array, layout, range, colormap)
+        flags = LINEAR * bool(linear) | WAIT * any(each.array.stream is None for each in pictures)
+        self._draw(_view.show, tuple(each.for_view() for each in pictures), flags)
 
     @eager
     def render(
@@ -229,31 +231,50 @@ class Window:
         self._handle.call(_view.pace)
 
     @eager
-    def _geometry(self, positions: Any, colors: Any, faces: Any, size: float) -> None:
+    def _geometry(
+        self, positions: Any, colors: Any, faces: Any, size: float, scale: _images.Scale | None
+    ) -> None:
         points = _arrays.as_rows(positions, "positions", _arrays.FLOATS)
         stream = points.stream or 0
         others = [
             None if array is None else _arrays.as_rows(array, role, types, stream)
             for array, role, types in [
-                (colors, "colors", _arrays.COLOURS),
+                (colors, "colors", _arrays.TYPES),
                 (faces, "faces", _arrays.INDICES),
             ]
         ]
         flags = _flags_for(points, *others)
         rest = (each and each.for_view() for each in others)
-        self._draw(_view.geometry, points.for_view(), *rest, size, stream, flags)
+        self._draw(_view.geometry, points.for_view(), *rest, size, scale, stream, flags)
 
-    def points(self, positions: Any, colors: Any = None, size: float = 2) -> None:
+    def points(
+        self,
+        positions: Any,
+        colors: Any = None,
+        size: float = 2,
+        *,
+        range: Range = None,
+        colormap: str | None = None,
+    ) -> None:
         """Makes the scene these points, and shows it as `show` would. The camera frames them.
 
         Args:
             positions: N x 3 floats, with y up. A point that is not finite is left out.
             colors: N x 1, 3 or 4, as an image's are, and on the same device.
             size: In pixels, from 1 to 64.
+            range, colormap: For the colours, as `show` has them.
         """
-        self._geometry(positions, colors, None, size)
+        self._geometry(positions, colors, None, size, _images.as_scale(range, colormap))
 
-    def mesh(self, vertices: Any, faces: Any, colors: Any = None) -> None:
+    def mesh(
+        self,
+        vertices: Any,
+        faces: Any,
+        colors: Any = None,
+        *,
+        range: Range = None,
+        colormap: str | None = None,
+    ) -> None:
         """As `points`, for triangles. They are lit from both sides, and need no normals.
 
         Args:
@@ -261,8 +282,8 @@ class Window:
             colors: One for each vertex.
         """
         if faces is None:
-            raise TypeError("faces must be an array with __dlpack__, not None")
-        self._geometry(vertices, colors, faces, 0)
+            raise TypeError("faces must be an array, not None")
+        self._geometry(vertices, colors, faces, 0, _images.as_scale(range, colormap))
 
     def set_effects(
         self, exposure: float | str = 0, bloom: float = 0, tonemap: str = "none"
@@ -289,7 +310,10 @@ class Window:
         return result[0]
 
     def read(self) -> memoryview:
-        """Waits for the last frame, and gives it without the HUD: H x W x 4 bytes, for numpy.asarray."""
+        """Waits for the last frame, and gives its H x W x 4 bytes, for numpy.asarray.
+
+        It has no HUD, text, control, caption, colour bar or zoom.
+        """
         width, height, pixels = self._read_with(_view.read)
         return memoryview(pixels).cast("B", (height, width, 4))
 
@@ -348,8 +372,84 @@ class Window:
         )
 
     @property
+    def pixel(self) -> tuple[int, int] | None:
+        """The image's (x, y) under the pointer, or None."""
+        pixel: tuple[int, int] | None = self._state()["pixel"]
+        return pixel
+
+    @eager
+    def events(self) -> list[Event]:
+        """The clicks, turns of the wheel and key presses since the last call. The latest 256 are kept."""
+        events = []
+        while event := self._handle.call(_view.next_event):
+            kind, name, bits, x, y, pixel, image, wheel = event
+            held = frozenset(each for bit, each in enumerate(MODIFIERS) if bits >> bit & 1)
+            events.append(
+                Event(EVENT_KINDS[kind], name, held, x, y, pixel, image if pixel else None, wheel)
+            )
+        return events
+
+    @property
+    def text(self) -> str:
+        """A status of up to 8 lines, at the top right."""
+        return self._text
+
+    @text.setter
+    @eager
+    def text(self, text: str) -> None:
+        self._handle.call(_view.set_text, text)
+        self._text = text
+
+    @property
+    def title(self) -> str:
+        """If it is empty, the window's title names the path."""
+        return self._title
+
+    @title.setter
+    @eager
+    def title(self, title: str) -> None:
+        self._handle.call(_view.set_title, title)
+        self._title = title
+
+    @eager
+    def _control(
+        self, call: Callable[..., State], name: str, first: State, *bounds: float
+    ) -> State:
+        state = self._handle.call(call, name, *bounds, first)
+        last: State = self._control_states.get(name, first) if state is None else state
+        self._control_states[name] = last
+        return last
+
+    @overload
+    def slider(self, name: str, low: int, high: int, value: int | None = None) -> int: ...
+    @overload
+    def slider(self, name: str, low: float, high: float, value: float | None = None) -> float: ...
+    def slider(self, name: str, low: float, high: float, value: float | None = None) -> float:
+        """Gives the slider's value. The first call makes it, at `value` or else at `low`.
+
+        If all that you give are integers, so is the result.
+        """
+        first = low if value is None else value
+        if all(isinstance(each, numbers.Integral) for each in (low, high, first)):
+            return self._control(_view.integer_slider, name, int(first), low, high)
+        return self._control(_view.slider, name, float(first), low, high)
+
+    def checkbox(self, name: str, value: bool = False) -> bool:
+        """Gives whether it is ticked. The first call makes it."""
+        return self._control(_view.checkbox, name, bool(value))
+
+    @eager
+    def button(self, name: str) -> bool:
+        """Gives True once for each click. The first call makes it."""
+        return bool(self._handle.call(_view.button, name, False))
+
+    @property
+    @eager
     def camera(self) -> Camera:
         """The user orbits it by dragging. Set it to a Camera, or to `camera._replace(yaw=1)`."""
+        if not self._drag and self.is_open:
+            self._drag = "camera"
+            self._handle.call(_view.set_drag, "camera")
         return Camera(*self._state()["camera"])
 
     @camera.setter

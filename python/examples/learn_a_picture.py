@@ -1,4 +1,4 @@
-"""A small network learns a picture of the scene, and you watch it do so.
+"""A small network learns a picture of the scene, and you watch it do so and set its pace.
 
 With the name of a PNG, it opens no window.
 """
@@ -29,15 +29,18 @@ network = torch.nn.Sequential(
 ).to(device)
 optimiser = torch.optim.Adam(network.parameters(), lr=2e-3)
 
-with baton.Window((2 * width, 2 * height), headless=len(sys.argv) > 1) as window:
-    for _ in range(1000):
+with baton.Window((3 * width + 4, height + 150), headless=len(sys.argv) > 1) as window:
+    for step in range(1000):
+        optimiser.param_groups[0]["lr"] = window.slider("learning rate", 0.0, 0.01, 0.002)
         guess = network(features)
-        window.show(guess)
+        loss = torch.nn.functional.mse_loss(guess, target)
         optimiser.zero_grad()
-        torch.nn.functional.mse_loss(guess, target).backward()
+        loss.backward()
         optimiser.step()
-        if not window.is_open:
-            break
+
+        images = {"truth": target, "prediction": guess, "error": (guess - target).mean(dim=-1)}
+        window.show(images, range={"prediction": (0, 1), "error": "auto"}, colormap="coolwarm")
+        window.text = f"step {step}, loss {loss.item():.5f}"
     if len(sys.argv) > 1:
         window.save(sys.argv[1])
     window.wait()

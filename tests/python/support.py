@@ -58,16 +58,25 @@ def until(condition):
         time.sleep(0.02)
 
 
-def middle_of(window_id):
-    """A window's width and height, and the colour in its middle, as the X server has them."""
+def screenshot(window_id):
+    """A window's H x W x 3 bytes, as the X server has them, or None if it changed size meanwhile."""
     command = ["xwd", "-silent", "-nobdrs", "-id", window_id]
     dump = subprocess.run(command, capture_output=True, check=False).stdout
-    if not dump:  # It changed size meanwhile.
+    if not dump:
         return None
     fields = struct.unpack(">20I", dump[:80])
     width, height = fields[4:6]
-    start = fields[0] + 12 * fields[19] + height // 2 * fields[12] + width // 2 * fields[11] // 8
-    return width, height, tuple(dump[start : start + 3][::-1])
+    start, strides = fields[0] + 12 * fields[19], (fields[12], fields[11] // 8, 1)
+    return np.ndarray((height, width, 3), np.uint8, dump, start, strides)[..., ::-1]
+
+
+def middle_of(window_id):
+    """A window's width and height, and the colour in its middle."""
+    pixels = screenshot(window_id)
+    if pixels is None:
+        return None
+    height, width, _ = pixels.shape
+    return width, height, tuple(pixels[height // 2, width // 2].tolist())
 
 
 @contextlib.contextmanager

@@ -67,10 +67,10 @@ class Show(unittest.TestCase):
         for array, error, words in [
             (np.zeros(5), ValueError, r"\(5,\)"),
             (np.zeros((5, 6, 2)), ValueError, r"\(5, 6, 2\)"),
-            (np.zeros((2, 5, 6, 3)), ValueError, r"\(2, 5, 6, 3\)"),
+            (np.zeros((2, 5, 6, 7)), ValueError, r"\(2, 5, 6, 7\)"),
             (np.zeros((0, 5)), ValueError, "0 x 5"),
             (np.zeros((1, 20000)), ValueError, "20000"),
-            (np.zeros((5, 6), int), TypeError, "int64"),
+            (np.zeros((5, 6), str), TypeError, "str32"),
             (Foreign(np.zeros((5, 6), complex)), TypeError, "complex128"),
             ([[1]], TypeError, "list"),
         ]:

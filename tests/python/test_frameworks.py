@@ -1,4 +1,4 @@
-"""PyTorch, CuPy and JAX on a GPU."""
+"""PyTorch, CuPy, JAX and Numba on a GPU."""
 
 import gc
 import os
@@ -18,6 +18,7 @@ import cupy
 import jax
 import numpy as np
 import torch
+from numba import cuda as numba_cuda
 from numpy.testing import assert_array_equal
 from support import Foreign, as_rgba, picture
 from test_display import check_training_outlives_the_server
@@ -58,6 +59,58 @@ class Frameworks(unittest.TestCase):
                 window.show(array)
                 assert_array_equal(np.asarray(window.read()), as_rgba(image))
 
+    def test_each_agrees_with_the_reference_for_every_type(self):
+        def with_jax(array):
+            with jax.enable_x64():
+                return jax.numpy.asarray(array)[:, 1::2, 2::3]
+
+        makers = [
+            lambda array: torch.from_numpy(array).cuda()[:, 1::2, 2::3],
+            lambda array: cupy.asarray(array[:, ::-1].copy())[:, ::-1][:, 1::2, 2::3],
+            with_jax,
+            lambda array: numba_cuda.to_device(array)[:, 1::2, 2::3],
+        ]
+        window, reference = self.open(), self.open(path="cpu")
+
+        def check(array, on_host):
+            for options in (
+                {"range": "auto", "colormap": "turbo"},
+                {"range": (-7, 90)},
+                {"colormap": "labels"},
+            ):
+                reference.show(on_host, **options)
+                window.show(np.zeros((2, 2))), window.show(array, **options)
+                assert_array_equal(window.read(), reference.read())
+
+        random = np.random.default_rng(0)
+        for kind in ("?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"):
+            numbers = random.normal(0, 50, (5, 263, 773))
+            if kind[0] == "f":
+                numbers[:, 1, 2:9:3] = np.nan, np.inf, -np.inf
+            array = (numbers if kind[0] == "f" else numbers.astype("i8") * 100_003).astype(kind)
+            for index, make in enumerate(makers):
+                with self.subTest(kind=kind, framework=index):
+                    check(make(array), array[:, 1::2, 2::3])
+        brains = torch.from_numpy(numbers).bfloat16()
+        check(brains.cuda(), brains)
+        check(jax.numpy.asarray(brains.float().numpy(), "bfloat16"), brains)
+
+    def test_a_grids_images_are_each_read_on_their_own_stream(self):
+        window, side, own = self.open(), torch.cuda.Stream(), numba_cuda.stream()
+        tensors = torch.zeros((2, 5, 7), dtype=torch.uint8, device="cuda")
+        lent = numba_cuda.as_cuda_array(tensors[1])
+        lent.stream = own
+        streams = [side, torch.cuda.ExternalStream(lent.__cuda_array_interface__["stream"])]
+        for grey in range(1, 20):
+            torch.cuda.synchronize()
+            for index, stream in enumerate(streams):
+                with torch.cuda.stream(stream):
+                    torch.cuda._sleep((1 + (grey + index) % 2 * 30) * SPIN_CYCLES)
+                    tensors[index].fill_(grey)
+            with torch.cuda.stream(side):
+                window.show([tensors[0], np.full((5, 7), grey, np.uint8), lent])
+            self.assertEqual(np.asarray(window.read())[2, 3::9, 0].tolist(), [grey] * 3)
+
     def count_wrong_frames(self, count):
         """The producer is slow, on a side stream, and overwrites the tensor straight after show."""
         window = self.open()
@@ -92,7 +145,7 @@ class Frameworks(unittest.TestCase):
             colour[..., 1] = frame.number % 2
 
         def with_cupy(frame):
-            colour = cupy.from_dlpack(frame.color)
+            colour = (cupy.asarray if frame.number % 2 else cupy.from_dlpack)(frame.color)
             colour[..., 0] = cupy.isinf(cupy.from_dlpack(frame.depth))
             colour[..., 1] = frame.number % 2
 

@@ -48,7 +48,7 @@ struct launch launch_of(const char *kernel, void *const *arguments)
     } else {
         memcpy(&launch.params, arguments[0],
                is(&launch, "wave")            ? sizeof launch.params.wave
-               : is(&launch, "take_image")    ? sizeof launch.params.take_image
+               : is(&launch, "take_images")   ? sizeof launch.params.take_images
                : is(&launch, "compose")       ? sizeof launch.params.compose
                : is(&launch, "flatten")       ? sizeof launch.params.flatten
                : is(&launch, "take_geometry") ? sizeof launch.params.take_geometry
@@ -167,19 +167,31 @@ static void copy_rows(const struct launch *launch, struct agent *stream)
         array_write(array, 1, rows);
 }
 
-static void touch_image(const struct stored_image *image, struct agent *stream)
+static void touch_pixels(const void *rows, struct kernel_size size, int pixel_bytes,
+                         struct agent *stream)
 {
-    range_touch((uintptr_t)image->pixels,
-                (size_t)image->size.width * (size_t)image->size.height * (image->is_light ? 8 : 4),
+    range_touch((uintptr_t)rows, (size_t)size.width * (size_t)size.height * (size_t)pixel_bytes,
                 stream);
+}
+
+static void take_images(struct take_images_params params, struct agent *stream)
+{
+    range_touch((uintptr_t)params.source.data, 1, stream);
+    range_touch((uintptr_t)params.surveys, (size_t)params.count * sizeof *params.surveys, stream);
+    if (params.copies)
+        touch_pixels(params.copies, params.size,
+                     params.count * params.source.channels * params.source.element_bytes, stream);
+    reference_take_images(params);
 }
 
 static void compose(struct compose_params params, struct agent *stream)
 {
-    if (params.extent.width > 0)
-        touch_image(&params.source, stream);
-    if (!params.source.is_light) {
-        touch_image(&(struct stored_image){params.rows, .size = params.frame.size}, stream);
+    for (const struct tile *tile = params.tiles; tile < params.tiles + params.grid.count; tile++) {
+        range_touch((uintptr_t)tile, sizeof *tile, stream);
+        touch_pixels(tile->array.data, tile->size, (int)tile->array.strides[1], stream);
+    }
+    if (!params.is_light) {
+        touch_pixels(params.rows, params.frame.size, 4, stream);
         reference_compose(params);
         return;
     }
@@ -192,11 +204,8 @@ static void compose(struct compose_params params, struct agent *stream)
 
 static void convert_array(const struct launch *launch, struct agent *stream)
 {
-    if (is(launch, "take_image")) {
-        range_touch((uintptr_t)launch->params.take_image.source.data, 1, stream);
-        touch_image(&launch->params.take_image.target, stream);
-        reference_take_image(launch->params.take_image);
-    }
+    if (is(launch, "take_images"))
+        take_images(launch->params.take_images, stream);
     if (is(launch, "take_geometry")) {
         const struct take_geometry_params *params = &launch->params.take_geometry;
         range_touch((uintptr_t)params->positions.data, 1, stream);
@@ -210,8 +219,8 @@ static void convert_array(const struct launch *launch, struct agent *stream)
         compose(launch->params.compose, stream);
     if (is(launch, "flatten")) {
         const struct flatten_params *params = &launch->params.flatten;
-        touch_image(&params->frame, stream);
-        touch_image(&(struct stored_image){params->rows, .size = params->frame.size}, stream);
+        touch_pixels(params->composed.rows, params->composed.frame.size, 4, stream);
+        touch_pixels(params->rows, params->composed.frame.size, 4, stream);
         reference_flatten(*params);
     }
 }

@@ -10,7 +10,7 @@ struct launch {
     union {
         union kernel_params effect;
         struct wave_params wave;
-        struct take_image_params take_image;
+        struct take_images_params take_images;
         struct compose_params compose;
         struct flatten_params flatten;
         struct take_geometry_params take_geometry;

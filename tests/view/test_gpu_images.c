@@ -94,8 +94,7 @@ TEST(an_image_is_fitted_between_bars)
     FOR_EACH_PATH (path) {
         baton_view *view = open_view(*path, 60, 40);
         assert_view(baton_view_show(
-            view, &(baton_view_array){(float[]){NAN, 0.2f, INFINITY, -1}, .shape = {2, 2, 1}}, NULL,
-            0));
+            view, &(baton_view_array){(float[]){0, 0.2f, 9, 0}, .shape = {2, 2, 1}}, NULL, 0));
         struct image image = read_view(view);
         assert_pixel(image, 29, 19, 0), assert_pixel(image, 30, 19, 51),
             assert_pixel(image, 29, 20, 255);
@@ -215,6 +214,55 @@ TEST(the_last_image_is_drawn_with_no_further_call)
     block_drop(&greys);
 }
 
+// Each type's bits are random, so they take in its extremes, NaN and infinity. The batch is read
+// backwards, at an odd address, and beside it is an image on the host.
+static struct image show_grid_of(baton_view *view, baton_view_type type, int variant,
+                                 bool is_on_gpu)
+{
+    enum {
+        IMAGES = 3
+    };
+    static const char *const colormaps[] = {"gray", "viridis", "turbo", "coolwarm", "labels", NULL};
+    static uint8_t bytes[IMAGES * 8 * COUNT + 1];
+    const int channels = variant % 6 == 5 ? 3 + variant / 6 % 2 : 1;
+    const int size = (int[]){4, 2, 2, 8, 1, 1, 4, 4, 8, 8, 1, 2, 2}[type];
+    const int64_t elements = (int64_t)WIDTH * HEIGHT * channels, skew = variant % 2;
+    uint32_t seed = 1;
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)next_random(&seed);
+
+    struct block *block = copy_of(bytes, (size_t)(IMAGES * elements * size + skew), is_on_gpu);
+    const baton_view_picture pictures[] = {
+        {{(char *)block->address + skew + (IMAGES - 1) * elements * size,
+          type,
+          {HEIGHT, WIDTH, channels},
+          (int64_t[]){1, HEIGHT, (int64_t)WIDTH * HEIGHT}},
+         .count = IMAGES,
+         .stride = -elements,
+         .scale = {variant / 6 ? -100 : 0, variant / 6 ? 30000 : 0, variant / 6 == 0,
+                   colormaps[variant % 6]}},
+        {{bytes, type, .shape = {5, 3, 1}}, .scale.is_auto = true},
+    };
+    assert_view(baton_view_show_grid(view, pictures, COUNT_OF(pictures), 0));
+    const struct image image = read_view(view);
+    block_drop(&block);
+    return image;
+}
+
+TEST(a_grid_of_any_type_and_scale_agrees_with_the_reference)
+{
+    baton_view *reference = open_view("cpu", 0, 0), *view = open_view("vulkan", 0, 0);
+    for (int i = 0; i < (BATON_VIEW_UINT16 + 1) * 12; i++) {
+        const struct image expected = show_grid_of(reference, i / 12, i % 12, false);
+        const struct image image = show_grid_of(view, i / 12, i % 12, true);
+        assert_true(image.width == 2 * WIDTH + 2 && image.height == 2 * HEIGHT + 2);
+        require(!memcmp(image.rgba, expected.rgba, (size_t)image.width * image.height * 4),
+                "type %d differs in variant %d", i / 12, i % 12);
+    }
+    assert_view(baton_view_close(&reference));
+    assert_view(baton_view_close(&view));
+}
+
 static void *save_often(void *view)
 {
     bool has_failed = false;
@@ -247,10 +295,9 @@ TEST(a_bad_image_is_named_and_harms_nothing)
                       invalid, "not 4 x 5 x 2 float32");
     assert_view_error(baton_view_show(view, &(baton_view_array){"", .shape = {0, 5, 3}}, NULL, 0),
                       invalid, "not 0 x 5 x 3");
-    assert_view_error(baton_view_show(view,
-                                      &(baton_view_array){"", BATON_VIEW_INT64, .shape = {1, 1, 1}},
-                                      NULL, 0),
-                      invalid, "int64");
+    assert_view_error(
+        baton_view_show(view, &(baton_view_array){"", 99, .shape = {1, 1, 1}}, NULL, 0), invalid,
+        "type 99");
     assert_view_error(baton_view_show(view, &(baton_view_array){.shape = {1, 1, 1}}, NULL, 0),
                       invalid, "NULL");
     assert_true(baton_view_is_open(view));
@@ -293,6 +340,7 @@ int main(void)
         cmocka_unit_test(bloom_does_not_spread_hidden_colour),
         cmocka_unit_test(managed_memory_is_shown_with_no_kernel_where_the_host_could_not_touch_it),
         cmocka_unit_test(the_last_image_is_drawn_with_no_further_call),
+        cmocka_unit_test(a_grid_of_any_type_and_scale_agrees_with_the_reference),
         cmocka_unit_test(one_thread_may_save_while_another_reads),
         cmocka_unit_test(a_bad_image_is_named_and_harms_nothing),
         cmocka_unit_test(a_stream_that_is_being_captured_is_refused_and_the_capture_goes_on),

@@ -68,11 +68,11 @@ void canvas_fill(struct canvas canvas, struct box box, struct colour colour)
 const char *text_line_end(const char *text, int columns)
 {
     const char *after_space = NULL;
-    for (int column = 0; *text && column < columns; column++) {
+    for (int column = 0; *text && *text != '\n' && column < columns; column++) {
         if (utf8_take(&text) == ' ')
             after_space = text;
     }
-    return *text && after_space ? after_space : text;
+    return *text && *text != '\n' && after_space ? after_space : text;
 }
 
 void canvas_write(struct canvas canvas, struct font *font, struct box box, struct colour colour,

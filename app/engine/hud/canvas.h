@@ -9,10 +9,6 @@ struct colour {
     uint8_t red, green, blue, alpha;
 };
 
-struct box {
-    int x, y, width, height;
-};
-
 // Whatever falls outside it is clipped.
 struct canvas {
     uint32_t *pixels;
@@ -29,5 +25,6 @@ void canvas_fill(struct canvas canvas, struct box box, struct colour colour);
 void canvas_write(struct canvas canvas, struct font *font, struct box box, struct colour colour,
                   const char *text);
 
-// Where the line that starts at `text` ends if it has `columns` cells: after a word, if it can.
+// Where the line that starts at `text` ends if it has `columns` cells: before a newline, or
+// after a word if it can.
 const char *text_line_end(const char *text, int columns);

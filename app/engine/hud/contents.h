@@ -1,7 +1,15 @@
 // What the HUD shows, apart from the times.
 #pragma once
 
+#include "base/input.h"
 #include "base/settings.h"
+
+// What a view has to say of its arrays. Zeroed, there is nothing.
+struct hud_notes {
+    const struct image_set *set; // Each gets its caption and its colour bar.
+    bool are_of_images;          // Otherwise the set is of geometry's colours.
+    char under_pointer[256], advice[320];
+};
 
 struct hud_help {
     const char *keys, *meaning;
@@ -13,8 +21,11 @@ struct hud_contents {
     const char *gpu;
     const char *cuda_gpu; // Empty on a path with no CUDA context.
     float scale;
-    int split;                // Its column, or 0.
-    const char *kernel_error; // Empty or NULL if there is none.
+    int split;                    // Its column, or 0.
+    const char *standing_message; // Empty if there is none.
+    const struct hud_notes *notes;
+    const struct control_list *controls;
+    const struct input *input;
     uint32_t green_sms;
     bool shows_panel, is_paused, is_capturing;
     struct hud_help help[32]; // Empty unless the help is open.

@@ -6,7 +6,9 @@
 
 #include "base/clock.h"
 #include "base/utf8.h"
+#include "engine/hud/labels.h"
 #include "engine/hud/panel.h"
+#include "engine/hud/widgets.h"
 
 #define PAINT_INTERVAL_US 100e3
 #define MESSAGE_LEAST_US 3e6
@@ -106,31 +108,35 @@ static enum status paint_help(struct hud *hud, const struct hud_contents *conten
     return STATUS_OK;
 }
 
-static enum status paint_message(struct hud *hud, const struct hud_contents *contents,
-                                 const char *message)
+// A status text hangs from `y` at the right. A message stands on it at the left, with a mark.
+static enum status paint_text(struct hud *hud, const struct hud_contents *contents,
+                              const char *text, int y, bool is_message)
 {
     struct font *font = &hud->fonts.body;
     const int space = spacing_of(&hud->fonts);
     const int room = ((int)contents->settings.size.width - 4 * space) / font->cell_width;
-    const int columns = (int)fmax(fmin(fmin(room, MESSAGE_COLUMNS), text_length(message)), 1);
-    const char *starts[MESSAGE_LINES + 1] = {message};
-    int lines = 0;
-    for (; *starts[lines] && lines < MESSAGE_LINES; lines++)
-        starts[lines + 1] = text_line_end(starts[lines], columns);
+    char lines[MESSAGE_LINES][UTF8_MAX_BYTES * MESSAGE_COLUMNS + 1];
+    int count = 0, width = 0;
+    for (; *text && count < MESSAGE_LINES; count++) {
+        const char *end = text_line_end(text, (int)fmax(fmin(room, MESSAGE_COLUMNS), 1));
+        snprintf(lines[count], sizeof *lines, "%.*s", (int)(end - text), text);
+        width = (int)fmax(width, text_length(lines[count]) * font->cell_width);
+        text = end + (*end == '\n');
+    }
+    if (count == 0)
+        return STATUS_OK;
 
-    const int width = columns * font->cell_width;
-    const int height = lines * font->line_height + space;
-    const struct box place = {space, (int)contents->settings.size.height - height - space,
-                              width + 2 * space, height};
+    const int height = count * font->line_height + space;
+    const struct box place = {is_message ? space
+                                         : (int)contents->settings.size.width - width - 3 * space,
+                              is_message ? y - height : y, width + 2 * space, height};
     struct canvas canvas;
     TRY(canvas_add(&hud->overlay, place, COLOUR_PANEL, &canvas));
-    canvas_fill(canvas, (struct box){0, 0, space / 4, height}, COLOUR_ACCENT);
-    for (int i = 0; i < lines; i++) {
-        char line[UTF8_MAX_BYTES * MESSAGE_COLUMNS + 1];
-        snprintf(line, sizeof line, "%.*s", (int)(starts[i + 1] - starts[i]), starts[i]);
+    if (is_message)
+        canvas_fill(canvas, (struct box){0, 0, space / 4, height}, COLOUR_ACCENT);
+    for (int i = 0; i < count; i++)
         canvas_write(canvas, font, (struct box){space, space / 2 + i * font->line_height, width, 0},
-                     COLOUR_TEXT, line);
-    }
+                     COLOUR_TEXT, lines[i]);
     return STATUS_OK;
 }
 
@@ -143,15 +149,26 @@ enum status hud_paint(struct hud *hud, const struct hud_contents *contents)
     hud->overlay.version++;
     TRY(fit_fonts(hud, contents));
 
+    const int space = spacing_of(&hud->fonts);
+    TRY(labels_paint(&hud->overlay, &hud->fonts.body, contents));
+    const int footer = hud->overlay.patch_count > 0 ? hud->fonts.body.line_height : 0;
     if (contents->shows_panel) {
-        history_summarise(&hud->history);
+        if (now >= hud->summary_due_at) { // However often it is hurried, the figures can be read.
+            history_summarise(&hud->history);
+            hud->summary_due_at = hud->due_at;
+        }
         if (contents->split > 0)
             TRY(paint_split(hud, contents));
         TRY(panel_paint(&hud->overlay, &hud->fonts, contents, &hud->history));
     }
+    TRY(labels_paint_pointers(&hud->overlay, &hud->fonts.body, contents));
+    TRY(widgets_paint(&hud->overlay, &hud->fonts, contents, &hud->control_rows));
+    TRY(paint_text(hud, contents, contents->controls->text,
+                   hud->control_rows.y + contents->controls->count * hud->control_rows.height,
+                   false));
     if (contents->help_count > 0)
         TRY(paint_help(hud, contents));
-    // An error in the user's kernel stands until it is mended, between other messages.
-    const char *message = now < hud->message_ends_at ? hud->message : contents->kernel_error;
-    return message && *message ? paint_message(hud, contents, message) : STATUS_OK;
+    return paint_text(hud, contents,
+                      now < hud->message_ends_at ? hud->message : contents->standing_message,
+                      (int)contents->settings.size.height - space - footer, true);
 }

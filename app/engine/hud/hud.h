@@ -11,8 +11,9 @@ struct hud {
     struct history history;
     struct fonts fonts;
     struct overlay overlay;
-    double due_at; // On clock_us(), as is the next.
-    double message_ends_at;
+    struct box control_rows; // As struct input has it.
+    double due_at;           // On clock_us(), as are the next two.
+    double summary_due_at, message_ends_at;
     char message[LINE_BYTES];
 };
 

@@ -3,10 +3,10 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "arrays.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/watchdog.h"
+#include "elements.h"
 #include "plan.h"
 
 struct cuda_driver cuda;

@@ -2,26 +2,61 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "base/text.h"
+#include "base/utf8.h"
 #include "gpu/window/glfw.h"
 #include "gpu/window/window.h"
+
+_Static_assert(MODIFIER_SHIFT == GLFW_MOD_SHIFT && MODIFIER_CTRL == GLFW_MOD_CONTROL &&
+                   MODIFIER_ALT == GLFW_MOD_ALT && MODIFIER_SUPER == GLFW_MOD_SUPER,
+               "the modifiers are numbered alike");
 
 static struct input *input_of(GLFWwindow *handle)
 {
     return ((struct window *)glfwGetWindowUserPointer(handle))->input;
 }
 
-// 0 is a key that has no use.
-static int translate(int key, int scancode)
+static const struct named_key {
+    int key;
+    const char *name;
+    int which;
+} named_keys[] = {
+    {GLFW_KEY_ESCAPE, "escape", KEY_ESCAPE},
+    {GLFW_KEY_TAB, "tab", '\t'},
+    {GLFW_KEY_SPACE, "space", ' '},
+    {GLFW_KEY_LEFT, "left", KEY_LEFT},
+    {GLFW_KEY_RIGHT, "right", KEY_RIGHT},
+    {GLFW_KEY_UP, "up", KEY_UP},
+    {GLFW_KEY_DOWN, "down", KEY_DOWN},
+    {GLFW_KEY_F1, "f1", KEY_F1},
+    {GLFW_KEY_ENTER, "enter", 0},
+    {GLFW_KEY_KP_ENTER, "enter", 0},
+    {GLFW_KEY_BACKSPACE, "backspace", 0},
+    {GLFW_KEY_INSERT, "insert", 0},
+    {GLFW_KEY_DELETE, "delete", 0},
+    {GLFW_KEY_HOME, "home", 0},
+    {GLFW_KEY_END, "end", 0},
+    {GLFW_KEY_PAGE_UP, "pageup", 0},
+    {GLFW_KEY_PAGE_DOWN, "pagedown", 0},
+};
+
+// In the order of their bits, as GLFW's keys for them are, on the left and on the right.
+static const char *const modifier_names[] = {"shift", "ctrl", "alt", "super"};
+
+// GLFW gives none with the wheel, and with a modifier's own key, it gives those from before.
+static unsigned modifiers_of(GLFWwindow *handle)
 {
-    static const int named[][2] = {
-        {GLFW_KEY_ESCAPE, KEY_ESCAPE}, {GLFW_KEY_TAB, '\t'},        {GLFW_KEY_SPACE, ' '},
-        {GLFW_KEY_LEFT, KEY_LEFT},     {GLFW_KEY_RIGHT, KEY_RIGHT}, {GLFW_KEY_UP, KEY_UP},
-        {GLFW_KEY_DOWN, KEY_DOWN},     {GLFW_KEY_F1, KEY_F1},
-    };
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
-        if (named[i][0] == key)
-            return named[i][1];
+    unsigned modifiers = 0;
+    for (int key = GLFW_KEY_LEFT_SHIFT; key <= GLFW_KEY_RIGHT_SUPER; key++) {
+        if (glfwGetKey(handle, key) == GLFW_PRESS)
+            modifiers |= 1u << (key - GLFW_KEY_LEFT_SHIFT) % COUNT_OF(modifier_names);
     }
+    return modifiers;
+}
+
+// Of a key that types one, or else 0.
+static int character_of(int key, int scancode)
+{
     if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9)
         return '0' + key - GLFW_KEY_0;
     if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9)
@@ -36,10 +71,30 @@ static int translate(int key, int scancode)
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
 {
-    const struct event event = {
-        EVENT_KEY, translate(key, scancode), action != GLFW_RELEASE, action == GLFW_REPEAT,
-        .is_with_modifier = modifiers & (GLFW_MOD_ALT | GLFW_MOD_CONTROL | GLFW_MOD_SUPER)};
-    if (event.which != 0)
+    struct event event = {EVENT_KEY, character_of(key, scancode), action != GLFW_RELEASE,
+                          action == GLFW_REPEAT, .modifiers = modifiers_of(handle)};
+    event.modifiers |= (unsigned)modifiers & (MODIFIER_CTRL | MODIFIER_ALT | MODIFIER_SUPER);
+    if (event.which != 0 && modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) // It types nothing then.
+        APPEND(event.name, "%c", event.which);
+    if (key >= GLFW_KEY_F2 && key <= GLFW_KEY_F25)
+        APPEND(event.name, "f%d", 1 + key - GLFW_KEY_F1);
+    if (key >= GLFW_KEY_LEFT_SHIFT && key <= GLFW_KEY_RIGHT_SUPER && !event.is_repeat)
+        APPEND(event.name, "%s",
+               modifier_names[(key - GLFW_KEY_LEFT_SHIFT) % COUNT_OF(modifier_names)]);
+    for (const struct named_key *row = named_keys; row < named_keys + COUNT_OF(named_keys); row++) {
+        if (row->key == key) {
+            snprintf(event.name, sizeof event.name, "%s", row->name);
+            event.which = row->which;
+        }
+    }
+    input_add(input_of(handle), event);
+}
+
+static void on_character(GLFWwindow *handle, unsigned codepoint)
+{
+    struct event event = {EVENT_KEY, .is_down = true, .modifiers = modifiers_of(handle)};
+    utf8_encode(codepoint, event.name);
+    if (codepoint != ' ') // That key has a name.
         input_add(input_of(handle), event);
 }
 
@@ -48,20 +103,32 @@ static void on_cursor(GLFWwindow *handle, double x, double y)
     const struct window *window = glfwGetWindowUserPointer(handle);
     const double scale = window->pixels_per_unit;
     window->input->size = window->framebuffer_size;
-    input_add(window->input, (struct event){EVENT_POINTER, .x = x * scale, .y = y * scale});
+    input_add(window->input,
+              (struct event){EVENT_POINTER, .is_down = true, .x = x * scale, .y = y * scale});
+}
+
+static void on_crossing(GLFWwindow *handle, int has_entered)
+{
+    struct input *input = input_of(handle);
+    if (!has_entered)
+        input_add(input,
+                  (struct event){EVENT_POINTER, .x = input->pointer_x, .y = input->pointer_y});
 }
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
-    (void)modifiers;
-    if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
-        input_add(input_of(handle),
-                  (struct event){EVENT_BUTTON, button, .is_down = action == GLFW_PRESS});
+    struct event event = {EVENT_BUTTON, button, action == GLFW_PRESS,
+                          .modifiers = (unsigned)modifiers};
+    if (button > GLFW_MOUSE_BUTTON_MIDDLE)
+        return;
+    APPEND(event.name, "%s", (const char *[]){"left", "right", "middle"}[button]);
+    input_add(input_of(handle), event);
 }
 
 static void on_scroll(GLFWwindow *handle, double across, double up)
 {
-    input_add(input_of(handle), (struct event){EVENT_WHEEL, .x = across, .y = up});
+    input_add(input_of(handle),
+              (struct event){EVENT_WHEEL, .modifiers = modifiers_of(handle), .x = across, .y = up});
 }
 
 static void on_damage(GLFWwindow *handle)
@@ -84,6 +151,8 @@ static void on_close(GLFWwindow *handle)
 void window_send_events(struct window *window)
 {
     glfwSetKeyCallback(window->handle, on_key);
+    glfwSetCharCallback(window->handle, on_character);
+    glfwSetCursorEnterCallback(window->handle, on_crossing);
     glfwSetCursorPosCallback(window->handle, on_cursor);
     glfwSetMouseButtonCallback(window->handle, on_button);
     glfwSetScrollCallback(window->handle, on_scroll);

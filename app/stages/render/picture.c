@@ -1,6 +1,5 @@
 // The user's picture, fitted into the frame.
-#include "scene/picture.h"
-
+#include "scene/images.h"
 #include "stages/render/renderer.h"
 
 #include "picture.shader.h"
@@ -8,7 +7,7 @@
 // As shaders/picture.comp takes it.
 struct constants {
     struct picture_fit fit;
-    uint32_t has_transparency, glows, is_over_black, stays_premultiplied;
+    uint32_t has_transparency, glows, is_over_black, stays_premultiplied, is_zoomed;
 };
 
 static enum status start(struct source *source)
@@ -37,9 +36,13 @@ static void draw(struct source *source, const struct frame *frame, struct render
 {
     const struct picture *picture = source->settings->picture;
     const struct effects *effects = &source->settings->effects;
-    const struct constants constants = {picture_fit(picture_shown_size(picture), frame->size),
-                                        picture->has_transparency, picture->glows,
-                                        effects->is_over_black, effects->is_premultiplied};
+    const struct constants constants = {
+        zoomed_fit(picture_shown_size(picture), frame->size, &frame->look),
+        picture->has_transparency,
+        picture->glows,
+        effects->is_over_black,
+        effects->is_premultiplied,
+        frame->look.doublings > 0};
     const struct resource bound[] = {target_image(target, INPUT), source->resources[0]};
     shader_dispatch(source->shaders, target.commands, bound, &constants, frame->size);
 }

@@ -2,6 +2,7 @@
 //
 //     baton_view_render     Baton draws a scene, and your pass changes it with CUDA.
 //     baton_view_show       The view shows an image from your CUDA or host memory.
+//     baton_view_show_grid  It shows several, each with a range, a colour map and a caption.
 //     baton_view_geometry   The view draws your points or triangles.
 //
 // You own the loop: open a view, make frames while it is open, and close it. examples/pass is a
@@ -188,6 +189,9 @@ typedef enum baton_view_type {
     BATON_VIEW_UINT32,
     BATON_VIEW_INT64,
     BATON_VIEW_UINT64,
+    BATON_VIEW_INT8,
+    BATON_VIEW_INT16,
+    BATON_VIEW_UINT16,
 } baton_view_type;
 
 // In any GPU's memory or the host's: the view asks CUDA which. It needs no alignment.
@@ -212,10 +216,43 @@ enum {
 };
 
 // Shows an image of height x width x 1, 3 or 4 channels, fitted to the view, and in a window laid
-// over black. Bytes run from 0 to 255 and floats from 0 to 1, in sRGB. If images come faster than
-// the screen takes them, the newest is shown. A pass may call this.
+// over black. Its numbers are sRGB, over their type's default range. If images come faster than the
+// screen takes them, the newest is shown. A pass may call this.
 baton_view_result baton_view_show(baton_view *view, const baton_view_array *image,
                                   struct CUstream_st *stream, uint32_t flags);
+
+// How numbers become colours. NaN and infinity are magenta.
+//
+// The default range is 0 to 1 for floats and bools, 0 to 65535 for uint16, and 0 to 255 for other
+// integers, though for one channel of anything but uint8 or uint16, an integer's is automatic. If
+// it clips over a quarter of an image, the window and the log say so. Alpha keeps the default
+// range.
+typedef struct baton_view_scale {
+    double low, high; // What is shown as black and as white, or as a colour map's two ends.
+    bool is_auto;     // They are each image's own finite extremes.
+    // For one channel that is not linear: "gray", "viridis", "turbo", "coolwarm", whose automatic
+    // range is centred on 0, or "labels", which gives each integer a colour and has no range.
+    const char *colormap;
+
+    uint64_t reserved[4];
+} baton_view_scale;
+
+// One image of a grid, or a batch, which takes only one kernel.
+typedef struct baton_view_picture {
+    baton_view_array array;
+    struct CUstream_st *stream;
+    int64_t count, stride; // Of a batch: how many images, and how many elements apart.
+    baton_view_scale scale;
+    const char *caption; // UTF-8. Only a window shows it.
+    uint32_t flags;      // BATON_VIEW_ON_GPU, for this one alone.
+
+    uint64_t reserved[4];
+} baton_view_picture;
+
+// As baton_view_show, for up to 4096 images of any sizes, on the host and on one GPU. Each is
+// fitted to a cell of a grid. A pass may call this.
+baton_view_result baton_view_show_grid(baton_view *view, const baton_view_picture *pictures,
+                                       int count, uint32_t flags);
 
 // Each array has two dimensions, and all are in the same kind of memory.
 typedef struct baton_view_shapes {
@@ -224,9 +261,10 @@ typedef struct baton_view_shapes {
     // Optional: M x 3 integers. With these the positions are a mesh's, and without them, points. A
     // triangle with an index out of range is left out.
     baton_view_array triangles;
-    float point_size; // In pixels, up to 64. The default is 2.
+    float point_size;              // In pixels, up to 64. The default is 2.
+    const baton_view_scale *scale; // Optional: of the colours.
 
-    uint64_t reserved[4];
+    uint64_t reserved[3];
 } baton_view_shapes;
 
 // Makes them the scene, which then appears as an image does, or if the last frame had a pass, with
@@ -250,7 +288,8 @@ typedef struct baton_view_pixels {
     const uint8_t *rgba;
 } baton_view_pixels;
 
-// These wait for the last frame that was asked for, and give it without the HUD.
+// These wait for the last frame that was asked for, and give it as if nobody were looking: with no
+// HUD, text, control, caption, colour bar or zoom, and with the ranges that you gave.
 baton_view_result baton_view_read(baton_view *view, baton_view_pixels *out);
 baton_view_result baton_view_save(baton_view *view, const char *png_file);
 
@@ -276,6 +315,13 @@ typedef struct baton_view_camera {
     double target[3];
 } baton_view_camera;
 
+// A pixel of one of the images that are shown.
+typedef struct baton_view_pixel {
+    bool is_there; // Otherwise the rest is 0.
+    int image;     // From 0, in a grid.
+    int x, y;
+} baton_view_pixel;
+
 typedef struct baton_view_state {
     const char *path; // The one that is running. It is static.
     int device;       // CUDA's on that path, or -1.
@@ -293,13 +339,51 @@ typedef struct baton_view_state {
     double world_to_camera[4][4], projection[4][4];
     double eye[3];
 
-    uint64_t reserved[8];
+    baton_view_pixel pixel; // Under the pointer.
+
+    uint64_t reserved[6];
 } baton_view_state;
 
 // It never waits. A pass may call it, and gets its own frame's camera.
 baton_view_state baton_view_get_state(const baton_view *view);
 
 baton_view_result baton_view_set_camera(baton_view *view, const baton_view_camera *camera);
+
+// What a drag and the wheel move: "image", "camera" or "none". By default they move both, until
+// baton_view_set_camera leaves them only the camera. A pass may call this.
+baton_view_result baton_view_set_drag(baton_view *view, const char *what);
+
+typedef enum baton_view_event_kind {
+    BATON_VIEW_EVENT_KEY,
+    BATON_VIEW_EVENT_CLICK,
+    BATON_VIEW_EVENT_WHEEL,
+} baton_view_event_kind;
+
+enum {
+    BATON_VIEW_SHIFT = 1 << 0,
+    BATON_VIEW_CTRL = 1 << 1,
+    BATON_VIEW_ALT = 1 << 2,
+    BATON_VIEW_SUPER = 1 << 3,
+};
+
+typedef struct baton_view_event {
+    baton_view_event_kind kind;
+    // A button is "left", "right" or "middle". A key is what it types, in UTF-8, such as "+" or
+    // "A", or with Ctrl or Alt, what is on its cap. The rest are "space", "enter", "tab", "escape",
+    // "backspace", "insert", "delete", "home", "end", "pageup", "pagedown", "left", "right", "up",
+    // "down", "shift", "ctrl", "alt", "super", and "f1" to "f25". A key that is held repeats.
+    char name[16];
+    uint32_t modifiers;      // BATON_VIEW_SHIFT and the others.
+    double x, y;             // Where the pointer was, in the frame's pixels,
+    baton_view_pixel pixel;  // and what was under it.
+    double wheel_x, wheel_y; // In notches. A turn away from the user is positive.
+
+    uint64_t reserved[4];
+} baton_view_event;
+
+// Takes the oldest press of a key or a button, or turn of the wheel, and gives false if there is
+// none. The latest 256 are kept. A click on a control is not one. A pass may call this.
+bool baton_view_next_event(baton_view *view, baton_view_event *out);
 
 // Zeroed, there are none. The built-in scene and linear images start with auto exposure, a bloom of
 // 0.04 and "neutral", and geometry with none. This call does not affect other images.
@@ -313,6 +397,25 @@ typedef struct baton_view_effects {
 } baton_view_effects;
 
 baton_view_result baton_view_set_effects(baton_view *view, const baton_view_effects *effects);
+
+// Text and controls -------------------------------------------------------------------------------
+//
+// They appear in a window, over images or a scene. These calls never wait, and a pass may make
+// them. Text is UTF-8.
+
+// The status text may have up to 8 lines. With NULL or "" there is none, or the default title.
+baton_view_result baton_view_set_text(baton_view *view, const char *text);
+baton_view_result baton_view_set_title(baton_view *view, const char *title);
+
+// The first call with a name makes the control, and starts it at *value. Every call sets *value to
+// its state. A view has up to 32 controls, with names of up to 95 bytes.
+baton_view_result baton_view_slider(baton_view *view, const char *name, double low, double high,
+                                    double *value);
+baton_view_result baton_view_integer_slider(baton_view *view, const char *name, int64_t low,
+                                            int64_t high, int64_t *value);
+baton_view_result baton_view_checkbox(baton_view *view, const char *name, bool *value);
+// *is_clicked is true once for each click.
+baton_view_result baton_view_button(baton_view *view, const char *name, bool *is_clicked);
 
 #ifdef __cplusplus
 }

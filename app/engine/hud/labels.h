@@ -1,0 +1,13 @@
+// What is written on a view's images.
+#pragma once
+
+#include "engine/hud/contents.h"
+#include "engine/hud/style.h"
+
+// Each image's caption, and a colour bar unless its range and colours are its type's own.
+enum status labels_paint(struct overlay *overlay, struct font *font,
+                         const struct hud_contents *contents);
+
+// What is under the pointer, beside it.
+enum status labels_paint_pointers(struct overlay *overlay, struct font *font,
+                                  const struct hud_contents *contents);

@@ -1,0 +1,51 @@
+// The images that a view shows, and how they are laid out in a frame.
+#pragma once
+
+#include "base/look.h"
+#include "base/overlay.h"
+#include "compose.h"
+#include "scene/picture.h"
+
+#define MOST_IMAGES 4096
+
+// Its numbers are as they were given.
+struct stored_image {
+    struct strided_array array; // Its data is in the memory of whatever composes it.
+    struct kernel_size size;
+    struct scale scale;
+    struct survey survey;
+    char caption[96];
+    int part; // Where a view's inbox has it.
+    size_t offset;
+};
+
+// With none, a frame is black.
+struct image_set {
+    struct stored_image *images;
+    int count;
+    bool is_light;
+};
+
+// Kernels often leave alpha at 0 without meaning anything by it, so that hides no image.
+static inline bool image_has_transparency(const struct stored_image *image)
+{
+    return image->survey.alphas == (ALPHA_ABOVE_ZERO | ALPHA_BELOW_ONE);
+}
+
+// The frame whose cells just hold the largest of them.
+struct extent images_own_size(const struct image_set *set);
+
+// The one that shows them largest. With no set, the frame is one cell.
+struct grid images_grid(const struct image_set *set, struct extent frame);
+
+struct box grid_cell(const struct grid *grid, int index);
+
+// A picture's place in its cell.
+struct picture_fit zoomed_fit(struct extent picture, struct extent cell, const struct look *look);
+
+struct tile image_tile(const struct stored_image *image, const struct grid *grid,
+                       const struct look *look);
+
+// Which image is at a place in the frame, or -1, and then which of its pixels.
+int images_pixel_at(const struct image_set *set, struct extent frame, const struct look *look,
+                    const double place[2], int pixel[2]);

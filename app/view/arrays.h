@@ -1,0 +1,36 @@
+// What showing images and giving geometry share: checking the caller's arrays, and posting them.
+#pragma once
+
+#include "view/calls.h"
+
+#define ANY_TYPE (~0u)
+#define CHANNEL_COUNTS (1u << 1 | 1u << 3 | 1u << 4)
+
+// What an array must be.
+struct role {
+    const char *name, *expected;
+    int dimensions;
+    uint32_t types, last_sizes; // Sets.
+    int64_t least, most;        // Its other sizes.
+};
+
+enum status array_describe(const baton_view_array *array, const struct role *role,
+                           struct strided_array *out);
+
+// `given` may be NULL.
+enum status array_scale(const baton_view_scale *given, const struct strided_array *array,
+                        struct scale *out);
+
+// For one image. The surveys and the copies are yet to be given a place.
+struct take_images_params array_survey_params(const struct stored_image *image);
+
+// Due before a conversion there.
+enum status array_check_place(baton_view *view, struct place place, uint32_t flags);
+
+// Takes the view's turn to post. A closed view posts nothing, and has no turns.
+bool array_take_turn(baton_view *view);
+
+// inbox_post, and what follows from it. The turn goes on until array_end_turn.
+enum status array_deliver(baton_view *view, struct inbox *inbox, struct place place,
+                          struct staging_buffer *buffer, enum status converted, uint32_t flags);
+enum status array_end_turn(baton_view *view, enum status status);
