@@ -53,6 +53,31 @@ TEST(hud_and_help_come_and_go)
     free(window_quit());
 }
 
+// The red quarter's edge is still under the pointer, sharp, and the bars have gone.
+static bool is_zoomed_in(struct image image)
+{
+    return !memcmp(image_pixel(image, 0, 0), "\xff\0\0", 3) &&
+           !memcmp(image_pixel(image, WIDTH / 2 - 8, 0), "\xff\0\0", 3) &&
+           !memcmp(image_pixel(image, WIDTH / 2, 0), "\0\xff\0", 3);
+}
+
+TEST(a_picture_zooms_but_is_saved_whole)
+{
+    launch_on_quarters("--hud off");
+    window_await(WIDTH, HEIGHT, is_bare);
+    window_do("mousemove --window $WINDOW 350 100 click --repeat 12 --delay 1 4");
+    window_await(WIDTH, HEIGHT, is_zoomed_in);
+    window_press("p");
+    window_await_message("baton-001.png");
+    const struct image saved = image_load("baton-001.png");
+    assert_true(shows_quarters(saved));
+    free(saved.rgba);
+    window_await(WIDTH, HEIGHT, is_zoomed_in);
+    window_press("0");
+    window_await(WIDTH, HEIGHT, shows_quarters);
+    free(window_quit());
+}
+
 TEST(a_path_that_is_not_available_says_why_and_the_current_one_runs_on)
 {
     launch_on_quarters("");
@@ -230,6 +255,7 @@ int main(void)
                                   window_kill),
         cmocka_unit_test_teardown(effect_keys_match_their_options_and_screenshots_have_no_hud,
                                   window_kill),
+        cmocka_unit_test_teardown(a_picture_zooms_but_is_saved_whole, window_kill),
         cmocka_unit_test_teardown(pause_stops_the_scene, window_kill),
         cmocka_unit_test_teardown(a_capture_starts_and_stops, window_kill),
         cmocka_unit_test_teardown(a_file_that_cannot_be_written_is_a_message, window_kill),
