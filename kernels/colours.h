@@ -76,7 +76,8 @@ ON_EITHER float alpha_at(const struct strided_array *array, int64_t i, int64_t j
 {
     if (array->channels < 4)
         return 1;
-    return fminf(fmaxf((float)element_at(array, i, j, 3) / full_scale_of(array->type), 0), 1);
+    const float alpha = (float)element_at(array, i, j, 3) / full_scale_of(array->type);
+    return alpha > 0 ? fminf(alpha, 1) : 0; // fmaxf would keep a signalling NaN.
 }
 
 // Gives false if any of the colour's channels is not finite. One channel is grey.
