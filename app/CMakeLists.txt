@@ -22,12 +22,15 @@ target_compile_definitions(app PUBLIC
     BATON_VERSION="${PROJECT_VERSION}"
     BATON_WITH_CUDA=$<BOOL:${BATON_WITH_CUDA}>
     BATON_WITH_NVTX=$<BOOL:${BATON_WITH_NVTX}>)
-target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries stb
+target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries server_libraries stb
                                  volk window_systems Threads::Threads ${CMAKE_DL_LIBS})
 
 configure_file(measure/report/style.css style.css COPYONLY)
 configure_file("${BATON_HUD_FONT}" font.ttf COPYONLY)
-foreach(file style.css font.ttf)
+file(READ browser/page.js page_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS browser/page.js)
+configure_file(browser/page.html page.html @ONLY)
+foreach(file style.css font.ttf page.html)
     baton_embed("${CMAKE_CURRENT_BINARY_DIR}/${file}")
     target_sources(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${file}.h")
 endforeach()
@@ -43,7 +46,7 @@ if(BATON_WHEEL)
     return()
 endif()
 
-# It takes from `app` only what it uses, and so no codec but libpng.
+# It takes from `app` only what it uses, and so no codec but libpng and TurboJPEG.
 add_library(baton_view SHARED view/calls.c view/controls.c view/render.c view/shapes.c view/show.c)
 add_library(baton::view ALIAS baton_view)
 target_link_libraries(baton_view PRIVATE app)

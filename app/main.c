@@ -10,9 +10,13 @@
 static void settle_command(struct options *options)
 {
     if (options->command == COMMAND_WINDOW) {
-        if (window_system_start() == STATUS_OK)
+        options->takes_next_port = !options->serve;
+        options->serve = options->serve ? options->serve : server_address_from_environment();
+        if (options->serve || window_system_start() == STATUS_OK)
             return;
-        notice("%s; rendering " DEFAULT_OUTPUT " instead", failure_take());
+        notice("%s; rendering " DEFAULT_OUTPUT
+               " instead. To watch in a browser, give --serve PORT or set BATON_SERVE",
+               failure_take());
         options->command = COMMAND_RENDER;
     }
     if (!options->output)
@@ -38,7 +42,7 @@ static enum status show_scene(struct run *run)
     const enum status status = carry_out(has_window ? command_window : command_render, run);
     if (status == STATUS_OK)
         summary_print(&run->summary, options);
-    if (has_window)
+    if (has_window && !options->serve)
         window_system_stop();
     return status;
 }

@@ -109,6 +109,17 @@ ON_EITHER uint64_t composed_pixel(const struct compose_params *p, int x, int y)
                       pixel_under(y, from.height, to.height));
 }
 
+ON_EITHER uint32_t over_black(uint32_t bytes)
+{
+    if (bytes >= OPAQUE)
+        return bytes;
+    uint32_t flat = OPAQUE;
+    for (int c = 0; c < 3; c++)
+        flat |= byte_of_light(light_of_byte(bytes >> 8 * c & 255) * (float)(bytes >> 24) / 255)
+                << 8 * c;
+    return flat;
+}
+
 // A frame as a window shows it: over black.
 struct flatten_params {
     struct compose_params composed; // Its rows are RGBA8 by now.
@@ -119,13 +130,7 @@ ON_EITHER void flatten_pixel(const struct flatten_params *p, int x, int y)
 {
     const size_t index = (size_t)y * (size_t)p->composed.frame.size.width + (size_t)x;
     const uint32_t bytes = ((const uint32_t *)p->composed.rows)[index];
-    uint32_t flat = bytes | OPAQUE;
-    const int cell = flat != bytes ? cell_at(&p->composed.grid, &x, &y) : -1;
-    if (cell >= 0 && p->composed.tiles[cell].has_transparency) {
-        flat = OPAQUE;
-        for (int c = 0; c < 3; c++)
-            flat |= byte_of_light(light_of_byte(bytes >> 8 * c & 255) * (float)(bytes >> 24) / 255)
-                    << 8 * c;
-    }
-    p->rows[index] = flat;
+    const int cell = bytes < OPAQUE ? cell_at(&p->composed.grid, &x, &y) : -1;
+    p->rows[index] =
+        cell >= 0 && p->composed.tiles[cell].has_transparency ? over_black(bytes) : bytes | OPAQUE;
 }

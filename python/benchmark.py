@@ -108,21 +108,25 @@ def time_reading() -> None:
 
 
 def time_alternation() -> None:
-    image, points = (
-        torch.rand((720, 1280, 3), device="cuda"),
-        torch.randn((100_000, 3), device="cuda"),
-    )
+    image = torch.rand((720, 1280, 3), device="cuda")
+    points = torch.randn((100_000, 3), device="cuda")
     with baton.Window((1280, 720), headless=True) as window:
 
-        def three_frames() -> None:
-            for is_linear in (False, True):
-                window.show(image, linear=is_linear)
-                window.read()
-            window.points(points)
-            window.read()
+        def until_drawn(call: Callable[[], object]) -> None:
+            before = window.arrays_drawn
+            call()
+            while window.arrays_drawn == before:
+                pass
 
+        calls: list[Callable[[], object]] = [
+            lambda: window.show(image),
+            lambda: window.show(image, linear=True),
+            lambda: window.points(points),
+        ]
+        drawn = median_ms(lambda: list(map(until_drawn, calls))) / 3
+        read = median_ms(lambda: [(call(), window.read().nbytes) for call in calls]) / 3
         print(
-            f"an image, a linear one and points in turn: {median_ms(three_frames) / 3:.2f} ms each, with read"
+            f"an image, a linear one and points in turn: {drawn:.2f} ms each until drawn, {read:.2f} ms with read"
         )
 
 

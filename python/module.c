@@ -33,9 +33,9 @@ static PyObject *open_view(PyObject *module, PyObject *arguments)
     baton_view_params params = {0};
     baton_view *view = NULL;
     baton_view_result result;
-    if (!PyArg_ParseTuple(arguments, "(ii)IzzzO&O&f", &params.width, &params.height, &params.flags,
+    if (!PyArg_ParseTuple(arguments, "(ii)IzzzO&O&fz", &params.width, &params.height, &params.flags,
                           &params.title, &params.path, &params.device, to_file_name,
-                          &params.timings, to_file_name, &params.trace, &params.fps))
+                          &params.timings, to_file_name, &params.trace, &params.fps, &params.serve))
         return NULL;
     WITHOUT_GIL(result, baton_view_open(&params, &view));
     return result == BATON_VIEW_OK ? PyLong_FromVoidPtr(view) : none_unless(result);
@@ -54,6 +54,12 @@ static PyObject *is_open(PyObject *module, PyObject *address)
 {
     (void)module;
     return PyBool_FromLong(baton_view_is_open(PyLong_AsVoidPtr(address)));
+}
+
+static PyObject *url(PyObject *module, PyObject *address)
+{
+    (void)module;
+    return Py_BuildValue("z", baton_view_url(PyLong_AsVoidPtr(address)));
 }
 
 static void drop_memory(PyObject *capsule)
@@ -230,6 +236,7 @@ PyMODINIT_FUNC PyInit__view(void)
         {"open", open_view, METH_VARARGS, NULL},
         {"close", close_view, METH_O, NULL},
         {"is_open", is_open, METH_O, NULL},
+        {"url", url, METH_O, NULL},
         {"show", arrays_show, METH_VARARGS, NULL},
         {"geometry", arrays_geometry, METH_VARARGS, NULL},
         {"render", render, METH_VARARGS, NULL},

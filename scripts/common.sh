@@ -9,15 +9,18 @@ PATH=$PATH:$root/.micromamba/bin # See explain_how_to_get_conda.
     build_packages=(build-essential cmake pkgconf glslang-tools libvulkan-dev libvulkan-volk-dev
                     libglfw3-dev libx11-dev libwayland-dev libstb-dev libcglm-dev libepoxy-dev
                     libjansson-dev libnuma-dev liblcms2-dev libjpeg-dev libpng-dev libwebp-dev
-                    libtiff-dev libheif-dev libopenexr-dev mesa-vulkan-drivers libegl1 libopengl0
+                    libtiff-dev libheif-dev libopenexr-dev libwebsockets-dev
+                    libturbojpeg0-dev mesa-vulkan-drivers libegl1 libopengl0
                     fonts-dejavu-core)
     test_packages=(libcmocka-dev vulkan-validationlayers libgl1-mesa-dri libglx-mesa0 libegl-mesa0
                    xvfb xauth xdotool x11-apps x11-utils openbox weston python3 locales libegl-dev
                    libopengl-dev gcovr imagemagick libheif-examples libjpeg-turbo-progs openexr
-                   webp patch python3-dev python3-numpy python3-tk python3-matplotlib python3-pil)
+                   webp patch python3-dev python3-numpy python3-tk python3-matplotlib python3-pil
+                   chromium chromium-driver python3-selenium python3-websocket python3-ipykernel)
     packaging_packages=(git file gcc-mingw-w64-x86-64-win32)
     # One version everywhere, since each formats and warns a little differently.
-    lint_packages=(clang-format-19 clang-tidy-19 shellcheck mypy)
+    lint_packages=(clang-format-19 clang-tidy-19 shellcheck mypy node-typescript
+                   eslint node-chalk node-strip-ansi node-text-table)
 }
 
 say() {
@@ -54,6 +57,26 @@ unpack_package() {
     (cd "$work" && quietly apt-get download "$1" && dpkg-deb --extract ./*.deb .)
     mv "$work"/usr/lib/*-linux-gnu "$2"
     rm -r "$work"
+}
+
+# build_libwebsockets PREFIX WORK [CMAKE OPTIONS]: from the distribution's source, as a static library
+# with only a plain server in it. Packaged builds all bring TLS along.
+build_libwebsockets() {
+    local prefix=$1 work=$2/libwebsockets
+    shift 2
+    mkdir -p "$work/lists/partial"
+    # shellcheck disable=SC2016 # They are apt's variables.
+    apt-get indextargets --format 'deb-src [target=Sources] $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+        'Created-By: Packages' | sort -u | grep -E 'debian|ubuntu' > "$work/sources.list"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=-
+               -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work")
+    "${apt[@]}" update &> /dev/null || true # Another's source need not have sources.
+    (cd "$work" && quietly "${apt[@]}" source libwebsockets)
+    quietly cmake -S "$work"/libwebsockets-*/ -B "$work/build" -DCMAKE_BUILD_TYPE=Release \
+        -DCMAKE_INSTALL_PREFIX="$prefix" -DLWS_STATIC_PIC=ON -DDISABLE_WERROR=ON \
+        -DLWS_WITH_{SHARED,SSL,CGI,HTTP2,LIBCAP,FILE_OPS,HTTP_BASIC_AUTH}=OFF \
+        -DLWS_WITHOUT_{CLIENT,TESTAPPS}=ON -DLIBCAP_LIBRARIES= "$@"
+    quietly cmake --build "$work/build" --parallel "$(nproc)" --target install
 }
 
 # fetch_from_conda FOLDER PACKAGES...: fails if there is no conda of any kind, or none succeeds.

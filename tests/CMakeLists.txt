@@ -102,6 +102,8 @@ set(python_tests env "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SO
 baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_display test_geometry test_guest
           test_images test_looking test_numbers test_threads test_timings test_window)
 
+baton_run(python_server COMMAND ${python_tests} test_server)
+
 add_executable(own_glfw view/own_glfw.c)
 target_link_libraries(own_glfw PRIVATE baton::view glfw)
 baton_run(own_glfw WINDOW COMMAND "$<TARGET_FILE:own_glfw>")
@@ -206,6 +208,7 @@ if(BATON_WITH_CUDA)
     baton_run(python_messages COMMAND ${python_tests} test_messages)
     baton_run(python_on_stand_in STAND_IN WINDOW COMMAND ${python_tests} test_arrays test_display
               test_guest test_images test_looking test_messages test_numbers test_threads)
+    baton_run(python_in_browser STAND_IN COMMAND ${python_tests} test_page)
     baton_run(python_on_gpu GPU COMMAND ${python_tests} test_frameworks)
 
     baton_run(soak_sees_a_leak STAND_IN COMMAND env SOAK_LEAKS=1 "$<TARGET_FILE:test_gpu_soak>")

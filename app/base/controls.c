@@ -22,7 +22,7 @@ static enum status ask(struct controls *controls, struct control *wanted)
     const bool is_new = own == list->controls + list->count;
     if (!is_new && own->kind != wanted->kind)
         return FAIL(STATUS_BAD_INPUT, "\"%s\" is already a %s", own->name,
-                    (const char *[]){"slider", "checkbox", "button"}[own->kind]);
+                    control_kind_name(own->kind));
 
     if (is_new || own->low != wanted->low || own->high != wanted->high ||
         own->is_integer != wanted->is_integer) {
@@ -61,15 +61,31 @@ void controls_write(struct controls *controls, char *line, size_t room, const ch
     pthread_mutex_unlock(&controls->lock);
 }
 
+static void set(struct controls *controls, struct control *control, double value)
+{
+    if (control->kind == CONTROL_SLIDER)
+        set_slider(control, value);
+    else
+        control->value = control->kind == CONTROL_BUTTON ? control->value + 1 : value != 0;
+    controls->have_changed = true;
+}
+
 void controls_touch(struct controls *controls, int index, double share, bool is_press)
 {
     pthread_mutex_lock(&controls->lock);
     struct control *control = &controls->list.controls[index];
     if (control->kind == CONTROL_SLIDER)
-        set_slider(control, control->low + share * (control->high - control->low));
+        set(controls, control, control->low + share * (control->high - control->low));
     else if (is_press)
-        control->value = control->kind == CONTROL_BUTTON ? control->value + 1 : control->value == 0;
-    controls->have_changed = true;
+        set(controls, control, control->value == 0);
+    pthread_mutex_unlock(&controls->lock);
+}
+
+void controls_set(struct controls *controls, int index, double value)
+{
+    pthread_mutex_lock(&controls->lock);
+    if (index >= 0 && index < controls->list.count)
+        set(controls, &controls->list.controls[index], value);
     pthread_mutex_unlock(&controls->lock);
 }
 

@@ -21,6 +21,11 @@ struct control {
     char name[CONTROL_NAME_BYTES];
 };
 
+static inline const char *control_kind_name(enum control_kind kind)
+{
+    return (const char *[]){"slider", "checkbox", "button"}[kind];
+}
+
 struct control_list {
     char title[256], text[1024];
     struct control controls[MOST_CONTROLS];
@@ -42,5 +47,8 @@ void controls_write(struct controls *controls, char *line, size_t room, const ch
 
 // The user has pressed a control at this share of its width, or else dragged to there.
 void controls_touch(struct controls *controls, int index, double share, bool is_press);
+
+// To a value from a page. A button is clicked. It passes over an index that names no control.
+void controls_set(struct controls *controls, int index, double value);
 
 bool controls_copy_if_changed(struct controls *controls, struct control_list *out);

@@ -49,6 +49,7 @@ struct setup {
     enum present_choice present;
     enum timing timing;
     bool verify, validate, numa;
+    bool has_paced_screen; // With no window: a browser, which gives vsync a meaning.
 };
 
 // What can change between any two frames. What it points to must last until the next change.

@@ -67,6 +67,8 @@ static enum status open_window(struct run *run, struct engine_params params)
                    .fits_screen = !has_given_size,
                    .debug = params.setup.validate,
                    .offloads = true},
+        .server = {options->serve, .takes_next_port = options->takes_next_port},
+        .has_given_size = has_given_size,
         .shows_panel = options->hud,
         .chosen = options->chosen,
         .lut = params.settings.effects.lut,

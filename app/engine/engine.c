@@ -66,7 +66,7 @@ bool engine_has_frame(const struct engine *engine)
     return engine->ring.made > 0 && !engine->ring.has_changed;
 }
 
-enum status engine_read_last(struct engine *engine, struct snapshot *out)
+enum status engine_read_as_shown(struct engine *engine, struct snapshot *out)
 {
     const struct settings *settings = &engine->paths.settings;
     struct path *path = path_set_running(&engine->paths);
@@ -75,11 +75,6 @@ enum status engine_read_last(struct engine *engine, struct snapshot *out)
                          (settings->effects.keeps_light ? LINEAR_PIXEL_BYTES : DISPLAY_PIXEL_BYTES);
     out->settings = (struct settings){0};
     TRY(engine_flush(engine));
-    struct frame *last = &engine->ring.latest;
-    if (last->shown && !look_is_plain(&last->look)) {
-        last->look = (struct look){0};
-        TRY(WATCHED_IF(path->type->has_kernels, path->make_frame(path, last)));
-    }
     if (path->type->read_last) {
         TRY(path->type->read_last(path, &out->pixels, bytes));
     } else {
@@ -89,6 +84,18 @@ enum status engine_read_last(struct engine *engine, struct snapshot *out)
     }
     out->settings = *settings;
     return STATUS_OK;
+}
+
+enum status engine_read_last(struct engine *engine, struct snapshot *out)
+{
+    struct path *path = path_set_running(&engine->paths);
+    struct frame *last = &engine->ring.latest;
+    TRY(engine_flush(engine));
+    if (last->shown && !look_is_plain(&last->look)) {
+        last->look = (struct look){0};
+        TRY(WATCHED_IF(path->type->has_kernels, path->make_frame(path, last)));
+    }
+    return engine_read_as_shown(engine, out);
 }
 
 enum status engine_make_current(struct engine *engine, bool is_current)

@@ -72,6 +72,8 @@ bool engine_has_frame(const struct engine *engine);
 // Waits for that frame, which must have been kept, and gives it with no HUD. Images
 // are given with a plain look.
 enum status engine_read_last(struct engine *engine, struct snapshot *out);
+// The same with their own look, straight after the frame.
+enum status engine_read_as_shown(struct engine *engine, struct snapshot *out);
 
 // Engines can share a thread. Only the current one may be called.
 enum status engine_make_current(struct engine *engine, bool is_current);

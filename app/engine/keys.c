@@ -137,6 +137,8 @@ static const struct binding_row {
         WITH_SCENE,
         WITH_IMAGES,
         WITH_ZOOM,
+        IN_WINDOW,
+        IN_PROGRAMS_WINDOW,
     } when;
 } bindings[] = {
     {{"Tab", "next path"}, {'\t'}, .act = change_route},
@@ -161,12 +163,12 @@ static const struct binding_row {
     {{"P", "save a picture"}, {'p'}, .act = set_flag},
     {{"C", "capture timings, or stop"}, {'c'}, .act = toggle_capture, .when = NOT_IN_VIEWS},
     {{"V", "vsync"}, {'v'}, .act = change_screen},
-    {{"F", "full screen"}, {'f'}, .act = change_screen},
+    {{"F", "full screen"}, {'f'}, .act = change_screen, .when = IN_WINDOW},
     {{"H", "hide the HUD"}, {'h'}, .act = set_flag},
     {{"F1", "this help"}, {KEY_F1, '/', '?'}, .act = set_flag},
-    {{"Esc", "quit"}, {KEY_ESCAPE}, .act = set_flag},
+    {{"Esc", "quit"}, {KEY_ESCAPE}, .act = set_flag, .when = IN_WINDOW},
     {.help = {"Drag, wheel", "orbit or pan, zoom"}},
-    {.help = {"Drop a file", "open that picture"}, .when = NOT_IN_VIEWS},
+    {.help = {"Drop a file", "open that picture"}, .when = IN_PROGRAMS_WINDOW},
 };
 
 // No key may alter a finished image, which is someone's data.
@@ -175,12 +177,17 @@ static bool applies(const struct binding_row *row, const struct viewer *viewer)
     const enum source_id source = engine_settings(viewer->engine).source;
     if (viewer->params.leaves_keys && row->act && row->keys[0] != KEY_ESCAPE)
         return false;
-    return row->when == NOT_IN_VIEWS   ? !viewer->params.is_view
-           : row->when == WITH_EFFECTS ? source != SOURCE_IMAGE
-           : row->when == WITH_SCENE   ? source == SOURCE_SCENE
-           : row->when == WITH_IMAGES  ? viewer->notes.are_of_images
-           : row->when == WITH_ZOOM    ? viewer_can_zoom(viewer)
-                                       : true;
+    const bool holds[] = {
+        [ALWAYS] = true,
+        [NOT_IN_VIEWS] = !viewer->params.is_view,
+        [WITH_EFFECTS] = source != SOURCE_IMAGE,
+        [WITH_SCENE] = source == SOURCE_SCENE,
+        [WITH_IMAGES] = viewer->notes.are_of_images,
+        [WITH_ZOOM] = viewer_can_zoom(viewer),
+        [IN_WINDOW] = !viewer->remote.server,
+        [IN_PROGRAMS_WINDOW] = !viewer->remote.server && !viewer->params.is_view,
+    };
+    return holds[row->when];
 }
 
 static enum status press(struct viewer *viewer, int key)

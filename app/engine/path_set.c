@@ -66,7 +66,7 @@ static enum status enter(struct path_set *set, struct settings settings)
 {
     if (settings.source == SOURCE_SCENE)
         picture_suit_alpha(settings.picture, &settings.effects);
-    settings.vsync &= set->display != NULL;
+    settings.vsync &= set->display || set->setup.has_paced_screen;
     set->settings = settings;
     const enum graphics_api api = api_of(settings.path);
 

@@ -33,8 +33,15 @@ enum status viewer_open(struct viewer *viewer, const struct viewer_params *param
     viewer->display.input.camera = &viewer->camera;
     keys_set_first_values(viewer, &engine.settings.effects);
 
-    engine.settings.size = (struct extent){1, 1}; // Until the window says what it got.
-    engine.display = &viewer->display;
+    if (params->server.address) {
+        TRY(server_open(&params->server, &viewer->remote.server));
+        viewer->remote.tab = (struct tab){engine.settings.size, 1};
+        viewer->display.refresh_rate = REMOTE_RATE;
+        engine.setup.has_paced_screen = !params->is_headless;
+    } else {
+        engine.settings.size = (struct extent){1, 1}; // Until the window says what it got.
+        engine.display = &viewer->display;
+    }
     engine.on_frame = on_frame;
     engine.on_message = on_message;
     engine.context = viewer;
@@ -46,8 +53,20 @@ enum status viewer_open(struct viewer *viewer, const struct viewer_params *param
 
 void viewer_close(struct viewer *viewer)
 {
+    remote_close(&viewer->remote);
     display_close(&viewer->display);
     hud_destroy(&viewer->hud);
+}
+
+// The size that frames should have, and how large text is in them.
+static struct tab screen_of(const struct viewer *viewer)
+{
+    const struct window *window = viewer->display.shown;
+    if (window)
+        return (struct tab){window->framebuffer_size, window->scale};
+    return viewer->params.has_given_size || viewer->params.is_headless
+               ? (struct tab){engine_settings(viewer->engine).size, 1}
+               : viewer->remote.tab;
 }
 
 static int32_t split_column(const struct viewer *viewer)
@@ -59,10 +78,11 @@ static enum status paint_hud(struct viewer *viewer)
 {
     struct hud_contents contents = {
         .settings = engine_settings(viewer->engine),
-        .scale = viewer->display.shown->scale,
+        .scale = screen_of(viewer).scale,
         .split = split_column(viewer),
         .standing_message =
             viewer->params.kernel ? viewer->params.kernel->error : viewer->notes.advice,
+        .is_in_page = viewer->remote.server,
         .notes = &viewer->notes,
         .controls = &viewer->controls,
         .input = &viewer->display.input,
@@ -71,7 +91,9 @@ static enum status paint_hud(struct viewer *viewer)
         .is_capturing = viewer->is_capturing,
     };
     const struct path_state running = engine_path(viewer->engine, contents.settings.path);
-    contents.gpu = running.gpu->name;
+    contents.gpu = running.gpu          ? running.gpu->name
+                   : *running.cuda->gpu ? running.cuda->gpu
+                                        : "the host";
     contents.cuda_gpu = running.cuda->gpu;
     contents.green_sms = running.cuda->green_sms;
     for (enum path_id id = 0; id < PATH_COUNT; id++)
@@ -80,13 +102,26 @@ static enum status paint_hud(struct viewer *viewer)
         keys_describe(viewer, &contents);
     TRY(hud_paint(&viewer->hud, &contents));
     viewer->display.input.control_rows = viewer->hud.control_rows;
-    viewer->display.input.control_count = viewer->controls.count;
+    viewer->display.input.control_count = contents.is_in_page ? 0 : viewer->controls.count;
     return STATUS_OK;
+}
+
+bool viewer_is_minimised(const struct viewer *viewer)
+{
+    return viewer->display.shown && window_is_minimised(viewer->display.shown);
 }
 
 bool viewer_wants_frame(const struct viewer *viewer)
 {
-    return !viewer->display.input.wants_to_close && !window_is_minimised(viewer->display.shown);
+    return !viewer->display.input.wants_to_close && !viewer_is_minimised(viewer);
+}
+
+void viewer_poll_remote(struct viewer *viewer)
+{
+    if (!viewer->remote.server)
+        return;
+    viewer->display.input.size = engine_settings(viewer->engine).size;
+    server_poll(viewer->remote.server, &viewer->display.input, &viewer->remote.tab);
 }
 
 enum status viewer_take_input(struct viewer *viewer)
@@ -96,21 +131,22 @@ enum status viewer_take_input(struct viewer *viewer)
             TRY(paint_hud(viewer));
         TRY(engine_await_turn(viewer->engine));
     }
-    TRY(window_poll(viewer->display.shown));
+    // A view's caller waits for its turn on its own thread.
+    if (viewer->remote.server && !viewer->params.is_view && engine_settings(viewer->engine).vsync)
+        clock_wait_until(limiter_take_turn(&viewer->remote.turns, 1e6 / REMOTE_RATE, NULL));
+    viewer_poll_remote(viewer);
+    if (viewer->display.shown)
+        TRY(window_poll(viewer->display.shown));
     TRY(keys_apply(viewer));
     return viewer_wants_frame(viewer) ? STATUS_OK : engine_finish(viewer->engine, NULL);
 }
 
 // If a new size fails, for want of memory say, that is told of once, and frames of the old size are
 // stretched to fit.
-static enum status follow_window(struct viewer *viewer)
+static enum status follow_screen(struct viewer *viewer)
 {
-    struct window *window = viewer->display.shown;
     const struct settings settings = engine_settings(viewer->engine);
-    const struct extent size = window->framebuffer_size;
-    const struct phrase title = phrase("Baton: %s path", path_names[settings.path]);
-    window_set_title(window, *viewer->controls.title ? viewer->controls.title : title.text);
-
+    const struct extent size = screen_of(viewer).size;
     if (extent_equal(size, viewer->refused_size) || extent_pixels(size) == 0)
         return STATUS_OK;
     if (!extent_equal(size, settings.size))
@@ -124,7 +160,7 @@ static enum status follow_window(struct viewer *viewer)
 struct mouse viewer_mouse(const struct viewer *viewer)
 {
     const struct input *input = &viewer->display.input;
-    const struct extent size = viewer->display.shown->framebuffer_size;
+    const struct extent size = screen_of(viewer).size;
     return (struct mouse){(float)(input->pointer_x - size.width / 2.0),
                           (float)(input->pointer_y - size.height / 2.0), input->buttons_down[0]};
 }
@@ -153,22 +189,34 @@ enum status viewer_make_frame(struct viewer *viewer, struct frame_request reques
     struct input *input = &viewer->display.input;
     if (input->controls && controls_copy_if_changed(input->controls, &viewer->controls))
         hud_hurry(&viewer->hud);
-    TRY(follow_window(viewer));
+    TRY(follow_screen(viewer));
     const double now = clock_us();
     const double step = fmin((now - viewer->stepped_at) / 1e6, LONGEST_STEP_SECONDS);
     input->needs_frame = input->has_moved_camera = input->has_moved_pointer = false;
     request.look = take_look(viewer);
-    request.step_seconds = viewer->is_paused ? 0 : (float)step;
+    if (!viewer->params.is_headless) {
+        request.step_seconds = viewer->is_paused ? 0 : (float)step;
+        request.seconds = viewer->seconds += request.step_seconds;
+    }
     request.camera = &viewer->camera;
     request.split = split_column(viewer);
     request.mouse = viewer_mouse(viewer);
-    request.seconds = viewer->seconds += request.step_seconds;
     viewer->stepped_at = now;
 
     history_set_conditions(&viewer->hud.history, engine_settings(viewer->engine));
     if (hud_is_hurried(&viewer->hud))
         TRY(paint_hud(viewer));
-    request.overlay = hud_overlay(&viewer->hud);
     request.is_kept |= viewer->wants_screenshot;
+    const struct phrase title =
+        *viewer->controls.title
+            ? phrase("%s", viewer->controls.title)
+            : phrase("Baton: %s path", path_names[engine_settings(viewer->engine).path]);
+    if (viewer->remote
+            .server) { // The server lays the HUD on, so that it is in nothing that is read.
+        TRY(engine_make_frame(viewer->engine, request));
+        return remote_send(viewer, &request, title.text);
+    }
+    window_set_title(viewer->display.shown, title.text);
+    request.overlay = hud_overlay(&viewer->hud);
     return engine_make_frame(viewer->engine, request);
 }

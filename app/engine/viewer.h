@@ -1,13 +1,17 @@
-// A window on the engine: the display, the HUD, the camera and the keys. Scene time is real time.
+// A screen on the engine, which is a window or a browser, with the HUD, the camera and the keys.
 #pragma once
 
 #include "engine/engine.h"
 #include "engine/hud/hud.h"
 #include "engine/live_kernel.h"
+#include "engine/remote.h"
 #include "gpu/window/display.h"
 
 struct viewer_params {
     struct window_params window;
+    struct server_params server; // With an address, there is no window.
+    bool has_given_size;         // Frames then do not follow a tab's.
+    bool is_headless; // Though it is watched, the caller sets the size, the time and the pace.
     bool shows_panel;
     bool leaves_keys; // To the caller, all but Esc.
     bool is_view;     // It has no kernel, LUT, captures or dropped files.
@@ -21,7 +25,8 @@ struct viewer {
     struct viewer_params params; // The keys change these too.
     struct engine_params caller; // The caller's callbacks.
     struct engine *engine;
-    struct display display;
+    struct display display; // For a browser, only its input is used.
+    struct remote remote;
     struct hud hud;
     struct camera camera;
 
@@ -41,8 +46,8 @@ struct viewer {
     enum status (*toggle_capture)(void *context);
 };
 
-// Takes a zeroed viewer, and opens the engine for it, as engine_open does. The window system must
-// have started. Close the engine first, and then the viewer, even if this fails.
+// Takes a zeroed viewer, and opens the engine for it, as engine_open does. For a window, the window
+// system must have started. Close the engine first, and then the viewer, even if this fails.
 enum status viewer_open(struct viewer *viewer, const struct viewer_params *params,
                         struct engine_params engine, struct engine **out);
 void viewer_close(struct viewer *viewer);
@@ -56,6 +61,11 @@ bool viewer_wants_frame(const struct viewer *viewer);
 // At the window's size. The caller gives the pass, the geometry or the images, and this fills in
 // the rest. The frame is kept if a screenshot is wanted.
 enum status viewer_make_frame(struct viewer *viewer, struct frame_request request);
+
+// Takes a browser's input. A window's comes when the window system is polled.
+void viewer_poll_remote(struct viewer *viewer);
+
+bool viewer_is_minimised(const struct viewer *viewer);
 
 struct mouse viewer_mouse(const struct viewer *viewer);
 

@@ -24,7 +24,10 @@ enum status screenshot_take(struct viewer *viewer)
     unused_name(name.text, sizeof name.text, (const char *[]){".png", NULL});
     TRY(engine_finish(viewer->engine, NULL));
     const enum status status = engine_read_last(viewer->engine, &snapshot);
-    if (status == STATUS_OK && snapshot_save_png(&snapshot, name.text) == STATUS_OK)
+    if (status == STATUS_OK && viewer->remote.server)
+        server_post_download(viewer->remote.server, block_hold(snapshot.pixels),
+                             snapshot.settings.size);
+    else if (status == STATUS_OK && snapshot_save_png(&snapshot, name.text) == STATUS_OK)
         engine_tell(viewer->engine, "wrote %s", name.text);
     else if (status == STATUS_OK)
         engine_tell(viewer->engine, "%s", failure_take());

@@ -180,6 +180,8 @@ static enum status take_params(baton_view *view, const baton_view_params *params
 
     view->process = process;
     view->flags = params->flags;
+    view->is_served =
+        params->serve || (!view_is_headless(view) && server_address_from_environment());
     view->asked_path = (enum path_id)path;
     view->asked_size = (struct extent){(uint32_t)width, (uint32_t)height};
     view->fps_period_us = params->fps > 0 ? 1e6 / params->fps : 0;
@@ -291,6 +293,11 @@ baton_view_result baton_view_close(baton_view **view)
 bool baton_view_is_open(const baton_view *view)
 {
     return view && view->is_open && !view_is_inherited(view);
+}
+
+const char *baton_view_url(const baton_view *view)
+{
+    return view && view->is_served ? view->url : NULL;
 }
 
 // The last frame ----------------------------------------------------------------------------------

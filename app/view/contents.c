@@ -6,7 +6,7 @@ static enum status note_geometry(baton_view *view)
 {
     struct staging_buffer *buffer = view->shapes.taken;
     struct stored_image *colours = &buffer->label.colours;
-    const bool has_fixed_size = view_has_window(view) || view->asked_size.width > 0;
+    const bool has_fixed_size = !view_is_headless(view) || view->asked_size.width > 0;
     struct geometry_header header;
     TRY(inbox_read(&view->shapes, colours->part, 0, &header, sizeof header));
     colours->survey = header.colours;

@@ -1,8 +1,17 @@
 // The calls for text, controls and events. None of them waits for the view's thread.
 #include "base/text.h"
 #include "view/calls.h"
+#include "view/thread.h"
 
 #define LARGEST_INTEGER 0x1p53 // That a double holds with all those below it.
+
+// A window is looked at every few milliseconds anyway.
+static enum status tell_thread(baton_view *view, enum status status)
+{
+    if (view->is_served && view->controls.have_changed && baton_view_is_open(view))
+        thread_wake();
+    return status;
+}
 
 static enum status write_line(baton_view *view, bool is_title, const char *text)
 {
@@ -11,7 +20,7 @@ static enum status write_line(baton_view *view, bool is_title, const char *text)
     if (!view_is_inherited(view))
         controls_write(&view->controls, is_title ? list->title : list->text,
                        is_title ? sizeof list->title : sizeof list->text, text ? text : "");
-    return STATUS_OK;
+    return tell_thread(view, STATUS_OK);
 }
 
 baton_view_result baton_view_set_text(baton_view *view, const char *text)
@@ -37,7 +46,8 @@ static enum status ask(baton_view *view, const char *name, const void *out, stru
                     "the slider \"%s\" cannot go from %g up to %g, and start at %g", name,
                     control->low, control->high, control->value);
     APPEND(control->name, "%s", name);
-    return view_is_inherited(view) ? STATUS_OK : controls_ask(&view->controls, control);
+    return view_is_inherited(view) ? STATUS_OK
+                                   : tell_thread(view, controls_ask(&view->controls, control));
 }
 
 baton_view_result baton_view_slider(baton_view *view, const char *name, double low, double high,

@@ -58,7 +58,7 @@ static struct settings settings_for(const baton_view *view, enum content content
         content == CONTENT_GEOMETRY ? geometry_room(view->geometry_room, view->geometry.bytes) : 0;
     settings.composes_on_host =
         view->shuns_kernels || (settings.composes_on_host && shown->count == 0);
-    if (!view_has_window(view) && view->asked_size.width == 0)
+    if (view_is_headless(view) && view->asked_size.width == 0)
         settings.size = content >= CONTENT_LIGHT && shown->count > 0 ? images_own_size(shown)
                                                                      : DEFAULT_VIEW_SIZE;
     if (settings.source == SOURCE_SCENE && view->shuns_kernels && !needs.on_cuda)
@@ -135,7 +135,7 @@ static enum status get_ready(baton_view *view, enum content content, struct pass
 {
     TRY(follow_callers_gpu(view));
     TRY(take_up(view, settings_for(view, content, needs, &view->shown), refusal));
-    if (!view_has_window(view))
+    if (!view_has_screen(view))
         return STATUS_OK;
     TRY(viewer_take_input(&view->viewer));
     if (*refusal)
@@ -159,17 +159,16 @@ static enum status make_frame(baton_view *view, struct frame_request request, bo
     view->was_asked_for = is_asked_for;
 
     request.is_kept = !request.shown;
-    if (view_has_window(view)) {
-        if (!is_asked_for) // No later frame need follow, in which the HUD could catch up.
-            hud_hurry(&viewer->hud);
-        TRY(viewer_make_frame(viewer, request));
-    } else {
+    if (view_is_headless(view)) {
         viewer->seconds += is_asked_for && view->render_count > 0 ? HEADLESS_STEP_SECONDS : 0;
         request.seconds = viewer->seconds;
         request.step_seconds = (float)HEADLESS_STEP_SECONDS;
         request.camera = &viewer->camera;
-        TRY(engine_make_frame(view->engine, request));
     }
+    if (!is_asked_for) // No later frame need follow, in which the HUD could catch up.
+        hud_hurry(&viewer->hud);
+    TRY(view_has_screen(view) ? viewer_make_frame(viewer, request)
+                              : engine_make_frame(view->engine, request));
     view->drawn_at = clock_us();
     if (!is_asked_for || view->shuns_kernels)
         TRY(engine_flush(view->engine));

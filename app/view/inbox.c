@@ -128,6 +128,14 @@ enum status inbox_look(struct inbox *inbox, enum upload_state *out)
     return status;
 }
 
+bool inbox_has_more_coming(struct inbox *inbox)
+{
+    pthread_mutex_lock(&inbox->lock);
+    const bool has_more = find(inbox, BUFFER_QUEUED, NEWEST);
+    pthread_mutex_unlock(&inbox->lock);
+    return has_more;
+}
+
 // It holds on to no buffer, since another of the caller's threads may be writing over that one.
 enum status inbox_await(struct inbox *inbox)
 {

@@ -90,6 +90,9 @@ enum upload_state {
 // The rest are for the thread.
 enum status inbox_look(struct inbox *inbox, enum upload_state *out);
 
+// Whether, at the last look, a newer one was still waiting for the caller's work on the GPU.
+bool inbox_has_more_coming(struct inbox *inbox);
+
 // Waits until the last that was posted is ready.
 enum status inbox_await(struct inbox *inbox);
 

@@ -94,7 +94,7 @@ enum status view_write_notes(baton_view *view, enum content content)
     struct hud_notes *notes = &view->viewer.notes;
     const struct input *input = &view->viewer.display.input;
     const bool are_images = content >= CONTENT_LIGHT;
-    if (!view_has_window(view))
+    if (!view_has_screen(view))
         return STATUS_OK;
     *notes = (struct hud_notes){are_images                    ? &view->shown
                                 : content == CONTENT_GEOMETRY ? &view->colours

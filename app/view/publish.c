@@ -39,7 +39,7 @@ void view_publish(baton_view *view)
     const struct settings settings = engine_settings(view->engine);
     const struct input *input = &view->viewer.display.input;
     const struct mouse mouse =
-        view_has_window(view) ? viewer_mouse(&view->viewer) : (struct mouse){0};
+        view_has_screen(view) ? viewer_mouse(&view->viewer) : (struct mouse){0};
     baton_view_state state = {
         .path = path_names[settings.path],
         .device = settings.path == PATH_CPU ? ON_HOST

@@ -167,7 +167,8 @@ static enum status render(struct rendering *rendering)
     if ((rendering->pass.inputs | rendering->pass.pointers) & ~(uint32_t)KNOWN_IMAGES)
         return FAIL(STATUS_BAD_INPUT, "the pass asks for an image that this release does not know");
 
-    view_await_turn(view, view->fps_period_us);
+    view_await_turn(view, view->is_served ? view->screen_period_us
+                                          : view->fps_period_us); // A window has its own vsync.
     view_note_callers_gpu(view, ON_HOST);
     view->shows_images = false;
     TRY(view_run(view, make_frame, rendering));

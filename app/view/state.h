@@ -36,7 +36,8 @@ struct baton_view {
     enum path_id asked_path;
     struct extent asked_size; // Zeroed for the default.
     double fps_period_us;     // 0 unless a rate was given.
-    bool has_fixed_gpu;
+    bool has_fixed_gpu, is_served;
+    char url[384];
 
     // The callers'.
     atomic_bool has_told_of_failure;
@@ -65,7 +66,7 @@ struct baton_view {
 
     struct baton_view *next;
     struct engine *engine; // NULL once it has been shut.
-    struct viewer viewer;  // With no window, only its camera and its time are used.
+    struct viewer viewer;  // With no screen, only its camera and its time are used.
     struct recorder recorder;
     struct phrase device; // The engine's, or empty.
     int followed_gpu;     // The callers_gpu that it last moved for.
@@ -94,9 +95,20 @@ struct baton_view {
     struct snapshot last;     // From when the window closed.
 };
 
+static inline bool view_is_headless(const baton_view *view)
+{
+    return view->flags & BATON_VIEW_HEADLESS;
+}
+
+// A window, or a browser. With neither, its viewer is not open.
+static inline bool view_has_screen(const baton_view *view)
+{
+    return view->is_served || !view_is_headless(view);
+}
+
 static inline bool view_has_window(const baton_view *view)
 {
-    return !(view->flags & BATON_VIEW_HEADLESS);
+    return !view->is_served && !view_is_headless(view);
 }
 
 // views.c: the life of each view, on the thread. To start, shut or end one, focus it first.

@@ -7,6 +7,7 @@
 #include "measure/run_description.h"
 #include "scene/picture.h"
 #include "view/state.h"
+#include "view/thread.h"
 
 #define INPUT_INTERVAL_US 8e3
 #define UPLOAD_INTERVAL_US 100
@@ -52,34 +53,49 @@ static enum status on_frame(void *context, const struct frame_record *record)
     return recorder_add(&view->recorder, record);
 }
 
-static enum status open_window(baton_view *view, struct engine_params engine)
+static enum status start_window_system(baton_view *view)
+{
+    static const char advice[] = "give `serve` or set BATON_SERVE to watch in a browser; otherwise "
+                                 "only a headless view can open";
+    if (has_parents_display)
+        return FAIL(STATUS_UNAVAILABLE, "%s: there is no display after a fork with a window",
+                    advice);
+    if (window_count == 0 && window_system_start_as_guest() != STATUS_OK)
+        return FAIL_WITHIN(STATUS_UNAVAILABLE, "%s", advice);
+    window_count++;
+    view->has_window_system = true;
+    return STATUS_OK;
+}
+
+static enum status open_screen(baton_view *view, const char *serve, struct engine_params engine)
 {
     const bool has_size = view->asked_size.width > 0;
+    const char *address = serve ? serve : server_address_from_environment();
     const struct viewer_params params = {
         .window = {engine.settings.size, .follows_dpi = !has_size, .fits_screen = true,
                    .debug = engine.setup.validate},
+        .server = {view->is_served ? address : NULL, !serve, &view->controls, thread_wake},
+        .has_given_size = has_size,
+        .is_headless = view_is_headless(view),
         .shows_panel = view->flags & BATON_VIEW_HUD,
         .leaves_keys = view->flags & BATON_VIEW_NO_SHORTCUTS,
         .is_view = true,
     };
-    if (has_parents_display)
-        return FAIL(
-            STATUS_UNAVAILABLE,
-            "only a headless view can open: there is no display after a fork with a window");
-    if (window_count == 0 && window_system_start_as_guest() != STATUS_OK)
-        return FAIL_WITHIN(STATUS_UNAVAILABLE, "only a headless view can open");
-    window_count++;
-    view->has_window_system = true;
+    if (view_has_window(view))
+        TRY(start_window_system(view));
     view->viewer.display.input =
         (struct input){.controls = &view->controls, .on_event = view_add_event, .context = view};
-    return viewer_open(&view->viewer, &params, engine, &view->engine);
+    TRY(viewer_open(&view->viewer, &params, engine, &view->engine));
+    if (view->is_served)
+        APPEND(view->url, "%s", server_url(view->viewer.remote.server));
+    return STATUS_OK;
 }
 
 enum status view_start(baton_view *view, const baton_view_params *params)
 {
     const enum timing timing = params->trace           ? TIMING_KERNELS
                                : params->timings       ? TIMING_TIMELINE
-                               : view_has_window(view) ? TIMING_STAGES
+                               : view_has_screen(view) ? TIMING_STAGES
                                                        : TIMING_OFF;
     const struct settings first = {
         .size = view->asked_size.width > 0 ? view->asked_size : DEFAULT_VIEW_SIZE,
@@ -104,7 +120,8 @@ enum status view_start(baton_view *view, const baton_view_params *params)
     TRY(recorder_open(&view->recorder,
                       (struct capture_names){.timings = params->timings, .trace = params->trace},
                       false));
-    TRY(view_has_window(view) ? open_window(view, engine) : engine_open(&engine, &view->engine));
+    TRY(view_has_screen(view) ? open_screen(view, params->serve, engine)
+                              : engine_open(&engine, &view->engine));
 
     // The keys have first values of their own, for a blur's radius and the like.
     for (enum content content = 0; content < CONTENT_COUNT; content++) {
@@ -207,7 +224,12 @@ static enum status tend(baton_view *view, double *idle_us)
     enum upload_state upload = UPLOAD_NONE;
     TRY(view_look_in(view, view_inbox(view), &upload));
     double draw_at = upload == UPLOAD_READY ? view->screen_turns.next_due_at : INFINITY;
-    if (view_has_window(view)) {
+    // A window's frame takes the GPU from the caller, so while that is behind, every other turn
+    // passes.
+    if (view_has_window(view) && view->fps_period_us == 0 &&
+        inbox_has_more_coming(view_inbox(view)))
+        draw_at += view->screen_period_us;
+    if (view_has_screen(view)) {
         const struct display *display = &view->viewer.display;
         const bool follows_input =
             view->content < CONTENT_LIGHT ? input->has_moved_camera : input->has_moved_pointer;
@@ -217,7 +239,7 @@ static enum status tend(baton_view *view, double *idle_us)
         if (input->needs_frame || view->controls.have_changed ||
             (!view->is_frozen && (view->is_stale || follows_input)))
             draw_at = fmin(draw_at, fmax(view->screen_turns.next_due_at, repaint_at));
-        if (window_is_minimised(display->shown))
+        if (viewer_is_minimised(&view->viewer))
             draw_at = INFINITY;
     }
     const double flush_at =
@@ -256,7 +278,9 @@ double views_tend(void)
         window_system_poll();
     }
     for (baton_view *view = views; view; view = view->next) {
-        if (view->engine && polls)
+        if (view->engine)
+            viewer_poll_remote(&view->viewer);
+        if (view->engine && (polls || view->is_served))
             view_publish(view);
         const enum status status = view->engine ? tend(view, &idle_us) : STATUS_OK;
         if (status != STATUS_OK || (view->engine && failure_is_pending())) {

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from types import CodeType, FrameType
 from typing import Any
 
-from . import _images
+from . import _images, _notebook
 from ._eager import eager
 from ._handle import functions
 from ._window import Window
@@ -42,15 +42,19 @@ def _is_new_command() -> bool:
 def _open_for(width: int, height: int) -> Window:
     longest = max(width, height, 1)
     zoom = min(max(SHORTEST_LONG_SIDE // longest, 1), LONGEST_SIDE / longest)
-    try:
-        return Window((math.ceil(width * zoom), math.ceil(height * zoom)), title="Baton")
+    size = math.ceil(width * zoom), math.ceil(height * zoom)
+    try:  # A browser's tab has a size of its own.
+        return Window(None if os.environ.get("BATON_SERVE") else size, title="Baton")
     except RuntimeError as error:
         if "only a headless view can open" not in str(error):
             raise
         reason = str(error).partition(": ")[2]
     if "IPython" not in sys.modules:
         reason = "there is no display" if "no display" in reason else reason
-        warnings.warn(f"{reason}, so the frames can only be read or saved", stacklevel=4)
+        warnings.warn(
+            f"{reason}, so the frames can only be read or saved. To watch them in a browser, set BATON_SERVE to a port, or use Window(serve=PORT).",
+            stacklevel=4,
+        )
     return Window(headless=True)
 
 
@@ -63,7 +67,8 @@ def show(
     range: _images.Range | Mapping[Any, _images.Range] = None,
     colormap: str | Mapping[Any, str] | None = None,
 ) -> Window:
-    """Does Window.show on one shared window, and returns that. With no display, it is headless.
+    """Does Window.show on one shared window, and returns that. With no display, it is headless,
+    and in a notebook, keeps one output of the cell up to date. BATON_SERVE puts it in a browser.
 
     Once closed, a window stays closed, unless you call again from a prompt or another cell.
     """
@@ -80,6 +85,12 @@ def show(
                 shared.window = _open_for(*_images.rough_size(_images.as_pictures(array, layout)))
             window = shared.window
     window.show(array, layout, linear, range=range, colormap=colormap)
+    if window._is_headless and window.is_open and (shell := _notebook.running_kernel()):
+        if window._live_output:
+            window._live_output.note_new_image()
+        elif not functions.is_running_here():
+            with shared.opening:
+                window._live_output = window._live_output or _notebook.LiveOutput(shell, window)
     return window
 
 

@@ -52,6 +52,9 @@ class Window:
         size: Its width and height. The default is 1280 x 720, though a headless window takes the
             size of each image that it shows.
         headless: Open no window. `read`, `save` and notebooks still get the frames.
+        serve: A port, or "HOST:PORT": a browser is the window, or watches a headless one. 0 is any
+            free port. The link is printed, and is in `url`. The default is BATON_SERVE, unless the
+            window is headless.
         path: "vulkan", "gl", "copy" or "cpu". The default is the first of vulkan, copy and cpu
             that works. Images with no window need no graphics, and so take copy or cpu.
         device: A GPU, as "cuda:1" or a framework's device, or by Vulkan's index or its UUID, as
@@ -75,11 +78,13 @@ class Window:
         "_is_on_host",
         "_last_png",
         "_last_state",
+        "_live_output",
         "_presses_dealt_with",
         "_presses_seen",
         "_reading",
         "_text",
         "_title",
+        "_url",
     )
 
     def __init__(
@@ -88,6 +93,7 @@ class Window:
         *,
         title: str | None = None,
         headless: bool = False,
+        serve: int | str | None = None,
         path: str | None = None,
         device: object = None,
         vsync: bool = True,
@@ -111,16 +117,20 @@ class Window:
         width, height = (0, 0) if size is None else size
         if drag not in (None, "image", "camera", "none"):
             raise ValueError(f'drag is "image", "camera" or "none", not {drag!r}')
+        port = None if serve is None or serve is False else str(0 if serve is True else serve)
         functions.refuse_opening()
         try:
-            address = _view.open((width, height), flags, title, path, gpu, csv, json, fps or 0)
+            address = _view.open(
+                (width, height), flags, title, path, gpu, csv, json, fps or 0, port
+            )
             self._handle = Handle(address)
             weakref.finalize(self, self._handle.close).atexit = False
         finally:
             _notices.log()
-        self._is_headless = headless
+        self._is_headless, self._url = headless, _view.url(address)
         self._reading = threading.RLock()  # The view has one buffer for what is read.
         self._last_png: bytes | None = None
+        self._live_output: Any = None  # In a notebook, while a cell is showing images.
         self._last_state = _view.get_state(address)
         self._is_on_host = self._last_state["path"] == "cpu"  # Where functions get their frames.
         self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
@@ -139,13 +149,18 @@ class Window:
     def close(self) -> None:
         """Closes it. During another thread's call, or a function of `render`, that follows it."""
         if self._is_headless and "IPython" in sys.modules and functions.thread is None:
+            if self._live_output:
+                self._live_output.end()
             with contextlib.suppress(RuntimeError, ValueError):
                 self._last_png = self._repr_png_()
         self._last_state = self._state()
         self._handle.close()
 
     def wait(self) -> None:
-        """Returns once the user has closed the window, or at once if it is headless."""
+        """Returns once the user has closed the window, or at once if it is headless.
+
+        Closing a tab does not close a window that is served: Ctrl-C ends the wait.
+        """
         while self.is_open and not self._is_headless:
             time.sleep(0.02)
 
@@ -324,6 +339,8 @@ class Window:
     def _repr_png_(self) -> bytes | None:
         if self._handle.is_closed:
             return self._last_png
+        if self._live_output:
+            return bytes(self._live_output.withdraw())
         with tempfile.TemporaryDirectory() as folder:
             self.save(Path(folder, "frame.png"))
             return Path(folder, "frame.png").read_bytes()
@@ -337,6 +354,11 @@ class Window:
     def is_open(self) -> bool:
         """False once it has been closed, or has failed."""
         return bool(self._handle.call(_view.is_open))
+
+    @property
+    def url(self) -> str | None:
+        """The link, if it is served. Anyone who has it and can reach the port may watch and steer."""
+        return self._url
 
     @property
     def path(self) -> str:

@@ -38,6 +38,8 @@ struct options {
     const char *kernel_file, *lut_file;
     const char *timings_file; // What baton report reads.
     const char *output;
+    const char *serve;
+    bool takes_next_port; // It is from BATON_SERVE.
     struct capture_names captures;
     uint64_t frames, cycle;
     bool hud;

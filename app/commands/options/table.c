@@ -89,6 +89,8 @@ const struct option option_table[MAX_OPTIONS] = {
     {"--vsync", "on|off", "whether a window waits for the display (on)", RUNS,
      ON_OR_OFF(settings.vsync)},
     {"--hud", "on|off", "whether a window starts with its HUD (on)", RUNS, ON_OR_OFF(hud)},
+    {"--serve", "[HOST:]PORT", "show the window in a browser; 0 is any free port (BATON_SERVE)",
+     1u << COMMAND_WINDOW, TEXT(serve, "a port, or a host and a port")},
     {"--present", "NAME", "how Vulkan's frames reach the window (auto: the first that works)", RUNS,
      NAME(setup.present, present_names)},
     {"--timings", "FILE", "write each frame's times, and a .run.json beside them", FRAMES,

@@ -27,6 +27,7 @@ struct hud_contents {
     const struct control_list *controls;
     const struct input *input;
     uint32_t green_sms;
+    bool is_in_page; // Which has the controls, the text and the pointer's values itself.
     bool shows_panel, is_paused, is_capturing;
     struct hud_help help[32]; // Empty unless the help is open.
     int help_count;

@@ -161,11 +161,13 @@ enum status hud_paint(struct hud *hud, const struct hud_contents *contents)
             TRY(paint_split(hud, contents));
         TRY(panel_paint(&hud->overlay, &hud->fonts, contents, &hud->history));
     }
-    TRY(labels_paint_pointers(&hud->overlay, &hud->fonts.body, contents));
-    TRY(widgets_paint(&hud->overlay, &hud->fonts, contents, &hud->control_rows));
-    TRY(paint_text(hud, contents, contents->controls->text,
-                   hud->control_rows.y + contents->controls->count * hud->control_rows.height,
-                   false));
+    if (!contents->is_in_page) {
+        TRY(labels_paint_pointers(&hud->overlay, &hud->fonts.body, contents));
+        TRY(widgets_paint(&hud->overlay, &hud->fonts, contents, &hud->control_rows));
+        TRY(paint_text(hud, contents, contents->controls->text,
+                       hud->control_rows.y + contents->controls->count * hud->control_rows.height,
+                       false));
+    }
     if (contents->help_count > 0)
         TRY(paint_help(hud, contents));
     return paint_text(hud, contents,

@@ -13,8 +13,8 @@
 // - A call that can fail returns a result, and baton_view_error_message then says why.
 // - Zero a struct, and set what you need: zero is each field's default.
 // - Any thread may call, and several at once, but none may still be using a view that is being
-//   closed. No call changes the thread's CUDA context, prints, handles a signal or ends the
-//   process.
+//   closed. No call changes the thread's CUDA context, handles a signal or ends the process,
+//   and none prints anything but a served view's link.
 // - One thread of the library's own looks after every view, so windows keep answering while you are
 //   busy, other than in a pass. A call that a pass may make never waits for that thread.
 // - That thread uses GLFW, so a program that uses GLFW itself can open only headless views.
@@ -85,8 +85,12 @@ typedef struct baton_view_params {
     const char *timings, *trace; // A .csv and a .json file to write, as `baton` does.
     int in_flight;               // Frames, from 1 to 8. The default is 2.
     float fps;                   // The most frames a second. The default is a window's screen's.
+    // "PORT" or "HOST:PORT": a browser is the window, or watches a headless view. Port 0 is any
+    // that is free, and the default host is loopback. Unless the view is headless, the default is
+    // BATON_SERVE, whose port is the first to try. The link is printed on the standard error.
+    const char *serve;
 
-    uint64_t reserved[8];
+    uint64_t reserved[7];
 } baton_view_params;
 
 // `params` may be NULL.
@@ -99,6 +103,9 @@ baton_view_result baton_view_close(baton_view **view);
 
 // False once the user has closed the window, or the view has failed. A pass may call this.
 bool baton_view_is_open(const baton_view *view);
+
+// The link to a view that is served, or else NULL. It lasts until the view is closed.
+const char *baton_view_url(const baton_view *view);
 
 // Your pass ---------------------------------------------------------------------------------------
 

@@ -1,0 +1,154 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for accept4.
+#include "browser/listener.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PORTS_TO_TRY 256
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // No fork comes while it is held.
+static struct listener *listeners;
+
+static ino_t inode_of(int fd)
+{
+    struct stat facts;
+    return fstat(fd, &facts) == 0 && S_ISSOCK(facts.st_mode) ? facts.st_ino : 0;
+}
+
+static bool is_open(const struct known_socket *known)
+{
+    return known->inode != 0 && inode_of(known->fd) == known->inode;
+}
+
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+// A data loader's worker would otherwise keep the port, and the tabs, after its parent had gone.
+static void close_in_child(void)
+{
+    for (; listeners; listeners = listeners->next) {
+        for (size_t i = 0; i < COUNT_OF(listeners->sockets); i++) {
+            if (is_open(&listeners->sockets[i]))
+                close(listeners->sockets[i].fd);
+        }
+    }
+    drop_lock();
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(take_lock, drop_lock, close_in_child);
+}
+
+static enum status parse(const char *address, struct listener *out)
+{
+    const char *colon = strrchr(address, ':'), *digits = colon ? colon + 1 : address;
+    const size_t count = strspn(digits, "0123456789");
+    const long port = strtol(digits, NULL, 10);
+    out->host = colon ? phrase("%.*s", (int)(colon - address), address) : phrase("127.0.0.1");
+    out->port = (int)port;
+    return count > 0 && !digits[count] && port <= UINT16_MAX && *out->host.text
+               ? STATUS_OK
+               : FAIL(STATUS_BAD_INPUT,
+                      "cannot serve on \"%s\": give PORT or HOST:PORT, with a port up to 65535",
+                      address);
+}
+
+// Gives an errno. It sets the port, for when that was 0, and names the machine if the host is any.
+static int listen_on(struct listener *listener, const struct addrinfo *place)
+{
+    struct sockaddr_storage own;
+    socklen_t bytes = sizeof own;
+    char host[NI_MAXHOST] = "", port[NI_MAXSERV] = "";
+    const int fd = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (fd < 0)
+        return errno;
+    if (setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+        bind(fd, place->ai_addr, place->ai_addrlen) != 0 || listen(fd, SOMAXCONN) != 0 ||
+        getsockname(fd, (struct sockaddr *)&own, &bytes) != 0 ||
+        getnameinfo((struct sockaddr *)&own, bytes, host, sizeof host, port, sizeof port,
+                    NI_NUMERICHOST | NI_NUMERICSERV) != 0) {
+        const int error = errno;
+        close(fd);
+        return error;
+    }
+    listener->port = (int)strtol(port, NULL, 10);
+    listener->is_loopback = starts_with(host, "127.") || !strcmp(host, "::1");
+    if (!host[strspn(host, "0.:")])
+        (void)gethostname(listener->host.text, sizeof listener->host.text - 1);
+    listener->sockets[0] = (struct known_socket){fd, inode_of(fd)};
+    listener->next = listeners;
+    listeners = listener;
+    return 0;
+}
+
+enum status listener_open(struct listener *listener, const char *address, bool takes_next_port)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    TRY(parse(address, listener));
+    const char *bare = listener->host.text + (*listener->host.text == '['); // As in [::1].
+    const struct phrase host = phrase("%.*s", (int)strcspn(bare, "]"), bare);
+    const struct addrinfo hints = {.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    for (int tries = 1;; tries++, listener->port++) {
+        struct addrinfo *places = NULL;
+        const int unknown =
+            getaddrinfo(host.text, phrase("%d", listener->port).text, &hints, &places);
+        if (unknown)
+            return FAIL(STATUS_BAD_INPUT, "cannot serve on %s: %s", address, gai_strerror(unknown));
+        take_lock();
+        const int error = listen_on(listener, places);
+        drop_lock();
+        freeaddrinfo(places);
+        if (error == 0)
+            return STATUS_OK;
+        if (error != EADDRINUSE)
+            return FAIL(STATUS_UNAVAILABLE, "cannot serve on %s: %s", address, strerror(error));
+        if (!takes_next_port || tries == PORTS_TO_TRY || listener->port == UINT16_MAX)
+            return FAIL(STATUS_UNAVAILABLE,
+                        "port %d is in use: give another, or 0 for any that is free",
+                        listener->port);
+    }
+}
+
+void listener_forget(struct listener *listener)
+{
+    take_lock();
+    struct listener **link = &listeners;
+    while (*link && *link != listener)
+        link = &(*link)->next;
+    if (*link)
+        *link = listener->next;
+    if (is_open(&listener->sockets[0]))
+        close(listener->sockets[0].fd);
+    drop_lock();
+}
+
+int listener_accept(struct listener *listener)
+{
+    struct known_socket *place = listener->sockets + 1, *end = place + MOST_CONNECTIONS;
+    while (place < end && is_open(place))
+        place++;
+    take_lock();
+    int fd = accept4(listener->sockets[0].fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (fd >= 0 && place < end) {
+        *place = (struct known_socket){fd, inode_of(fd)};
+    } else if (fd >= 0) {
+        close(fd);
+        fd = -1;
+    }
+    drop_lock();
+    return fd;
+}

@@ -1,0 +1,29 @@
+// The server's sockets: the one that listens, and those that it has accepted.
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/text.h"
+
+#define MOST_CONNECTIONS 64
+
+struct listener {
+    struct phrase host; // As a link has it.
+    int port;
+    bool is_loopback;
+
+    // The first listens. Others close them, so each is known by its inode too.
+    struct known_socket {
+        int fd;
+        ino_t inode;
+    } sockets[1 + MOST_CONNECTIONS];
+    struct listener *next;
+};
+
+// `address` is PORT or HOST:PORT. Once this has succeeded, the child of a fork closes the sockets,
+// until listener_forget.
+enum status listener_open(struct listener *listener, const char *address, bool takes_next_port);
+void listener_forget(struct listener *listener);
+
+// Gives -1 if there is none, or if there are too many, in which case it has been closed.
+int listener_accept(struct listener *listener);

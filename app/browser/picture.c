@@ -1,0 +1,82 @@
+#include "browser/picture.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "reference/host_arrays.h"
+
+enum status posted_frame_set_overlay(struct posted_frame *frame, const struct overlay *overlay)
+{
+    struct overlay *own = &frame->overlay;
+    if (overlay && overlay->version == own->version)
+        return STATUS_OK;
+    free(own->pixels);
+    *own = (struct overlay){0};
+    if (!overlay)
+        return STATUS_OK;
+    uint32_t *pixels = malloc(overlay->pixel_count * sizeof *pixels);
+    if (!pixels)
+        return FAIL_NO_MEMORY();
+    *own = *overlay;
+    own->pixels = memcpy(pixels, overlay->pixels, overlay->pixel_count * sizeof *pixels);
+    return STATUS_OK;
+}
+
+void posted_frame_destroy(struct posted_frame *frame)
+{
+    block_drop(&frame->pixels);
+    free(frame->overlay.pixels);
+}
+
+// As shaders/overlay.comp does.
+static void lay_patch(const struct posted_frame *frame, const struct overlay_patch *patch)
+{
+    const int width = (int)frame->size.width, height = (int)frame->size.height;
+    const uint8_t *over = (const uint8_t *)(frame->overlay.pixels + patch->first_pixel);
+    for (int y = patch->y; y < patch->y + (int)patch->size.height; y++) {
+        for (int x = patch->x; x < patch->x + (int)patch->size.width; x++, over += 4) {
+            if (x < 0 || x >= width || y < 0 || y >= height)
+                continue;
+            uint8_t *under =
+                (uint8_t *)frame->pixels->address + 4 * ((size_t)y * (size_t)width + (size_t)x);
+            for (int c = 0; c < 3; c++)
+                under[c] = (uint8_t)(over[c] + (under[c] * (255 - over[3]) + 127) / 255);
+        }
+    }
+}
+
+static bool copy_changes(uint32_t *restrict to, const uint32_t *restrict from, size_t count)
+{
+    uint32_t changes = 0;
+    for (size_t i = 0; i < count; i++) {
+        changes |= to[i] ^ (from[i] | OPAQUE);
+        to[i] = from[i] | OPAQUE;
+    }
+    return changes != 0;
+}
+
+enum status served_picture_update(struct served_picture *picture, const struct posted_frame *frame)
+{
+    const struct extent size = frame->size;
+    const bool is_resized = !extent_equal(size, picture->size);
+    uint32_t *pixels = frame->pixels->address;
+    TRY(block_fit(&picture->pixels, ON_HOST, extent_pixels(size) * sizeof *pixels));
+    picture->size = size;
+    picture->version++;
+    for (size_t i = 0; frame->has_transparency && i < extent_pixels(size); i++)
+        pixels[i] = over_black(pixels[i]);
+    for (int i = 0; i < frame->overlay.patch_count; i++)
+        lay_patch(frame, &frame->overlay.patches[i]);
+
+    for (uint32_t strip = 0; strip < strip_count(size); strip++) {
+        const size_t first = (size_t)strip * STRIP_ROWS * size.width;
+        const size_t count =
+            (size_t)fmin(STRIP_ROWS * size.width, (double)(extent_pixels(size) - first));
+        if (copy_changes((uint32_t *)picture->pixels->address + first, pixels + first, count) ||
+            is_resized) {
+            picture->strip_versions[strip] = picture->version;
+            picture->changed_at[strip] = clock_us();
+        }
+    }
+    return STATUS_OK;
+}

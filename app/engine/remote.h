@@ -1,0 +1,25 @@
+// A viewer's screen, when that is a browser.
+#pragma once
+
+#include "base/limiter.h"
+#include "browser/server.h"
+
+#define REMOTE_RATE 60 // Frames a second.
+
+struct frame_request;
+struct viewer;
+
+// Zeroed, there is none.
+struct remote {
+    struct server *server;
+    struct tab tab; // The latest to be resized or focused.
+    struct posted_frame frame;
+    struct limiter turns, posts;
+    bool has_told_of_failure;
+};
+
+void remote_close(struct remote *remote);
+
+// After each frame. If anyone is watching, and it is time, this waits for the frame and sends it.
+enum status remote_send(struct viewer *viewer, const struct frame_request *request,
+                        const char *title);

@@ -1,0 +1,82 @@
+"""Keeps one output of a notebook's cell up to date with the window of baton.show."""
+
+import contextlib
+import sys
+import threading
+import time
+from typing import Any
+
+from ._window import Window
+
+SHORTEST_LONG_SIDE, LONGEST_SIDE = 512, 1600
+LEAST_SECONDS_APART, MOST_BYTES_A_SECOND = 0.1, 700_000
+
+
+def running_kernel() -> Any:
+    """IPython's shell, if it has a notebook for a front end."""
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    return shell if hasattr(shell, "kernel") else None
+
+
+def _fitted_png(window: Window) -> bytes:
+    frame = window.read()
+    height, width, _ = frame.shape or (1, 1, 4)
+    longest = max(width, height)
+    zoom = min(max(SHORTEST_LONG_SIDE // longest, 1), LONGEST_SIDE / longest)
+    size = max(round(width * zoom), 1), max(round(height * zoom), 1)
+    with Window(size, headless=True, path="cpu") as fitted:
+        fitted.show(frame, "HWC")
+    return fitted._last_png or b""
+
+
+class LiveOutput:
+    """It lasts from a cell's first image to that cell's end. After the first, a thread does the work."""
+
+    def __init__(self, shell: Any, window: Window) -> None:
+        self._shell, self._window = shell, window
+        self._is_behind, self._has_ended = threading.Event(), threading.Event()
+        display = sys.modules["IPython.display"].display
+        self._output = display({"image/png": _fitted_png(window)}, raw=True, display_id=True)
+        self._thread = threading.Thread(target=self._follow, name="baton.show", daemon=True)
+        self._thread.start()
+        shell.events.register("post_run_cell", self.end)
+
+    def note_new_image(self) -> None:
+        self._is_behind.set()
+
+    def _update(self) -> int:
+        """Gives how many bytes it sent."""
+        with contextlib.suppress(RuntimeError, ValueError):  # The window has failed, or is closed.
+            png = _fitted_png(self._window)
+            self._output.update({"image/png": png}, raw=True)
+            return len(png)
+        return 0
+
+    def _follow(self) -> None:
+        pause = LEAST_SECONDS_APART
+        while (
+            not self._has_ended.wait(pause)
+            and self._is_behind.wait()
+            and not self._has_ended.is_set()
+        ):
+            self._is_behind.clear()
+            began_at = time.monotonic()
+            sending = self._update() / MOST_BYTES_A_SECOND
+            pause = max(LEAST_SECONDS_APART, sending, 2 * (time.monotonic() - began_at))
+
+    def _stop(self) -> None:
+        self._window._live_output = None
+        self._shell.events.unregister("post_run_cell", self.end)
+        self._has_ended.set()
+        self._is_behind.set()
+        self._thread.join()
+
+    def end(self, *_: object) -> None:
+        self._stop()
+        self._update()
+
+    def withdraw(self) -> bytes:
+        """For when the cell displays the window itself, which would otherwise be there twice."""
+        self._stop()
+        self._output.update({"text/plain": ""}, raw=True)
+        return _fitted_png(self._window)
