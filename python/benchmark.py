@@ -1,14 +1,20 @@
 """Times the package on a GPU, with PyTorch. docs/performance.md has the figures."""
 
+import contextlib
+import io
+import itertools
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import baton
+import PIL.Image
 import torch
 
 SECONDS = 1.5
@@ -47,12 +53,43 @@ def median_ms(call: Callable[[], object], count: int = 100) -> float:
     return 1e3 * statistics.median(timeit.repeat(call, number=1, repeat=count))
 
 
+@contextlib.contextmanager
+def watched(window: baton.Window, show: Callable[[], None]) -> Iterator[None]:
+    """By a scripted tab in a process of its own, if the window is served."""
+    if not window.url:
+        yield
+        return
+    command = [sys.executable, str(Path(__file__).with_name("benchmark_serving.py")), window.url]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as tab:
+        try:
+            show()
+            assert tab.stdout and tab.stdout.readline(), "the tab got no frame"
+            yield
+        finally:
+            tab.terminate()
+
+
 def time_training(step_ms: float, how: str = "", **options: Any) -> None:
     """The loop takes turns with and without the window's images, and the median turn counts."""
     weights = torch.rand((2048, 2048), device="cuda")
     image = torch.rand((720, 1280, 3), device="cuda")
 
+    # A tab is sent only what changes, so this one slides.
+    wide, shifts, due_at = (
+        torch.rand((720, 1380, 3), device="cuda"),
+        itertools.cycle(range(100)),
+        [0.0],
+    )
+
+    def encode_as_usual() -> None:
+        if time.perf_counter() > due_at[0]:
+            due_at[0] = max(due_at[0] + 1 / 60, time.perf_counter())
+            pixels = (image * 255).byte().cpu().numpy()
+            PIL.Image.fromarray(pixels).save(io.BytesIO(), "JPEG", quality=85)
+
     shows: dict[str, Callable[[], None]] = {
+        "watched": lambda: window.show(wide[:, next(shifts) :][:, :1280]),
+        "by .cpu() and a JPEG": encode_as_usual,
         "": lambda: window.show(image),
         "by .cpu()": lambda: window.show(image.cpu()),
         "auto and viridis": lambda: window.show(image[..., 0], **MAPPED),
@@ -71,7 +108,7 @@ def time_training(step_ms: float, how: str = "", **options: Any) -> None:
     ms_a_step(10, lambda: None, 10)
     products, count = round(step_ms / ms_a_step(1, lambda: None, 100)), round(500 / step_ms)
     shares = []
-    with baton.Window((1280, 720), **options) as window:
+    with baton.Window((1280, 720), **options) as window, watched(window, shows["watched"]):
         for _ in range(3):
             window.show(image)
             window.read()
@@ -130,7 +167,7 @@ def time_alternation() -> None:
         )
 
 
-def time_points(count: int, path: str, is_by_host: bool = False) -> None:
+def time_points(count: int, path: str, is_by_host: bool = False, has_mesh: bool = False) -> None:
     points = torch.randn((count, 3), device="cuda")
 
     def move_and_draw() -> None:
@@ -139,8 +176,16 @@ def time_points(count: int, path: str, is_by_host: bool = False) -> None:
         window.render()
 
     with baton.Window((1280, 720), headless=True, path=path) as window:
+        if has_mesh:  # A sheet of 180,000 triangles.
+            sheet = torch.cartesian_prod(*[torch.linspace(-3, 3, 301)] * 2, torch.zeros(1))
+            corners = torch.arange(301 * 301).view(301, 301)[:-1, :-1].reshape(-1, 1)
+            window.mesh(
+                sheet, (corners + torch.tensor([0, 1, 301, 1, 302, 301])).flatten(), name="sheet"
+            )
         rate, _ = drawn_a_second(window, move_and_draw)
-    print(f"{count} points on {path}{', by .cpu()' * is_by_host}: {rate:.0f} frames a second")
+    print(
+        f"{count} points on {path}{', by .cpu()' * is_by_host}{', with a still mesh' * has_mesh}: {rate:.0f} frames a second"
+    )
 
 
 def time_function() -> None:
@@ -161,10 +206,13 @@ for each_way in ("", "auto and viridis"):
     time_training(2.7, each_way, headless=True)
     time_training(2.7, each_way)
 time_training(2.7, "by .cpu()")
+time_training(2.7, "watched", serve=0)
+time_training(2.7, "by .cpu() and a JPEG", headless=True)
 time_reading()
 time_alternation()
 time_points(1_000_000, "vulkan", is_by_host=True)
 for each_count in (1_000_000, 3_000_000, 10_000_000):
     time_points(each_count, "vulkan")
+time_points(1_000_000, "vulkan", has_mesh=True)
 time_points(1_000_000, "gl")
 time_function()

@@ -74,7 +74,7 @@ build_libwebsockets() {
     (cd "$work" && quietly "${apt[@]}" source libwebsockets)
     quietly cmake -S "$work"/libwebsockets-*/ -B "$work/build" -DCMAKE_BUILD_TYPE=Release \
         -DCMAKE_INSTALL_PREFIX="$prefix" -DLWS_STATIC_PIC=ON -DDISABLE_WERROR=ON \
-        -DLWS_WITH_{SHARED,SSL,CGI,HTTP2,LIBCAP,FILE_OPS,HTTP_BASIC_AUTH}=OFF \
+        -DLWS_WITH_{SHARED,SSL,CGI,HTTP2,LIBCAP,HTTP_BASIC_AUTH}=OFF \
         -DLWS_WITHOUT_{CLIENT,TESTAPPS}=ON -DLIBCAP_LIBRARIES= "$@"
     quietly cmake --build "$work/build" --parallel "$(nproc)" --target install
 }

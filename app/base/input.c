@@ -54,8 +54,8 @@ static void turn_wheel(struct input *input, double notches)
     }
     if (input->moves_image)
         look_zoom(&input->look, notches,
-                  (double[]){fmod(input->pointer_x + 0.5, grid->pitch.width) / grid->cell.width,
-                             fmod(input->pointer_y + 0.5, grid->pitch.height) / grid->cell.height});
+                  (double[]){fmod(input->pointer_x, grid->pitch.width) / grid->cell.width,
+                             fmod(input->pointer_y, grid->pitch.height) / grid->cell.height});
 }
 
 static void press_key(struct input *input, const struct event *event)

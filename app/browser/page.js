@@ -21,8 +21,8 @@ const NAMED_KEYS = {
 };
 
 /** @param {string} selector */
-const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
-const canvas = /** @type {HTMLCanvasElement} */ (find("canvas"));
+const element = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+const canvas = /** @type {HTMLCanvasElement} */ (element("canvas"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 
 /** @type {WebSocket | null} */
@@ -84,7 +84,7 @@ let updates = [];
 
 /** @param {Control} control @param {number} index */
 function addControl(control, index) {
-    const row = find("#controls").appendChild(document.createElement(control.kind === "button" ? "button" : "label"));
+    const row = element("#controls").appendChild(document.createElement(control.kind === "button" ? "button" : "label"));
     row.textContent = control.name;
     if (control.kind === "button") {
         row.onclick = () => send("control", index, 1);
@@ -117,8 +117,8 @@ function addControl(control, index) {
 /** @param {State} state */
 function takeState(state) {
     document.title = state.title;
-    find("#text").textContent = state.text;
-    find("#values").textContent = state.underPointer;
+    element("#text").textContent = state.text;
+    element("#values").textContent = state.underPointer;
     state.controls.forEach((control, index) => {
         updates[index] = updates[index] || addControl(control, index);
         updates[index](control);
@@ -136,7 +136,7 @@ function sendEvent(kind, which, isDown, held, { x = 0, y = 0, name = "" } = {}) 
 
 /** @param {{clientX: number, clientY: number}} at */
 function sendPointer(at, isHere = true) {
-    const scale = frameScale(), values = find("#values");
+    const scale = frameScale(), values = element("#values");
     const x = (at.clientX - canvas.clientWidth / 2) * scale + canvas.width / 2;
     const y = (at.clientY - canvas.clientHeight / 2) * scale + canvas.height / 2;
     sendEvent(POINTER, 0, isHere, {}, { x, y });
@@ -227,8 +227,8 @@ canvas.addEventListener("keydown", (event) => {
 });
 canvas.addEventListener("keyup", (event) => releaseKey(event.code));
 canvas.onblur = () => [...keysDown.keys()].forEach(releaseKey);
-find("aside").onpointerup = () => setTimeout(() => canvas.focus());
-find("nav").onclick = ({ target }) => {
+element("aside").onpointerup = () => setTimeout(() => canvas.focus());
+element("nav").onclick = ({ target }) => {
     if (!(target instanceof HTMLButtonElement)) return;
     pressKey({ key: target.value, code: "" });
     releaseKey("");
@@ -239,7 +239,7 @@ find("nav").onclick = ({ target }) => {
 
 /** @param {string} text */
 function say(text) {
-    find("#notice").textContent = text;
+    element("#notice").textContent = text;
     document.body.classList.toggle("gone", Boolean(text));
 }
 
@@ -253,7 +253,7 @@ function connect() {
     own.binaryType = "arraybuffer";
     own.onopen = () => {
         say("");
-        find("#controls").textContent = "";
+        element("#controls").textContent = "";
         updates = [];
         tellSize();
     };

@@ -11,7 +11,7 @@ _Static_assert(ROOM_BEFORE_MESSAGE >= LWS_PRE, "the library writes its header th
 struct session {
     struct watcher watcher;
     uint64_t state_version, download_version;
-    bool wants_download, has_sent_state;
+    bool is_admitted, wants_download, has_sent_state;
     bool keys_down[KEY_COUNT], buttons_down[3];
     char message[LONGEST_MESSAGE];
     size_t message_bytes;
@@ -185,8 +185,11 @@ static int handle(struct lws *connection, enum lws_callback_reasons reason, void
         return !requests_admit_tab(connection);
     case LWS_CALLBACK_ESTABLISHED:
         server_of(connection)->tab_count++;
+        session->is_admitted = true;
         return lws_callback_on_writable(connection) < 0;
     case LWS_CALLBACK_CLOSED:
+        if (!session || !session->is_admitted) // One that was refused is closed too.
+            return 0;
         server_of(connection)->tab_count--;
         release_all(server_of(connection), session);
         return 0;

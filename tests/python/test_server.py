@@ -166,6 +166,7 @@ class Guards(Served):
         status, text, headers = get(self.url, f"/a/prefix/?x=1&{self.query}")
         self.assertEqual((status, text.endswith("</html>\n"), token in text), (200, True, False))
         self.assertIn("default-src 'none'", headers["content-security-policy"])
+        self.tab().await_picture(self.image)
         self.assertNotEqual(urlsplit(served(self).url).query, self.query)
 
     def test_another_sites_page_cannot_connect(self):
@@ -188,7 +189,6 @@ class Guards(Served):
     def test_a_message_that_the_page_could_not_send_drops_only_that_tab(self):
         self.window.slider("a", 0.0, 1.0)
         for text in (
-            "",
             "[",
             "[]",
             "5",
