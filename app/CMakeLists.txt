@@ -47,7 +47,7 @@ if(BATON_WHEEL)
 endif()
 
 # It takes from `app` only what it uses, and so no codec but libpng and TurboJPEG.
-add_library(baton_view SHARED view/calls.c view/controls.c view/render.c view/shapes.c view/show.c)
+add_library(baton_view SHARED view/calls.c view/cameras.c view/controls.c view/render.c view/shapes.c view/show.c)
 add_library(baton::view ALIAS baton_view)
 target_link_libraries(baton_view PRIVATE app)
 target_link_options(baton_view PRIVATE LINKER:--as-needed,--no-undefined,-z,nodelete

@@ -3,26 +3,25 @@
 #include "compose.h"
 
 // Looking first spares most warps from queueing for the atomic.
-template <typename Key> __device__ static void raise_to_warps_most(Key *most, Key key)
+__device__ static void raise_to_warps_most(uint64_t *most, unsigned long long key)
 {
     for (int apart = 16; apart > 0; apart /= 2)
         key = max(key, __shfl_xor_sync(0xffffffff, key, apart));
     if (threadIdx.x % 32 == 0 && key > *most)
-        atomicMax(most, key);
+        atomicMax((unsigned long long *)most, key);
 }
 
 // The grid has a row for each image, of any length: each thread takes every so many pixels.
 extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) take_images(const take_images_params p)
 {
-    using key = unsigned long long;
     const uint32_t pixels = p.size.width * p.size.height;
     survey own = {}, *all = &p.surveys[blockIdx.y];
     for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < pixels;
          i += gridDim.x * blockDim.x)
         take_pixel(&p, blockIdx.y, i, &own);
 
-    raise_to_warps_most((key *)&all->highest, key(own.highest));
-    raise_to_warps_most((key *)&all->lowest_inverted, key(own.lowest_inverted));
+    raise_to_warps_most(&all->highest, own.highest);
+    raise_to_warps_most(&all->lowest_inverted, own.lowest_inverted);
     for (int apart = 16; apart > 0; apart /= 2) {
         own.clipped_count += __shfl_xor_sync(0xffffffff, own.clipped_count, apart);
         own.alphas |= __shfl_xor_sync(0xffffffff, own.alphas, apart);
@@ -54,24 +53,24 @@ extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) flatten(const flatten_
         flatten_pixel(&p, x, y);
 }
 
+// One block.
+extern "C" __global__ void __launch_bounds__(SAMPLE_SIZE)
+    sample_geometry(const take_geometry_params p)
+{
+    take_sample(&p, threadIdx.x);
+    __syncthreads();
+    offer_as_origin(&p, threadIdx.x);
+}
+
 // The grid may be of any size: each thread takes every so many.
 extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK)
     take_geometry(const take_geometry_params p)
 {
     const uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;
     const uint32_t threads = gridDim.x * blockDim.x;
-    double origin[3];
-    uint32_t bounds[6] = {};
     const scale colours = scale_in_use(p.scale, &p.target->colours);
-    find_origin(&p, origin);
     for (uint32_t i = first; i < p.vertex_count; i += threads)
-        take_vertex(&p, i, origin, &colours, bounds);
-    for (uint32_t i = first; i < p.triangle_count; i += threads)
-        take_triangle(&p, i);
-
-    for (int axis = 0; axis < 3 && first == 0; axis++)
-        p.target->origin[axis] = origin[axis];
-#pragma unroll
-    for (int side = 0; side < 6; side++)
-        raise_to_warps_most(&p.target->bounds[side], bounds[side]);
+        take_vertex(&p, i, &colours);
+    for (uint32_t i = first; i < p.element_count; i += threads)
+        take_element(&p, i);
 }

@@ -31,7 +31,7 @@ ON_EITHER void take_pixel(const struct take_images_params *p, int image, uint32_
             store_bits(p->copies + (first + (size_t)c) * (size_t)array.element_bytes,
                        array.element_bytes, bits);
         const uint64_t key = key_of(number_of(array.type, bits));
-        if (c == 3 || key <= key_of(-INFINITY) || key >= key_of(INFINITY))
+        if (c == 3 || !is_key_finite(key))
             continue;
         survey->highest = key > survey->highest ? key : survey->highest;
         survey->lowest_inverted = ~key > survey->lowest_inverted ? ~key : survey->lowest_inverted;
@@ -44,13 +44,15 @@ ON_EITHER void take_pixel(const struct take_images_params *p, int image, uint32_
 
 // Geometry ----------------------------------------------------------------------------------------
 
-// It is stored as this, then the vertices, and then three uint32_t for each triangle.
+#define SAMPLE_SIZE ARRAY_BLOCK
+#define MOST_SAMPLE_TRIES 4096
+
+// A shape is stored as this, then its vertices, and then three uint32_t for each triangle or line.
 struct geometry_header {
     double origin[3]; // What has been taken from each position, so that a float can hold the rest.
-    // The most of x, y and z, and then of their negatives, as ordered_bits gives them. They start
-    // as 0, and stay so if no position is finite.
-    uint32_t bounds[6];
     struct survey colours;
+    // Of the positions that are drawn, from all over the array. One that was not found is NaN.
+    double sample[SAMPLE_SIZE][3];
 };
 
 struct stored_vertex {
@@ -59,70 +61,108 @@ struct stored_vertex {
 };
 
 #define NO_VERTEX UINT32_MAX
-#define ORIGIN_CANDIDATES 1024
 
-// These are given three dimensions, the middle one of size 1.
-struct take_geometry_params {
-    struct strided_array positions, colours, triangles;
-    uint32_t vertex_count, triangle_count;
-    struct scale scale;
-    struct geometry_header *target; // It starts as zeros, but for its survey.
+// Row i is at (i / width, i % width).
+struct rows {
+    struct strided_array array;
+    uint32_t width;
 };
 
-// As unsigned integers, these are in the floats' order.
-ON_EITHER uint32_t ordered_bits(float value)
+struct take_geometry_params {
+    struct rows positions, colours;
+    struct strided_array indices; // With no data, the elements are lines that join the vertices.
+    uint32_t vertex_count, element_count;
+    bool has_elements; // Even if there are none, it is then not points.
+    struct scale scale;
+    struct geometry_header *target;
+};
+
+// With two coordinates, z is 0. A fourth is not used.
+ON_EITHER bool position_at(const struct rows *positions, uint32_t i, double out[3])
 {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> 31 ? ~bits : bits | 1u << 31;
+    for (int axis = 0; axis < 3; axis++)
+        out[axis] =
+            axis < positions->array.channels
+                ? element_at(&positions->array, i / positions->width, i % positions->width, axis)
+                : 0;
+    return isfinite(out[0]) && isfinite(out[1]) && isfinite(out[2]);
 }
 
-ON_EITHER float from_ordered_bits(uint32_t bits)
+// A line's third corner is its second.
+ON_EITHER uint32_t corner_of(const struct take_geometry_params *p, uint32_t element, int corner)
 {
-    return float_of(bits >> 31 ? bits ^ 1u << 31 : ~bits);
+    const double index = !p->indices.data ? element + (corner > 0)
+                                          : element_at(&p->indices, element, 0,
+                                                       corner < p->indices.channels ? corner : 1);
+    return index >= 0 && index < p->vertex_count ? (uint32_t)index : NO_VERTEX;
 }
 
-// Only doubles have digits that an origin would save. It is a finite one, looked for all over,
-// since a scan may begin with a whole sky of NaNs.
-ON_EITHER void find_origin(const struct take_geometry_params *p, double origin[3])
+// An item is a point, or a corner of an element.
+ON_EITHER bool find_drawn_position(const struct take_geometry_params *p, uint32_t item,
+                                   double out[3])
 {
-    for (uint32_t i = 0;
-         p->positions.type == ELEMENT_FLOAT64 && i < p->vertex_count && i < ORIGIN_CANDIDATES;
-         i++) {
-        const uint32_t candidate = (uint32_t)(i * 2654435761ull % p->vertex_count);
-        for (int axis = 0; axis < 3; axis++)
-            origin[axis] = double_of(bits_at(&p->positions, candidate, 0, axis));
-        if (isfinite(origin[0] + origin[1] + origin[2]))
+    if (!p->has_elements)
+        return position_at(&p->positions, item, out);
+    for (int i = 1; i <= 3; i++) { // Its own is the last.
+        const uint32_t vertex = corner_of(p, item / 3, (int)((item + (uint32_t)i) % 3));
+        if (vertex == NO_VERTEX || !position_at(&p->positions, vertex, out))
+            return false;
+    }
+    return true;
+}
+
+// The multiplier is a prime, so no item is tried twice, and a scan's sky of NaNs is soon passed.
+ON_EITHER void take_sample(const struct take_geometry_params *p, uint32_t slot)
+{
+    const uint32_t items = p->has_elements ? 3 * p->element_count : p->vertex_count;
+    double *out = p->target->sample[slot];
+    for (uint32_t i = slot; i < items && i < SAMPLE_SIZE * MOST_SAMPLE_TRIES; i += SAMPLE_SIZE) {
+        if (find_drawn_position(p, (uint32_t)(i * 2654435761ull % items), out))
             return;
     }
-    origin[0] = origin[1] = origin[2] = 0;
+    out[0] = out[1] = out[2] = NAN;
 }
 
-// It widens `bounds` to hold the vertex.
-ON_EITHER void take_vertex(const struct take_geometry_params *p, uint32_t i, const double origin[3],
-                           const struct scale *scale, uint32_t bounds[6])
+// Once the sample is whole. The origin is its median, so no stray point can be taken for it. Only
+// the wider types have digits that an origin would save.
+ON_EITHER void offer_as_origin(const struct take_geometry_params *p, uint32_t slot)
 {
-    float at[3];
-    for (int axis = 0; axis < 3; axis++)
-        at[axis] = (float)(element_at(&p->positions, i, 0, axis) - origin[axis]);
-    struct stored_vertex vertex = {
-        NAN, NAN, NAN, p->colours.data ? bytes_at(&p->colours, scale, i, 0) | OPAQUE : 0};
-    if (isfinite(at[0]) && isfinite(at[1]) && isfinite(at[2])) {
-        vertex.x = at[0], vertex.y = at[1], vertex.z = at[2];
-        for (int side = 0; side < 6; side++) {
-            const uint32_t reach = ordered_bits(side < 3 ? at[side] : -at[side - 3]);
-            bounds[side] = reach > bounds[side] ? reach : bounds[side];
+    struct geometry_header *header = p->target;
+    const bool is_wide =
+        p->positions.array.element_bytes >= 4 && p->positions.array.type != ELEMENT_FLOAT32;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t own = key_of(header->sample[slot][axis]);
+        uint32_t found = 0, lower = 0;
+        for (uint32_t other = 0; is_wide && other < SAMPLE_SIZE; other++) {
+            const uint64_t key = key_of(header->sample[other][axis]);
+            found += is_key_finite(key);
+            lower += is_key_finite(key) && (key < own || (key == own && other < slot));
         }
+        if (found == 0 ? slot == 0 : is_key_finite(own) && lower == found / 2)
+            header->origin[axis] = found == 0 ? 0 : header->sample[slot][axis];
     }
+}
+
+ON_EITHER void take_vertex(const struct take_geometry_params *p, uint32_t i,
+                           const struct scale *scale)
+{
+    const struct rows *colours = &p->colours;
+    const double *origin = p->target->origin;
+    double at[3];
+    (void)position_at(&p->positions, i, at);
+    struct stored_vertex vertex = {(float)(at[0] - origin[0]), (float)(at[1] - origin[1]),
+                                   (float)(at[2] - origin[2]), 0};
+    if (!(isfinite(vertex.x) && isfinite(vertex.y) && isfinite(vertex.z)))
+        vertex.x = vertex.y = vertex.z = NAN;
+    if (colours->array.data)
+        vertex.colour =
+            bytes_at(&colours->array, scale, i / colours->width, i % colours->width) | OPAQUE;
     ((struct stored_vertex *)(p->target + 1))[i] = vertex;
 }
 
-// A negative index has its top bit set, so it is out of range too.
-ON_EITHER void take_triangle(const struct take_geometry_params *p, uint32_t i)
+ON_EITHER void take_element(const struct take_geometry_params *p, uint32_t i)
 {
     uint32_t *indices = (uint32_t *)((struct stored_vertex *)(p->target + 1) + p->vertex_count);
-    for (int corner = 0; corner < 3; corner++) {
-        const uint64_t index = bits_at(&p->triangles, i, 0, corner);
-        indices[3 * (size_t)i + (size_t)corner] = index < NO_VERTEX ? (uint32_t)index : NO_VERTEX;
-    }
+    for (int corner = 0; corner < 3; corner++)
+        indices[3 * (size_t)i + (size_t)corner] = corner_of(p, i, corner);
 }

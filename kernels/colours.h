@@ -33,6 +33,11 @@ ON_EITHER uint64_t key_of(double number)
     return bits >> 63 ? ~bits : bits | 1ull << 63;
 }
 
+ON_EITHER bool is_key_finite(uint64_t key)
+{
+    return key > key_of(-INFINITY) && key < key_of(INFINITY);
+}
+
 ON_EITHER double number_of_key(uint64_t key)
 {
     return double_of(key >> 63 ? key ^ 1ull << 63 : ~key);

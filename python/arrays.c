@@ -62,25 +62,43 @@ PyObject *arrays_show(PyObject *module, PyObject *arguments)
     return is_parsed ? none_unless(result) : NULL;
 }
 
+// The indices are edges if it is of lines, and otherwise triangles.
 PyObject *arrays_geometry(PyObject *module, PyObject *arguments)
 {
     (void)module;
     baton_view *view = NULL;
-    struct array arrays[3] = {0};
-    float point_size = 0;
+    struct array positions = {0}, colours = {0}, indices = {0};
+    baton_view_shapes shapes = {0};
     PyObject *given_scale = NULL;
     baton_view_scale scale = {0};
     struct CUstream_st *stream = NULL;
+    int is_of_lines = 0;
     uint32_t flags = 0;
     baton_view_result result;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O&fOO&I", to_pointer, &view, to_array, &arrays[0],
-                          to_array, &arrays[1], to_array, &arrays[2], &point_size, &given_scale,
-                          to_pointer, &stream, &flags) ||
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&pfOsO&I", to_pointer, &view, to_array, &positions,
+                          to_array, &colours, to_array, &indices, &is_of_lines, &shapes.point_size,
+                          &given_scale, &shapes.name, to_pointer, &stream, &flags) ||
         !to_scale(given_scale, &scale))
         return NULL;
-    const baton_view_shapes shapes = {arrays[0].array, arrays[1].array, arrays[2].array,
-                                      .point_size = point_size,
-                                      .scale = given_scale == Py_None ? NULL : &scale};
-    WITHOUT_GIL(result, baton_view_geometry(view, &shapes, stream, flags));
+    shapes.positions = positions.array;
+    shapes.colors = colours.array;
+    shapes.scale = given_scale == Py_None ? NULL : &scale;
+    const baton_view_array *edges = indices.array.strides ? &indices.array : NULL;
+    if (!is_of_lines)
+        shapes.triangles = indices.array;
+    WITHOUT_GIL(result, is_of_lines ? baton_view_lines(view, &shapes, edges, stream, flags)
+                                    : baton_view_geometry(view, &shapes, stream, flags));
+    return none_unless(result);
+}
+
+PyObject *arrays_remove(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view *view = NULL;
+    const char *name = NULL;
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&s", to_pointer, &view, &name))
+        return NULL;
+    WITHOUT_GIL(result, baton_view_remove(view, name));
     return none_unless(result);
 }

@@ -33,9 +33,10 @@ static PyObject *open_view(PyObject *module, PyObject *arguments)
     baton_view_params params = {0};
     baton_view *view = NULL;
     baton_view_result result;
-    if (!PyArg_ParseTuple(arguments, "(ii)IzzzO&O&fz", &params.width, &params.height, &params.flags,
-                          &params.title, &params.path, &params.device, to_file_name,
-                          &params.timings, to_file_name, &params.trace, &params.fps, &params.serve))
+    if (!PyArg_ParseTuple(arguments, "(ii)IzzzO&O&fzzf", &params.width, &params.height,
+                          &params.flags, &params.title, &params.path, &params.device, to_file_name,
+                          &params.timings, to_file_name, &params.trace, &params.fps, &params.serve,
+                          &params.up, &params.fov))
         return NULL;
     WITHOUT_GIL(result, baton_view_open(&params, &view));
     return result == BATON_VIEW_OK ? PyLong_FromVoidPtr(view) : none_unless(result);
@@ -186,8 +187,10 @@ static PyObject *get_state(PyObject *module, PyObject *address)
     (void)module;
     const baton_view_state state = baton_view_get_state(PyLong_AsVoidPtr(address));
     const baton_view_camera *camera = &state.camera;
+    const baton_view_pose pose = baton_view_pose_of(&state);
+    const double(*k)[3] = pose.intrinsics;
     return Py_BuildValue(
-        "{sN ss s(ii) sK s(ddNNN) sN sN s(ddd(ddd)(ddd)NN)}", "pixel",
+        "{sN ss s(ii) sK s(ddNNN) sN sN s(ddd(ddd)(ddd)NN((ddd)(ddd)(ddd))N)}", "pixel",
         input_describe_pixel(state.pixel), "path", state.path, "size", state.width, state.height,
         "arrays_drawn", (unsigned long long)state.arrays_drawn, "mouse", state.mouse_x,
         state.mouse_y, PyBool_FromLong(state.buttons[0]), PyBool_FromLong(state.buttons[1]),
@@ -197,7 +200,8 @@ static PyObject *get_state(PyObject *module, PyObject *address)
         PyBytes_FromStringAndSize((const char *)state.key_presses, sizeof state.key_presses),
         "camera", camera->yaw, camera->pitch, camera->distance, camera->target[0],
         camera->target[1], camera->target[2], state.eye[0], state.eye[1], state.eye[2],
-        rows_of(state.world_to_camera), rows_of(state.projection));
+        rows_of(state.world_to_camera), rows_of(state.projection), k[0][0], k[0][1], k[0][2],
+        k[1][0], k[1][1], k[1][2], k[2][0], k[2][1], k[2][2], rows_of(pose.camera_to_world));
 }
 
 static PyObject *set_camera(PyObject *module, PyObject *arguments)
@@ -206,11 +210,34 @@ static PyObject *set_camera(PyObject *module, PyObject *arguments)
     baton_view *view = NULL;
     baton_view_camera camera = {0};
     baton_view_result result;
-    if (!PyArg_ParseTuple(arguments, "O&ddd(ddd)", to_pointer, &view, &camera.yaw, &camera.pitch,
+    if (!PyArg_ParseTuple(arguments, "O&|ddd(ddd)", to_pointer, &view, &camera.yaw, &camera.pitch,
                           &camera.distance, &camera.target[0], &camera.target[1],
                           &camera.target[2]))
         return NULL;
-    WITHOUT_GIL(result, baton_view_set_camera(view, &camera));
+    const baton_view_camera *given = PyTuple_Size(arguments) > 1 ? &camera : NULL;
+    WITHOUT_GIL(result, baton_view_set_camera(view, given));
+    return none_unless(result);
+}
+
+static PyObject *look_at(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    baton_view *view = NULL;
+    double eye[3], target[3];
+    baton_view_result result;
+    if (!PyArg_ParseTuple(arguments, "O&(ddd)(ddd)", to_pointer, &view, &eye[0], &eye[1], &eye[2],
+                          &target[0], &target[1], &target[2]))
+        return NULL;
+    WITHOUT_GIL(result, baton_view_look_at(view, eye, target));
+    return none_unless(result);
+}
+
+static PyObject *await_framing(PyObject *module, PyObject *address)
+{
+    (void)module;
+    baton_view *view = PyLong_AsVoidPtr(address);
+    baton_view_result result;
+    WITHOUT_GIL(result, baton_view_await_framing(view));
     return none_unless(result);
 }
 
@@ -248,6 +275,9 @@ PyMODINIT_FUNC PyInit__view(void)
         {"save", save, METH_VARARGS, NULL},
         {"get_state", get_state, METH_O, NULL},
         {"set_camera", set_camera, METH_VARARGS, NULL},
+        {"look_at", look_at, METH_VARARGS, NULL},
+        {"await_framing", await_framing, METH_O, NULL},
+        {"remove", arrays_remove, METH_VARARGS, NULL},
         {"set_effects", set_effects, METH_VARARGS, NULL},
         {"set_text", input_set_text, METH_VARARGS, NULL},
         {"set_title", input_set_title, METH_VARARGS, NULL},

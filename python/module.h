@@ -22,6 +22,7 @@ int to_pointer(PyObject *address, void *out);
 
 PyObject *arrays_show(PyObject *module, PyObject *arguments);
 PyObject *arrays_geometry(PyObject *module, PyObject *arguments);
+PyObject *arrays_remove(PyObject *module, PyObject *arguments);
 
 PyObject *input_set_text(PyObject *module, PyObject *arguments);
 PyObject *input_set_title(PyObject *module, PyObject *arguments);

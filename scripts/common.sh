@@ -60,7 +60,7 @@ unpack_package() {
 }
 
 # build_libwebsockets PREFIX WORK [CMAKE OPTIONS]: from the distribution's source, as a static library
-# with only a plain server in it. Packaged builds all bring TLS along.
+# with no TLS or CGI. Packaged builds all bring TLS along.
 build_libwebsockets() {
     local prefix=$1 work=$2/libwebsockets
     shift 2
@@ -75,7 +75,7 @@ build_libwebsockets() {
     quietly cmake -S "$work"/libwebsockets-*/ -B "$work/build" -DCMAKE_BUILD_TYPE=Release \
         -DCMAKE_INSTALL_PREFIX="$prefix" -DLWS_STATIC_PIC=ON -DDISABLE_WERROR=ON \
         -DLWS_WITH_{SHARED,SSL,CGI,HTTP2,LIBCAP,HTTP_BASIC_AUTH}=OFF \
-        -DLWS_WITHOUT_{CLIENT,TESTAPPS}=ON -DLIBCAP_LIBRARIES= "$@"
+        -DLWS_WITHOUT_TESTAPPS=ON -DLIBCAP_LIBRARIES= "$@"
     quietly cmake --build "$work/build" --parallel "$(nproc)" --target install
 }
 

@@ -14,9 +14,18 @@
 
 // The steps of points.comp.
 #define POINTS_CLEAR 0u
-#define POINTS_FIND_DEPTHS 1u
-#define POINTS_FIND_INDICES 2u
+#define POINTS_CLEAR_DEPTHS 1u
+#define POINTS_TAKE_MESH_DEPTHS 2u
+#define POINTS_FIND_DEPTHS 3u
+#define POINTS_FIND_INDICES 4u
 #define POINT_GRID_WIDTH 4096u
+
+// How many invocations share a line. A few lines are likely to be long ones.
+#define LINE_LANES(count) ((count) < 1024u ? 256u : (count) < 65536u ? 16u : 1u)
+
+// A shape's kind, as base/geometry.h numbers them.
+#define KIND_LINES 1u
+#define KIND_MESH 2u
 
 #define INFINITY_BITS 0x7f800000u
 

@@ -99,7 +99,7 @@ target_link_libraries(fuzz_targets PRIVATE app)
 
 set(python_tests env "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/python"
                  /usr/bin/python3 -B -m unittest)
-baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_display test_geometry test_guest
+baton_run(python_on_cpu WINDOW COMMAND ${python_tests} test_arrays test_clouds test_display test_geometry test_guest
           test_images test_looking test_numbers test_threads test_timings test_window)
 
 baton_run(python_server COMMAND ${python_tests} test_server)
@@ -206,7 +206,7 @@ if(BATON_WITH_CUDA)
         baton_run(${part}_on_stand_in STAND_IN COMMAND "$<TARGET_FILE:${part}_on_stand_in>")
     endforeach()
     baton_run(python_messages COMMAND ${python_tests} test_messages)
-    baton_run(python_on_stand_in STAND_IN WINDOW COMMAND ${python_tests} test_arrays test_display
+    baton_run(python_on_stand_in STAND_IN WINDOW COMMAND ${python_tests} test_arrays test_clouds test_display
               test_guest test_images test_looking test_messages test_numbers test_threads)
     baton_run(python_in_browser STAND_IN COMMAND ${python_tests} test_page)
     baton_run(python_on_gpu GPU COMMAND ${python_tests} test_frameworks)

@@ -1,5 +1,10 @@
 #include "base/input.h"
 
+#include "base/clock.h"
+
+#define DOUBLE_CLICK_US 400e3
+#define DOUBLE_CLICK_REACH 0.015 // Of the screen's height.
+
 static void touch_control(struct input *input, bool is_press)
 {
     const struct box *row = &input->control_rows;
@@ -78,6 +83,19 @@ static void press_button(struct input *input, const struct event *event)
         input->buttons_down[event->which] = event->is_down;
 }
 
+static void note_click(struct input *input)
+{
+    const double moved =
+        hypot(input->pointer_x - input->click_x, input->pointer_y - input->click_y);
+    const bool is_second = clock_us() < input->clicked_at + DOUBLE_CLICK_US &&
+                           moved <= 2 + DOUBLE_CLICK_REACH * input->size.height;
+    input->has_double_clicked |= is_second && !input->holds_camera;
+    input->has_moved_camera |= input->has_double_clicked;
+    input->clicked_at = is_second ? 0 : clock_us();
+    input->click_x = input->pointer_x;
+    input->click_y = input->pointer_y;
+}
+
 void input_add(struct input *input, struct event event)
 {
     bool is_news = event.is_down && *event.name;
@@ -86,6 +104,8 @@ void input_add(struct input *input, struct event event)
     } else if (event.kind == EVENT_BUTTON) {
         press_button(input, &event);
         is_news = input->buttons_down[event.which];
+        if (is_news && event.which == 0)
+            note_click(input);
     } else if (event.kind == EVENT_WHEEL) {
         turn_wheel(input, event.y);
         is_news = true;

@@ -63,7 +63,9 @@ struct input {
     struct look look;
     int held_control; // From 1.
     bool has_pointer;
-    struct extent size; // Of the screen, in pixels.
+    double clicked_at, click_x, click_y; // The left button's last press, on clock_us().
+    bool has_double_clicked;             // There.
+    struct extent size;                  // Of the screen, in pixels.
     double pointer_x, pointer_y;
     bool buttons_down[3];
     bool keys_down[KEY_COUNT];

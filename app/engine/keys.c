@@ -119,6 +119,7 @@ static enum status set_flag(struct viewer *viewer, int key)
     viewer->shows_help ^= key == KEY_F1 || key == '/' || key == '?';
     viewer->params.shows_panel ^= key == 'h';
     viewer->display.input.look.has_auto_range ^= key == 'r';
+    viewer->wants_framing |= key == '0';
     if (key == '0')
         look_fit(&viewer->display.input.look);
     viewer->display.input.wants_to_close |= key == KEY_ESCAPE;
@@ -136,6 +137,7 @@ static const struct binding_row {
         WITH_EFFECTS,
         WITH_SCENE,
         WITH_IMAGES,
+        WITH_GEOMETRY,
         WITH_ZOOM,
         IN_WINDOW,
         IN_PROGRAMS_WINDOW,
@@ -159,7 +161,7 @@ static const struct binding_row {
      .when = WITH_EFFECTS},
     {{"Space", "pause"}, {' '}, .act = set_flag, .when = WITH_SCENE},
     {{"R", "range from the extremes"}, {'r'}, .act = set_flag, .when = WITH_IMAGES},
-    {{"0", "fit the image again"}, {'0'}, .act = set_flag, .when = WITH_ZOOM},
+    {{"0", "fit it all in again"}, {'0'}, .act = set_flag, .when = WITH_ZOOM},
     {{"P", "save a picture"}, {'p'}, .act = set_flag},
     {{"C", "capture timings, or stop"}, {'c'}, .act = toggle_capture, .when = NOT_IN_VIEWS},
     {{"V", "vsync"}, {'v'}, .act = change_screen},
@@ -168,6 +170,7 @@ static const struct binding_row {
     {{"F1", "this help"}, {KEY_F1, '/', '?'}, .act = set_flag},
     {{"Esc", "quit"}, {KEY_ESCAPE}, .act = set_flag, .when = IN_WINDOW},
     {.help = {"Drag, wheel", "orbit or pan, zoom"}},
+    {.help = {"Double click", "orbit about that"}, .when = WITH_GEOMETRY},
     {.help = {"Drop a file", "open that picture"}, .when = IN_PROGRAMS_WINDOW},
 };
 
@@ -182,8 +185,9 @@ static bool applies(const struct binding_row *row, const struct viewer *viewer)
         [NOT_IN_VIEWS] = !viewer->params.is_view,
         [WITH_EFFECTS] = source != SOURCE_IMAGE,
         [WITH_SCENE] = source == SOURCE_SCENE,
+        [WITH_GEOMETRY] = engine_settings(viewer->engine).geometry_room > 0,
         [WITH_IMAGES] = viewer->notes.are_of_images,
-        [WITH_ZOOM] = viewer_can_zoom(viewer),
+        [WITH_ZOOM] = viewer_can_zoom(viewer) || viewer->params.is_view,
         [IN_WINDOW] = !viewer->remote.server,
         [IN_PROGRAMS_WINDOW] = !viewer->remote.server && !viewer->params.is_view,
     };

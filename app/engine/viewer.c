@@ -28,7 +28,7 @@ enum status viewer_open(struct viewer *viewer, const struct viewer_params *param
 {
     viewer->params = *params;
     viewer->caller = engine;
-    viewer->camera = CAMERA_START;
+    viewer->camera = params->is_view ? viewer->camera : CAMERA_START; // A view has set its own.
     viewer->display.params = params->window;
     viewer->display.input.camera = &viewer->camera;
     keys_set_first_values(viewer, &engine.settings.effects);

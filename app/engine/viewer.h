@@ -30,9 +30,10 @@ struct viewer {
     struct hud hud;
     struct camera camera;
 
-    // A view sets these. It gives its controls to the display's input.
+    // These are a view's. It gives its controls to the display's input.
     struct hud_notes notes;
-    bool holds_image; // A drag and the wheel leave it alone.
+    bool wants_framing; // A key asks the view to frame its geometry again.
+    bool holds_image;   // A drag and the wheel leave it alone.
 
     struct control_list controls; // A copy. With no title, the window's names the path.
     bool is_paused, shows_help;

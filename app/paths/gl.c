@@ -23,7 +23,7 @@ struct gl_path {
     CUstream idle; // To unmap on, without a wait for the frames after.
     struct slot slots[MAX_SLOTS];
     baton_resource geometry;
-    uint64_t geometry_version;
+    struct shape_versions copied;
 };
 
 // The frame ---------------------------------------------------------------------------------------
@@ -62,11 +62,13 @@ static enum status show_frame(struct path *base, const struct frame *frame)
 static enum status make_frame_with_geometry(struct path *base, const struct frame *frame)
 {
     struct gl_path *path = (struct gl_path *)base;
-    if (frame->geometry.version != path->geometry_version) {
+    struct shape_versions trial = path->copied;
+    if (next_changed_shape(&frame->geometry, &trial)) {
         TRY(BATON(baton_gl_map(&path->geometry, 1, path->cuda.stream)));
-        TRY(cuda_stage_copy_geometry(&path->cuda, &frame->geometry, path->geometry.buffer));
+        TRY(cuda_stage_copy_geometry(&path->cuda, &frame->geometry, &path->copied,
+                                     path->geometry.buffer));
+        TRY(cuda_poll_stream(path->cuda.stream));
         TRY(BATON(baton_gl_unmap(&path->geometry, 1, path->cuda.stream)));
-        path->geometry_version = frame->geometry.version;
     }
     return make_frame(base, frame);
 }
@@ -79,8 +81,7 @@ static enum status prepare_for_geometry(struct gl_path *path)
                          GL_DYNAMIC_STORAGE_BIT);
     TRY(gl_check("creating the geometry's buffer"));
     path->base.make_frame = make_frame_with_geometry;
-    path->geometry.flags = BATON_RESOURCE_DISCARD;
-    path->geometry_version = 0;
+    path->copied = (struct shape_versions){0};
     return BATON(baton_gl_buffer_register(
         path->cuda.context, &(baton_gl_buffer_params){.buffer = *buffer}, &path->geometry.buffer));
 }

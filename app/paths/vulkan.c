@@ -31,7 +31,7 @@ struct vulkan_path {
 
     baton_resource geometry;
     baton_semaphore *filled; // CUDA signals it.
-    uint64_t geometry_version;
+    struct shape_versions copied;
 };
 
 // The frame ---------------------------------------------------------------------------------------
@@ -120,9 +120,8 @@ static enum status make_frame_with_geometry(struct path *base, const struct fram
     VkSemaphoreSubmitInfo wait, signal;
     slot->shared[to_cuda.resource_count++] = path->geometry;
 
-    if (frame->geometry.version != path->geometry_version)
-        TRY(cuda_stage_copy_geometry(&path->cuda, &frame->geometry, path->geometry.buffer));
-    path->geometry_version = frame->geometry.version;
+    TRY(cuda_stage_copy_geometry(&path->cuda, &frame->geometry, &path->copied,
+                                 path->geometry.buffer));
     TRY(BATON(baton_cuda_release(&to_render, stream)));
     TRY(cuda_poll_stream(stream)); // If a user's kernel faults first, that signal never comes.
 
@@ -146,7 +145,7 @@ static enum status prepare_for_geometry(struct vulkan_path *path)
     TRY(BATON(baton_buffer_create(path->cuda.context, &params, &path->geometry.buffer)));
     baton_buffer_set_owner(path->geometry.buffer, BATON_OWNER_CUDA);
     path->base.make_frame = make_frame_with_geometry;
-    path->geometry_version = 0;
+    path->copied = (struct shape_versions){0};
     return STATUS_OK;
 }
 

@@ -2,10 +2,7 @@
 
 #include "shaders/shared.h"
 
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
+_Static_assert(SHAPE_LINES == KIND_LINES && SHAPE_MESH == KIND_MESH, "they are numbered alike");
 
 // Gives the centre's depth.
 static float aim(const struct camera *camera, const double centre[3], double scale, float right[4],
@@ -18,27 +15,28 @@ static float aim(const struct camera *camera, const double centre[3], double sca
         right[i] = (float)pose.right[i];
         up[i] = (float)pose.up[i];
     }
-    right[3] = (float)dot(offset, pose.right);
-    up[3] = (float)dot(offset, pose.up);
-    return (float)-dot(offset, pose.back);
+    right[3] = (float)dot3(offset, pose.right);
+    up[3] = (float)dot3(offset, pose.up);
+    return (float)-dot3(offset, pose.back);
 }
 
-struct geometry_constants geometry_constants_of(const struct frame *frame)
+struct geometry_constants geometry_constants_of(const struct frame *frame,
+                                                const struct shape *shape)
 {
-    const struct geometry *geometry = &frame->geometry;
     struct geometry_constants out = {
         .scale = (float)(1 / frame->camera.distance),
         .focal_length = (float)camera_pose(&frame->camera).focal_length,
-        .point_size = geometry->point_size,
-        .vertex_count = geometry->vertex_count,
-        .triangle_count = geometry->triangle_count,
+        .point_size = shape->point_size,
+        .vertex_count = shape->vertex_count,
+        .element_count = shape->element_count,
         .size = frame->size,
-        .is_mesh = geometry->is_mesh,
+        .kind = shape->kind,
+        .first_word = (uint32_t)(shape->offset / 16),
     };
     double centre[3];
     for (int i = 0; i < 3; i++) {
-        out.centre[i] = (float)(frame->camera.target[i] - geometry->origin[i]);
-        centre[i] = geometry->origin[i] + out.centre[i];
+        out.centre[i] = (float)(frame->camera.target[i] - shape->origin[i]);
+        centre[i] = shape->origin[i] + out.centre[i];
     }
     out.depth = aim(&frame->camera, centre, out.scale, out.right, out.up);
     out.previous_depth =
@@ -46,8 +44,10 @@ struct geometry_constants geometry_constants_of(const struct frame *frame)
     return out;
 }
 
-struct extent geometry_point_grid(const struct geometry *geometry)
+struct extent shape_point_grid(const struct shape *shape)
 {
-    return (struct extent){POINT_GRID_WIDTH,
-                           (geometry->vertex_count + POINT_GRID_WIDTH - 1) / POINT_GRID_WIDTH};
+    const uint32_t count = shape->kind == SHAPE_LINES
+                               ? shape->element_count * LINE_LANES(shape->element_count)
+                               : shape->vertex_count;
+    return (struct extent){POINT_GRID_WIDTH, (count + POINT_GRID_WIDTH - 1) / POINT_GRID_WIDTH};
 }

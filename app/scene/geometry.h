@@ -12,13 +12,23 @@ struct geometry_constants {
     float right[4], up[4], previous_right[4], previous_up[4];
     float depth, previous_depth; // The centre's.
     float focal_length, point_size;
-    uint32_t vertex_count, triangle_count;
+    uint32_t vertex_count, element_count;
     struct extent size;
-    uint32_t is_mesh;
-    uint32_t step; // What this dispatch does: a POINTS_* or an IMAGE_*.
+    uint32_t kind;
+    uint32_t step;        // What this dispatch does: a POINTS_* or an IMAGE_*.
+    uint32_t first_word;  // The shape's place in the buffer, in vertices.
+    uint32_t first_index; // The number of its first point or element, among those of every shape.
 };
 
-struct geometry_constants geometry_constants_of(const struct frame *frame);
+// But for its step and its first index.
+struct geometry_constants geometry_constants_of(const struct frame *frame,
+                                                const struct shape *shape);
 
-// A grid with an invocation for each point.
-struct extent geometry_point_grid(const struct geometry *geometry);
+// How many points, lines or triangles it has.
+static inline uint32_t shape_drawn_count(const struct shape *shape)
+{
+    return shape->kind == SHAPE_POINTS ? shape->vertex_count : shape->element_count;
+}
+
+// A grid with an invocation for each point, or several for each line.
+struct extent shape_point_grid(const struct shape *shape);

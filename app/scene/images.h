@@ -32,6 +32,13 @@ static inline bool image_has_transparency(const struct stored_image *image)
     return image->survey.alphas == (ALPHA_ABOVE_ZERO | ALPHA_BELOW_ONE);
 }
 
+// Unless its range and its colours are its type's own, or it has no range.
+static inline bool scale_needs_bar(const struct scale *scale)
+{
+    return (!scale->is_default || scale->is_auto || scale->colormap != COLORMAP_GRAY) &&
+           scale->colormap != COLORMAP_LABELS;
+}
+
 // The frame whose cells just hold the largest of them.
 struct extent images_own_size(const struct image_set *set);
 

@@ -148,7 +148,7 @@ static void aim_camera(const struct camera *camera, struct extent size, vec3 eye
 
     mat4 look, projection;
     glm_look(eye, ahead, up, look);
-    glm_perspective(glm_rad(CAMERA_FOV_DEGREES), (float)size.width / (float)size.height, 1, 100,
+    glm_perspective(glm_rad(camera->fov_degrees), (float)size.width / (float)size.height, 1, 100,
                     projection);
     // From OpenGL's clip space to Vulkan's: y runs down, and depth from 0.
     projection[1][1] *= -1;

@@ -7,12 +7,13 @@
 // The frame ---------------------------------------------------------------------------------------
 
 enum status cuda_stage_copy_geometry(const struct cuda_stage *stage,
-                                     const struct geometry *geometry, const baton_buffer *buffer)
+                                     const struct geometry *geometry,
+                                     struct shape_versions *versions, const baton_buffer *buffer)
 {
-    if (geometry->bytes > 0)
-        TRY(CU(cuMemcpyDtoDAsync, baton_buffer_cuda_pointer(buffer), (CUdeviceptr)geometry->data,
-               geometry->bytes, stage->stream));
-    return cuda_poll_stream(stage->stream);
+    for (const struct shape *shape; (shape = next_changed_shape(geometry, versions));)
+        TRY(CU(cuMemcpyDtoDAsync, baton_buffer_cuda_pointer(buffer) + shape->offset,
+               (CUdeviceptr)shape->data, shape->bytes, stage->stream));
+    return STATUS_OK;
 }
 
 enum status cuda_stage_run(struct cuda_stage *stage, const struct frame *frame,

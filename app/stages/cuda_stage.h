@@ -40,10 +40,11 @@ void cuda_stage_release(struct cuda_stage *stage);
 // For an engine that shares its thread with others.
 enum status cuda_stage_resume(struct cuda_stage *stage);
 
-// Copies a frame's geometry into a buffer that graphics will read, and waits. The stream may hold a
-// user's code, so graphics must not be the one to wait.
+// Queues copies of the shapes that have changed, into a buffer that graphics will read. The stream
+// may hold a user's code, so the host must wait for them, and not graphics.
 enum status cuda_stage_copy_geometry(const struct cuda_stage *stage,
-                                     const struct geometry *geometry, const baton_buffer *buffer);
+                                     const struct geometry *geometry,
+                                     struct shape_versions *versions, const baton_buffer *buffer);
 
 // Queues any pass, and the effects, on the stream.
 enum status cuda_stage_run(struct cuda_stage *stage, const struct frame *frame,

@@ -141,7 +141,7 @@ baton_view_result baton_view_pace(baton_view *view)
     if (status != STATUS_OK || !baton_view_is_open(view))
         return result_of(status);
     view_await_turn(view, view->screen_period_us);
-    return result_of(inbox_await(view_inbox(view)));
+    return result_of(view_await_arrays(view));
 }
 
 // Opening and closing -----------------------------------------------------------------------------
@@ -163,7 +163,7 @@ static enum status take_params(baton_view *view, const baton_view_params *params
 {
     const int width = params->width;
     const int height = params->height;
-    int path = PATH_AUTO;
+    int path = PATH_AUTO, up = UP_Y;
     TRY(CHECK_RESERVED(params));
     if (params->flags & ~(uint32_t)KNOWN_FLAGS)
         return FAIL(STATUS_BAD_INPUT, "this release does not know the flags 0x%x", params->flags);
@@ -177,7 +177,15 @@ static enum status take_params(baton_view *view, const baton_view_params *params
         return FAIL(STATUS_BAD_INPUT, "\"%s\" names no GPU: give " DEVICE_NAMES, params->device);
     if (params->path)
         TRY(find_name(path_names, PATH_AUTO + 1, "path", params->path, &path));
+    if (params->up)
+        TRY(find_name(up_names, UP_AXIS_COUNT, "axis", params->up + (*params->up == '+'), &up));
+    if (params->fov != 0 && !(params->fov >= 0.1f && params->fov <= 170))
+        return FAIL(STATUS_BAD_INPUT, "the field of view is from 0.1 to 170 degrees, not %g",
+                    params->fov);
 
+    view->home = CAMERA_START;
+    view->home.up = (enum up_axis)up;
+    view->home.fov_degrees = params->fov > 0 ? params->fov : DEFAULT_FOV_DEGREES;
     view->process = process;
     view->flags = params->flags;
     view->is_served =
@@ -197,8 +205,7 @@ static enum status take_params(baton_view *view, const baton_view_params *params
     pthread_mutex_init(&view->posting, NULL);
     pthread_mutex_init(&view->controls.lock, NULL);
     pthread_mutex_init(&view->images.lock, NULL);
-    pthread_mutex_init(&view->shapes.lock, NULL);
-    view->images.converter = view->shapes.converter = &view->converter;
+    view->images.converter = &view->converter;
     return (enum status)baton_view_set_title(view, params->title);
 }
 
@@ -212,7 +219,10 @@ static enum status destroy_view(void *argument)
     view_shut(view);
     view_unlist(view);
     inbox_close(&view->images);
-    inbox_close(&view->shapes);
+    for (int i = 0; i < view->shape_count; i++) {
+        inbox_close(&view->named[i]->inbox);
+        free(view->named[i]);
+    }
     block_drop(&view->still.pixels);
     converter_close(&view->converter);
     block_drop(&view->snapshot.pixels);
@@ -307,7 +317,7 @@ static enum status read_when_ready(baton_view *view, void *argument)
     struct snapshot *out = argument;
     if (view->snapshot.pixels && view->snapshot.pixels->holders > 1) // Another thread is saving it.
         block_drop(&view->snapshot.pixels);
-    TRY(inbox_await(view_inbox(view)));
+    TRY(view_await_arrays(view));
     TRY(view_read(view, &view->snapshot));
     *out = (struct snapshot){block_hold(view->snapshot.pixels), view->snapshot.settings};
     return STATUS_OK;
@@ -359,29 +369,6 @@ baton_view_state baton_view_get_state(const baton_view *view)
     const baton_view_state state = view->state;
     pthread_mutex_unlock(lock);
     return state;
-}
-
-static enum status move_camera(baton_view *view, void *argument)
-{
-    const baton_view_camera *wanted = argument;
-    struct camera *camera = &view->viewer.camera;
-    *camera = (struct camera){(float)wanted->yaw, (float)wanted->pitch, wanted->distance,
-                              .is_free = true};
-    memcpy(camera->target, wanted->target, sizeof camera->target);
-    view->has_chosen_camera = view->is_stale = true;
-    (void)atomic_compare_exchange_strong(&view->drag, &(int){DRAG_BOTH}, DRAG_CAMERA);
-    view_publish(view);
-    return STATUS_OK;
-}
-
-baton_view_result baton_view_set_camera(baton_view *view, const baton_view_camera *camera)
-{
-    if (!camera || !(camera->distance > 0) ||
-        !isfinite(camera->yaw + camera->pitch + camera->distance + camera->target[0] +
-                  camera->target[1] + camera->target[2]))
-        return result_of(
-            FAIL(STATUS_BAD_INPUT, "a camera's numbers must be finite, and its distance above 0"));
-    return result_of(view_run(view, move_camera, (void *)camera));
 }
 
 static enum status keep_effects(baton_view *view, void *argument)

@@ -11,7 +11,7 @@ struct converter {
     struct converter_gpu {
         struct baton_context *context;
         struct CUmod_st *module;
-        struct CUfunc_st *take_images, *take_geometry;
+        struct CUfunc_st *take_images, *sample_geometry, *take_geometry;
     } gpus[MAX_GPUS];
 };
 
@@ -35,6 +35,9 @@ enum status find_place(const void *address, struct place *out);
 enum status converter_prepare(struct converter *converter, struct place place);
 enum status converter_clear(struct converter *converter, struct place place, void *address,
                             size_t bytes);
+// To a GPU, from pinned memory.
+enum status converter_upload(struct converter *converter, struct place place, void *to,
+                             const void *from, size_t bytes);
 enum status converter_take_images(struct converter *converter, struct place place,
                                   struct take_images_params params);
 enum status converter_take_geometry(struct converter *converter, struct place place,
@@ -45,8 +48,9 @@ void converter_close(struct converter *converter);
 #define find_place(address, out) ((void)(address), (out)->device = ON_HOST, STATUS_OK)
 #define converter_prepare(converter, place) ((void)(converter), STATUS_OK)
 #define converter_clear(converter, place, address, bytes) (memset(address, 0, bytes), STATUS_OK)
+#define converter_upload(converter, place, to, from, bytes) FAIL_NO_TOOLKIT()
 #define converter_take_images(converter, place, params) (reference_take_images(params), STATUS_OK)
 #define converter_take_geometry(converter, place, params) \
-    (reference_take_geometry(params), STATUS_OK)
+    (reference_sample_geometry(params), reference_take_geometry(params), STATUS_OK)
 #define converter_close(converter) ((void)(converter))
 #endif

@@ -59,6 +59,7 @@ static enum status load_kernels(struct converter_gpu *gpu)
     if (!gpu->module)
         TRY(CU(cuModuleLoadData, &gpu->module, arrays_module()));
     TRY(CU(cuModuleGetFunction, &gpu->take_images, gpu->module, "take_images"));
+    TRY(CU(cuModuleGetFunction, &gpu->sample_geometry, gpu->module, "sample_geometry"));
     return CU(cuModuleGetFunction, &gpu->take_geometry, gpu->module, "take_geometry");
 }
 
@@ -102,6 +103,13 @@ enum status converter_clear(struct converter *converter, struct place place, voi
     return STATUS_OK;
 }
 
+enum status converter_upload(struct converter *converter, struct place place, void *to,
+                             const void *from, size_t bytes)
+{
+    return IN_CONTEXT(converter->gpus[place.device].context,
+                      CU(cuMemcpyHtoDAsync, (CUdeviceptr)to, from, bytes, place.stream));
+}
+
 // With a row of blocks for each of the arrays.
 static enum status launch(CUfunction kernel, int arrays, uint32_t length, void *params,
                           CUstream stream)
@@ -128,10 +136,12 @@ enum status converter_take_geometry(struct converter *converter, struct place pl
                                     struct take_geometry_params params)
 {
     if (place.device == ON_HOST) {
+        reference_sample_geometry(params);
         reference_take_geometry(params);
         return STATUS_OK;
     }
     const struct converter_gpu *gpu = &converter->gpus[place.device];
-    const uint32_t rows = params.vertex_count + params.triangle_count;
+    const uint32_t rows = params.vertex_count + params.element_count;
+    TRY(IN_CONTEXT(gpu->context, launch(gpu->sample_geometry, 1, 0, &params, place.stream)));
     return IN_CONTEXT(gpu->context, launch(gpu->take_geometry, 1, rows, &params, place.stream));
 }

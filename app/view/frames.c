@@ -6,12 +6,6 @@
 #include "view/state.h"
 
 #define HEADLESS_STEP_SECONDS (1.0 / 60)
-#define LEAST_GEOMETRY_ROOM 4096
-
-struct inbox *view_inbox(baton_view *view)
-{
-    return view->shows_images ? &view->images : &view->shapes;
-}
 
 // Settings ----------------------------------------------------------------------------------------
 
@@ -27,20 +21,6 @@ struct settings view_blank_settings(const baton_view *view, struct settings from
                              .shares_context = true};
 }
 
-// It grows by half, so that a count that creeps up seldom makes the buffers anew. Drivers' limits
-// are powers of two, so it passes one only when the geometry does.
-static size_t geometry_room(size_t room, size_t bytes)
-{
-    if (room >= bytes && room > 0)
-        return room;
-    size_t power = LEAST_GEOMETRY_ROOM;
-    while (power <= bytes)
-        power *= 2;
-    const size_t grown = room + room / 2, most = power - LEAST_GEOMETRY_ROOM;
-    const size_t spare = grown < most ? grown : most;
-    return round_up(bytes < spare ? spare : bytes + 1, LEAST_GEOMETRY_ROOM);
-}
-
 // `shown` is what a frame of images would show.
 static struct settings settings_for(const baton_view *view, enum content content,
                                     struct pass_needs needs, const struct image_set *shown)
@@ -54,8 +34,7 @@ static struct settings settings_for(const baton_view *view, enum content content
     for (int i = 0; settings.source == SOURCE_LIGHT && i < shown->count; i++)
         settings.effects.has_transparency |= image_has_transparency(&shown->images[i]);
     settings.pass = needs;
-    settings.geometry_room =
-        content == CONTENT_GEOMETRY ? geometry_room(view->geometry_room, view->geometry.bytes) : 0;
+    settings.geometry_room = content == CONTENT_GEOMETRY ? view_geometry_room(view) : 0;
     settings.composes_on_host =
         view->shuns_kernels || (settings.composes_on_host && shown->count == 0);
     if (view_is_headless(view) && view->asked_size.width == 0)
@@ -138,6 +117,7 @@ static enum status get_ready(baton_view *view, enum content content, struct pass
     if (!view_has_screen(view))
         return STATUS_OK;
     TRY(viewer_take_input(&view->viewer));
+    view_follow_user(view, content);
     if (*refusal)
         return STATUS_OK;
     view->effects[content] = engine_settings(view->engine).effects;
@@ -183,6 +163,9 @@ static enum status draw(baton_view *view, enum content content, struct pass_need
     TRY(get_ready(view, content, needs, refusal));
     if (!*refusal && view_fetch_arrays(view, content) != STATUS_OK)
         *refusal = failure_take();
+    view->has_undrawn_shapes &= content != CONTENT_GEOMETRY;
+    if (*refusal && content == CONTENT_GEOMETRY && !pass.run)
+        view_drop_outgrown_shapes(view);
     if (*refusal)
         return STATUS_OK;
     view->content = content;
@@ -192,7 +175,7 @@ static enum status draw(baton_view *view, enum content content, struct pass_need
     TRY(view_write_notes(view, content));
     const struct frame_request request = {
         .pass = pass,
-        .geometry = content == CONTENT_GEOMETRY ? view->geometry : (struct geometry){0},
+        .geometry = {view->shapes, content == CONTENT_GEOMETRY ? view->shape_count : 0},
         .shown = content >= CONTENT_LIGHT ? &view->shown : NULL,
     };
     return make_frame(view, request, is_asked_for);
@@ -227,32 +210,21 @@ static enum status draw_still(baton_view *view)
 enum status view_render(baton_view *view, struct pass_needs needs, struct pass pass,
                         const char **refusal)
 {
-    enum upload_state upload = UPLOAD_NONE;
-    TRY(inbox_await(&view->shapes));
-    TRY(inbox_look(&view->shapes, &upload));
-    if (upload == UPLOAD_READY)
-        TRY(view_take_arrays(view, &view->shapes));
-    return draw(view, view->shapes.taken ? CONTENT_GEOMETRY : CONTENT_SCENE, needs, pass, true,
+    TRY(view_take_shapes(view, true));
+    return draw(view, view->has_geometry ? CONTENT_GEOMETRY : CONTENT_SCENE, needs, pass, true,
                 refusal);
-}
-
-// Geometry that is to go through a pass waits for the next render, or it would flicker.
-enum status view_look_in(baton_view *view, struct inbox *inbox, enum upload_state *out)
-{
-    *out = UPLOAD_NONE;
-    return view->has_pass && inbox == &view->shapes ? STATUS_OK : inbox_look(inbox, out);
 }
 
 enum status view_redraw(baton_view *view)
 {
-    struct inbox *inbox = view_inbox(view);
+    const bool shows_images = view->shows_images;
     enum content content = view->content;
     const char *refusal = NULL;
     enum upload_state upload = UPLOAD_NONE;
-    TRY(view_look_in(view, inbox, &upload));
+    TRY(view_look(view, &upload));
     if (upload == UPLOAD_READY) {
-        TRY(view_take_arrays(view, inbox));
-        content = inbox == &view->shapes ? CONTENT_GEOMETRY
+        TRY(shows_images ? view_take_images(view) : view_take_shapes(view, false));
+        content = !shows_images          ? CONTENT_GEOMETRY
                   : view->shown.is_light ? CONTENT_LIGHT
                                          : CONTENT_IMAGE;
     } else if (view->is_frozen) { // The keys are for the frames that will follow.
@@ -274,7 +246,7 @@ enum status view_redraw(baton_view *view)
 enum status view_read(baton_view *view, struct snapshot *out)
 {
     enum upload_state upload = UPLOAD_NONE;
-    TRY(view_look_in(view, view_inbox(view), &upload));
+    TRY(view_look(view, &upload));
     if (upload == UPLOAD_READY || !engine_has_frame(view->engine) ||
         (view->is_stale && !view->is_frozen))
         TRY(view_redraw(view));

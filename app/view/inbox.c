@@ -100,7 +100,9 @@ enum status inbox_begin(struct inbox *inbox, struct place place, struct label la
     if (status == STATUS_OK)
         status = gpu_event_follow(&buffer->written, inbox->converter, place);
     for (int part = 0; part < PART_COUNT && status == STATUS_OK; part++) {
-        if (label.bytes[part] > 0)
+        if (part == HOST_PART && label.is_pinned)
+            status = block_fit_pinned(&buffer->parts[part], place.device, label.bytes[part]);
+        else if (label.bytes[part] > 0)
             status = block_fit(&buffer->parts[part], part == GPU_PART ? place.device : ON_HOST,
                                label.bytes[part]);
     }
@@ -167,7 +169,7 @@ enum status inbox_read(const struct inbox *inbox, int part, size_t offset, void 
 {
     const struct block *whole = inbox->taken->parts[part];
     const struct block piece = {(char *)whole->address + offset, .device = whole->device,
-                                .context = whole->context};
+                                .context = whole->context, .stream = whole->stream};
     if (piece.device != ON_HOST)
         return block_copy(&piece, &(struct block){out, .device = ON_HOST}, bytes);
     memcpy(out, piece.address, bytes);

@@ -33,8 +33,9 @@ struct label {
     int image_count;
     bool is_light;
 
-    struct geometry geometry;
-    struct stored_image colours; // The geometry's. It has no size if there are none.
+    struct shape shape;
+    bool is_pinned;              // The host's part is on its way to the GPU's.
+    struct stored_image colours; // The shape's. It has no size if there are none.
 };
 
 struct staging_buffer {

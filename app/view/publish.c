@@ -57,6 +57,7 @@ void view_publish(baton_view *view)
     memcpy(state.key_presses, input->key_presses, sizeof input->key_presses);
     describe_camera(&view->viewer.camera, &state);
 
+    view->follows_geometry = view_follows_geometry(view);
     view->screen_period_us = view->fps_period_us > 0 || !settings.vsync
                                  ? view->fps_period_us
                                  : 1e6 / view->viewer.display.refresh_rate;

@@ -1,6 +1,6 @@
 // baton_view_show and baton_view_show_grid.
 #include "base/text.h"
-#include "view/arrays.h"
+#include "view/posting.h"
 
 static const struct role image_role = {
     "an image", "height x width x 1, 3 or 4, of up to 16384 a side", 3, ANY_TYPE, CHANNEL_COUNTS, 1,
@@ -74,16 +74,9 @@ static enum status measure(baton_view *view, const baton_view_picture *pictures,
 
 static void note_batch(const struct batch *batch, size_t offset, struct stored_image *out)
 {
-    const struct strided_array *given = &batch->image.array;
-    const int64_t pixel = (int64_t)given->channels * given->element_bytes;
     for (int i = 0; i < batch->count; i++) {
         out[i] = batch->image;
-        out[i].array =
-            (struct strided_array){NULL,
-                                   {batch->image.size.width * pixel, pixel, given->element_bytes},
-                                   given->type,
-                                   given->element_bytes,
-                                   given->channels};
+        out[i].array = array_compacted(batch->image.array, NULL, batch->image.size.width);
         out[i].part = part_for(batch->place);
         out[i].offset = offset + (size_t)i * batch->image_bytes;
     }

@@ -6,6 +6,7 @@
 #include "base/limiter.h"
 #include "engine/viewer.h"
 #include "measure/captures/recorder.h"
+#include "view/framing.h"
 #include "view/inbox.h"
 
 #define DEFAULT_VIEW_SIZE ((struct extent){1280, 720})
@@ -29,6 +30,16 @@ enum {
 
 #define MOST_EVENTS 256
 
+#define SHAPE_NAME_BYTES 96
+
+struct named_shape {
+    char name[SHAPE_NAME_BYTES]; // These two are the callers'.
+    bool is_in_use;
+    struct inbox inbox;
+    struct bulk bulk; // The rest are of the one that was last taken.
+    size_t room;      // In the renderer's buffer.
+};
+
 struct baton_view {
     // Fixed once it has opened.
     pid_t process;
@@ -45,10 +56,15 @@ struct baton_view {
 
     // Both threads use these.
     struct converter converter;
-    struct inbox images, shapes;
-    atomic_bool shows_images;  // The latest call was to show one.
-    atomic_bool has_pass;      // The last frame had one, and no image has been given since.
-    atomic_bool shuns_kernels; // It has been given an array for which struct place says so.
+    struct inbox images;
+    struct named_shape *named[MOST_SHAPES];
+    atomic_int shape_count; // It only rises.
+    atomic_bool
+        is_framing_due; // Geometry has been given since the thread last took any for the camera.
+    atomic_bool follows_geometry; // The camera does.
+    atomic_bool shows_images;     // The latest call was to show one.
+    atomic_bool has_pass;         // The last frame had one, and no image has been given since.
+    atomic_bool shuns_kernels;    // It has been given an array for which struct place says so.
     atomic_bool is_open, should_close;
     atomic_int callers_gpu; // That of the first array on one, or until then the current one, or -1.
     atomic_bool has_had_gpu_array;
@@ -82,13 +98,14 @@ struct baton_view {
     double drawn_at;
     bool was_asked_for; // That frame was, by baton_view_render.
 
-    struct image_set shown;   // These two are in the buffers that were last taken.
-    struct image_set colours; // The geometry's.
+    struct image_set shown;   // These three are in the buffers that were last taken.
+    struct image_set colours; // A shape's, for the colour bar.
+    struct shape shapes[MOST_SHAPES];
+    bool has_geometry, has_undrawn_shapes;
     bool has_told_of_blank_alpha, has_told_of_clipping;
-    struct geometry geometry;
-    size_t geometry_room;
-    struct camera framing;  // Where the camera was last put to frame the geometry.
-    bool has_chosen_camera; // Through baton_view_set_camera.
+    struct camera framing; // Where the camera was last put to frame the geometry.
+    struct camera home;    // Where it started, or the caller last put it.
+    bool has_chosen_camera;
 
     struct snapshot still;
     struct snapshot snapshot; // What baton_view_read gives, so it changes only in that call.
@@ -132,21 +149,38 @@ struct settings view_blank_settings(const baton_view *view, struct settings from
 // For baton_view_render. If no path can make such a frame, *refusal says why, and the view goes on.
 enum status view_render(baton_view *view, struct pass_needs needs, struct pass pass,
                         const char **refusal);
-// Whether the inbox has an array to draw with no call from the caller.
-enum status view_look_in(baton_view *view, struct inbox *inbox, enum upload_state *out);
-// Draws such an array from the latest inbox, or else what was drawn last.
+// Draws what view_look finds ready, or else what was drawn last.
 enum status view_redraw(baton_view *view);
 // The last frame, once all that is ready has been drawn.
 enum status view_read(baton_view *view, struct snapshot *out);
-// The inbox of the caller's latest call.
-struct inbox *view_inbox(baton_view *view);
 
-// contents.c
+// contents.c. The first three look at what the caller's latest call was for: images, or shapes.
 
-// Takes the inbox's newest arrays, which must be ready.
-enum status view_take_arrays(baton_view *view, struct inbox *inbox);
+// Whether there is any to draw with no call from the caller.
+enum status view_look(baton_view *view, enum upload_state *out);
+bool view_has_more_coming(baton_view *view);
+// Any thread may call it.
+enum status view_await_arrays(baton_view *view);
+
+// These take the newest that are ready. With `awaits`, that is the last that were given.
+enum status view_take_images(baton_view *view);
+enum status view_take_shapes(baton_view *view, bool awaits);
+
+size_t view_geometry_room(const baton_view *view);
+// Its vertices and indices, on that device.
+enum status view_shape_data(struct named_shape *named, int device, const void **out);
 // Puts a frame's arrays where the running path needs them. The caller may have left no room there.
 enum status view_fetch_arrays(baton_view *view, enum content content);
+// After a refusal, so that the other shapes can be drawn.
+void view_drop_outgrown_shapes(baton_view *view);
+
+// cameras.c
+
+bool view_follows_geometry(const baton_view *view);
+// Frames the shapes, unless the camera has been chosen or moved.
+void view_follow_geometry(baton_view *view);
+// Acts on the user's key, or double click.
+void view_follow_user(baton_view *view, enum content content);
 
 // notes.c
 

@@ -114,7 +114,7 @@ enum status view_start(baton_view *view, const baton_view_params *params)
     view->next = views;
     views = view;
     view->content = CONTENT_IMAGE;
-    view->viewer.camera = CAMERA_START;
+    view->viewer.camera = view->home;
     view->recorder.timings.has_passes = view->recorder.outlives_captures = true;
     TRY(ignore_other_threads_graphs());
     TRY(recorder_open(&view->recorder,
@@ -222,12 +222,11 @@ static enum status tend(baton_view *view, double *idle_us)
         return close_window(view);
 
     enum upload_state upload = UPLOAD_NONE;
-    TRY(view_look_in(view, view_inbox(view), &upload));
+    TRY(view_look(view, &upload));
     double draw_at = upload == UPLOAD_READY ? view->screen_turns.next_due_at : INFINITY;
     // A window's frame takes the GPU from the caller, so while that is behind, every other turn
     // passes.
-    if (view_has_window(view) && view->fps_period_us == 0 &&
-        inbox_has_more_coming(view_inbox(view)))
+    if (view_has_window(view) && view->fps_period_us == 0 && view_has_more_coming(view))
         draw_at += view->screen_period_us;
     if (view_has_screen(view)) {
         const struct display *display = &view->viewer.display;

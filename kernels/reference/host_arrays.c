@@ -69,13 +69,19 @@ void reference_flatten(struct flatten_params params)
     parallel_rows(size.width, size.height, flatten_row, &params);
 }
 
+void reference_sample_geometry(struct take_geometry_params params)
+{
+    for (uint32_t slot = 0; slot < SAMPLE_SIZE; slot++)
+        take_sample(&params, slot);
+    for (uint32_t slot = 0; slot < SAMPLE_SIZE; slot++)
+        offer_as_origin(&params, slot);
+}
+
 void reference_take_geometry(struct take_geometry_params params)
 {
-    struct geometry_header *header = params.target;
-    const struct scale colours = scale_in_use(params.scale, &header->colours);
-    find_origin(&params, header->origin);
+    const struct scale colours = scale_in_use(params.scale, &params.target->colours);
     for (uint32_t i = 0; i < params.vertex_count; i++)
-        take_vertex(&params, i, header->origin, &colours, header->bounds);
-    for (uint32_t i = 0; i < params.triangle_count; i++)
-        take_triangle(&params, i);
+        take_vertex(&params, i, &colours);
+    for (uint32_t i = 0; i < params.element_count; i++)
+        take_element(&params, i);
 }

@@ -25,7 +25,7 @@ TYPES = [
     "int16",
     "uint16",
 ]
-FLOATS, INDICES = TYPES[:4], TYPES[6:10]
+INTEGERS = [name for name in TYPES if "int" in name]
 INTERFACE_KINDS = {"i": "int", "u": "uint", "f": "float", "c": "complex"}
 PILLOW_MODES = ("1", "L", "I", "F", "RGB", "RGBA")  # The rest hold indices, or other colours.
 
@@ -205,23 +205,9 @@ def describe(array: Any, role: str, types: list[str], stream: int | None = None)
     streams = {each or LEGACY_STREAM for each in (stream, found.stream) if each is not None}
     if found.is_on_gpu and len(streams) > 1:
         if not hasattr(array, "__dlpack__"):
-            raise ValueError(f"{role} must be on the same stream as the positions")
+            raise ValueError(f"{role} must be on the same stream as the rest of the shape")
         # Its producer then makes that stream wait.
         found = from_dlpack(array.detach() if hasattr(array, "detach") else array, stream or 0)
     if found.type not in types:
         raise TypeError(f"{role} must be of {', '.join(types)}, not of {found.type}")
     return found
-
-
-def as_rows(array: Any, role: str, types: list[str], stream: int | None = None) -> Array:
-    """With two dimensions. A batch of one is dropped, and a single column gains its dimension."""
-    rows = describe(array, role, types, stream)
-    if len(rows.shape) == 3 and rows.shape[0] == 1:
-        return rows._replace(shape=rows.shape[1:], strides=rows.strides[1:])
-    if len(rows.shape) == 1:
-        return rows._replace(
-            shape=(rows.shape[0], 1 if rows.shape[0] else 3), strides=(*rows.strides, 0)
-        )
-    if len(rows.shape) != 2:
-        raise ValueError(f"{role} must have a row for each, not the shape {rows.shape}")
-    return rows

@@ -54,13 +54,15 @@ class Mouse(NamedTuple):
 
 
 class Camera(NamedTuple):
-    """It orbits its target, with y up. With a yaw and a pitch of 0 radians, it looks along -z.
+    """It orbits its target. With y up, and a yaw and a pitch of 0 radians, it looks along -z.
 
-    A positive yaw moves the eye towards +x, and a positive pitch moves it up. It sees 38 degrees from
-    top to bottom.
+    A positive yaw moves the eye to its right, and a positive pitch moves it up. The rest follow from
+    the first four, and setting a window's camera ignores them.
 
-    The matrices are 4 x 4 rows, for column vectors, as OpenGL has them. They and `eye` follow from
-    the rest, and setting a window's camera ignores them.
+    Attributes:
+        world_to_camera, projection: 4 x 4 rows, for column vectors, as OpenGL has them.
+        intrinsics: 3 x 3, in the frame's pixels, with a pixel's centre at + 0.5.
+        camera_to_world: 4 x 4. It and `intrinsics` are in OpenCV's axes: x right, y down and z ahead.
     """
 
     yaw: float
@@ -70,3 +72,5 @@ class Camera(NamedTuple):
     eye: tuple[float, ...] = ()
     world_to_camera: Matrix = ()
     projection: Matrix = ()
+    intrinsics: Matrix = ()
+    camera_to_world: Matrix = ()

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
-from . import _arrays, _images, _notices, _view
+from . import _arrays, _images, _notices, _shapes, _view
 from ._eager import eager
 from ._frame import IMAGES, Frame
 from ._handle import Handle, close_those_due, functions
@@ -65,6 +65,8 @@ class Window:
         shortcuts: With False, every key but Esc is yours alone.
         drag: What a drag and the wheel move: "image", "camera" or "none". By default they move
             both, until you use `camera`, which leaves them only that.
+        up: The world's axis that is up, such as "z" or "-y".
+        fov: The camera's field of view, in degrees from top to bottom.
         timings: A .csv file for each frame's times.
         trace: A .json file for Perfetto.
     """
@@ -101,6 +103,8 @@ class Window:
         hud: bool = False,
         shortcuts: bool = True,
         drag: str | None = None,
+        up: str = "y",
+        fov: float = 38,
         timings: FileName | None = None,
         trace: FileName | None = None,
     ) -> None:
@@ -121,7 +125,7 @@ class Window:
         functions.refuse_opening()
         try:
             address = _view.open(
-                (width, height), flags, title, path, gpu, csv, json, fps or 0, port
+                (width, height), flags, title, path, gpu, csv, json, fps or 0, port, up, fov
             )
             self._handle = Handle(address)
             weakref.finalize(self, self._handle.close).atexit = False
@@ -247,20 +251,26 @@ class Window:
 
     @eager
     def _geometry(
-        self, positions: Any, colors: Any, faces: Any, size: float, scale: _images.Scale | None
+        self,
+        arrays: tuple[Any, Any, Any],
+        role: str,
+        size: float,
+        name: str,
+        scale: _images.Scale | None,
     ) -> None:
-        points = _arrays.as_rows(positions, "positions", _arrays.FLOATS)
-        stream = points.stream or 0
-        others = [
-            None if array is None else _arrays.as_rows(array, role, types, stream)
-            for array, role, types in [
-                (colors, "colors", _arrays.TYPES),
-                (faces, "faces", _arrays.INDICES),
-            ]
-        ]
-        flags = _flags_for(points, *others)
-        rest = (each and each.for_view() for each in others)
-        self._draw(_view.geometry, points.for_view(), *rest, size, scale, stream, flags)
+        shape = _shapes.as_shape(*arrays, role)
+        parts = shape.positions, shape.colors, shape.indices
+        described = (part and part.for_view() for part in parts)
+        self._draw(
+            _view.geometry,
+            *described,
+            role == "edges",
+            size,
+            scale,
+            name,
+            shape.stream,
+            _flags_for(*parts),
+        )
 
     def points(
         self,
@@ -268,18 +278,22 @@ class Window:
         colors: Any = None,
         size: float = 2,
         *,
+        name: str = "",
         range: Range = None,
         colormap: str | None = None,
     ) -> None:
-        """Makes the scene these points, and shows it as `show` would. The camera frames them.
+        """Puts these points in the scene, and shows it as `show` would. The camera frames its bulk.
 
         Args:
-            positions: N x 3 floats, with y up. A point that is not finite is left out.
-            colors: N x 1, 3 or 4, as an image's are, and on the same device.
+            positions: N x 2, 3 or 4 numbers, or H x W x 3. A point that is not finite is left out.
+            colors: One for each, as an image's are, or one for all. They may be on the host.
             size: In pixels, from 1 to 64.
+            name: They replace the shape of that name.
             range, colormap: For the colours, as `show` has them.
         """
-        self._geometry(positions, colors, None, size, _images.as_scale(range, colormap))
+        self._geometry(
+            (positions, colors, None), "faces", size, name, _images.as_scale(range, colormap)
+        )
 
     def mesh(
         self,
@@ -287,18 +301,42 @@ class Window:
         faces: Any,
         colors: Any = None,
         *,
+        name: str = "",
         range: Range = None,
         colormap: str | None = None,
     ) -> None:
         """As `points`, for triangles. They are lit from both sides, and need no normals.
 
         Args:
-            faces: M x 3 indices of 32 or 64 bits. A face with one out of range is left out.
-            colors: One for each vertex.
+            faces: M x 3 indices, or a flat array of them. A face with one out of range is left out.
+            colors: One for each vertex, or one for all.
         """
         if faces is None:
             raise TypeError("faces must be an array, not None")
-        self._geometry(vertices, colors, faces, 0, _images.as_scale(range, colormap))
+        self._geometry(
+            (vertices, colors, faces), "faces", 0, name, _images.as_scale(range, colormap)
+        )
+
+    def lines(
+        self,
+        vertices: Any,
+        edges: Any = None,
+        colors: Any = None,
+        name: str = "",
+        *,
+        width: float = 2,
+        range: Range = None,
+        colormap: str | None = None,
+    ) -> None:
+        """As `mesh`, for lines of `width` pixels. `edges` is M x 2; with none, they join the vertices in order."""
+        self._geometry(
+            (vertices, colors, edges), "edges", width, name, _images.as_scale(range, colormap)
+        )
+
+    @eager
+    def remove(self, name: str = "") -> None:
+        """Takes that shape out of the scene, if it is there."""
+        self._draw(_view.remove, name)
 
     def set_effects(
         self, exposure: float | str = 0, bloom: float = 0, tonemap: str = "none"
@@ -468,12 +506,27 @@ class Window:
     @property
     @eager
     def camera(self) -> Camera:
-        """The user orbits it by dragging. Set it to a Camera, or to `camera._replace(yaw=1)`."""
+        """The user orbits it by dragging. It waits for any framing that new geometry calls for.
+
+        Set it to a Camera, to `camera._replace(yaw=1)`, or to None to frame the geometry again.
+        """
+        if functions.thread is None:  # Otherwise the view's thread is waiting for that function.
+            self._handle.call(_view.await_framing)
         if not self._drag and self.is_open:
             self._drag = "camera"
             self._handle.call(_view.set_drag, "camera")
         return Camera(*self._state()["camera"])
 
     @camera.setter
-    def camera(self, camera: Camera) -> None:
-        self._draw(_view.set_camera, *camera[:4])
+    def camera(self, camera: Camera | None) -> None:
+        place = () if camera is None else (*camera[:3], _shapes.as_vector(camera[3], "the target"))
+        self._draw(_view.set_camera, *place)
+
+    @eager
+    def look_at(self, eye: Any, target: Any) -> None:
+        """Places the camera. Each is any array of three."""
+        self._draw(
+            _view.look_at,
+            _shapes.as_vector(eye, "the eye"),
+            _shapes.as_vector(target, "the target"),
+        )

@@ -33,7 +33,9 @@ static enum status go_round(baton_view *view, const void *on_gpu)
                                  NULL, i == 3 ? BATON_VIEW_LINEAR : 0)));
         TRY(VIEW(baton_view_read(view, &pixels)));
     }
-    TRY(VIEW(baton_view_geometry(view, &(baton_view_shapes){.positions = {on_gpu, .shape = {3, 3}}},
+    TRY(VIEW(baton_view_geometry(view,
+                                 &(baton_view_shapes){.positions = {on_gpu, .shape = {3, 3}},
+                                                      .colors = {on_host, .shape = {3, 3}}},
                                  NULL, BATON_VIEW_WAIT)));
     TRY(VIEW(baton_view_render(view, &pass)));
     return VIEW(baton_view_save(view, "view.png"));

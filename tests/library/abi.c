@@ -31,5 +31,6 @@ ASSERT_SIZE(baton_view_event, 104);
 ASSERT_SIZE(baton_view_shapes, 184);
 ASSERT_SIZE(baton_view_pixels, 16);
 ASSERT_SIZE(baton_view_camera, 48);
+ASSERT_SIZE(baton_view_pose, 200);
 ASSERT_SIZE(baton_view_state, 1096);
 ASSERT_SIZE(baton_view_effects, 88);

@@ -24,12 +24,12 @@ class Geometry(unittest.TestCase):
     def test_a_mesh_that_is_square_on_has_its_colour(self):
         vertices = np.array([[-1, -1, 0], [1, -1, 0], [0, 1, 0]], np.float16)
         self.window.camera = baton.Camera(0, 0, 4)
-        self.window.mesh(vertices, np.array([[0, 1, 2], [0, 1, 9]]), np.full(3, 0.4))
+        self.window.mesh(vertices, np.array([[0, 1, 2], [0, 1, 9]]), np.full((3, 1), 0.4))
         self.assertEqual(np.asarray(self.window.read())[18, 32].tolist(), [102, 102, 102, 255])
         with self.assertRaisesRegex(TypeError, "faces.*float64"):
             self.window.mesh(vertices, np.zeros((1, 3)))
-        with self.assertRaisesRegex(ValueError, "3 x 2"):
-            self.window.points(vertices[:, :2])
+        with self.assertRaisesRegex(ValueError, "3 x 1"):
+            self.window.points(vertices[:, :1])
         self.window.points(np.zeros((0, 3)))
         self.assertLess(np.asarray(self.window.read())[..., :3].max(), 30)
 

@@ -47,12 +47,12 @@ struct launch launch_of(const char *kernel, void *const *arguments)
         launch.params.ripple.target = *(kernel_handle *)arguments[1];
     } else {
         memcpy(&launch.params, arguments[0],
-               is(&launch, "wave")            ? sizeof launch.params.wave
-               : is(&launch, "take_images")   ? sizeof launch.params.take_images
-               : is(&launch, "compose")       ? sizeof launch.params.compose
-               : is(&launch, "flatten")       ? sizeof launch.params.flatten
-               : is(&launch, "take_geometry") ? sizeof launch.params.take_geometry
-                                              : sizeof launch.params.effect);
+               is(&launch, "wave")           ? sizeof launch.params.wave
+               : is(&launch, "take_images")  ? sizeof launch.params.take_images
+               : is(&launch, "compose")      ? sizeof launch.params.compose
+               : is(&launch, "flatten")      ? sizeof launch.params.flatten
+               : strstr(kernel, "_geometry") ? sizeof launch.params.take_geometry
+                                             : sizeof launch.params.effect);
     }
     return launch;
 }
@@ -206,14 +206,20 @@ static void convert_array(const struct launch *launch, struct agent *stream)
 {
     if (is(launch, "take_images"))
         take_images(launch->params.take_images, stream);
-    if (is(launch, "take_geometry")) {
+    if (strstr(launch->kernel, "_geometry")) {
         const struct take_geometry_params *params = &launch->params.take_geometry;
-        range_touch((uintptr_t)params->positions.data, 1, stream);
+        const void *inputs[] = {params->positions.array.data, params->colours.array.data,
+                                params->indices.data};
+        for (int i = 0; i < 3; i++) {
+            if (inputs[i])
+                range_touch((uintptr_t)inputs[i], 1, stream);
+        }
         range_touch((uintptr_t)params->target,
                     sizeof *params->target + 16 * (size_t)params->vertex_count +
-                        12 * (size_t)params->triangle_count,
+                        12 * (size_t)params->element_count,
                     stream);
-        reference_take_geometry(*params);
+        (is(launch, "take_geometry") ? reference_take_geometry
+                                     : reference_sample_geometry)(*params);
     }
     if (is(launch, "compose"))
         compose(launch->params.compose, stream);

@@ -1,4 +1,5 @@
 // baton_view_geometry, against pixels and depths that are worked out here.
+#include "base/camera.h"
 #include "view/views.h"
 
 static const baton_view_camera square_on = {.distance = 10};
@@ -150,6 +151,96 @@ TEST(the_camera_frames_any_scale_anywhere_and_any_count)
     }
 }
 
+// A wall, with a grid of points and a line through it. Each of its arrays is on the GPU if its bit
+// is set.
+static struct image draw_three_shapes(baton_view *view, int on_gpu)
+{
+    static const int32_t corners[] = {-2, -2, 3, -2, -2, 2, 3, 2};
+    static const uint16_t faces[] = {0, 1, 2, 1, 3, 2};
+    static const double colour[] = {1, 0.4, 0};
+    static double grid[9][11][4];
+    for (int i = 0; i < 99; i++)
+        memcpy(grid[i / 11][i % 11],
+               (double[]){i % 11 * 0.51 - 3, (i - i % 11) * 0.043 - 2, i % 2 - 0.5, NAN},
+               sizeof **grid);
+    struct block *blocks[] = {
+        copy_of(corners, sizeof corners, on_gpu & 1), copy_of(colour, sizeof colour, on_gpu & 2),
+        copy_of(faces, sizeof faces, on_gpu & 4), copy_of(grid, sizeof grid, on_gpu & 1)};
+    const baton_view_array positions = {blocks[3]->address, BATON_VIEW_FLOAT64,
+                                        .shape = {9, 11, 4}};
+    const baton_view_shapes wall = {{blocks[0]->address, BATON_VIEW_INT32, .shape = {4, 2}},
+                                    {blocks[1]->address, BATON_VIEW_FLOAT64, .shape = {1, 3}},
+                                    {blocks[2]->address, BATON_VIEW_UINT16, .shape = {2, 3}},
+                                    .name = "wall"};
+    const baton_view_shapes dots = {positions,
+                                    {grid, BATON_VIEW_FLOAT64, {9, 11, 1}, (int64_t[]){44, 4, 1}},
+                                    .point_size = 5,
+                                    .scale =
+                                        &(baton_view_scale){.is_auto = true, .colormap = "viridis"},
+                                    .name = "dots"};
+    assert_view(baton_view_geometry(view, &wall, NULL, 0));
+    assert_view(baton_view_geometry(view, &dots, NULL, 0));
+    assert_view(
+        baton_view_lines(view, &(baton_view_shapes){positions, .name = "line"}, NULL, NULL, 0));
+    assert_view(baton_view_set_camera(view, NULL)); // Otherwise it may have framed the wall alone.
+    const struct image image = read_view(view);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        block_drop(&blocks[i]);
+    return image;
+}
+
+TEST(several_shapes_are_the_same_from_any_mix_of_memories)
+{
+    baton_view *reference = open_view("cpu", AUX_WIDTH, AUX_HEIGHT);
+    const struct image expected = draw_three_shapes(reference, 0);
+    assert_in_range(count_drawn(expected), 5000, 20000);
+    FOR_EACH_PATH (path) {
+        baton_view *view = open_view(*path, AUX_WIDTH, AUX_HEIGHT);
+        for (int on_gpu = 7; on_gpu >= 0; on_gpu--)
+            assert_true(share_within(draw_three_shapes(view, on_gpu), expected, 1) > 0.999);
+
+        // The others stay as they were while one comes, and goes.
+        assert_view(baton_view_geometry(
+            view, &(baton_view_shapes){{(float[]){0, 0, 0.5f}, .shape = {1, 3}}, .point_size = 30},
+            NULL, 0));
+        assert_true(share_within(read_view(view), expected, 1) < 0.995);
+        assert_view(baton_view_remove(view, NULL));
+        assert_true(share_within(read_view(view), expected, 1) > 0.999);
+        assert_view(baton_view_close(&view));
+    }
+    assert_view(baton_view_close(&reference));
+}
+
+TEST(a_point_projected_by_hand_is_where_it_is_drawn_for_each_up_axis)
+{
+    static const float point[] = {0.43f, -0.61f, 0.27f};
+    for (int i = 0; i < 2 * UP_AXIS_COUNT; i++) {
+        const baton_view_params params = {AUX_WIDTH,
+                                          AUX_HEIGHT,
+                                          BATON_VIEW_HEADLESS,
+                                          .path = i % 2 ? "gl" : "vulkan",
+                                          .up = up_names[i / 2],
+                                          .fov = 60};
+        baton_view *view = NULL;
+        assert_view(baton_view_open(&params, &view));
+        assert_view(baton_view_look_at(view, (double[]){2, 1, -3}, (double[]){0, 0.1, 0}));
+        draw(view, (baton_view_shapes){{point, .shape = {1, 3}}, .point_size = 1},
+             (size_t[]){sizeof point, 0, 0}, true);
+        const baton_view_state now = baton_view_get_state(view);
+        const baton_view_pose pose = baton_view_pose_of(&now);
+        double seen[3] = {0};
+        for (int j = 0; j < 9; j++)
+            seen[j / 3] += pose.camera_to_world[j % 3][j / 3] *
+                           (point[j % 3] - pose.camera_to_world[j % 3][3]);
+        const struct image image = read_view(view);
+        const double x = pose.intrinsics[0][0] * seen[0] / seen[2] + pose.intrinsics[0][2];
+        const double y = pose.intrinsics[1][1] * seen[1] / seen[2] + pose.intrinsics[1][2];
+        assert_int_equal(count_drawn(image), 1);
+        assert_memory_not_equal(image_pixel(image, (int)x, (int)y), background, 4);
+        assert_view(baton_view_close(&view));
+    }
+}
+
 TEST(a_triangle_with_a_bad_index_or_corner_is_left_out)
 {
     static const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, NAN, 0, 0, -1, -1, 0};
@@ -169,16 +260,10 @@ TEST(a_triangle_with_a_bad_index_or_corner_is_left_out)
         draw(view, shapes, (size_t[]){sizeof corners, 0, 0}, false);
         assert_int_equal(count_drawn(read_view(view)), 0);
 
-        struct block *on_gpu = copy_of(corners, sizeof corners, true);
-        shapes = (baton_view_shapes){{on_gpu->address, .shape = {5, 3}},
-                                     .colors = {corners, .shape = {5, 3}}};
-        assert_view_error(baton_view_geometry(view, &shapes, NULL, 0), BATON_VIEW_INVALID_ARGUMENT,
-                          "same device");
-        shapes.colors.shape[0] = 4;
+        shapes.colors = (baton_view_array){corners, .shape = {4, 3}};
         assert_view_error(baton_view_geometry(view, &shapes, NULL, 0), BATON_VIEW_INVALID_ARGUMENT,
                           "4 colours for 5");
         assert_view(baton_view_close(&view));
-        block_drop(&on_gpu);
     }
 }
 
@@ -189,6 +274,8 @@ int main(void)
         cmocka_unit_test(a_triangle_has_its_pixels_and_depths_from_either_side),
         cmocka_unit_test(the_nearest_point_has_its_own_colour_and_size),
         cmocka_unit_test(the_camera_frames_any_scale_anywhere_and_any_count),
+        cmocka_unit_test(several_shapes_are_the_same_from_any_mix_of_memories),
+        cmocka_unit_test(a_point_projected_by_hand_is_where_it_is_drawn_for_each_up_axis),
     };
     // Were the shader's check wrong, a real GPU could fault.
     const struct CMUnitTest for_stand_in[] = {

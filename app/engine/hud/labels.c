@@ -36,8 +36,7 @@ static enum status paint_label(struct overlay *overlay, struct font *font, struc
 {
     const int room = place.width / font->cell_width - 2, letter = font->cell_width;
     char ends[2][32] = {"", ""};
-    if ((!scale->is_default || scale->is_auto || scale->colormap != COLORMAP_GRAY) &&
-        scale->colormap != COLORMAP_LABELS)
+    if (scale_needs_bar(scale))
         write_ends(scale, ends);
     const int low = text_length(ends[0]), numbers = low + text_length(ends[1]) + 2;
     int name = text_length(caption) + (*caption && low > 0 ? 2 : 0);

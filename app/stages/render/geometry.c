@@ -1,4 +1,4 @@
-// Draws the user's points or triangles, as shaders/geometry.glsl says.
+// Draws the user's points, lines and triangles, as shaders/geometry.glsl says.
 #include "scene/geometry.h"
 
 #include <string.h>
@@ -27,7 +27,7 @@ enum resource_id {
 
 struct geometry_source {
     struct source base;
-    uint64_t uploaded_version;
+    struct shape_versions uploaded;
 };
 
 static enum status start(struct source *base)
@@ -80,14 +80,13 @@ static VkBuffer upload(struct geometry_source *source, const struct geometry *ge
 {
     const struct gpu_buffer *staging = &source->base.resources[STAGING].buffer;
     VkBuffer uploaded = source->base.resources[UPLOADED].buffer.handle;
-    if (geometry->version != source->uploaded_version && geometry->bytes > 0) {
-        memcpy(staging->mapped, geometry->data, geometry->bytes);
+    for (const struct shape *shape; (shape = next_changed_shape(geometry, &source->uploaded));) {
+        memcpy((char *)staging->mapped + shape->offset, shape->data, shape->bytes);
         record_barrier(commands, USE_ANY, USE_COPY_TARGET);
         vkCmdCopyBuffer(commands, staging->handle, uploaded, 1,
-                        &(VkBufferCopy){.size = geometry->bytes});
+                        &(VkBufferCopy){shape->offset, shape->offset, shape->bytes});
         record_barrier(commands, USE_COPY_TARGET, USE_SHADER_READ);
     }
-    source->uploaded_version = geometry->version;
     return uploaded;
 }
 
@@ -105,37 +104,90 @@ static void draw_triangles(const struct geometry_source *source, VkCommandBuffer
     }
 }
 
+// The shapes that have anything to draw, with the meshes last.
+struct drawing {
+    const struct shape *shapes[MOST_SHAPES];
+    struct geometry_constants constants[MOST_SHAPES];
+    int count, first_mesh;
+};
+
+static void list_shapes(const struct frame *frame, struct drawing *out)
+{
+    uint32_t index = 0;
+    *out = (struct drawing){.constants[0] = geometry_constants_of(frame, &(struct shape){0})};
+    for (enum shape_kind kind = SHAPE_POINTS; kind <= SHAPE_MESH; kind++) {
+        out->first_mesh = out->count;
+        for (int i = 0; i < frame->geometry.count; i++) {
+            const struct shape *shape = &frame->geometry.shapes[i];
+            if (shape->kind != kind || shape_drawn_count(shape) == 0)
+                continue;
+            out->shapes[out->count] = shape;
+            out->constants[out->count] = geometry_constants_of(frame, shape);
+            out->constants[out->count++].first_index = index;
+            index += shape_drawn_count(shape);
+        }
+    }
+}
+
+static void find_nearest(const struct source *base, VkCommandBuffer commands,
+                         const struct resource *bound, struct drawing *drawing, struct extent size)
+{
+    const bool has_mesh = drawing->first_mesh < drawing->count;
+    const struct {
+        uint32_t step;
+        int first, end;
+    } steps[] = {
+        {has_mesh ? POINTS_CLEAR_DEPTHS : POINTS_CLEAR, 0, 1},
+        {POINTS_TAKE_MESH_DEPTHS, drawing->first_mesh, drawing->count},
+        {POINTS_FIND_DEPTHS, 0, drawing->first_mesh},
+        {POINTS_FIND_INDICES, 0, drawing->first_mesh},
+    };
+    for (size_t s = 0; s < COUNT_OF(steps); s++) {
+        for (int i = steps[s].first; i < steps[s].end; i++) {
+            drawing->constants[i].step = steps[s].step;
+            shader_dispatch(
+                &base->shaders[POINTS], commands, bound, &drawing->constants[i],
+                steps[s].step < POINTS_FIND_DEPTHS ? size : shape_point_grid(drawing->shapes[i]));
+            record_barrier(commands, USE_STORAGE, USE_STORAGE);
+        }
+    }
+}
+
 static void draw(struct source *base, const struct frame *frame, struct render_target target)
 {
     struct geometry_source *source = (struct geometry_source *)base;
     const struct resource *own = base->resources;
     VkCommandBuffer commands = target.commands;
-    struct geometry_constants constants = geometry_constants_of(frame);
     struct resource bound[] = {target.geometry, own[INDICES], own[POINT_DEPTHS]};
+    struct drawing drawing;
+    list_shapes(frame, &drawing);
     if (commands && !target.geometry.buffer.handle)
         bound[0].buffer.handle = upload(source, &frame->geometry, commands);
 
-    if (frame->geometry.is_mesh) {
+    if (drawing.first_mesh < drawing.count) {
         g_buffer_begin(commands, &own[INDICES], &own[MESH_DEPTHS], frame->size);
-        shader_bind(&base->shaders[MESH], commands, bound, &constants);
-        draw_triangles(source, commands, constants.triangle_count);
+        for (int i = drawing.first_mesh; i < drawing.count; i++) {
+            shader_bind(&base->shaders[MESH], commands, bound, &drawing.constants[i]);
+            draw_triangles(source, commands, drawing.constants[i].element_count);
+        }
         g_buffer_end(commands, &own[INDICES], USE_STORAGE);
     } else {
         record_transition(commands, own[INDICES].image.handle, USE_DISCARD, USE_STORAGE);
+    }
+    if (drawing.first_mesh > 0 || drawing.count == 0) {
         record_transition(commands, own[POINT_DEPTHS].image.handle, USE_DISCARD, USE_STORAGE);
-        for (constants.step = POINTS_CLEAR; constants.step <= POINTS_FIND_INDICES;
-             constants.step++) {
-            shader_dispatch(&base->shaders[POINTS], commands, bound, &constants,
-                            constants.step == POINTS_CLEAR ? frame->size
-                                                           : geometry_point_grid(&frame->geometry));
-            record_barrier(commands, USE_STORAGE, USE_STORAGE);
-        }
+        find_nearest(base, commands, bound, &drawing, frame->size);
     }
 
-    FOR_EACH_IMAGE (i, INPUTS_OF(frame->images)) {
-        constants.step = i;
-        bound[2] = target_image(target, i);
-        shader_dispatch(&base->shaders[FRAME_IMAGES], commands, bound, &constants, frame->size);
+    for (int shape = 0; shape == 0 || shape < drawing.count; shape++) {
+        if (shape > 0)
+            record_barrier(commands, USE_STORAGE, USE_STORAGE);
+        FOR_EACH_IMAGE (i, INPUTS_OF(frame->images)) {
+            drawing.constants[shape].step = i;
+            bound[2] = target_image(target, i);
+            shader_dispatch(&base->shaders[FRAME_IMAGES], commands, bound,
+                            &drawing.constants[shape], frame->size);
+        }
     }
 }
 

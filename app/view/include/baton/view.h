@@ -4,6 +4,7 @@
 //     baton_view_show       The view shows an image from your CUDA or host memory.
 //     baton_view_show_grid  It shows several, each with a range, a colour map and a caption.
 //     baton_view_geometry   The view draws your points or triangles.
+//     baton_view_lines      It draws your lines.
 //
 // You own the loop: open a view, make frames while it is open, and close it. examples/pass is a
 // whole program. Link baton::view, or pkg-config's baton-view.
@@ -89,8 +90,11 @@ typedef struct baton_view_params {
     // that is free, and the default host is loopback. Unless the view is headless, the default is
     // BATON_SERVE, whose port is the first to try. The link is printed on the standard error.
     const char *serve;
+    const char
+        *up;   // The world's axis that is up: "x", "y", "z", "-x", "-y" or "-z". The default is y.
+    float fov; // The camera's, in degrees from top to bottom. The default is 38.
 
-    uint64_t reserved[7];
+    uint64_t reserved[5];
 } baton_view_params;
 
 // `params` may be NULL.
@@ -261,23 +265,36 @@ typedef struct baton_view_picture {
 baton_view_result baton_view_show_grid(baton_view *view, const baton_view_picture *pictures,
                                        int count, uint32_t flags);
 
-// Each array has two dimensions, and all are in the same kind of memory.
+// A shape. Its arrays may be on the host and on one GPU. The positions and the colours may also
+// have three dimensions, as H x W x 3 does; otherwise leave the third size at 0.
 typedef struct baton_view_shapes {
-    baton_view_array positions; // N x 3 floats, with y up. A point that is not finite is left out.
-    baton_view_array colors;    // Optional: N x 1, 3 or 4, as an image's are. Alpha is not used.
+    // N x 2, 3 or 4, of any type. A missing z is 0, and a fourth number is not used. A point that
+    // is not finite is left out.
+    baton_view_array positions;
+    // Optional: N x 1, 3 or 4, as an image's are, or one row for all. Alpha is not used.
+    baton_view_array colors;
     // Optional: M x 3 integers. With these the positions are a mesh's, and without them, points. A
     // triangle with an index out of range is left out.
     baton_view_array triangles;
-    float point_size;              // In pixels, up to 64. The default is 2.
+    float point_size;              // Or a line's width. In pixels, up to 64. The default is 2.
     const baton_view_scale *scale; // Optional: of the colours.
+    const char *name;              // It replaces the shape of that name. The default is "".
 
-    uint64_t reserved[3];
+    uint64_t reserved[2];
 } baton_view_shapes;
 
-// Makes them the scene, which then appears as an image does, or if the last frame had a pass, with
-// the next render. The camera frames them until you or the user move it. A pass may call this.
+// Puts the shape in the scene, which then appears as an image does, or if the last frame had a
+// pass, with the next render. A view has up to 64 shapes, with names of up to 95 bytes. The camera
+// frames the bulk of them until you or the user move it. A pass may call these three.
 baton_view_result baton_view_geometry(baton_view *view, const baton_view_shapes *shapes,
                                       struct CUstream_st *stream, uint32_t flags);
+// The same for lines, which have no triangles. `edges` is M x 2 integers, and with NULL, the lines
+// join the positions in order.
+baton_view_result baton_view_lines(baton_view *view, const baton_view_shapes *shapes,
+                                   const baton_view_array *edges, struct CUstream_st *stream,
+                                   uint32_t flags);
+// It does nothing if there is no such shape. Without the last one, the scene is empty.
+baton_view_result baton_view_remove(baton_view *view, const char *name);
 
 // For a loop of images or geometry: waits until the last has been read, and until the screen is
 // ready for another. With no window, only `fps` sets a pace.
@@ -313,9 +330,8 @@ enum {
     BATON_VIEW_KEY_ROOM = 320,
 };
 
-// It orbits its target. With a yaw and a pitch of 0 it looks along -z, and y is up. A positive yaw
-// moves the eye towards +x, and a positive pitch moves it up. It sees 38 degrees from top to
-// bottom.
+// It orbits its target. A positive yaw moves the eye to its right, and a positive pitch moves it
+// up. With both 0, it looks along -z if x, y or -x is up, along +z for -y, +y for z, and -y for -z.
 typedef struct baton_view_camera {
     double yaw, pitch; // Radians.
     double distance;
@@ -354,7 +370,22 @@ typedef struct baton_view_state {
 // It never waits. A pass may call it, and gets its own frame's camera.
 baton_view_state baton_view_get_state(const baton_view *view);
 
+// For a renderer of your own. These are in OpenCV's axes: x is right, y down and z ahead.
+typedef struct baton_view_pose {
+    double intrinsics[3][3]; // In the frame's pixels, with a pixel's centre at + 0.5.
+    double camera_to_world[4][4];
+} baton_view_pose;
+
+baton_view_pose baton_view_pose_of(const baton_view_state *state);
+
+// Waits for any framing that the latest geometry calls for, so that the state has its camera. If
+// there is none to come, it returns at once.
+baton_view_result baton_view_await_framing(baton_view *view);
+
+// These two stop the framing. With NULL, the first frames the geometry again, or with none, puts
+// the camera back where it started.
 baton_view_result baton_view_set_camera(baton_view *view, const baton_view_camera *camera);
+baton_view_result baton_view_look_at(baton_view *view, const double eye[3], const double target[3]);
 
 // What a drag and the wheel move: "image", "camera" or "none". By default they move both, until
 // baton_view_set_camera leaves them only the camera. A pass may call this.

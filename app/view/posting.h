@@ -3,6 +3,8 @@
 
 #include "view/calls.h"
 
+#define ARRAY_KEEPS_CONTENT (1u << 31) // A flag: the view goes on showing images, or the scene.
+
 #define ANY_TYPE (~0u)
 #define CHANNEL_COUNTS (1u << 1 | 1u << 3 | 1u << 4)
 
@@ -16,6 +18,9 @@ struct role {
 
 enum status array_describe(const baton_view_array *array, const struct role *role,
                            struct strided_array *out);
+
+// Of rows that are `width` pixels long, with no gaps.
+struct strided_array array_compacted(struct strided_array array, const void *data, int width);
 
 // `given` may be NULL.
 enum status array_scale(const baton_view_scale *given, const struct strided_array *array,

@@ -1,4 +1,4 @@
-#include "view/arrays.h"
+#include "view/posting.h"
 
 #include "base/text.h"
 #include "view/thread.h"
@@ -47,6 +47,16 @@ enum status array_describe(const baton_view_array *array, const struct role *rol
     for (int i = last; i >= 0; compact *= array->shape[i--])
         out->strides[i == last ? 2 : i] = bytes * (array->strides ? array->strides[i] : compact);
     return STATUS_OK;
+}
+
+struct strided_array array_compacted(struct strided_array array, const void *data, int width)
+{
+    const int64_t pixel = (int64_t)array.channels * array.element_bytes;
+    return (struct strided_array){data,
+                                  {width * pixel, pixel, array.element_bytes},
+                                  array.type,
+                                  array.element_bytes,
+                                  array.channels};
 }
 
 enum status array_scale(const baton_view_scale *given, const struct strided_array *array,
@@ -106,7 +116,10 @@ enum status array_deliver(baton_view *view, struct inbox *inbox, struct place pl
     if (place.shuns_kernels)
         view->shuns_kernels = true;
     TRY(inbox_post(inbox, place, buffer, converted));
-    view->shows_images = inbox == &view->images;
+    if (!(flags & ARRAY_KEEPS_CONTENT))
+        view->shows_images = inbox == &view->images;
+    if (inbox != &view->images)
+        view->is_framing_due = true;
     if (inbox == &view->images)
         view->has_pass = false;
     thread_wake();
