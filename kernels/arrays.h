@@ -111,13 +111,17 @@ ON_EITHER bool find_drawn_position(const struct take_geometry_params *p, uint32_
     return true;
 }
 
-// The multiplier is a prime, so no item is tried twice, and a scan's sky of NaNs is soon passed.
+// Steps of the golden ratio spread the tries evenly, so a scan's sky of NaNs is soon passed, and
+// three times as many tries as items miss none.
 ON_EITHER void take_sample(const struct take_geometry_params *p, uint32_t slot)
 {
     const uint32_t items = p->has_elements ? 3 * p->element_count : p->vertex_count;
+    const bool takes_all = items <= SAMPLE_SIZE;
+    const uint32_t tries = takes_all ? items : 3 * items;
     double *out = p->target->sample[slot];
-    for (uint32_t i = slot; i < items && i < SAMPLE_SIZE * MOST_SAMPLE_TRIES; i += SAMPLE_SIZE) {
-        if (find_drawn_position(p, (uint32_t)(i * 2654435761ull % items), out))
+    for (uint32_t i = slot; i < tries && i < SAMPLE_SIZE * MOST_SAMPLE_TRIES; i += SAMPLE_SIZE) {
+        const uint64_t share = (uint32_t)(i * 2654435769u);
+        if (find_drawn_position(p, takes_all ? i : (uint32_t)(share * items >> 32), out))
             return;
     }
     out[0] = out[1] = out[2] = NAN;
