@@ -18,7 +18,7 @@ import PIL.Image
 import websocket
 
 JPEG, KEY, F1 = 1, 0, 260
-HELP_PLACE = (0.98, 0.05)  # F1 puts a dark panel here, over the sky.
+HELP_X, HELP_Y = 1850, 32  # F1 puts a dark panel here, over the sky.
 
 
 class Tab:
@@ -26,7 +26,7 @@ class Tab:
 
     def __init__(self, url: str, bits: float = 1e15, trip: float = 0) -> None:
         self.socket = websocket.create_connection("ws" + url[4:], timeout=10)
-        self.bits, self.trip = bits, trip
+        self.bits, self.trip, self.has_help = bits, trip, False
         self.inbox: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
         self.outbox: SimpleQueue[tuple[float, str]] = SimpleQueue()
         for job in (self.carry_in, self.carry_out):
@@ -58,21 +58,16 @@ class Tab:
         while True:
             due_at, message = self.inbox.get(timeout=10)
             time.sleep(max(due_at - time.monotonic(), 0))
-            is_frame = struct.unpack_from("I", message)[0] == JPEG
-            image = PIL.Image.open(io.BytesIO(message[20:])) if is_frame else None
-            if image:
-                image.load()
+            kind, width, _, top, rows = struct.unpack_from("5I", message)
+            image = (
+                PIL.Image.open(io.BytesIO(message[20:])).convert("RGB") if kind == JPEG else None
+            )
             self.send("answer")
+            if image and top <= HELP_Y < top + rows and width > HELP_X:
+                x, y = HELP_X * image.width // width, (HELP_Y - top) * image.height // rows
+                self.has_help = max(image.crop((x, y, x + 1, y + 1)).tobytes()) < 45
             if image:
                 return image
-
-    def shows_help(self) -> bool:
-        image = self.take_frame()
-        place = (
-            int(HELP_PLACE[0] * image.width) + image.width // 240,
-            int(HELP_PLACE[1] * image.height),
-        )
-        return bool(image.crop((*place, place[0] + 1, place[1] + 1)).convert("L").tobytes()[0] < 35)
 
 
 def time_demo(url: str, name: str, bits: float, trip: float) -> None:
@@ -89,7 +84,7 @@ def time_demo(url: str, name: str, bits: float, trip: float) -> None:
         pause = random.uniform(0.02, 0.1)  # So that a press comes at any point between frames.
         pressed_at = time.monotonic() + pause
         threading.Timer(pause, tab.send, ("event", KEY, F1, True, False, 0, 0, 0, "f1")).start()
-        while tab.shows_help() == bool(press % 2):
+        while tab.take_frame() and tab.has_help == bool(press % 2):
             if time.monotonic() > pressed_at + 5:
                 raise TimeoutError("the help was not seen to change")
         waits.append(1e3 * (time.monotonic() - pressed_at))

@@ -18,11 +18,14 @@ enum status view_look(baton_view *view, enum upload_state *out)
 {
     struct inbox *inboxes[MOST_SHAPES];
     const bool is_of_shapes = !view->shows_images, is_held = is_of_shapes && view->has_pass;
-    *out = is_of_shapes && !is_held && view->has_undrawn_shapes ? UPLOAD_READY : UPLOAD_NONE;
+    *out = UPLOAD_NONE;
+    if (is_of_shapes && !is_held && view->has_undrawn_shapes)
+        *out = UPLOAD_READY;
     for (int i = is_held ? 0 : latest_inboxes(view, inboxes); i-- > 0;) {
         enum upload_state state = UPLOAD_NONE;
         TRY(inbox_look(inboxes[i], &state));
-        *out = state > *out ? state : *out;
+        if (state > *out)
+            *out = state;
     }
     return STATUS_OK;
 }

@@ -240,7 +240,7 @@ static struct image show_grid_of(baton_view *view, baton_view_type type, int var
          .count = IMAGES,
          .stride = -elements,
          .scale = {variant / 6 ? -100 : 0, variant / 6 ? 30000 : 0, variant / 6 == 0,
-                   colormaps[variant % 6]}},
+                   .colormap = colormaps[variant % 6]}},
         {{bytes, type, .shape = {5, 3, 1}}, .scale.is_auto = true},
     };
     assert_view(baton_view_show_grid(view, pictures, COUNT_OF(pictures), 0));
@@ -295,9 +295,9 @@ TEST(a_bad_image_is_named_and_harms_nothing)
                       invalid, "not 4 x 5 x 2 float32");
     assert_view_error(baton_view_show(view, &(baton_view_array){"", .shape = {0, 5, 3}}, NULL, 0),
                       invalid, "not 0 x 5 x 3");
-    assert_view_error(
-        baton_view_show(view, &(baton_view_array){"", 99, .shape = {1, 1, 1}}, NULL, 0), invalid,
-        "type 99");
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the mistake.
+    const baton_view_array of_no_type = {"", 99, .shape = {1, 1, 1}};
+    assert_view_error(baton_view_show(view, &of_no_type, NULL, 0), invalid, "type 99");
     assert_view_error(baton_view_show(view, &(baton_view_array){.shape = {1, 1, 1}}, NULL, 0),
                       invalid, "NULL");
     assert_true(baton_view_is_open(view));
