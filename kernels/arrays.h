@@ -111,17 +111,23 @@ ON_EITHER bool find_drawn_position(const struct take_geometry_params *p, uint32_
     return true;
 }
 
-// Steps of the golden ratio spread the tries evenly, so a scan's sky of NaNs is soon passed, and
-// three times as many tries as items miss none.
+ON_EITHER uint32_t scrambled(uint32_t number)
+{
+    for (int round = 0; round < 3; round++)
+        number = (number ^ number >> 15) * 0x9e3779b1u + 0x7f4a7c15u;
+    return number;
+}
+
+// The tries are at random, since any even step falls in with some scan's rows. So a sky of NaNs is
+// soon passed, and with many more tries than items, even a lone point is found.
 ON_EITHER void take_sample(const struct take_geometry_params *p, uint32_t slot)
 {
-    const uint32_t items = p->has_elements ? 3 * p->element_count : p->vertex_count;
+    const uint64_t items = p->has_elements ? 3 * p->element_count : p->vertex_count;
     const bool takes_all = items <= SAMPLE_SIZE;
-    const uint32_t tries = takes_all ? items : 3 * items;
+    const uint64_t tries = takes_all ? items : 16 * items;
     double *out = p->target->sample[slot];
     for (uint32_t i = slot; i < tries && i < SAMPLE_SIZE * MOST_SAMPLE_TRIES; i += SAMPLE_SIZE) {
-        const uint64_t share = (uint32_t)(i * 2654435769u);
-        if (find_drawn_position(p, takes_all ? i : (uint32_t)(share * items >> 32), out))
+        if (find_drawn_position(p, takes_all ? i : (uint32_t)(scrambled(i) * items >> 32), out))
             return;
     }
     out[0] = out[1] = out[2] = NAN;

@@ -52,8 +52,9 @@ ON_EITHER struct scale scale_in_use(struct scale scale, const struct survey *sur
             scale.high = fmax(-scale.low, scale.high);
             scale.low = scale.high > 0 ? -scale.high : -1;
             scale.high = -scale.low;
-        } else if (scale.high == scale.low) {
-            scale.high += 1;
+        } else if (scale.high == scale.low) { // So that a mask of ones is not black.
+            scale.low = fmin(scale.low, 0.0);
+            scale.high = scale.low < 0 ? 0 : scale.high > 0 ? scale.high : 1;
         }
     }
     scale.per_unit = 1 / (scale.high - scale.low);

@@ -48,8 +48,10 @@ void camera_look_at(struct camera *camera, const double eye[3], const double tar
 void camera_orbit(struct camera *camera, float right, float down)
 {
     camera->yaw -= right * GLM_PIf;
-    camera->pitch = glm_clamp(camera->pitch + down * GLM_PI_2f,
-                              camera->is_free ? -STEEPEST_PITCH : 0, STEEPEST_PITCH);
+    const float steepest =
+        fmaxf(fabsf(camera->pitch), STEEPEST_PITCH); // It may have been put there.
+    camera->pitch =
+        glm_clamp(camera->pitch + down * GLM_PI_2f, camera->is_free ? -steepest : 0, steepest);
 }
 
 // The target keeps under the cursor.

@@ -53,6 +53,9 @@ static void move_pointer(struct input *input, double x, double y)
 static void turn_wheel(struct input *input, double notches)
 {
     const struct grid *grid = &input->grid;
+    if (input->moves_image && !input->has_zoomed_image)
+        input->camera_before_zoom = *input->camera;
+    input->has_zoomed_image |= input->moves_image;
     if (!input->holds_camera) {
         camera_zoom(input->camera, (float)notches);
         input->has_moved_camera = true;
@@ -103,7 +106,7 @@ void input_add(struct input *input, struct event event)
         press_key(input, &event);
     } else if (event.kind == EVENT_BUTTON) {
         press_button(input, &event);
-        is_news = input->buttons_down[event.which];
+        is_news &= !input_is_on_control(input);
         if (is_news && event.which == 0)
             note_click(input);
     } else if (event.kind == EVENT_WHEEL) {

@@ -61,6 +61,8 @@ struct input {
     void *context;
 
     struct look look;
+    bool has_zoomed_image; // The wheel may have moved the camera too, from here:
+    struct camera camera_before_zoom;
     int held_control; // From 1.
     bool has_pointer;
     double clicked_at, click_x, click_y; // The left button's last press, on clock_us().

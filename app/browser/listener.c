@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -145,6 +146,8 @@ int listener_accept(struct listener *listener)
     int fd = accept4(listener->sockets[0].fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd >= 0 && place < end) {
         *place = (struct known_socket){fd, inode_of(fd)};
+        // Otherwise a small message waits for the one before to be acknowledged.
+        (void)setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     } else if (fd >= 0) {
         close(fd);
         fd = -1;

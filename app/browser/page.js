@@ -11,6 +11,7 @@ const [KEY, BUTTON, WHEEL, POINTER] = [0, 1, 2, 3];
 const [PROBE, DOWNLOAD, HEADER_BYTES] = [0, 3, 20];
 const [LEFT, MIDDLE] = [0, 2];
 const NOTCHES_A_DOUBLING = 4;
+const LEAST_DRAG = 6; // In the page's pixels. A finger that moves less is tapping, or one of two.
 const RETRY_MS = 1000;
 const SETTLE_MS = 1000; // For this long after the user moves a control, older news of it is ignored.
 
@@ -148,9 +149,13 @@ function sendPointer(at, isHere = true) {
 
 let buttonsDown = 0; // As PointerEvent.buttons has them: left, right and middle.
 
-/** @param {number} buttons @param {Held} held */
-function setButtons(buttons, held) {
-    ["left", "right", "middle"].forEach((name, bit) => {
+/**
+ * A button with no name drags, but makes no click.
+ * @param {number} buttons
+ * @param {Held} held
+ */
+function setButtons(buttons, held, names = ["left", "right", "middle"]) {
+    names.forEach((name, bit) => {
         if (((buttons ^ buttonsDown) >> bit) & 1) sendEvent(BUTTON, bit, Boolean((buttons >> bit) & 1), held, { name });
     });
     buttonsDown = buttons;
@@ -158,26 +163,34 @@ function setButtons(buttons, held) {
 
 /** @type {Map<number, PointerEvent>} */
 const fingers = new Map();
+/** @type {PointerEvent | null} Where a lone finger came down. It is null once a second has. */
+let touchStart = null;
 let fingersApart = 0;
 
 /**
- * One finger drags as the left button does. Two drag as the middle one does, and pinch to zoom.
+ * One finger taps and drags as the left button does. Two drag as the middle one does, and pinch to zoom.
  * @param {PointerEvent} event
  */
 function takeTouch(event) {
     const count = fingers.size;
     if (event.type === "pointerdown" || (event.type === "pointermove" && fingers.has(event.pointerId))) fingers.set(event.pointerId, event);
     else fingers.delete(event.pointerId);
+    if (event.type === "pointerdown") touchStart = count === 0 ? event : null;
+    if (event.type === "pointerup" && touchStart) setButtons(1 << LEFT, {});
     if (fingers.size !== count) setButtons(0, {});
-    const [first, second = first] = fingers.values();
-    if (!first) return;
+    const [first, second] = fingers.values();
 
-    sendPointer({ clientX: (first.clientX + second.clientX) / 2, clientY: (first.clientY + second.clientY) / 2 });
-    setButtons(1 << (fingers.size > 1 ? MIDDLE : LEFT), {});
-    const apart = Math.hypot(first.clientX - second.clientX, first.clientY - second.clientY);
-    if (fingers.size === count && apart > 0 && fingersApart > 0)
-        sendEvent(WHEEL, 0, false, {}, { y: NOTCHES_A_DOUBLING * Math.log2(apart / fingersApart) });
-    fingersApart = apart;
+    if (second) {
+        sendPointer({ clientX: (first.clientX + second.clientX) / 2, clientY: (first.clientY + second.clientY) / 2 });
+        setButtons(1 << MIDDLE, {}, ["", "", ""]);
+        const apart = Math.hypot(first.clientX - second.clientX, first.clientY - second.clientY);
+        if (fingers.size === count && apart > 0 && fingersApart > 0)
+            sendEvent(WHEEL, 0, false, {}, { y: NOTCHES_A_DOUBLING * Math.log2(apart / fingersApart) });
+        fingersApart = apart;
+    } else if (first && touchStart) {
+        if (Math.hypot(first.clientX - touchStart.clientX, first.clientY - touchStart.clientY) > LEAST_DRAG) setButtons(1 << LEFT, {});
+        sendPointer(first);
+    }
 }
 
 /** @param {PointerEvent} event */
@@ -221,9 +234,9 @@ canvas.addEventListener("wheel", (event) => {
 // Shift+Tab leaves the frame for the controls, where the keys are the browser's.
 canvas.addEventListener("keydown", (event) => {
     const { key, code, shiftKey, ctrlKey, altKey, metaKey, repeat } = event;
-    if (key === "Tab" && shiftKey) return;
     if (!(ctrlKey || altKey || metaKey || /^F([2-9]|1.)$/.test(key))) event.preventDefault();
-    pressKey({ key, code, shiftKey, ctrlKey, altKey, metaKey, repeat });
+    if (key === "Tab" && shiftKey) element("input, button").focus();
+    else pressKey({ key, code, shiftKey, ctrlKey, altKey, metaKey, repeat });
 });
 canvas.addEventListener("keyup", (event) => releaseKey(event.code));
 canvas.onblur = () => [...keysDown.keys()].forEach(releaseKey);
@@ -263,19 +276,28 @@ function connect() {
     };
     own.onclose = () => {
         socket = null;
-        if (!document.hidden) say("The program has gone, or cannot be reached. Trying again… A new run has a new link.");
+        if (!document.hidden) say("The program has gone, cannot be reached, or has too many tabs. Trying again… A new run has a new link.");
         setTimeout(connect, RETRY_MS);
     };
 }
 
-new ResizeObserver(([entry]) => {
+const sizeWatcher = new ResizeObserver(([entry]) => {
     // Only this box is exact when a page's pixel is not a whole number of the screen's.
     const [exact] = entry.devicePixelContentBoxSize || [];
     const rough = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
     tabPixels = exact && Math.abs(exact.inlineSize - rough[0]) < 3 ? [exact.inlineSize, exact.blockSize] : rough;
     if (!socket) connect();
     tellSize();
-}).observe(canvas);
+});
+
+// It is called again when the page moves to a screen of another density.
+function watchSize() {
+    sizeWatcher.disconnect();
+    sizeWatcher.observe(canvas);
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchSize, { once: true });
+}
+
+watchSize();
 window.onfocus = tellSize;
 document.onvisibilitychange = connect;
 canvas.focus();

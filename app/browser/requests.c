@@ -42,7 +42,7 @@ static bool is_from_own_page(struct lws *connection)
     return site && site[3] && (!strcasecmp(site + 3, host) || !strcasecmp(site + 3, forwarded));
 }
 
-bool requests_admit_tab(struct lws *connection)
+static bool admits_tab(struct lws *connection)
 {
     return has_token(connection) && is_from_own_page(connection) &&
            server_of(connection)->tab_count < MOST_TABS;
@@ -66,7 +66,11 @@ static bool send_headers(struct lws *connection)
 int requests_handle(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
                     size_t bytes)
 {
-    (void)user, (void)in, (void)bytes;
+    (void)user, (void)bytes;
+    if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
+        return !strcasecmp(in, "websocket") && admits_tab(connection) ? 0 : -1;
+    if (reason == LWS_CALLBACK_RAW_ADOPT || reason == LWS_CALLBACK_RAW_RX) // As CONNECT asks for.
+        return -1;
     if (reason == LWS_CALLBACK_HTTP) {
         if (!has_token(connection))
             (void)lws_return_http_status(connection, HTTP_STATUS_FORBIDDEN,

@@ -10,11 +10,14 @@
 
 #define REQUEST_SECONDS 5 // For a connection to say what it wants.
 #define SPARE_FDS 8
+#define LINGER_US 400e3 // For the last frame to reach the tabs, before the server closes.
 
 static int handle_listener(struct lws *listening, enum lws_callback_reasons reason, void *user,
                            void *in, size_t bytes)
 {
     (void)user, (void)in, (void)bytes;
+    if (reason == LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION) // A WebSocket has asked for it by name.
+        return -1;
     if (reason == LWS_CALLBACK_RAW_RX_FILE) {
         struct server *server = server_of(listening);
         errno = 0;
@@ -48,8 +51,6 @@ static enum status start_library(struct server *server)
     const struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = server->protocols,
-        .gid = (gid_t)-1,
-        .uid = (uid_t)-1,
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
         .user = server,
         .timeout_secs = REQUEST_SECONDS,
@@ -126,6 +127,8 @@ void server_close(struct server **out)
     struct server *server = *out;
     if (!server)
         return;
+    if (server_is_watched(server))
+        clock_wait_until(server->posted_at + LINGER_US);
     if (server->has_thread) {
         server->is_stopping = true;
         lws_cancel_service(server->context);
@@ -178,6 +181,7 @@ void server_post_frame(struct server *server, struct posted_frame *frame)
     server->has_new_frame = true;
     pthread_mutex_unlock(&server->lock);
     *frame = older;
+    server->posted_at = clock_us();
     lws_cancel_service(server->context);
 }
 

@@ -20,7 +20,7 @@ const char *server_address_from_environment(void);
 // Closing is due even if it fails. It prints the link, which no notice has, since those may be
 // logged.
 enum status server_open(const struct server_params *params, struct server **out);
-void server_close(struct server **server);
+void server_close(struct server **out);
 
 const char *server_url(const struct server *server);
 bool server_is_watched(const struct server *server);

@@ -21,6 +21,8 @@ struct server {
     pthread_t thread;
     bool has_thread;
 
+    double posted_at; // The frame loop's, on clock_us().
+
     // Both threads use these.
     atomic_bool is_stopping;
     atomic_int tab_count;
@@ -49,7 +51,6 @@ static inline struct server *server_of(struct lws *connection)
 // requests.c: serves the page, and decides who may open a WebSocket.
 int requests_handle(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
                     size_t bytes);
-bool requests_admit_tab(struct lws *connection);
 
 // tabs.c
 extern const struct lws_protocols tab_protocol;

@@ -181,8 +181,6 @@ static int handle(struct lws *connection, enum lws_callback_reasons reason, void
 {
     struct session *session = user;
     switch (reason) {
-    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION:
-        return !requests_admit_tab(connection);
     case LWS_CALLBACK_ESTABLISHED:
         server_of(connection)->tab_count++;
         session->is_admitted = true;

@@ -209,11 +209,27 @@ static enum status take_params(baton_view *view, const baton_view_params *params
     return (enum status)baton_view_set_title(view, params->title);
 }
 
+// A tab keeps its last picture, so that should be the caller's last.
+static enum status draw_for_tabs(baton_view *view)
+{
+    enum upload_state upload = UPLOAD_NONE;
+    TRY(view_await_arrays(view));
+    TRY(view_look(view, &upload));
+    view->viewer.remote.posts = (struct limiter){0};
+    return upload == UPLOAD_READY || view->viewer.display.input.needs_frame ||
+                   view->controls.have_changed
+               ? view_redraw(view)
+               : STATUS_OK;
+}
+
 // The frames in flight are finished first, so that the captures have them.
 static enum status destroy_view(void *argument)
 {
     baton_view *view = argument;
     enum status status = view_focus(view);
+    if (status == STATUS_OK && view->is_open && view->is_served &&
+        server_is_watched(view->viewer.remote.server))
+        status = draw_for_tabs(view);
     if (status == STATUS_OK && view->is_open)
         status = engine_finish(view->engine, NULL);
     view_shut(view);

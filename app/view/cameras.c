@@ -19,22 +19,29 @@ static struct bulk bulk_of_all(const baton_view *view)
     return bulk;
 }
 
-void view_follow_geometry(baton_view *view)
+void view_follow_geometry(baton_view *view, bool has_other_shapes)
 {
+    struct input *input = &view->viewer.display.input;
+    if (input->has_zoomed_image && view->drag == DRAG_BOTH) // That was not meant for the scene.
+        view->viewer.camera = input->camera_before_zoom;
+    input->has_zoomed_image = false;
+
     const bool has_fixed_size = !view_is_headless(view) || view->asked_size.width > 0;
     const struct bulk bulk = bulk_of_all(view);
     view->viewer.camera.is_free = true;
     if (bulk.is_there && view_follows_geometry(view))
         frame_bulk(&view->viewer.camera, &view->framing, &bulk,
-                   has_fixed_size ? engine_settings(view->engine).size : DEFAULT_VIEW_SIZE);
+                   has_fixed_size ? engine_settings(view->engine).size : DEFAULT_VIEW_SIZE,
+                   has_other_shapes);
 }
 
 static void frame_again(baton_view *view)
 {
     view->framing = (struct camera){0};
+    view->viewer.display.input.has_zoomed_image = false;
     view->has_chosen_camera = false;
     if (view->has_geometry)
-        view_follow_geometry(view);
+        view_follow_geometry(view, true);
 }
 
 // The shapes are looked through on the host. If they cannot be had there, nothing is found.
@@ -81,7 +88,7 @@ static enum status take_shapes(baton_view *view, void *unused)
 
 baton_view_result baton_view_await_framing(baton_view *view)
 {
-    const bool is_due = view && view->is_framing_due && view->follows_geometry;
+    const bool is_due = view && view->is_framing_due && view->geometry_moves_camera;
     return result_of(is_due ? view_run(view, take_shapes, NULL) : view_check(view));
 }
 

@@ -78,24 +78,26 @@ static enum status note_shape(baton_view *view, struct named_shape *named, struc
 
 enum status view_take_shapes(baton_view *view, bool awaits)
 {
-    bool has_changed = false;
+    bool has_changed = false, has_other_shapes = false;
     if (awaits)
         view->is_framing_due = false;
     view->colours = (struct image_set){0};
     for (int i = view->shape_count; i-- > 0;) {
         struct inbox *inbox = &view->named[i]->inbox;
+        const bool was_there = view->named[i]->bulk.is_there;
         bool is_taken = false;
         TRY(awaits ? inbox_await(inbox) : STATUS_OK);
         TRY(take_if_ready(view, inbox, &is_taken));
         TRY(is_taken ? note_shape(view, view->named[i], &view->shapes[i]) : STATUS_OK);
         has_changed |= is_taken;
+        has_other_shapes |= was_there != view->named[i]->bulk.is_there;
         struct stored_image *colours = inbox->taken ? &inbox->taken->label.colours : NULL;
         if (colours && colours->size.height > 0 &&
             (view->colours.count == 0 || scale_needs_bar(&colours->scale)))
             view->colours = (struct image_set){colours, .count = 1};
     }
     if (has_changed)
-        view_follow_geometry(view);
+        view_follow_geometry(view, has_other_shapes);
     return STATUS_OK;
 }
 

@@ -142,7 +142,8 @@ static enum status make_frame(baton_view *view, struct frame_request request, bo
     if (view_is_headless(view)) {
         viewer->seconds += is_asked_for && view->render_count > 0 ? HEADLESS_STEP_SECONDS : 0;
         request.seconds = viewer->seconds;
-        request.step_seconds = (float)HEADLESS_STEP_SECONDS;
+        // A repaint for a tab must not move the exposure.
+        request.step_seconds = view->is_served && !is_asked_for ? 0 : (float)HEADLESS_STEP_SECONDS;
         request.camera = &viewer->camera;
     }
     if (!is_asked_for) // No later frame need follow, in which the HUD could catch up.

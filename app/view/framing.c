@@ -57,7 +57,7 @@ struct bulk bulk_of(const struct geometry_header *header)
 }
 
 void frame_bulk(struct camera *camera, struct camera *framing, const struct bulk *bulk,
-                struct extent size)
+                struct extent size, bool must)
 {
     const bool is_first = framing->distance == 0;
     const double *corner = bulk->most;
@@ -75,7 +75,7 @@ void frame_bulk(struct camera *camera, struct camera *framing, const struct bulk
     wanted.distance = distance_per_radius * radius;
 
     const double reach = distance_per_radius * (radius + distance3(wanted.target, camera->target));
-    if (is_first || reach > MOST_GROWTH * camera->distance ||
+    if (is_first || must || reach > MOST_GROWTH * camera->distance ||
         MOST_SHRINKING * wanted.distance < camera->distance)
         *camera = *framing = wanted;
 }

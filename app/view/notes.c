@@ -47,7 +47,7 @@ baton_view_pixel view_pixel_under_pointer(const baton_view *view)
     const struct input *input = &view->viewer.display.input;
     int pixel[2] = {0};
     const int image =
-        input->has_pointer && view->viewer.notes.are_of_images
+        input->has_pointer && view->viewer.notes.are_of_images && !input_is_on_control(input)
             ? images_pixel_at(&view->shown, engine_settings(view->engine).size, &input->look,
                               (double[]){input->pointer_x, input->pointer_y}, pixel)
             : -1;
@@ -105,6 +105,5 @@ enum status view_write_notes(baton_view *view, enum content content)
         !view->viewer.params.leaves_keys)
         APPEND(notes->advice, ", or press R");
     const baton_view_pixel pixel = view_pixel_under_pointer(view);
-    return pixel.is_there && !input_is_on_control(input) ? describe_pixel(view, pixel, notes)
-                                                         : STATUS_OK;
+    return pixel.is_there ? describe_pixel(view, pixel, notes) : STATUS_OK;
 }

@@ -36,7 +36,12 @@ static void describe_camera(const struct camera *camera, baton_view_state *state
 
 void view_publish(baton_view *view)
 {
-    const struct settings settings = engine_settings(view->engine);
+    struct settings settings = engine_settings(view->engine);
+    const bool has_images_size =
+        view_is_headless(view) && view->asked_size.width == 0 && view->content >= CONTENT_LIGHT;
+    if (has_images_size && view->has_undrawn_shapes && !view->shows_images)
+        settings.size =
+            DEFAULT_VIEW_SIZE; // The camera's matrices are for the frame that is to come.
     const struct input *input = &view->viewer.display.input;
     const struct mouse mouse =
         view_has_screen(view) ? viewer_mouse(&view->viewer) : (struct mouse){0};
@@ -57,7 +62,7 @@ void view_publish(baton_view *view)
     memcpy(state.key_presses, input->key_presses, sizeof input->key_presses);
     describe_camera(&view->viewer.camera, &state);
 
-    view->follows_geometry = view_follows_geometry(view);
+    view->geometry_moves_camera = view_follows_geometry(view) || has_images_size;
     view->screen_period_us = view->fps_period_us > 0 || !settings.vsync
                                  ? view->fps_period_us
                                  : 1e6 / view->viewer.display.refresh_rate;

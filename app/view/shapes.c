@@ -77,8 +77,9 @@ static enum status describe(const baton_view_shapes *shapes, enum shape_kind kin
     TRY(CHECK_RESERVED(shapes));
     if (!(shapes->point_size == 0 ||
           (shapes->point_size >= 1 && shapes->point_size <= LARGEST_POINT)))
-        return FAIL(STATUS_BAD_INPUT, "a point's size is from 1 to %d pixels, not %g",
-                    LARGEST_POINT, shapes->point_size);
+        return FAIL(STATUS_BAD_INPUT, "%s is from 1 to %d pixels, not %g",
+                    kind == SHAPE_LINES ? "a line's width" : "a point's size", LARGEST_POINT,
+                    shapes->point_size);
     if (kind == SHAPE_LINES && is_given(&shapes->triangles))
         return FAIL(STATUS_BAD_INPUT, "lines have no triangles");
     TRY(describe_rows(&shapes->positions, roles[POSITIONS], shapes->positions.shape[2] > 1,

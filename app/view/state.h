@@ -61,10 +61,10 @@ struct baton_view {
     atomic_int shape_count; // It only rises.
     atomic_bool
         is_framing_due; // Geometry has been given since the thread last took any for the camera.
-    atomic_bool follows_geometry; // The camera does.
-    atomic_bool shows_images;     // The latest call was to show one.
-    atomic_bool has_pass;         // The last frame had one, and no image has been given since.
-    atomic_bool shuns_kernels;    // It has been given an array for which struct place says so.
+    atomic_bool geometry_moves_camera; // New geometry would, or would change the frame's size.
+    atomic_bool shows_images;          // The latest call was to show one.
+    atomic_bool has_pass;              // The last frame had one, and no image has been given since.
+    atomic_bool shuns_kernels;         // It has been given an array for which struct place says so.
     atomic_bool is_open, should_close;
     atomic_int callers_gpu; // That of the first array on one, or until then the current one, or -1.
     atomic_bool has_had_gpu_array;
@@ -177,8 +177,9 @@ void view_drop_outgrown_shapes(baton_view *view);
 // cameras.c
 
 bool view_follows_geometry(const baton_view *view);
-// Frames the shapes, unless the camera has been chosen or moved.
-void view_follow_geometry(baton_view *view);
+// Frames the shapes, unless the camera has been chosen or moved. If one has come or gone, it does
+// so afresh, or the view would depend on which of them it happened to take first.
+void view_follow_geometry(baton_view *view, bool has_other_shapes);
 // Acts on the user's key, or double click.
 void view_follow_user(baton_view *view, enum content content);
 

@@ -32,7 +32,7 @@ def as_scale(ends: Any, colormap: Any) -> Scale | None:
     if ends is None or (isinstance(ends, str) and ends == "auto"):
         return None if ends is None and colormap is None else (0, 0, ends is not None, colormap)
     try:
-        low, high = map(float, () if isinstance(ends, str) else ends)
+        low, high = map(float, () if isinstance(ends, str | Mapping) else ends)
     except (TypeError, ValueError):
         low = high = 0
     if low == high:
@@ -50,6 +50,8 @@ def as_picture(array: Any, layout: str | None) -> Picture:
     image = _arrays.describe(array, "an image", _arrays.TYPES)
     if layout is not None and layout not in LAYOUTS:
         raise ValueError(f'layout is "HWC", "CHW" or "NHW", not {layout!r}')
+    if hasattr(array, "getbands"):  # It is Pillow's.
+        layout = "HWC"
     axes, one = list(zip(image.shape, image.strides, strict=True)), (1, 0)
     orders = {}
     if len(axes) == 2:
@@ -92,7 +94,13 @@ def as_pictures(
         if isinstance(option, Mapping) and (strangers := option.keys() - arrays.keys()):
             raise ValueError(f"{name} has {strangers.pop()!r}, but the images are {list(arrays)}")
 
-    pictures = {key: as_picture(array, layout) for key, array in arrays.items()}
+    pictures = {}
+    for key, array in arrays.items():
+        try:
+            pictures[key] = as_picture(array, layout)
+        except (TypeError, ValueError) as error:
+            error.args = (f"image {key!r}: {error}",)
+            raise
     greys = [key for key, picture in pictures.items() if picture.array.shape[2] == 1]
     if not isinstance(colormap, Mapping):  # With no grey to take it, the view says so.
         colormap = dict.fromkeys(greys or pictures, colormap)

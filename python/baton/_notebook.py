@@ -1,9 +1,11 @@
 """Keeps one output of a notebook's cell up to date with the window of baton.show."""
 
 import contextlib
+import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 from ._window import Window
@@ -12,10 +14,33 @@ SHORTEST_LONG_SIDE, LONGEST_SIDE = 512, 1600
 LEAST_SECONDS_APART, MOST_BYTES_A_SECOND = 0.1, 700_000
 
 
+_is_forked: list[None] = []
+os.register_at_fork(after_in_child=lambda: _is_forked.append(None))
+
+
 def running_kernel() -> Any:
-    """IPython's shell, if it has a notebook for a front end."""
+    """IPython's shell, if it has a notebook for a front end. A forked child cannot reach that."""
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    return shell if hasattr(shell, "kernel") else None
+    return shell if hasattr(shell, "kernel") and not _is_forked else None
+
+
+class CountedClears:
+    """Takes the place of the kernel's clear_output, since IPython has no event for that."""
+
+    def __init__(self, clear: Callable[..., None]) -> None:
+        self.clear, self.count = clear, 0
+
+    def __call__(self, *arguments: object, **keywords: object) -> None:
+        self.count += 1
+        self.clear(*arguments, **keywords)
+
+
+def _place_of_output(shell: Any) -> tuple[object, int]:
+    """It changes with each cell, each callback of a widget, and each clearing."""
+    publisher = shell.display_pub
+    if not isinstance(publisher.clear_output, CountedClears):
+        publisher.clear_output = CountedClears(publisher.clear_output)
+    return shell.parent_header.get("msg_id"), publisher.clear_output.count
 
 
 def _fitted_png(window: Window) -> bytes:
@@ -30,19 +55,32 @@ def _fitted_png(window: Window) -> bytes:
 
 
 class LiveOutput:
-    """It lasts from a cell's first image to that cell's end. After the first, a thread does the work."""
+    """It lasts from a cell's first image to that cell's end. After the first, a thread does the work.
+
+    One that another thread of the user's began goes on after its cell.
+    """
 
     def __init__(self, shell: Any, window: Window) -> None:
-        self._shell, self._window = shell, window
+        self._shell, self._window, self._place = shell, window, _place_of_output(shell)
+        self._is_cells = threading.current_thread() is threading.main_thread()
         self._is_behind, self._has_ended = threading.Event(), threading.Event()
         display = sys.modules["IPython.display"].display
         self._output = display({"image/png": _fitted_png(window)}, raw=True, display_id=True)
         self._thread = threading.Thread(target=self._follow, name="baton.show", daemon=True)
         self._thread.start()
-        shell.events.register("post_run_cell", self.end)
+        if self._is_cells:
+            shell.events.register("post_run_cell", self.end)
 
-    def note_new_image(self) -> None:
+    def take_new_image(self) -> bool:
+        """Gives False, and stops, if the image belongs in a new output."""
+        if (
+            threading.current_thread() is threading.main_thread()
+            and _place_of_output(self._shell) != self._place
+        ):
+            self._stop()
+            return False
         self._is_behind.set()
+        return True
 
     def _update(self) -> int:
         """Gives how many bytes it sent."""
@@ -66,7 +104,9 @@ class LiveOutput:
 
     def _stop(self) -> None:
         self._window._live_output = None
-        self._shell.events.unregister("post_run_cell", self.end)
+        if self._is_cells:
+            self._is_cells = False
+            self._shell.events.unregister("post_run_cell", self.end)
         self._has_ended.set()
         self._is_behind.set()
         self._thread.join()

@@ -2,6 +2,7 @@
 
 import array
 import math
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from . import _arrays
@@ -30,7 +31,9 @@ def _from_list(given: Any, role: str) -> Array:
         rows = [list(row) for row in given] if given and hasattr(given[0], "__len__") else None
         flat = list(given) if rows is None else [number for row in rows for number in row]
         is_whole = role in ("faces", "edges") or (
-            role == "colors" and all(isinstance(n, int) for n in flat) and max(flat, default=0) > 1
+            role == "colors"
+            and all(isinstance(n, Integral) for n in flat)
+            and max(flat, default=0) > 1
         )
         numbers = array.array("q" if is_whole else "d", flat)
     except TypeError as error:
@@ -50,7 +53,7 @@ def _describe(given: Any, role: str, types: list[str], stream: int | None) -> Ar
     found = _from_list(given, role) if is_list else _arrays.describe(given, role, types, stream)
     if len(found.shape) > 2 and found.shape[0] == 1:
         found = found._replace(shape=found.shape[1:], strides=found.strides[1:])
-    if not 0 < len(found.shape) <= (2 if types is _arrays.INTEGERS else 3):
+    if not 0 < len(found.shape) <= (2 if types is _arrays.INTEGERS else 3) or 0 in found.shape[1:]:
         raise ValueError(f"{role} must have a row for each, not the shape {found.shape}")
     return found
 
@@ -66,6 +69,8 @@ def _in_rows_of(flat: Array, length: int, role: str) -> Array:
 
 def _as_colours(colors: Array, places: tuple[int, ...]) -> Array:
     count = math.prod(places)
+    if colors.shape == (1, count) and count > 4:  # A batch of one, of greys.
+        colors = colors._replace(shape=(count,), strides=colors.strides[1:])
     if colors.shape == (count,) and count in (3, 4):
         raise ValueError(
             f"{count} numbers for {count} points could be one colour, or a grey for each: "

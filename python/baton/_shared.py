@@ -86,9 +86,8 @@ def show(
             window = shared.window
     window.show(array, layout, linear, range=range, colormap=colormap)
     if window._is_headless and window.is_open and (shell := _notebook.running_kernel()):
-        if window._live_output:
-            window._live_output.note_new_image()
-        elif not functions.is_running_here():
+        output = window._live_output
+        if not functions.is_running_here() and not (output and output.take_new_image()):
             with shared.opening:
                 window._live_output = window._live_output or _notebook.LiveOutput(shell, window)
     return window

@@ -451,14 +451,14 @@ class Window:
 
     @property
     def text(self) -> str:
-        """A status of up to 8 lines, at the top right."""
+        """A status of up to 8 lines once it is wrapped, at the top right."""
         return self._text
 
     @text.setter
     @eager
     def text(self, text: str) -> None:
-        self._handle.call(_view.set_text, text)
-        self._text = text
+        self._text = str(text)
+        self._handle.call(_view.set_text, self._text)
 
     @property
     def title(self) -> str:
@@ -468,8 +468,8 @@ class Window:
     @title.setter
     @eager
     def title(self, title: str) -> None:
-        self._handle.call(_view.set_title, title)
-        self._title = title
+        self._title = str(title)
+        self._handle.call(_view.set_title, self._title)
 
     @eager
     def _control(
@@ -519,6 +519,10 @@ class Window:
 
     @camera.setter
     def camera(self, camera: Camera | None) -> None:
+        if camera is not None and len(camera) < 4:
+            raise ValueError(
+                f"a camera has a yaw, a pitch, a distance and a target, not {camera!r}"
+            )
         place = () if camera is None else (*camera[:3], _shapes.as_vector(camera[3], "the target"))
         self._draw(_view.set_camera, *place)
 

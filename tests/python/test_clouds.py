@@ -48,6 +48,33 @@ class Framing(Scenes):
             assert_allclose(is_lit(self.drawn("points", cloud)).sum(), clean, rtol=0.1)
         self.assertGreater(clean, 3000)
 
+    def test_a_scan_of_any_height_is_framed_whole_whatever_its_first_row(self):
+        for height in (377, 480, 610):
+            scan = np.dstack(np.meshgrid(np.linspace(0, 4, 640), np.linspace(0, 1, height)))
+            scan[0, 0] = 1e6
+            window = self.open()
+            window.points(scan)
+            assert_allclose(window.camera.target, (2, 0.5, 0), atol=0.1)
+
+    def test_a_later_shape_is_framed_whenever_the_first_was_taken(self):
+        cameras = []
+        for waits in (False, True):
+            window = self.open()
+            window.points(CLOUD, name="cloud")
+            if waits:
+                window.read()
+            window.lines([(-0.3, 0, -0.3), (4.3, 1, 4.3)], name="box")
+            cameras.append(window.camera)
+        self.assertEqual(*cameras)
+
+    def test_the_intrinsics_are_of_the_frame_to_come(self):
+        window = baton.Window(headless=True)
+        self.addCleanup(window.close)
+        window.look_at((0, 0, 4), (0, 0, 0))
+        window.show(np.zeros((50, 60))), window.read()
+        window.points(SQUARE)
+        self.assertEqual([row[2] for row in window.camera.intrinsics], [640, 360, 1])
+
     def test_only_what_is_drawn_is_framed(self):
         vertices = np.vstack([SQUARE, [[1e4, 0, 0], [2, 2, 2], [np.nan] * 3]]).astype("f4")
         faces = np.vstack([FACES, [[4, 5, 6]]])
@@ -214,6 +241,7 @@ class Forms(Scenes):
         for colour in (
             (1, 0.2, 0),
             [255, 51, 0],
+            tuple(np.uint8([255, 51, 0])),
             np.uint8([255, 51, 0, 9]),
             np.array([[1, 0.2, 0]]),
         ):
@@ -222,6 +250,11 @@ class Forms(Scenes):
         self.assertEqual(self.drawn("points", [[0, 0, 0]], (0, 1, 0))[60, 80].tolist(), [0, 255, 0])
         with self.assertRaisesRegex(ValueError, r"could be one colour.*\(1, 3\) or \(3, 1\)"):
             self.drawn("points", SQUARE[:3], (1, 0, 0))
+
+    def test_an_array_with_no_numbers_in_its_rows_is_refused(self):
+        for arrays in ([np.zeros((9, 3, 0))], [np.zeros((9, 3)), np.zeros((9, 3, 0))]):
+            with self.assertRaisesRegex(ValueError, r"\(9, 3, 0\)"):
+                self.drawn("points", *arrays)
 
     def test_indices(self):
         expected = self.drawn("mesh", SQUARE, FACES)
@@ -264,6 +297,16 @@ class User(Scenes):
             xdotool("key", "0")
             until(lambda framed=framed: window.camera.target == framed.target)
             framed = window.camera
+
+    def test_zooming_an_image_leaves_the_scenes_camera_alone(self):
+        window = self.window
+        window.points(CLOUD)
+        before = pixels_of(window)
+        window.show(np.zeros((3, 4))), window.read()
+        self.point(80, 60, "click", "--repeat", 9, "--delay", 1, 4, "key", "z")
+        until(lambda: "z" in window.keys)
+        window.points(CLOUD)
+        assert_array_equal(pixels_of(window), before)
 
     def test_with_images_alone_the_camera_is_free(self):
         window = self.window

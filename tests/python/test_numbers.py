@@ -48,7 +48,9 @@ class Numbers(Headless):
                 self.greys([-3, -np.inf, 2, np.nan, -2], kind, range="auto")[::2], [0, 255, 51]
             )
         self.assertEqual(self.greys([1e15, 1e15 + 1, 1e15 + 5], range="auto"), [0, 51, 255])
-        self.assertEqual(self.greys([7, 7], range="auto"), [0, 0])
+        self.assertEqual(
+            [self.greys([each] * 2, range="auto")[0] for each in (-7, 0, 1)], [0, 0, 255]
+        )
 
     def test_a_range_may_be_reversed_and_leaves_alpha_alone(self):
         self.assertEqual(self.greys([-9, 10, 12, 20, 99], range=(10, 20)), [0, 0, 51, 255, 255])

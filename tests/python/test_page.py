@@ -174,6 +174,9 @@ class Page(unittest.TestCase):
         )
         until(lambda: ask() == (5, True, True))
         self.assertEqual(window.events(), [])
+        self.find("canvas").send_keys(Keys.SHIFT, Keys.TAB)
+        ActionChains(self.browser, 0).send_keys(Keys.ARROW_RIGHT).perform()
+        until(lambda: ask()[0] == 6)
 
     def test_fingers_zoom_and_pan_on_a_narrow_screen_and_save_downloads(self):
         window, image = served(self), picture(600, 360)
@@ -183,6 +186,7 @@ class Page(unittest.TestCase):
         self.touch("touchStart", (160, 300), (200, 300))
         self.touch("touchMove", (140, 300), (220, 300))
         self.touch("touchEnd")
+        until(lambda: (events := window.events()) and {event.kind for event in events} == {"wheel"})
         self.touch("touchStart", (1, 1))
         self.touch("touchMove", (350, 500))
         self.touch("touchEnd")
@@ -251,3 +255,10 @@ class Notebook(unittest.TestCase):
             "baton.show(np.eye(2)); baton.show(np.full((2, 2), 0.2)).close()"
         )
         self.assertTrue((closed == 51).all())
+
+    def test_an_image_after_clear_output_gets_a_new_output(self):
+        pictures, _ = self.run_cell(
+            "import baton, numpy as np\nfrom IPython.display import clear_output\n"
+            "for grey in range(3):\n    clear_output(wait=True); baton.show(np.full((4, 8), grey, np.uint8))"
+        )
+        self.assertEqual([each[0, 0, 0] for each in pictures], [0, 1, 2])

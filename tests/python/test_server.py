@@ -118,6 +118,28 @@ class Frames(Served):
         self.tab(size=(10**9, 10**7))
         until(lambda: self.window.size == (4096, 41))
 
+    def test_the_last_image_goes_out_before_the_window_closes(self):
+        tab = self.tab()
+        tab.await_picture(self.image)
+        for grey in (100, 200):
+            self.window.show(np.full((200, 320), grey, np.uint8))
+        self.window.close()
+        while tab.picture[0, 0, 0] != 200:
+            tab.take(answers=False)
+
+    def test_watching_changes_nothing_that_a_headless_view_reads(self):
+        frames = []
+        for is_watched in (False, True):
+            window = served(self, (32, 20), headless=True)
+            for step in range(4):
+                window.render(
+                    lambda frame: np.asarray(frame.color).fill(50)
+                ) if step == 0 else window.render()
+                if is_watched and step == 1:
+                    self.tab(window.url).await_picture(np.array(window.read()))
+            frames.append(np.array(window.read()))
+        assert_array_equal(*frames)
+
     def test_it_is_over_black(self):
         self.window.show(np.full((200, 320, 4), [255, 0, 255, 128], np.uint8))
         self.tab().await_picture(np.full((200, 320, 3), [188, 0, 188]))
@@ -168,6 +190,19 @@ class Guards(Served):
         self.assertIn("default-src 'none'", headers["content-security-policy"])
         self.tab().await_picture(self.image)
         self.assertNotEqual(urlsplit(served(self).url).query, self.query)
+
+    def test_no_other_protocol_gets_round_the_token(self):
+        for url in (self.url, self.url.replace(self.query, "")):
+            self.assertRaises(
+                (websocket.WebSocketException, ConnectionError), Tab, url, subprotocols=["listener"]
+            )
+        for request in (
+            b"CONNECT x HTTP/1.1\r\nHost: x",
+            b"GET / HTTP/1.1\r\nHost: x\r\nConnection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk",
+        ):
+            with socket.create_connection(address_of(self.url), 30) as connection:
+                connection.sendall(request + b"\r\n\r\n")
+                self.assertEqual(connection.recv(1), b"", request)
 
     def test_another_sites_page_cannot_connect(self):
         host, port = address_of(self.url)

@@ -162,11 +162,11 @@ enum status hud_paint(struct hud *hud, const struct hud_contents *contents)
         TRY(panel_paint(&hud->overlay, &hud->fonts, contents, &hud->history));
     }
     if (!contents->is_in_page) {
-        TRY(labels_paint_pointers(&hud->overlay, &hud->fonts.body, contents));
         TRY(widgets_paint(&hud->overlay, &hud->fonts, contents, &hud->control_rows));
         TRY(paint_text(hud, contents, contents->controls->text,
                        hud->control_rows.y + contents->controls->count * hud->control_rows.height,
                        false));
+        TRY(labels_paint_pointers(&hud->overlay, &hud->fonts.body, contents));
     }
     if (contents->help_count > 0)
         TRY(paint_help(hud, contents));

@@ -441,7 +441,8 @@ baton_view_result baton_view_set_effects(baton_view *view, const baton_view_effe
 // They appear in a window, over images or a scene. These calls never wait, and a pass may make
 // them. Text is UTF-8.
 
-// The status text may have up to 8 lines. With NULL or "" there is none, or the default title.
+// The status text shows up to 8 lines, once it is wrapped. With NULL or "" there is none, or the
+// default title.
 baton_view_result baton_view_set_text(baton_view *view, const char *text);
 baton_view_result baton_view_set_title(baton_view *view, const char *title);
 
