@@ -11,6 +11,7 @@ struct converter {
     struct converter_gpu {
         struct baton_context *context;
         struct CUmod_st *module;
+        struct CUstream_st *reader; // The default stream would wait for the caller's work.
         struct CUfunc_st *take_images, *sample_geometry, *take_geometry;
     } gpus[MAX_GPUS];
 };
@@ -42,6 +43,9 @@ enum status converter_take_images(struct converter *converter, struct place plac
                                   struct take_images_params params);
 enum status converter_take_geometry(struct converter *converter, struct place place,
                                     struct take_geometry_params params);
+// It waits. Any thread may call it, for a device where there has been a conversion.
+enum status converter_read(const struct converter *converter, int device, void *to,
+                           const void *from, size_t bytes);
 void converter_close(struct converter *converter);
 #else
 #define ignore_other_threads_graphs() STATUS_OK
@@ -52,5 +56,6 @@ void converter_close(struct converter *converter);
 #define converter_take_images(converter, place, params) (reference_take_images(params), STATUS_OK)
 #define converter_take_geometry(converter, place, params) \
     (reference_sample_geometry(params), reference_take_geometry(params), STATUS_OK)
+#define converter_read(converter, device, to, from, bytes) (memcpy(to, from, bytes), STATUS_OK)
 #define converter_close(converter) ((void)(converter))
 #endif

@@ -56,6 +56,8 @@ enum status find_place(const void *address, struct place *out)
 
 static enum status load_kernels(struct converter_gpu *gpu)
 {
+    if (!gpu->reader)
+        TRY(CU(cuStreamCreate, &gpu->reader, CU_STREAM_NON_BLOCKING));
     if (!gpu->module)
         TRY(CU(cuModuleLoadData, &gpu->module, arrays_module()));
     TRY(CU(cuModuleGetFunction, &gpu->take_images, gpu->module, "take_images"));
@@ -89,6 +91,8 @@ void converter_close(struct converter *converter)
     for (struct converter_gpu *gpu = converter->gpus; gpu < converter->gpus + MAX_GPUS; gpu++) {
         if (gpu->module)
             (void)IN_CONTEXT(gpu->context, CU(cuModuleUnload, gpu->module));
+        if (gpu->reader)
+            (void)IN_CONTEXT(gpu->context, CU(cuStreamDestroy, gpu->reader));
         baton_context_destroy(&gpu->context);
     }
 }
@@ -108,6 +112,18 @@ enum status converter_upload(struct converter *converter, struct place place, vo
 {
     return IN_CONTEXT(converter->gpus[place.device].context,
                       CU(cuMemcpyHtoDAsync, (CUdeviceptr)to, from, bytes, place.stream));
+}
+
+enum status converter_read(const struct converter *converter, int device, void *to,
+                           const void *from, size_t bytes)
+{
+    if (device == ON_HOST) {
+        memcpy(to, from, bytes);
+        return STATUS_OK;
+    }
+    const struct converter_gpu *gpu = &converter->gpus[device];
+    TRY(IN_CONTEXT(gpu->context, CU(cuMemcpyDtoHAsync, to, (CUdeviceptr)from, bytes, gpu->reader)));
+    return IN_CONTEXT(gpu->context, CU(cuStreamSynchronize, gpu->reader));
 }
 
 // With a row of blocks for each of the arrays.

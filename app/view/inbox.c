@@ -1,7 +1,5 @@
 #include "view/inbox.h"
 
-#include <string.h>
-
 #include "base/clock.h"
 
 #define LEAST_BUFFERS 3
@@ -167,13 +165,9 @@ void inbox_take(struct inbox *inbox)
 
 enum status inbox_read(const struct inbox *inbox, int part, size_t offset, void *out, size_t bytes)
 {
-    const struct block *whole = inbox->taken->parts[part];
-    const struct block piece = {(char *)whole->address + offset, .device = whole->device,
-                                .context = whole->context, .stream = whole->stream};
-    if (piece.device != ON_HOST)
-        return block_copy(&piece, &(struct block){out, .device = ON_HOST}, bytes);
-    memcpy(out, piece.address, bytes);
-    return STATUS_OK;
+    const struct block *block = inbox->taken->parts[part];
+    return converter_read(inbox->converter, block->device, out, (char *)block->address + offset,
+                          bytes);
 }
 
 static enum status copy_to(struct copy *copy, int device, uint64_t number, const struct block *from,

@@ -55,8 +55,8 @@ static enum status on_frame(void *context, const struct frame_record *record)
 
 static enum status start_window_system(baton_view *view)
 {
-    static const char advice[] = "give `serve` or set BATON_SERVE to watch in a browser; otherwise "
-                                 "only a headless view can open";
+    static const char advice[] =
+        "only a headless view can open, unless `serve` or BATON_SERVE puts it in a browser";
     if (has_parents_display)
         return FAIL(STATUS_UNAVAILABLE, "%s: there is no display after a fork with a window",
                     advice);

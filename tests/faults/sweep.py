@@ -29,6 +29,8 @@ SCENARIOS = {
     "library": "tour",
     **{f"view on {path}": f"view_tour {path}" for path in ("vulkan", "gl", "cpu")},
     **{f"view's window on {path}": f"view_tour window {path}" for path in ("vulkan", "gl", "copy")},
+    "served view": "BATON_SERVE=0 view_tour window cpu",
+    "served": f"baton {PICTURE} --size 64x48 --frames 1 --path cpu --serve 0",
     "vulkan": f"SCRIPT=rp {RENDER} --path vulkan --blur box:1",
     "inline": f"SCRIPT=rp {RENDER} --path inline",
     "copy": f"SCRIPT=rp {RENDER} --path copy",

@@ -110,7 +110,10 @@ class Numbers(Headless):
         def middle():
             return np.asarray(self.window.read())[360, 640, :3]
 
-        places, heights = np.array([[0.0, 0, 0], [0, 1, 0], [0, -1, 0]]), np.int16([-10, -30, 50])
+        places, heights = (
+            np.array([[0.0, 0, 0], [0, 1, 0], [0, -1, 0]]),
+            np.int16([[-10], [-30], [50]]),
+        )
         for options, share in [({}, 0.25), ({"range": (-20, 0)}, 0.5)]:
             self.window.points(places, heights, size=9, colormap="viridis", **options)
             assert_allclose(
@@ -118,7 +121,7 @@ class Numbers(Headless):
             )
         corners = np.array([[-1.0, -1, 0], [1, -1, 0], [0, 1, 0]])
         self.window.mesh(
-            corners, np.array([[0, 1, 2]]), np.full(3, 9.0), range=(0, 9), colormap="turbo"
+            corners, np.array([[0, 1, 2]]), np.full((3, 1), 9.0), range=(0, 9), colormap="turbo"
         )
         self.assertTrue(middle()[0] > 60 and middle()[1] < 20)
         with self.assertRaisesRegex(ValueError, "needs colours"):

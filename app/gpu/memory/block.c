@@ -10,11 +10,9 @@ static enum status allocate_with_cuda(struct block *block, int gpu)
 {
     TRY(interop_open((baton_context_params){.cuda_device = gpu}, &block->context));
     TRY(cuda_load());
-    if (block->device != ON_HOST) {
-        TRY(IN_CONTEXT(block->context, CU(cuStreamCreate, &block->stream, CU_STREAM_NON_BLOCKING)));
+    if (block->device != ON_HOST)
         return IN_CONTEXT(block->context,
                           CU(cuMemAlloc, (CUdeviceptr *)&block->address, block->bytes));
-    }
     return IN_CONTEXT(block->context,
                       CU(cuMemHostAlloc, &block->address, block->bytes, CU_MEMHOSTALLOC_PORTABLE));
 }
@@ -28,25 +26,28 @@ static void free_with_cuda(struct block *block)
         (void)IN_CONTEXT(block->context, block->device == ON_HOST
                                              ? CU(cuMemFreeHost, block->address)
                                              : CU(cuMemFree, (CUdeviceptr)block->address));
-    if (block->stream)
-        (void)IN_CONTEXT(block->context, CU(cuStreamDestroy, block->stream));
     baton_context_destroy(&block->context);
 }
 
-static enum status copy_and_wait(const struct block *from, const struct block *to, size_t bytes,
-                                 CUstream stream)
+// The thread's own stream would wait for the default one, and so for the caller's work.
+static enum status copy_on_new_stream(const struct block *from, const struct block *to,
+                                      size_t bytes)
 {
+    CUstream stream = NULL;
+    TRY(CU(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
     const enum status queued =
         from->device == ON_HOST
             ? CU(cuMemcpyHtoDAsync, (CUdeviceptr)to->address, from->address, bytes, stream)
             : CU(cuMemcpyDtoHAsync, to->address, (CUdeviceptr)from->address, bytes, stream);
-    return first_failure(queued, CU(cuStreamSynchronize, stream));
+    const enum status status = first_failure(queued, CU(cuStreamSynchronize, stream));
+    cuda_destroy_stream(stream);
+    return status;
 }
 
 enum status block_copy(const struct block *from, const struct block *to, size_t bytes)
 {
-    const struct block *on_gpu = from->device != ON_HOST ? from : to;
-    return IN_CONTEXT(on_gpu->context, copy_and_wait(from, to, bytes, on_gpu->stream));
+    return IN_CONTEXT(from->device != ON_HOST ? from->context : to->context,
+                      copy_on_new_stream(from, to, bytes));
 }
 #else
 #define allocate_with_cuda(block, gpu) FAIL_NO_TOOLKIT()

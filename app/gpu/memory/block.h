@@ -15,7 +15,6 @@ struct block {
 
     atomic_int holders;
     struct baton_context *context; // On the host, only if it is pinned.
-    struct CUstream_st *stream;    // For copies. The default one would wait for the caller's work.
     pid_t process;
     struct block *older; // One that it has outgrown, and holds.
 };
