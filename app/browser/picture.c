@@ -1,7 +1,5 @@
 #include "browser/picture.h"
 
-#include <stdlib.h>
-
 #include "base/clock.h"
 #include "reference/host_arrays.h"
 
@@ -10,22 +8,20 @@ enum status posted_frame_set_overlay(struct posted_frame *frame, const struct ov
     struct overlay *own = &frame->overlay;
     if (overlay && overlay->version == own->version)
         return STATUS_OK;
-    free(own->pixels);
     *own = (struct overlay){0};
     if (!overlay)
         return STATUS_OK;
-    uint32_t *pixels = malloc(overlay->pixel_count * sizeof *pixels);
-    if (!pixels)
-        return FAIL_NO_MEMORY();
+    const size_t bytes = overlay->pixel_count * sizeof *overlay->pixels;
+    TRY(block_fit(&frame->overlay_pixels, ON_HOST, bytes));
     *own = *overlay;
-    own->pixels = memcpy(pixels, overlay->pixels, overlay->pixel_count * sizeof *pixels);
+    own->pixels = memcpy(frame->overlay_pixels->address, overlay->pixels, bytes);
     return STATUS_OK;
 }
 
 void posted_frame_destroy(struct posted_frame *frame)
 {
     block_drop(&frame->pixels);
-    free(frame->overlay.pixels);
+    block_drop(&frame->overlay_pixels);
 }
 
 // As shaders/overlay.comp does.

@@ -12,7 +12,8 @@ struct posted_frame {
     struct block *pixels; // RGBA8.
     struct extent size;
     bool has_transparency;
-    struct overlay overlay; // Its own copy.
+    struct overlay overlay; // Its own copy, whose pixels are in the block.
+    struct block *overlay_pixels;
 };
 
 // Zeroed, it has no size.

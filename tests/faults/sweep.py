@@ -161,7 +161,7 @@ class Outcome:
 
 
 def program_of(scenario):
-    first = SCENARIOS[scenario].split()[0]
+    first = next(word for word in SCENARIOS[scenario].split() if "=" not in word)
     return BUILD / (first if first.endswith("tour") else "checked/baton")
 
 
