@@ -114,6 +114,12 @@ enum status converter_upload(struct converter *converter, struct place place, vo
                       CU(cuMemcpyHtoDAsync, (CUdeviceptr)to, from, bytes, place.stream));
 }
 
+static enum status read_and_wait(void *to, const void *from, size_t bytes, CUstream stream)
+{
+    TRY(CU(cuMemcpyDtoHAsync, to, (CUdeviceptr)from, bytes, stream));
+    return CU(cuStreamSynchronize, stream);
+}
+
 enum status converter_read(const struct converter *converter, int device, void *to,
                            const void *from, size_t bytes)
 {
@@ -122,8 +128,7 @@ enum status converter_read(const struct converter *converter, int device, void *
         return STATUS_OK;
     }
     const struct converter_gpu *gpu = &converter->gpus[device];
-    TRY(IN_CONTEXT(gpu->context, CU(cuMemcpyDtoHAsync, to, (CUdeviceptr)from, bytes, gpu->reader)));
-    return IN_CONTEXT(gpu->context, CU(cuStreamSynchronize, gpu->reader));
+    return IN_CONTEXT(gpu->context, read_and_wait(to, from, bytes, gpu->reader));
 }
 
 // With a row of blocks for each of the arrays.
