@@ -53,7 +53,7 @@ extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) flatten(const flatten_
         flatten_pixel(&p, x, y);
 }
 
-// One block.
+// One block, if the shape needs an origin.
 extern "C" __global__ void __launch_bounds__(SAMPLE_SIZE)
     sample_geometry(const take_geometry_params p)
 {
@@ -69,6 +69,8 @@ extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK)
     const uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;
     const uint32_t threads = gridDim.x * blockDim.x;
     const scale colours = scale_in_use(p.scale, &p.target->colours);
+    if (!needs_origin(&p) && first < SAMPLE_SIZE)
+        take_sample_with_no_origin(&p, first);
     for (uint32_t i = first; i < p.vertex_count; i += threads)
         take_vertex(&p, i, &colours);
     for (uint32_t i = first; i < p.element_count; i += threads)

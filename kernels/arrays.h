@@ -133,17 +133,21 @@ ON_EITHER void take_sample(const struct take_geometry_params *p, uint32_t slot)
     out[0] = out[1] = out[2] = NAN;
 }
 
-// Once the sample is whole. The origin is its median, so no stray point can be taken for it. Only
-// the wider types have digits that an origin would save.
+// Only the wider types have digits that an origin would save. It must be found before the vertices
+// are taken; without one, the sample is taken along with them.
+ON_EITHER bool needs_origin(const struct take_geometry_params *p)
+{
+    return p->positions.array.element_bytes >= 4 && p->positions.array.type != ELEMENT_FLOAT32;
+}
+
+// Once the sample is whole. The origin is its median, so no stray point can be taken for it.
 ON_EITHER void offer_as_origin(const struct take_geometry_params *p, uint32_t slot)
 {
     struct geometry_header *header = p->target;
-    const bool is_wide =
-        p->positions.array.element_bytes >= 4 && p->positions.array.type != ELEMENT_FLOAT32;
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t own = key_of(header->sample[slot][axis]);
         uint32_t found = 0, lower = 0;
-        for (uint32_t other = 0; is_wide && other < SAMPLE_SIZE; other++) {
+        for (uint32_t other = 0; other < SAMPLE_SIZE; other++) {
             const uint64_t key = key_of(header->sample[other][axis]);
             found += is_key_finite(key);
             lower += is_key_finite(key) && (key < own || (key == own && other < slot));
@@ -153,15 +157,22 @@ ON_EITHER void offer_as_origin(const struct take_geometry_params *p, uint32_t sl
     }
 }
 
+ON_EITHER void take_sample_with_no_origin(const struct take_geometry_params *p, uint32_t slot)
+{
+    take_sample(p, slot);
+    if (slot < 3)
+        p->target->origin[slot] = 0;
+}
+
 ON_EITHER void take_vertex(const struct take_geometry_params *p, uint32_t i,
                            const struct scale *scale)
 {
     const struct rows *colours = &p->colours;
-    const double *origin = p->target->origin;
     double at[3];
     (void)position_at(&p->positions, i, at);
-    struct stored_vertex vertex = {(float)(at[0] - origin[0]), (float)(at[1] - origin[1]),
-                                   (float)(at[2] - origin[2]), 0};
+    for (int axis = 0; needs_origin(p) && axis < 3; axis++)
+        at[axis] -= p->target->origin[axis];
+    struct stored_vertex vertex = {(float)at[0], (float)at[1], (float)at[2], 0};
     if (!(isfinite(vertex.x) && isfinite(vertex.y) && isfinite(vertex.z)))
         vertex.x = vertex.y = vertex.z = NAN;
     if (colours->array.data)

@@ -167,6 +167,23 @@ def time_alternation() -> None:
         )
 
 
+def add_sheet(window: baton.Window) -> None:
+    """Of 180,000 triangles."""
+    sheet = torch.cartesian_prod(*[torch.linspace(-3, 3, 301)] * 2, torch.zeros(1))
+    corners = torch.arange(301 * 301).view(301, 301)[:-1, :-1].reshape(-1, 1)
+    window.mesh(sheet, (corners + torch.tensor([0, 1, 301, 1, 302, 301])).flatten(), name="sheet")
+
+
+def time_drawing_alone() -> None:
+    with baton.Window((1280, 720), headless=True, path="vulkan") as window:
+        window.points(torch.randn((1_000_000, 3), device="cuda"))
+        bare = median_ms(window.render, 300)
+        add_sheet(window)
+        print(
+            f"a million still points: {bare:.2f} ms a frame, and {median_ms(window.render, 300):.2f} with that mesh"
+        )
+
+
 def time_points(count: int, path: str, is_by_host: bool = False, has_mesh: bool = False) -> None:
     points = torch.randn((count, 3), device="cuda")
 
@@ -176,12 +193,8 @@ def time_points(count: int, path: str, is_by_host: bool = False, has_mesh: bool 
         window.render()
 
     with baton.Window((1280, 720), headless=True, path=path) as window:
-        if has_mesh:  # A sheet of 180,000 triangles.
-            sheet = torch.cartesian_prod(*[torch.linspace(-3, 3, 301)] * 2, torch.zeros(1))
-            corners = torch.arange(301 * 301).view(301, 301)[:-1, :-1].reshape(-1, 1)
-            window.mesh(
-                sheet, (corners + torch.tensor([0, 1, 301, 1, 302, 301])).flatten(), name="sheet"
-            )
+        if has_mesh:
+            add_sheet(window)
         rate, _ = drawn_a_second(window, move_and_draw)
     print(
         f"{count} points on {path}{', by .cpu()' * is_by_host}{', with a still mesh' * has_mesh}: {rate:.0f} frames a second"
@@ -214,5 +227,6 @@ time_points(1_000_000, "vulkan", is_by_host=True)
 for each_count in (1_000_000, 3_000_000, 10_000_000):
     time_points(each_count, "vulkan")
 time_points(1_000_000, "vulkan", has_mesh=True)
+time_drawing_alone()
 time_points(1_000_000, "gl")
 time_function()

@@ -18,7 +18,7 @@ import PIL.Image
 import websocket
 
 JPEG, KEY, F1 = 1, 0, 260
-HELP_X, HELP_Y = 1850, 32  # F1 puts a dark panel here, over the sky.
+HELP_X, HELP_Y = 1880, 40  # F1 puts a dark panel here, over the sky.
 
 
 class Tab:
@@ -53,21 +53,24 @@ class Tab:
     def send(self, *message: object) -> None:
         self.outbox.put((time.monotonic() + self.trip / 2, json.dumps(message)))
 
-    def take_frame(self) -> PIL.Image.Image:
-        """Decoded, and answered."""
+    def take_frame(self) -> tuple[int, int]:
+        """Gives its size. It is decoded at an eighth of that, so that Python is not what is timed."""
         while True:
             due_at, message = self.inbox.get(timeout=10)
             time.sleep(max(due_at - time.monotonic(), 0))
             kind, width, _, top, rows = struct.unpack_from("5I", message)
-            image = (
-                PIL.Image.open(io.BytesIO(message[20:])).convert("RGB") if kind == JPEG else None
-            )
+            if kind != JPEG:
+                self.send("answer")
+                continue
+            image = PIL.Image.open(io.BytesIO(message[20:]))
+            size = image.size
+            image.draft("L", (max(size[0] // 8, 1), max(size[1] // 8, 1)))
+            image.load()
             self.send("answer")
-            if image and top <= HELP_Y < top + rows and width > HELP_X:
+            if top <= HELP_Y < top + rows and width > HELP_X:
                 x, y = HELP_X * image.width // width, (HELP_Y - top) * image.height // rows
-                self.has_help = max(image.crop((x, y, x + 1, y + 1)).tobytes()) < 45
-            if image:
-                return image
+                self.has_help = image.crop((x, y, x + 1, y + 1)).tobytes()[0] < 45
+            return size
 
 
 def time_demo(url: str, name: str, bits: float, trip: float) -> None:
@@ -75,7 +78,7 @@ def time_demo(url: str, name: str, bits: float, trip: float) -> None:
     for seconds in (1.5, 3):
         count, began_at = 0, time.monotonic()
         while time.monotonic() < began_at + seconds:
-            size = tab.take_frame().size
+            size = tab.take_frame()
             count += 1
     rate = count / (time.monotonic() - began_at)
 

@@ -41,38 +41,29 @@ static void lay_patch(const struct posted_frame *frame, const struct overlay_pat
     }
 }
 
-static bool copy_changes(uint32_t *restrict to, const uint32_t *restrict from, size_t count)
-{
-    uint32_t changes = 0;
-    for (size_t i = 0; i < count; i++) {
-        changes |= to[i] ^ (from[i] | OPAQUE);
-        to[i] = from[i] | OPAQUE;
-    }
-    return changes != 0;
-}
-
-enum status served_picture_update(struct served_picture *picture, const struct posted_frame *frame)
+void served_picture_update(struct served_picture *picture, struct posted_frame *frame)
 {
     const struct extent size = frame->size;
-    const bool is_resized = !extent_equal(size, picture->size);
+    struct block *older = picture->pixels;
     uint32_t *pixels = frame->pixels->address;
-    TRY(block_fit(&picture->pixels, ON_HOST, extent_pixels(size) * sizeof *pixels));
-    picture->size = size;
-    picture->version++;
     for (size_t i = 0; frame->has_transparency && i < extent_pixels(size); i++)
         pixels[i] = over_black(pixels[i]);
     for (int i = 0; i < frame->overlay.patch_count; i++)
         lay_patch(frame, &frame->overlay.patches[i]);
 
+    picture->version++;
     for (uint32_t strip = 0; strip < strip_count(size); strip++) {
         const size_t first = (size_t)strip * STRIP_ROWS * size.width;
         const size_t count =
             (size_t)fmin(STRIP_ROWS * size.width, (double)(extent_pixels(size) - first));
-        if (copy_changes((uint32_t *)picture->pixels->address + first, pixels + first, count) ||
-            is_resized) {
+        if (!extent_equal(size, picture->size) ||
+            memcmp((uint32_t *)older->address + first, pixels + first, count * sizeof *pixels) !=
+                0) {
             picture->strip_versions[strip] = picture->version;
             picture->changed_at[strip] = clock_us();
         }
     }
-    return STATUS_OK;
+    picture->size = size;
+    picture->pixels = frame->pixels;
+    frame->pixels = older;
 }

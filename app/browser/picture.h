@@ -19,7 +19,7 @@ struct posted_frame {
 // Zeroed, it has no size.
 struct served_picture {
     struct extent size;
-    struct block *pixels; // Opaque.
+    struct block *pixels; // Their alpha means nothing.
     uint32_t version;
     uint32_t strip_versions[MOST_STRIPS];
     double changed_at[MOST_STRIPS]; // On clock_us().
@@ -34,5 +34,6 @@ static inline uint32_t strip_count(struct extent size)
 enum status posted_frame_set_overlay(struct posted_frame *frame, const struct overlay *overlay);
 void posted_frame_destroy(struct posted_frame *frame);
 
-// Lays the frame over black, and the HUD over it. That is done in the frame's own pixels.
-enum status served_picture_update(struct served_picture *picture, const struct posted_frame *frame);
+// Lays the frame over black, and the HUD over it. It keeps those pixels, and gives the frame its
+// old ones.
+void served_picture_update(struct served_picture *picture, struct posted_frame *frame);

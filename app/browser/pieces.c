@@ -40,10 +40,10 @@ static enum status encode_jpeg(struct encoder *encoder, struct piece_header head
     const uint32_t by = coarseness.shrink;
     const struct extent size = {(header.size.width + by - 1) / by, (header.rows + by - 1) / by};
     if (by > 1) {
-        TRY(block_fit(&encoder->shrunk, ON_HOST, 4 * extent_pixels(size)));
+        TRY(block_fit(&encoder->scratch, ON_HOST, 4 * extent_pixels(size)));
         shrink((const uint32_t *)pixels, (struct extent){header.size.width, header.rows},
-               encoder->shrunk->address, size);
-        pixels = encoder->shrunk->address;
+               encoder->scratch->address, size);
+        pixels = encoder->scratch->address;
     }
     unsigned long bytes = tjBufSize((int)size.width, (int)size.height, TJSAMP_420);
     TRY(begin(encoder, &header, sizeof header, bytes));
@@ -52,7 +52,7 @@ static enum status encode_jpeg(struct encoder *encoder, struct piece_header head
         encoder->turbo = tjInitCompress();
     if (!encoder->turbo ||
         tjCompress2(encoder->turbo, pixels, (int)size.width, 0, (int)size.height, TJPF_RGBX, &out,
-                    &bytes, TJSAMP_420, coarseness.quality, TJFLAG_NOREALLOC) != 0)
+                    &bytes, TJSAMP_420, coarseness.quality, TJFLAG_NOREALLOC | TJFLAG_FASTDCT) != 0)
         return FAIL(STATUS_FAILED, "cannot encode a JPEG: %s", tjGetErrorStr2(encoder->turbo));
     encoder->bytes += bytes;
     return STATUS_OK;
@@ -61,6 +61,14 @@ static enum status encode_jpeg(struct encoder *encoder, struct piece_header head
 static enum status encode_png(struct encoder *encoder, struct piece_header header,
                               const uint8_t *pixels)
 {
+    const size_t count = (size_t)header.size.width * header.rows;
+    if (header.kind == PIECE_PNG) { // A download keeps its alpha.
+        TRY(block_fit(&encoder->scratch, ON_HOST, 4 * count));
+        for (size_t i = 0; i < count; i++)
+            ((uint32_t *)encoder->scratch->address)[i] =
+                ((const uint32_t *)pixels)[i] | 0xff000000u;
+        pixels = encoder->scratch->address;
+    }
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = header.size.width,
                      .height = header.rows,
@@ -88,6 +96,6 @@ void encoder_destroy(struct encoder *encoder)
 {
     if (encoder->turbo)
         tjDestroy(encoder->turbo);
-    block_drop(&encoder->shrunk);
+    block_drop(&encoder->scratch);
     block_drop(&encoder->message);
 }

@@ -25,7 +25,7 @@ struct coarseness {
 // Zeroed, it is ready.
 struct encoder {
     void *turbo;
-    struct block *shrunk, *message;
+    struct block *scratch, *message;
     size_t bytes; // Of the last message.
 };
 

@@ -140,12 +140,12 @@ static enum status send_pixels(struct lws *connection, struct session *session)
     }
     pthread_mutex_unlock(&server->lock);
 
-    enum status status =
-        has_new_frame ? served_picture_update(&server->picture, &server->taken) : STATUS_OK;
+    if (has_new_frame)
+        served_picture_update(&server->picture, &server->taken);
+    enum status status = STATUS_OK;
     double wait_us = INFINITY;
     session->wants_download &= !download;
-    if (status == STATUS_OK &&
-        (download || watcher_choose(&session->watcher, &server->picture, &header, &wait_us)))
+    if (download || watcher_choose(&session->watcher, &server->picture, &header, &wait_us))
         status =
             send_piece(connection, session, header, download ? download : server->picture.pixels);
     else if (isfinite(wait_us))

@@ -123,13 +123,13 @@ static enum status make_frame_with_geometry(struct path *base, const struct fram
     TRY(cuda_stage_copy_geometry(&path->cuda, &frame->geometry, &path->copied,
                                  path->geometry.buffer));
     TRY(BATON(baton_cuda_release(&to_render, stream)));
-    TRY(cuda_poll_stream(stream)); // If a user's kernel faults first, that signal never comes.
 
     TRY(vulkan_frame_begin_render(base->vulkan, frame, &commands));
     TRY(BATON(baton_vulkan_acquire(&to_render, commands, path->queue_family, &wait)));
     vulkan_frame_draw(base->vulkan, frame, slot->vulkan,
                       baton_buffer_vulkan_buffer(path->geometry.buffer));
     TRY(BATON(baton_vulkan_release(&to_cuda, commands, path->queue_family, &signal)));
+    TRY(cuda_poll_stream(stream)); // If a user's kernel faults first, `filled` is never signalled.
     TRY(vulkan_frame_submit_render(base->vulkan, frame, &wait, &signal));
 
     TRY(BATON(baton_cuda_acquire(&to_cuda, stream)));

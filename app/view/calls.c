@@ -109,7 +109,7 @@ void view_note_callers_gpu(baton_view *view, int device)
 {
     if (device != ON_HOST && !atomic_exchange(&view->has_had_gpu_array, true))
         view->callers_gpu = device;
-    else if (view->callers_gpu < 0)
+    else if (view->callers_gpu < 0 && !view->has_fixed_gpu)
         (void)atomic_compare_exchange_strong(&view->callers_gpu, &(int){-1}, cuda_current_device());
 }
 

@@ -163,6 +163,7 @@ enum status converter_take_geometry(struct converter *converter, struct place pl
     }
     const struct converter_gpu *gpu = &converter->gpus[place.device];
     const uint32_t rows = params.vertex_count + params.element_count;
-    TRY(IN_CONTEXT(gpu->context, launch(gpu->sample_geometry, 1, 0, &params, place.stream)));
+    if (needs_origin(&params))
+        TRY(IN_CONTEXT(gpu->context, launch(gpu->sample_geometry, 1, 0, &params, place.stream)));
     return IN_CONTEXT(gpu->context, launch(gpu->take_geometry, 1, rows, &params, place.stream));
 }

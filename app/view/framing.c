@@ -1,7 +1,5 @@
 #include "view/framing.h"
 
-#include <stdlib.h>
-
 #define FIRST_YAW 0.5f
 #define FIRST_PITCH 0.35f
 #define MARGIN 1.05
@@ -9,49 +7,65 @@
 #define MOST_GROWTH 1.4
 #define MOST_SHRINKING 3
 
-// The core leaves out this share at each end of each axis. A stray is further from the core than
-// the core is wide.
-#define TAIL 0.05
+// The core leaves out one in so many at each end of each axis. A stray is further from the core
+// than the core is wide.
+#define TAIL_DIVISOR 20
 
-static int by_size(const void *a, const void *b)
+// It runs for each new shape, so it keeps only the tail in order. `sign` is -1 for the upper end.
+static double end_of_core(const struct geometry_header *header, int axis, int tail, double sign)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    double least[SAMPLE_SIZE / TAIL_DIVISOR + 1];
+    for (int i = 0; i <= tail; i++)
+        least[i] = INFINITY;
+    for (int i = 0; i < SAMPLE_SIZE; i++) {
+        const double value = sign * header->sample[i][axis];
+        for (int at = tail; at >= 0 && value < least[at]; at--) {
+            if (at < tail)
+                least[at + 1] = least[at];
+            least[at] = value;
+        }
+    }
+    return sign * least[tail];
+}
+
+static void add_point(struct bulk *bulk, const double point[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (!bulk->is_there || point[axis] < bulk->least[axis])
+            bulk->least[axis] = point[axis];
+        if (!bulk->is_there || point[axis] > bulk->most[axis])
+            bulk->most[axis] = point[axis];
+    }
+    bulk->is_there = true;
 }
 
 void bulk_add(struct bulk *bulk, const struct bulk *other)
 {
-    for (int axis = 0; other->is_there && axis < 3; axis++) {
-        bulk->least[axis] = fmin(bulk->is_there ? bulk->least[axis] : INFINITY, other->least[axis]);
-        bulk->most[axis] = fmax(bulk->is_there ? bulk->most[axis] : -INFINITY, other->most[axis]);
+    if (other->is_there) {
+        add_point(bulk, other->least);
+        add_point(bulk, other->most);
     }
-    bulk->is_there |= other->is_there;
 }
 
 struct bulk bulk_of(const struct geometry_header *header)
 {
     struct bulk core = {0}, bulk = {0};
     double width = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double sorted[SAMPLE_SIZE];
-        size_t count = 0;
-        for (int i = 0; i < SAMPLE_SIZE; i++) {
-            if (!isnan(header->sample[i][0]))
-                sorted[count++] = header->sample[i][axis];
-        }
-        if (count == 0)
-            return bulk;
-        qsort(sorted, count, sizeof *sorted, by_size);
-        core.least[axis] = sorted[(size_t)(TAIL * (double)count)];
-        core.most[axis] = sorted[count - 1 - (size_t)(TAIL * (double)count)];
+    int count = 0;
+    for (int i = 0; i < SAMPLE_SIZE; i++)
+        count += !isnan(header->sample[i][0]);
+    for (int axis = 0; count > 0 && axis < 3; axis++) {
+        core.least[axis] = end_of_core(header, axis, count / TAIL_DIVISOR, 1);
+        core.most[axis] = end_of_core(header, axis, count / TAIL_DIVISOR, -1);
         width = fmax(width, core.most[axis] - core.least[axis]);
     }
     for (int i = 0; i < SAMPLE_SIZE; i++) {
         const double *at = header->sample[i];
-        struct bulk point = {!isnan(at[0]), {at[0], at[1], at[2]}, {at[0], at[1], at[2]}};
+        bool is_near = !isnan(at[0]);
         for (int axis = 0; width > 0 && axis < 3; axis++)
-            point.is_there &=
-                at[axis] >= core.least[axis] - width && at[axis] <= core.most[axis] + width;
-        bulk_add(&bulk, &point);
+            is_near &= at[axis] >= core.least[axis] - width && at[axis] <= core.most[axis] + width;
+        if (is_near)
+            add_point(&bulk, at);
     }
     return bulk;
 }

@@ -131,6 +131,7 @@ enum status view_start(baton_view *view, const baton_view_params *params)
     }
     if (view_has_window(view))
         TRY(view_redraw(view));
+    view->has_fixed_gpu |= engine_settings(view->engine).path == PATH_CPU;
     view_publish(view);
     view->is_open = true;
     return STATUS_OK;

@@ -71,6 +71,8 @@ void reference_flatten(struct flatten_params params)
 
 void reference_sample_geometry(struct take_geometry_params params)
 {
+    if (!needs_origin(&params))
+        return;
     for (uint32_t slot = 0; slot < SAMPLE_SIZE; slot++)
         take_sample(&params, slot);
     for (uint32_t slot = 0; slot < SAMPLE_SIZE; slot++)
@@ -80,6 +82,8 @@ void reference_sample_geometry(struct take_geometry_params params)
 void reference_take_geometry(struct take_geometry_params params)
 {
     const struct scale colours = scale_in_use(params.scale, &params.target->colours);
+    for (uint32_t slot = 0; !needs_origin(&params) && slot < SAMPLE_SIZE; slot++)
+        take_sample_with_no_origin(&params, slot);
     for (uint32_t i = 0; i < params.vertex_count; i++)
         take_vertex(&params, i, &colours);
     for (uint32_t i = 0; i < params.element_count; i++)
