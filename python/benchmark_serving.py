@@ -27,6 +27,7 @@ class Tab:
     def __init__(self, url: str, bits: float = 1e15, trip: float = 0) -> None:
         self.socket = websocket.create_connection("ws" + url[4:], timeout=10)
         self.bits, self.trip, self.has_help = bits, trip, False
+        self.arrived_at = 0.0  # The last frame, whole.
         self.inbox: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
         self.outbox: SimpleQueue[tuple[float, str]] = SimpleQueue()
         for job in (self.carry_in, self.carry_out):
@@ -63,7 +64,8 @@ class Tab:
                 self.send("answer")
                 continue
             image = PIL.Image.open(io.BytesIO(message[20:]))
-            size = image.size
+            self.arrived_at = due_at
+            size = int(image.width), int(image.height)
             image.draft("L", (max(size[0] // 8, 1), max(size[1] // 8, 1)))
             image.load()
             self.send("answer")
@@ -82,7 +84,7 @@ def time_demo(url: str, name: str, bits: float, trip: float) -> None:
             count += 1
     rate = count / (time.monotonic() - began_at)
 
-    waits = []
+    waits, decoded = [], []
     for press in range(20):
         pause = random.uniform(0.02, 0.1)  # So that a press comes at any point between frames.
         pressed_at = time.monotonic() + pause
@@ -90,9 +92,10 @@ def time_demo(url: str, name: str, bits: float, trip: float) -> None:
         while tab.take_frame() and tab.has_help == bool(press % 2):
             if time.monotonic() > pressed_at + 5:
                 raise TimeoutError("the help was not seen to change")
-        waits.append(1e3 * (time.monotonic() - pressed_at))
+        waits.append(1e3 * (tab.arrived_at - pressed_at))
+        decoded.append(1e3 * (time.monotonic() - pressed_at))
     print(
-        f"{name}: {rate:.1f} frames a second at {size}; from a key to its frame, a median of {statistics.median(waits):.0f} ms, and at most {max(waits):.0f}"
+        f"{name}: {rate:.1f} frames a second at {size}; from a key to its frame, a median of {statistics.median(waits):.0f} ms, and at most {max(waits):.0f}; decoded, a median of {statistics.median(decoded):.0f}"
     )
     tab.socket.shutdown()
 

@@ -66,9 +66,6 @@ vec4 resampled(ivec2 at)
 vec4 colour_at(ivec2 position)
 {
     bool is_own_size = fit.size == textureSize(picture, 0);
-    if (is_own_size && !(fit.glows || fit.has_transparency && fit.is_over_black))
-        return texelFetch(picture, position, 0); // Even a hidden colour stays as it is.
-
     vec4 colour = is_own_size ? premultiplied(position) : resampled(position);
     if (fit.is_over_black) {
         colour.a = 1.0;
@@ -90,6 +87,10 @@ void main()
     ivec2 position = pixel - fit.origin;
     vec4 colour = vec4(0, 0, 0, 1);
     if (all(greaterThanEqual(position, ivec2(0))) && all(lessThan(position, fit.size)))
+#if IS_UNCHANGED // Even a hidden colour stays as it is. With the rest compiled in, this is a quarter slower.
+        colour = texelFetch(picture, position, 0);
+#else
         colour = colour_at(position);
+#endif
     imageStore(frame, pixel, colour);
 }

@@ -1,6 +1,8 @@
 // Finds the nearest point or line in each pixel. Data-centre GPUs rasterise slowly, so this uses
 // atomics: on depths and then on indices, as not every GPU has them for 64 bits. Meshes come first,
 // and have the highest indices, so that what is in front of one replaces it.
+//
+// It is compiled apart for lines and meshes' depths, whose code would slow the points.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "geometry.glsl"
@@ -25,7 +27,7 @@ void prepare(ivec2 pixel)
 {
     if (scene.step == POINTS_CLEAR)
         imageStore(indices, pixel, uvec4(nothing));
-    if (scene.step != POINTS_TAKE_MESH_DEPTHS) {
+    if (OF_ELEMENTS == 0) {
         imageStore(depths, pixel, uvec4(nothing));
         return;
     }
@@ -100,7 +102,7 @@ void main()
     if (scene.step < POINTS_FIND_DEPTHS) {
         if (all(lessThan(gl_GlobalInvocationID.xy, scene.size)))
             prepare(ivec2(gl_GlobalInvocationID.xy));
-    } else if (scene.kind != KIND_LINES) {
+    } else if (OF_ELEMENTS == 0) {
         draw_point(number);
     } else if (number / lanes < scene.element_count) {
         draw_line(number / lanes, number % lanes, lanes);

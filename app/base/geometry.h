@@ -20,7 +20,7 @@ struct shape {
     const void *data;
     size_t bytes;
     size_t offset;    // In the renderer's buffer. It changes only along with the geometry's room.
-    uint64_t version; // No frame may be in flight when it changes.
+    uint64_t version; // Unless the path shares buffers, no frame may be in flight when it changes.
     enum shape_kind kind;
     uint32_t vertex_count, element_count;
     float point_size; // Or a line's width.

@@ -157,6 +157,14 @@ bool server_is_watched(const struct server *server)
     return server->tab_count > 0;
 }
 
+bool server_has_input(struct server *server)
+{
+    pthread_mutex_lock(&server->lock);
+    const bool has_input = server->event_count > 0;
+    pthread_mutex_unlock(&server->lock);
+    return has_input;
+}
+
 void server_poll(struct server *server, struct input *input, struct tab *tab)
 {
     struct event events[MOST_WAITING_EVENTS];

@@ -25,6 +25,8 @@ void server_close(struct server **out);
 const char *server_url(const struct server *server);
 bool server_is_watched(const struct server *server);
 
+bool server_has_input(struct server *server);
+
 // Adds what has come to the input. If a tab has told its size since the last call, it sets *tab.
 void server_poll(struct server *server, struct input *input, struct tab *tab);
 

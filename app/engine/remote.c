@@ -2,13 +2,29 @@
 
 #include "scene/images.h"
 
-#define EARLIEST_US (0.3e6 / REMOTE_RATE) // Ahead of its turn. Paced frames come with some jitter.
+#define PERIOD_US (1e6 / REMOTE_RATE)
+#define EARLIEST_US (0.3 * PERIOD_US) // Ahead of its turn. Paced frames come with some jitter.
+#define INPUT_INTERVAL_NS 250000
 
 void remote_close(struct remote *remote)
 {
     server_close(&remote->server);
     posted_frame_destroy(&remote->frame);
     *remote = (struct remote){0};
+}
+
+void remote_await_turn(struct remote *remote)
+{
+    const double due_at = limiter_take_turn(&remote->turns, PERIOD_US, NULL);
+    while (server_is_watched(remote->server) && clock_us() < due_at - CLOCK_SPIN_US) {
+        if (clock_us() > due_at - PERIOD_US / 2 && server_has_input(remote->server)) {
+            remote->turns.next_due_at = clock_us() + PERIOD_US;
+            remote->posts = (struct limiter){0};
+            return;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = INPUT_INTERVAL_NS}, NULL);
+    }
+    clock_wait_until(due_at);
 }
 
 static enum status read_frame(struct viewer *viewer, const struct frame_request *request)
@@ -35,8 +51,7 @@ enum status remote_send(struct viewer *viewer, const struct frame_request *reque
         viewer->display.input.needs_frame = true; // In case this one was the last.
         return STATUS_OK;
     }
-    remote->posts.next_due_at = fmin(remote->posts.next_due_at, clock_us());
-    (void)limiter_take_turn(&remote->posts, 1e6 / REMOTE_RATE, NULL);
+    (void)limiter_take_turn(&remote->posts, PERIOD_US, NULL);
     server_post_state(remote->server,
                       message_of_state(&viewer->controls, title, viewer->notes.under_pointer));
     TRY(engine_flush(viewer->engine));

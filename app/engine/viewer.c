@@ -133,7 +133,7 @@ enum status viewer_take_input(struct viewer *viewer)
     }
     // A view's caller waits for its turn on its own thread.
     if (viewer->remote.server && !viewer->params.is_view && engine_settings(viewer->engine).vsync)
-        clock_wait_until(limiter_take_turn(&viewer->remote.turns, 1e6 / REMOTE_RATE, NULL));
+        remote_await_turn(&viewer->remote);
     viewer_poll_remote(viewer);
     if (viewer->display.shown)
         TRY(window_poll(viewer->display.shown));

@@ -76,8 +76,8 @@ const char *path_lacks(const struct settings *settings)
 // frame is made while the CPU would only be waiting for a user's code.
 static uint32_t lag_of(const struct path_type *type, const struct settings *settings)
 {
-    const bool awaits_users_code = type->has_stream && settings_run_users_code(settings) &&
-                                   !settings->vsync && settings->geometry_room == 0;
+    const bool awaits_users_code =
+        type->has_stream && settings_run_users_code(settings) && !settings->vsync;
     const uint32_t least = settings->sharing.fps > 0 ? 0 : awaits_users_code ? 1 : type->least_lag;
     return settings->lag < least && least < settings->in_flight ? least : settings->lag;
 }

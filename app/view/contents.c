@@ -54,7 +54,9 @@ static enum status take_if_ready(baton_view *view, struct inbox *inbox, bool *is
     *is_taken = state == UPLOAD_READY;
     if (!*is_taken)
         return STATUS_OK;
-    TRY(engine_flush(view->engine));
+    // A path that shares its buffer has already copied the shapes of the frames in flight.
+    if (inbox == &view->images || !path_shares_buffers(engine_settings(view->engine).path))
+        TRY(engine_flush(view->engine));
     inbox_take(inbox);
     view->arrays_drawn++;
     return STATUS_OK;

@@ -1,5 +1,9 @@
 // baton render on the vulkan path, and what of it must hold on every path.
 #include "hardware/gpu_test.h"
+
+#include "commands/options/options.h"
+#include "engine/engine.h"
+#include "files/picture_load.h"
 #include "support/paths.h"
 #include "support/picture_files.h"
 
@@ -64,22 +68,57 @@ TEST(a_gpu_hidden_from_cuda_is_explained)
                     "using the cpu path");
 }
 
-// On the paths that run kernels, into each kind of file. A JPEG's coding can make several
-// levels of a difference of one.
+// As it goes into a JPEG or a window. A JPEG's coding would make many levels of a difference of
+// one.
+static struct image laid_over_black(enum path_id path, const char *arguments)
+{
+    struct phrase line = phrase("baton render %s", arguments);
+    char *words[16], *rest = NULL;
+    int count = 0;
+    for (char *word = strtok_r(line.text, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        words[count++] = word;
+    struct options options;
+    struct picture picture = {0};
+    assert_ok(options_parse(count, words, &options));
+    assert_ok(picture_load(options.image, options.floats, &picture));
+
+    struct engine_params params = {.settings = options.settings};
+    struct engine *engine = NULL;
+    struct snapshot frame = {0};
+    params.settings.path = path;
+    params.settings.picture = &picture;
+    params.settings.size = picture.size;
+    params.settings.effects.is_over_black = true;
+    picture_suit_effects(&picture, options.chosen, &params.settings.effects);
+    assert_ok(engine_open(&params, &engine));
+    assert_ok(engine_make_frame(engine, (struct frame_request){.is_kept = true}));
+    assert_ok(engine_read_last(engine, &frame));
+    const struct image image = image_blank((int)picture.size.width, (int)picture.size.height);
+    memcpy(image.rgba, frame.pixels->address, 4 * extent_pixels(picture.size));
+    engine_close(&engine);
+    block_drop(&frame.pixels);
+    picture_free(&picture);
+    return image;
+}
+
+// On the paths that run kernels, for each kind of file.
 static void assert_every_path_agrees(const char *arguments)
 {
-    static const char *const paths[] = {"vulkan", "gl", "inline", "copy"};
     check_paths_keep_the_light("vulkan gl inline copy", arguments);
-    assert_runs("for kind in png jpg; do baton render --path cpu %s -o cpu.$kind || exit; done",
+    assert_runs("printf '%%s\\n' cpu vulkan gl inline copy | xargs -P 5 -I PATH baton render "
+                "--path PATH %s -o PATH.png",
                 arguments);
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        assert_runs("for kind in png jpg; do baton render --path %s %s -o gpu.$kind || exit; done",
-                    paths[i], arguments);
-        const int in_png = largest_difference_of_files("cpu.png", "gpu.png");
-        const int in_jpeg = largest_difference_of_files("cpu.jpg", "gpu.jpg");
-        require(in_png <= 2 && in_jpeg <= 8, "%s on %s: off by %d in a PNG, and %d in a JPEG",
-                arguments, paths[i], in_png, in_jpeg);
+    const struct image expected = laid_over_black(PATH_CPU, arguments);
+    for (enum path_id path = 0; path < PATH_CPU; path++) {
+        const struct image image = laid_over_black(path, arguments);
+        const int in_png =
+            largest_difference_of_files("cpu.png", phrase("%s.png", path_names[path]).text);
+        const int over_black = largest_difference(expected, image);
+        require(in_png <= 2 && over_black <= 2, "%s on %s: off by %d in a PNG, and %d over black",
+                arguments, path_names[path], in_png, over_black);
+        free(image.rgba);
     }
+    free(expected.rgba);
 }
 
 TEST(a_glow_and_a_cutout_match_the_cpu_path_on_every_path)

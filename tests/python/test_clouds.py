@@ -290,6 +290,7 @@ class User(Scenes):
         window.lines([[0, 0, 0.5], [1, 0, 0.5]], name="line")
         framed = window.camera
         for target in [(0.2, 0.8, 0.5), (0.8, 0.6, 0), (0.7, 0, 0.5)]:
+            window.read()  # A slow frame between the clicks would part them.
             self.point(*project(framed, target), "click", "--repeat", 2, "--delay", 1, 1)
             until(lambda framed=framed: window.camera.target != framed.target)
             assert_allclose(window.camera.target, target, atol=0.03)

@@ -25,8 +25,8 @@ void check_paths_agree(const char *paths, const char *arguments, int tolerance)
 void check_paths_keep_the_light(const char *paths, const char *arguments)
 {
     assert_runs(
-        "for path in cpu %s; do baton render %s --path $path --verify --validate --frames 3 "
-        "-o $path.exr || exit; done",
+        "printf '%%s\\n' cpu %s | "
+        "xargs -P 5 -I PATH baton render %s --path PATH --verify --validate --frames 3 -o PATH.exr",
         paths, arguments);
     struct picture expected;
     assert_ok(picture_load("cpu.exr", FLOATS_AUTO, &expected));

@@ -78,7 +78,7 @@ static enum status create_best_device(struct gpu *gpu, const struct adapter_choi
         why = "it is enabled only where the inline path is named";
     // It is listed even where CUDA's driver cannot start.
     else if (!choice->cuda_index || choice->cuda_index(gpu->adapter.ids.deviceUUID) < 0)
-        why = "it needs CUDA's driver, from which that GPU is hidden";
+        why = "it needs CUDA's driver, and that GPU is hidden from CUDA";
     gpu->can_run_kernels = !why;
     if (gpu->can_run_kernels && create_device(gpu) == STATUS_OK)
         return STATUS_OK;

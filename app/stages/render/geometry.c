@@ -6,6 +6,7 @@
 #include "shaders/shared.h"
 #include "stages/render/renderer.h"
 
+#include "elements.shader.h"
 #include "geometry_image.shader.h"
 #include "mesh_frag.shader.h"
 #include "mesh_vert.shader.h"
@@ -14,6 +15,7 @@
 enum shader_id {
     MESH,
     POINTS,
+    ELEMENTS,
     FRAME_IMAGES,
 };
 
@@ -58,6 +60,7 @@ static enum status start(struct source *base)
         .is_two_sided = true,
     };
     TRY(shader_create(gpu, SHADER_CODE(points), interface, NULL, &base->shaders[POINTS]));
+    TRY(shader_create(gpu, SHADER_CODE(elements), interface, NULL, &base->shaders[ELEMENTS]));
     interface.bindings[2] = BINDS_TARGET;
     TRY(shader_create(gpu, SHADER_CODE(geometry_image), interface, NULL,
                       &base->shaders[FRAME_IMAGES]));
@@ -145,8 +148,11 @@ static void find_nearest(const struct source *base, VkCommandBuffer commands,
     for (size_t s = 0; s < COUNT_OF(steps); s++) {
         for (int i = steps[s].first; i < steps[s].end; i++) {
             drawing->constants[i].step = steps[s].step;
+            const bool is_of_elements = steps[s].step >= POINTS_TAKE_MESH_DEPTHS &&
+                                        drawing->constants[i].kind != SHAPE_POINTS;
             shader_dispatch(
-                &base->shaders[POINTS], commands, bound, &drawing->constants[i],
+                &base->shaders[is_of_elements ? ELEMENTS : POINTS], commands, bound,
+                &drawing->constants[i],
                 steps[s].step < POINTS_FIND_DEPTHS ? size : shape_point_grid(drawing->shapes[i]));
             record_barrier(commands, USE_STORAGE, USE_STORAGE);
         }

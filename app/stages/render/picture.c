@@ -3,6 +3,12 @@
 #include "stages/render/renderer.h"
 
 #include "picture.shader.h"
+#include "picture_unchanged.shader.h"
+
+enum shader_id {
+    FITTED,
+    UNCHANGED,
+};
 
 // As shaders/picture.comp takes it.
 struct constants {
@@ -29,7 +35,10 @@ static enum status start(struct source *source)
     }
     const struct pipeline_interface interface = {
         {BINDS_IMAGE, BINDS_TEXTURE}, 2, sizeof(struct constants)};
-    return shader_create(source->gpu, SHADER_CODE(picture), interface, NULL, source->shaders);
+    TRY(shader_create(source->gpu, SHADER_CODE(picture), interface, NULL,
+                      &source->shaders[FITTED]));
+    return shader_create(source->gpu, SHADER_CODE(picture_unchanged), interface, NULL,
+                         &source->shaders[UNCHANGED]);
 }
 
 static void draw(struct source *source, const struct frame *frame, struct render_target target)
@@ -44,7 +53,11 @@ static void draw(struct source *source, const struct frame *frame, struct render
         effects->is_premultiplied,
         frame->look.doublings > 0};
     const struct resource bound[] = {target_image(target, INPUT), source->resources[0]};
-    shader_dispatch(source->shaders, target.commands, bound, &constants, frame->size);
+    const struct extent size = {(uint32_t)constants.fit.size[0], (uint32_t)constants.fit.size[1]};
+    const bool is_unchanged = extent_equal(size, picture->size) && !picture->glows &&
+                              !(picture->has_transparency && effects->is_over_black);
+    shader_dispatch(&source->shaders[is_unchanged ? UNCHANGED : FITTED], target.commands, bound,
+                    &constants, frame->size);
 }
 
 const struct source_type picture_source = {sizeof(struct source), start, .draw = draw};

@@ -26,7 +26,7 @@ struct source {
     const struct gpu *gpu;           // NULL with OpenGL.
     const struct settings *settings; // The engine's own, so they follow each change.
     // Each source numbers these for itself, and the renderer destroys them.
-    struct shader shaders[3];
+    struct shader shaders[4];
     struct resource resources[8];
     GLuint vertex_array;
 };
