@@ -13,7 +13,10 @@ TRAINING = """
     server = subprocess.Popen(["Xvfb", "-displayfd", str(writer), "-screen", "0", "640x480x24"],
                               pass_fds=[writer], stderr=subprocess.DEVNULL)
     atexit.register(server.terminate)
-    os.environ["DISPLAY"] = ":" + os.read(reader, 16).decode().strip()
+    os.close(writer)  # Or the read would wait for ever for a server that could not start.
+    number = os.read(reader, 16).decode().strip()
+    assert number, "Xvfb did not start"
+    os.environ["DISPLAY"] = ":" + number
     image = IMAGE
     window = baton.Window((32, 32), path=PATH)
     window.show(image), window.read()
