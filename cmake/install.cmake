@@ -11,7 +11,7 @@ install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}"
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
 # The manual links to the source, so those files go beside it.
-file(GLOB pages README.md docs/*.md examples/README.md)
+file(GLOB pages README.md docs/*.md examples/README.md third_party/README.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 set(linked)
 foreach(page IN LISTS pages)

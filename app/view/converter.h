@@ -51,8 +51,10 @@ void converter_close(struct converter *converter);
 #define ignore_other_threads_graphs() STATUS_OK
 #define find_place(address, out) ((void)(address), (out)->device = ON_HOST, STATUS_OK)
 #define converter_prepare(converter, place) ((void)(converter), STATUS_OK)
-#define converter_clear(converter, place, address, bytes) (memset(address, 0, bytes), STATUS_OK)
-#define converter_upload(converter, place, to, from, bytes) FAIL_NO_TOOLKIT()
+#define converter_clear(converter, place, address, bytes) \
+    ((void)(converter), memset(address, 0, bytes), STATUS_OK)
+#define converter_upload(converter, place, to, from, bytes) \
+    ((void)(converter), (void)(place), FAIL_NO_TOOLKIT())
 #define converter_take_images(converter, place, params) (reference_take_images(params), STATUS_OK)
 #define converter_take_geometry(converter, place, params) \
     (reference_sample_geometry(params), reference_take_geometry(params), STATUS_OK)
