@@ -2,11 +2,16 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources main.c commands/options/manual.c)
+if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/posix/|^files/formats/.*(exr|heif)")
+else()
+    list(FILTER sources EXCLUDE REGEX /windows/)
+endif()
 if(NOT BATON_WITH_NVTX)
     list(REMOVE_ITEM sources base/nvtx.c)
 endif()
 if(NOT BATON_WITH_CUDA)
-    list(FILTER sources EXCLUDE REGEX "cuda|^stages/(effects|isolation)/")
+    list(FILTER sources EXCLUDE REGEX "cuda|numa|^stages/(effects|isolation)/")
     list(REMOVE_ITEM sources paths/copy.c paths/gl.c paths/inline.c paths/vulkan.c
                              commands/bench/kernels.c commands/bench/npp.c)
 endif()
@@ -23,7 +28,7 @@ target_compile_definitions(app PUBLIC
     BATON_WITH_CUDA=$<BOOL:${BATON_WITH_CUDA}>
     BATON_WITH_NVTX=$<BOOL:${BATON_WITH_NVTX}>)
 target_link_libraries(app PUBLIC kernels shaders cglm epoxy glfw jansson picture_libraries server_libraries stb
-                                 volk window_systems Threads::Threads ${CMAKE_DL_LIBS})
+                                 volk system_libraries Threads::Threads ${CMAKE_DL_LIBS})
 
 configure_file(measure/report/style.css style.css COPYONLY)
 configure_file("${BATON_HUD_FONT}" font.ttf COPYONLY)
@@ -37,7 +42,7 @@ endforeach()
 target_include_directories(app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 if(BATON_WITH_CUDA)
-    target_link_libraries(app PUBLIC baton::baton "${BATON_NUMA_LIBRARY}")
+    target_link_libraries(app PUBLIC baton::baton)
     get_filename_component(toolkit_root "${BATON_CUDA_INCLUDE_DIR}" DIRECTORY)
     target_compile_definitions(app PRIVATE "BATON_TOOLKIT_ROOT=\"${toolkit_root}\"")
 endif()
@@ -50,7 +55,8 @@ endif()
 add_library(baton_view SHARED view/calls.c view/cameras.c view/controls.c view/render.c view/shapes.c view/show.c)
 add_library(baton::view ALIAS baton_view)
 target_link_libraries(baton_view PRIVATE app)
-target_link_options(baton_view PRIVATE LINKER:--as-needed,--no-undefined,-z,nodelete
+target_link_options(baton_view PRIVATE LINKER:--as-needed,--no-undefined
+                    "LINKER:$<IF:$<BOOL:${WIN32}>,--export-all-symbols,-znodelete>"
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/view/exports.map")
 target_include_directories(baton_view INTERFACE
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/view/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
@@ -62,6 +68,13 @@ target_link_libraries(baton_program PRIVATE app)
 set_target_properties(baton_program PROPERTIES
     OUTPUT_NAME baton
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+if(WIN32)
+    enable_language(RC)
+    target_sources(baton_program PRIVATE commands/windows/program.rc commands/windows/program.def)
+    target_link_options(baton_program PRIVATE LINKER:--stack,8388608) # As on Linux.
+    return()
+endif()
 
 add_executable(baton_manual commands/options/manual.c)
 target_link_libraries(baton_manual PRIVATE app)

@@ -3,6 +3,8 @@
 #include "commands/interrupt.h"
 #include "files/picture_load.h"
 #include "files/picture_save.h"
+#include "os/child.h"
+#include "os/system.h"
 
 #define DEFAULT_OUTPUT "baton.png"
 
@@ -51,6 +53,7 @@ static enum status run_command(int argc, char **argv)
 {
     struct run run = {0};
     TRY(options_parse(argc, argv, &run.options));
+    child_take_over(&run.options);
     if (run.options.command == COMMAND_HELP)
         options_print_help(stdout);
     else if (run.options.command == COMMAND_VERSION)
@@ -68,6 +71,7 @@ static enum status run_command(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    os_prepare_terminal();
     notice_set_listener(console_print_notice);
     enum status status = run_command(argc, argv);
     if (failure_is_pending()) { // Cleaning up can fail too, and has no status to return.

@@ -18,6 +18,7 @@ foreach(library baton baton_shared)
         "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
     target_compile_definitions(${library} PRIVATE VK_NO_PROTOTYPES)
+    target_compile_options(${library} PRIVATE $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)
     target_link_libraries(${library} PUBLIC baton::headers PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
 
@@ -25,6 +26,9 @@ endforeach()
 set_target_properties(baton_shared PROPERTIES
     OUTPUT_NAME baton EXPORT_NAME shared DEFINE_SYMBOL BATON_BUILDING_SHARED
     VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_COMPILE_COMMANDS OFF)
+if(WIN32) # There, baton.lib is how a program links to baton.dll.
+    set_target_properties(baton PROPERTIES OUTPUT_NAME baton-static)
+endif()
 if(NOT BATON_INSTALL) # A parent project builds this one only if it links it.
     set_target_properties(baton_shared PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

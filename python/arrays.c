@@ -15,7 +15,7 @@ static int to_array(PyObject *description, void *address)
     if (description == Py_None)
         return true;
     out->array.strides = out->strides;
-    return PyArg_ParseTuple(description, "O&i(lll)(lll)", to_pointer, &out->array.data,
+    return PyArg_ParseTuple(description, "O&i(LLL)(LLL)", to_pointer, &out->array.data,
                             &out->array.type, &shape[0], &shape[1], &shape[2], &out->strides[0],
                             &out->strides[1], &out->strides[2]);
 }
@@ -33,7 +33,7 @@ static int to_scale(PyObject *description, void *address)
 
 static bool take_picture(PyObject *description, struct array *array, baton_view_picture *out)
 {
-    const bool is_parsed = PyArg_ParseTuple(description, "O&O&llO&zI", to_array, array, to_pointer,
+    const bool is_parsed = PyArg_ParseTuple(description, "O&O&LLO&zI", to_array, array, to_pointer,
                                             &out->stream, &out->count, &out->stride, to_scale,
                                             &out->scale, &out->caption, &out->flags);
     out->array = array->array;

@@ -106,9 +106,9 @@ PyObject *dlpack_lend(PyObject *module, PyObject *arguments)
     (void)module;
     PyObject *holder = NULL;
     PyObject *address = NULL;
-    long height = 0, width = 0, channels = 0;
+    int64_t height = 0, width = 0, channels = 0;
     int bits = 0, device = 0, is_versioned = 0;
-    if (!PyArg_ParseTuple(arguments, "OO(lll)iip", &holder, &address, &height, &width, &channels,
+    if (!PyArg_ParseTuple(arguments, "OO(LLL)iip", &holder, &address, &height, &width, &channels,
                           &bits, &device, &is_versioned))
         return NULL;
     char *data = PyLong_AsVoidPtr(address);

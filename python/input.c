@@ -47,7 +47,7 @@ PyObject *input_integer_slider(PyObject *module, PyObject *arguments)
     baton_view *view = NULL;
     const char *name = NULL;
     int64_t low = 0, high = 0, value = 0;
-    if (!PyArg_ParseTuple(arguments, "O&slll", to_pointer, &view, &name, &low, &high, &value))
+    if (!PyArg_ParseTuple(arguments, "O&sLLL", to_pointer, &view, &name, &low, &high, &value))
         return NULL;
     const baton_view_result result = baton_view_integer_slider(view, name, low, high, &value);
     return result == BATON_VIEW_OK ? PyLong_FromLongLong(value) : none_unless(result);

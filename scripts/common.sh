@@ -17,7 +17,7 @@ PATH=$PATH:$root/.micromamba/bin # See explain_how_to_get_conda.
                    libopengl-dev gcovr imagemagick libheif-examples libjpeg-turbo-progs openexr
                    webp patch python3-dev python3-numpy python3-tk python3-matplotlib python3-pil
                    chromium chromium-driver python3-selenium python3-websocket python3-ipykernel)
-    packaging_packages=(git file gcc-mingw-w64-x86-64-win32)
+    packaging_packages=(git file unzip)
     # One version everywhere, since each formats and warns a little differently.
     lint_packages=(clang-format-19 clang-tidy-19 shellcheck mypy node-typescript
                    eslint node-chalk node-strip-ansi node-text-table)
@@ -59,24 +59,30 @@ unpack_package() {
     rm -r "$work"
 }
 
-# build_libwebsockets PREFIX WORK [CMAKE OPTIONS]: from the distribution's source, as a static library
-# with no TLS or CGI. Packaged builds all bring TLS along.
-build_libwebsockets() {
-    local prefix=$1 work=$2/libwebsockets
+# fetch_sources WORK RELEASE PACKAGES...: unpacks the source of each there, as PACKAGE-VERSION, from the
+# mirrors that apt uses. An empty RELEASE is this machine's own.
+fetch_sources() {
+    local work=$1 release=${2:-\$(RELEASE)}
     shift 2
     mkdir -p "$work/lists/partial"
-    # shellcheck disable=SC2016 # They are apt's variables.
-    apt-get indextargets --format 'deb-src [target=Sources] $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+    apt-get indextargets --format "deb-src [target=Sources] \$(REPO_URI) $release \$(COMPONENT)" \
         'Created-By: Packages' | sort -u | grep -E 'debian|ubuntu' > "$work/sources.list"
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=-
                -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work")
     "${apt[@]}" update &> /dev/null || true # Another's source need not have sources.
-    (cd "$work" && quietly "${apt[@]}" source libwebsockets)
-    quietly cmake -S "$work"/libwebsockets-*/ -B "$work/build" -DCMAKE_BUILD_TYPE=Release \
-        -DCMAKE_INSTALL_PREFIX="$prefix" -DLWS_STATIC_PIC=ON -DDISABLE_WERROR=ON \
-        -DLWS_WITH_{SHARED,SSL,CGI,HTTP2,LIBCAP,HTTP_BASIC_AUTH}=OFF \
-        -DLWS_WITHOUT_TESTAPPS=ON -DLIBCAP_LIBRARIES= "$@"
-    quietly cmake --build "$work/build" --parallel "$(nproc)" --target install
+    (cd "$work" && quietly "${apt[@]}" source "$@")
+}
+
+# install_with_cmake SOURCE PREFIX [CMAKE OPTIONS]
+install_with_cmake() {
+    quietly cmake -S "$1" -B "$1/built" -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX="$2" "${@:3}"
+    quietly cmake --build "$1/built" --parallel "$(nproc)" --target install
+}
+
+# The same for libwebsockets, as a static library with no TLS or CGI. Packaged builds all bring TLS along.
+install_libwebsockets() {
+    install_with_cmake "$@" -DLWS_STATIC_PIC=ON -DDISABLE_WERROR=ON -DLWS_WITHOUT_TESTAPPS=ON \
+        -DLWS_WITH_{SHARED,SSL,CGI,HTTP2,LIBCAP,HTTP_BASIC_AUTH}=OFF -DLIBCAP_LIBRARIES=
 }
 
 # fetch_from_conda FOLDER PACKAGES...: fails if there is no conda of any kind, or none succeeds.

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <time.h>
 
+#include "os/system.h"
+
 #define CLOCK_SPIN_US 300 // A sleep can overshoot by about this much.
 #define CLOCK_POLL_SPIN_US 5e3
 
@@ -19,8 +21,7 @@ static inline void clock_wait_until(double time)
 {
     for (double left; (left = time - clock_us()) > 0;) {
         if (left > CLOCK_SPIN_US)
-            nanosleep(&(struct timespec){.tv_nsec = (long)(1e3 * fmin(left - CLOCK_SPIN_US, 1e5))},
-                      NULL);
+            os_sleep(fmin(left - CLOCK_SPIN_US, 1e5));
     }
 }
 
@@ -28,5 +29,5 @@ static inline void clock_wait_until(double time)
 static inline void clock_pause_between_polls(double began_at)
 {
     if (clock_us() > began_at + CLOCK_POLL_SPIN_US)
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+        os_sleep(100);
 }

@@ -1,7 +1,6 @@
 // What the user has done since the program last looked, whichever screen it came from.
 #pragma once
 
-#include <limits.h>
 #include <stdbool.h>
 
 #include "base/camera.h"
@@ -9,6 +8,7 @@
 #include "base/look.h"
 #include "base/overlay.h"
 #include "grid.h"
+#include "os/files.h"
 
 #define MAX_EVENTS 32
 
@@ -77,7 +77,7 @@ struct input {
 
     struct event events[MAX_EVENTS]; // The presses of keys, oldest first.
     int event_count;
-    char dropped_file[PATH_MAX];
+    char dropped_file[PATH_BYTES];
     bool is_pointing; // With the right button.
     bool wants_to_close;
 };

@@ -1,9 +1,6 @@
 #include "base/names.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -16,46 +13,38 @@ bool has_extension(const char *path, const char *extension)
     return dot && !strcasecmp(dot, extension);
 }
 
+static struct file_facts facts_of(const char *name, int standard)
+{
+    return strcmp(name, "-") != 0 ? os_facts_of_name(name) : os_facts_of_descriptor(standard);
+}
+
 bool would_overwrite(const char *output, const char *input)
 {
-    struct stat to, from;
-    return stat(strcmp(output, "-") != 0 ? output : "/dev/stdout", &to) == 0 &&
-           stat(strcmp(input, "-") != 0 ? input : "/dev/stdin", &from) == 0 &&
-           to.st_dev == from.st_dev && to.st_ino == from.st_ino && S_ISREG(from.st_mode);
+    const struct file_facts to = facts_of(output, STDOUT_FILENO);
+    const struct file_facts from = facts_of(input, STDIN_FILENO);
+    return to.kind == KIND_ORDINARY && from.kind == KIND_ORDINARY && to.volume == from.volume &&
+           to.number == from.number;
 }
 
 int descriptor_named(const char *name)
 {
-    char target[32] = ""; // Containers often link a file's name to the standard output.
-    if (readlink(name, target, sizeof target - 1) > 0 && !strcmp(target, "/dev/stdout"))
-        return STDOUT_FILENO;
-    if (!strcmp(name, "-") || !strcmp(name, "/dev/stdout"))
-        return STDOUT_FILENO;
-    if (!strcmp(name, "/dev/stderr"))
-        return STDERR_FILENO;
-    if (!starts_with(name, "/dev/fd/") && !starts_with(name, "/proc/self/fd/"))
-        return -1;
-    char *end = NULL;
-    const long fd = strtol(strstr(name, "/fd/") + strlen("/fd/"), &end, 10);
-    return *end || end[-1] == '/' ? -1 : (int)fd;
+    return strcmp(name, "-") != 0 ? os_descriptor_named(name) : STDOUT_FILENO;
 }
 
 bool is_named_pipe(const char *name)
 {
-    struct stat about;
-    return stat(name, &about) == 0 && S_ISFIFO(about.st_mode);
+    return os_facts_of_name(name).kind == KIND_PIPE;
 }
 
 bool is_stream(const char *name)
 {
-    struct stat about;
-    return descriptor_named(name) >= 0 ||
-           (stat(name, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode)));
+    const enum file_kind kind = os_facts_of_name(name).kind;
+    return descriptor_named(name) >= 0 || kind == KIND_PIPE || kind == KIND_DEVICE;
 }
 
 FILE *open_duplicate(int fd, const char *mode)
 {
-    const int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    const int copy = os_duplicate(fd);
     FILE *stream = copy >= 0 ? fdopen(copy, mode) : NULL;
     if (copy >= 0 && !stream)
         close(copy);
@@ -64,13 +53,13 @@ FILE *open_duplicate(int fd, const char *mode)
 
 FILE *open_input(const char *name)
 {
-    return strcmp(name, "-") != 0 ? fopen(name, "rb") : open_duplicate(STDIN_FILENO, "rb");
+    return strcmp(name, "-") != 0 ? os_open(name, false) : open_duplicate(STDIN_FILENO, "rb");
 }
 
 static bool is_taken(unsigned number, const char *const *extensions)
 {
     for (; *extensions; extensions++) {
-        if (lstat(phrase(NUMBERED_NAME, number, *extensions).text, &(struct stat){0}) == 0)
+        if (os_name_is_taken(phrase(NUMBERED_NAME, number, *extensions).text))
             return true;
     }
     return false;

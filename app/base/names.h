@@ -1,13 +1,10 @@
 // Questions about file names.
 #pragma once
 
-#include <limits.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdio.h>
+#include "os/files.h"
 
 struct file_name {
-    char text[PATH_MAX + 1]; // If it is cut short, it is still too long to open.
+    char text[PATH_BYTES + 1]; // If it is cut short, it is still too long to open.
 };
 
 // In any case. `extension` starts with its dot.

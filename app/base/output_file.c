@@ -1,12 +1,8 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for O_PATH.
 #include "base/output_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/names.h"
@@ -20,34 +16,15 @@ static enum status fail_to_write(enum status status, const char *path)
 
 enum status output_file_failure(const struct output_file *file)
 {
-    return errno == EPIPE ? STATUS_OK : fail_to_write(STATUS_FAILED, file->name);
+    return os_has_signalled_broken_pipe() ? STATUS_OK : fail_to_write(STATUS_FAILED, file->name);
 }
 
 enum status output_file_reserve_stdout(void)
 {
-    standard_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    standard_output = os_duplicate(STDOUT_FILENO);
     return standard_output >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0
                ? STATUS_OK
                : fail_to_write(STATUS_BAD_INPUT, "to standard output");
-}
-
-// Leaves the cause in errno.
-static bool open_folder(struct output_file *file, const char *path)
-{
-    char folder[PATH_MAX];
-    if (!realpath(path, folder))
-        snprintf(folder, sizeof folder, "%s", path);
-    char *slash = strrchr(folder, '/');
-    char *target = slash ? slash + 1 : folder;
-    if (!*target || strlen(target) >= sizeof file->target) {
-        errno = *target ? ENAMETOOLONG : ENOENT;
-        return false;
-    }
-    memcpy(file->target, target, strlen(target) + 1);
-    *target = '\0';
-    file->folder = open(slash ? folder : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
-    file->is_ordinary = file->folder >= 0;
-    return file->is_ordinary;
 }
 
 static void close_stream(struct output_file *file)
@@ -56,13 +33,11 @@ static void close_stream(struct output_file *file)
         fclose(file->stream);
     file->stream = NULL;
     if (*file->temporary)
-        unlinkat(file->folder, file->temporary, 0);
+        os_remove_beside(&file->place, file->temporary);
     *file->temporary = '\0';
 }
 
 // The temporary file is in the target's folder, since a rename cannot cross file systems.
-// mkstemp would not do: its file is private, and to learn the umask is to change it for all
-// threads.
 enum status output_file_begin(struct output_file *file)
 {
     static atomic_uint count;
@@ -73,13 +48,11 @@ enum status output_file_begin(struct output_file *file)
     int fd = -1;
     do {
         snprintf(name, sizeof name, ".baton-%d-%u", (int)getpid(), count++);
-        fd = openat(file->folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file->mode);
+        fd = os_create_beside(&file->place, name, file->replaced);
     } while (fd < 0 && errno == EEXIST);
     if (fd < 0)
         return output_file_failure(file);
     memcpy(file->temporary, name, sizeof name);
-    if (file->replaces)
-        fchmod(fd, file->mode); // Some file systems have no modes, which is no reason to fail.
     file->stream = fdopen(fd, "wb");
     if (file->stream)
         return STATUS_OK;
@@ -98,19 +71,19 @@ enum status output_file_open(struct output_file *file, const char *path)
         return file->stream ? STATUS_OK : fail_to_write(STATUS_BAD_INPUT, path);
     }
 
-    struct stat existing;
-    file->replaces = stat(path, &existing) == 0;
-    if (file->replaces ? access(path, W_OK) != 0 : errno != ENOENT)
+    file->replaced = os_facts_of_name(path);
+    const bool exists = file->replaced.kind != KIND_UNKNOWN;
+    if (exists ? !file->replaced.is_writable : errno != ENOENT)
         return fail_to_write(STATUS_BAD_INPUT, path);
-    if (!file->replaces && lstat(path, &existing) == 0)
+    if (!exists && os_name_is_taken(path))
         return FAIL(STATUS_BAD_INPUT, "cannot write %s: it is a link to nothing", path);
-    if (file->replaces && !S_ISREG(existing.st_mode)) {
-        file->stream = fopen(path, "wbe");
+    if (exists && file->replaced.kind != KIND_ORDINARY) {
+        file->stream = os_open(path, true);
         return file->stream ? STATUS_OK : fail_to_write(STATUS_BAD_INPUT, path);
     }
 
-    file->mode = file->replaces ? existing.st_mode & 0777 : 0666;
-    if (!open_folder(file, path))
+    file->is_ordinary = os_place_open(&file->place, path);
+    if (!file->is_ordinary)
         return fail_to_write(STATUS_BAD_INPUT, path);
     if (output_file_begin(file) == STATUS_OK)
         return STATUS_OK;
@@ -134,10 +107,7 @@ enum status output_file_claim(struct output_file *file, const char *path, const 
 
 bool output_files_collide(const struct output_file *a, const struct output_file *b)
 {
-    struct stat first, second;
-    return a->is_ordinary && b->is_ordinary && !strcmp(a->target, b->target) &&
-           fstat(a->folder, &first) == 0 && fstat(b->folder, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return a->is_ordinary && b->is_ordinary && os_places_are_same(&a->place, &b->place);
 }
 
 static bool is_flushed(const struct output_file *file)
@@ -147,8 +117,8 @@ static bool is_flushed(const struct output_file *file)
 
 enum status output_file_publish(struct output_file *file)
 {
-    if (!is_flushed(file) || (*file->temporary && renameat(file->folder, file->temporary,
-                                                           file->folder, file->target) != 0))
+    if (!is_flushed(file) ||
+        (*file->temporary && !os_move_into_place(&file->place, file->temporary)))
         return output_file_failure(file);
     *file->temporary = '\0';
     return STATUS_OK;
@@ -157,7 +127,7 @@ enum status output_file_publish(struct output_file *file)
 enum status output_file_commit(struct output_file *file)
 {
     const bool is_written =
-        is_flushed(file) && (!file->is_ordinary || fsync(fileno(file->stream)) == 0);
+        is_flushed(file) && (!file->is_ordinary || os_write_to_disk(fileno(file->stream)));
     enum status status = is_written ? output_file_publish(file) : output_file_failure(file);
     if (fclose(file->stream) != 0 && status == STATUS_OK)
         status = output_file_failure(file);
@@ -170,6 +140,6 @@ void output_file_discard(struct output_file *file)
 {
     close_stream(file);
     if (file->is_ordinary)
-        close(file->folder);
+        os_place_close(&file->place);
     file->is_ordinary = false;
 }

@@ -3,23 +3,18 @@
 // directly.
 #pragma once
 
-#include <limits.h>
-#include <stdio.h>
-#include <sys/types.h>
-
 #include "base/status.h"
+#include "os/files.h"
 
 struct output_file {
     FILE *stream;
-    char name[PATH_MAX]; // As the user gave it.
+    char name[PATH_BYTES]; // As the user gave it.
 
     // The rest is only for an ordinary file, which is not written to directly.
     bool is_ordinary;
-    int folder;                // Held open, since the process may change its own.
-    char target[NAME_MAX + 1]; // Within that folder, with links followed.
-    char temporary[32];        // Empty unless such a file exists.
-    bool replaces;
-    mode_t mode;
+    struct os_place place;
+    char temporary[32]; // Empty unless such a file exists.
+    struct file_facts replaced;
 };
 
 // Keeps the standard output for the one file that names it. What is printed then goes to stderr.

@@ -14,7 +14,12 @@ enum status {
 
 #define LINE_BYTES 8192 // Of a failure or a notice: room for the longest path.
 
+#ifdef __clang__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else // For Windows, GCC's "printf" is an old one of Microsoft's.
+#define PRINTF_LIKE(format_index) \
+    __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#endif
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #define TRY(call)                          \

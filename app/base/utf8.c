@@ -37,7 +37,7 @@ uint32_t utf8_take(const char **text)
     return codepoint;
 }
 
-void utf8_encode(uint32_t codepoint, char *out)
+void utf8_write(uint32_t codepoint, char *out)
 {
     const int more = (codepoint > 0x7f) + (codepoint > 0x7ff) + (codepoint > 0xffff);
     out[0] = (char)((more > 0 ? 0xf80u >> more & 0xf0 : 0) | codepoint >> 6 * more);

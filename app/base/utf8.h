@@ -12,4 +12,4 @@ int utf8_decode(const char *text, uint32_t *codepoint);
 uint32_t utf8_take(const char **text);
 
 // Writes up to UTF8_MAX_BYTES, and no terminator.
-void utf8_encode(uint32_t codepoint, char *out);
+void utf8_write(uint32_t codepoint, char *out);

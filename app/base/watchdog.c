@@ -47,8 +47,8 @@ enum status watchdog_leave(enum status status)
 static void await_tick(void)
 {
     const double due_at = clock_us() + 1e6 / TICKS_PER_SECOND;
-    const struct timespec then = {(time_t)(due_at / 1e6), (long)(fmod(due_at, 1e6) * 1e3)};
-    while (watchdog.is_running && !pthread_cond_timedwait(&watchdog.stopped, &watchdog.lock, &then))
+    while (watchdog.is_running &&
+           os_condition_wait(&watchdog.stopped, &watchdog.lock, due_at - clock_us()))
         continue;
 }
 
@@ -89,12 +89,7 @@ enum status watchdog_start(void (*give_up)(void *context), void *context)
     watchdog.give_up = give_up;
     watchdog.context = context;
 
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&watchdog.stopped, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-
+    os_condition_create(&watchdog.stopped);
     watchdog.is_running = true;
     if (pthread_create(&watchdog.thread, NULL, watch, NULL) == 0)
         return STATUS_OK;

@@ -1,29 +1,20 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for accept4.
 #include "browser/listener.h"
 
 #include <errno.h>
-#include <netdb.h>
-#include <netinet/tcp.h>
-#include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "os/sockets.h"
+#include "os/system.h"
 
 #define PORTS_TO_TRY 256
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // No fork comes while it is held.
 static struct listener *listeners;
 
-static ino_t inode_of(int fd)
-{
-    struct stat facts;
-    return fstat(fd, &facts) == 0 && S_ISSOCK(facts.st_mode) ? facts.st_ino : 0;
-}
-
 static bool is_open(const struct known_socket *known)
 {
-    return known->inode != 0 && inode_of(known->fd) == known->inode;
+    return known->identity != 0 && os_socket_identity(known->fd) == known->identity;
 }
 
 static void take_lock(void)
@@ -42,15 +33,16 @@ static void close_in_child(void)
     for (; listeners; listeners = listeners->next) {
         for (size_t i = 0; i < COUNT_OF(listeners->sockets); i++) {
             if (is_open(&listeners->sockets[i]))
-                close(listeners->sockets[i].fd);
+                os_socket_close(listeners->sockets[i].fd);
         }
     }
     drop_lock();
 }
 
-static void watch_forks(void)
+static void prepare_once(void)
 {
-    pthread_atfork(take_lock, drop_lock, close_in_child);
+    os_sockets_start();
+    os_at_fork(take_lock, drop_lock, close_in_child);
 }
 
 static enum status parse(const char *address, struct listener *out)
@@ -72,24 +64,21 @@ static int listen_on(struct listener *listener, const struct addrinfo *place)
 {
     struct sockaddr_storage own;
     socklen_t bytes = sizeof own;
-    char host[NI_MAXHOST] = "", port[NI_MAXSERV] = "";
-    const int fd = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    char host[128] = "", port[8] = "";
+    const intptr_t fd = os_socket_listen(place);
     if (fd < 0)
         return errno;
-    if (setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-        bind(fd, place->ai_addr, place->ai_addrlen) != 0 || listen(fd, SOMAXCONN) != 0 ||
-        getsockname(fd, (struct sockaddr *)&own, &bytes) != 0 ||
+    if (getsockname((int)fd, (struct sockaddr *)&own, &bytes) != 0 ||
         getnameinfo((struct sockaddr *)&own, bytes, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV) != 0) {
-        const int error = errno;
-        close(fd);
-        return error;
+        os_socket_close(fd);
+        return EIO;
     }
     listener->port = (int)strtol(port, NULL, 10);
     listener->is_loopback = starts_with(host, "127.") || !strcmp(host, "::1");
     if (!host[strspn(host, "0.:")])
         (void)gethostname(listener->host.text, sizeof listener->host.text - 1);
-    listener->sockets[0] = (struct known_socket){fd, inode_of(fd)};
+    listener->sockets[0] = (struct known_socket){fd, os_socket_identity(fd)};
     listener->next = listeners;
     listeners = listener;
     return 0;
@@ -98,7 +87,7 @@ static int listen_on(struct listener *listener, const struct addrinfo *place)
 enum status listener_open(struct listener *listener, const char *address, bool takes_next_port)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
+    pthread_once(&once, prepare_once);
     TRY(parse(address, listener));
     const char *bare = listener->host.text + (*listener->host.text == '['); // As in [::1].
     const struct phrase host = phrase("%.*s", (int)strcspn(bare, "]"), bare);
@@ -133,23 +122,21 @@ void listener_forget(struct listener *listener)
     if (*link)
         *link = listener->next;
     if (is_open(&listener->sockets[0]))
-        close(listener->sockets[0].fd);
+        os_socket_close(listener->sockets[0].fd);
     drop_lock();
 }
 
-int listener_accept(struct listener *listener)
+intptr_t listener_accept(struct listener *listener)
 {
     struct known_socket *place = listener->sockets + 1, *end = place + MOST_CONNECTIONS;
     while (place < end && is_open(place))
         place++;
     take_lock();
-    int fd = accept4(listener->sockets[0].fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    intptr_t fd = os_socket_accept(listener->sockets[0].fd);
     if (fd >= 0 && place < end) {
-        *place = (struct known_socket){fd, inode_of(fd)};
-        // Otherwise a small message waits for the one before to be acknowledged.
-        (void)setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+        *place = (struct known_socket){fd, os_socket_identity(fd)};
     } else if (fd >= 0) {
-        close(fd);
+        os_socket_close(fd);
         fd = -1;
     }
     drop_lock();

@@ -1,7 +1,7 @@
 // The server's sockets: the one that listens, and those that it has accepted.
 #pragma once
 
-#include <sys/types.h>
+#include <stdint.h>
 
 #include "base/text.h"
 
@@ -12,10 +12,10 @@ struct listener {
     int port;
     bool is_loopback;
 
-    // The first listens. Others close them, so each is known by its inode too.
+    // The first listens. Others close them, so each is known by its identity too.
     struct known_socket {
-        int fd;
-        ino_t inode;
+        intptr_t fd;
+        uint64_t identity;
     } sockets[1 + MOST_CONNECTIONS];
     struct listener *next;
 };
@@ -26,4 +26,4 @@ enum status listener_open(struct listener *listener, const char *address, bool t
 void listener_forget(struct listener *listener);
 
 // Gives -1 if there is none, or if there are too many, in which case it has been closed.
-int listener_accept(struct listener *listener);
+intptr_t listener_accept(struct listener *listener);

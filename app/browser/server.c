@@ -1,12 +1,10 @@
 // The server's life, and what the frame loop calls.
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/random.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "browser/state.h"
+#include "os/sockets.h"
 
 #define REQUEST_SECONDS 5 // For a connection to say what it wants.
 #define SPARE_FDS 8
@@ -21,9 +19,9 @@ static int handle_listener(struct lws *listening, enum lws_callback_reasons reas
     if (reason == LWS_CALLBACK_RAW_RX_FILE) {
         struct server *server = server_of(listening);
         errno = 0;
-        const int fd = listener_accept(&server->listener);
+        const intptr_t fd = listener_accept(&server->listener);
         if (fd >= 0)
-            (void)lws_adopt_socket_vhost(server->vhost, fd); // It closes one that it cannot take.
+            (void)lws_adopt_socket_vhost(server->vhost, (lws_sockfd_type)fd); // Or it closes it.
         else if (errno == EMFILE ||
                  errno == ENFILE) // The connection is still waiting, so this would spin.
             clock_wait_until(clock_us() + 10e3);
@@ -43,9 +41,9 @@ static void *serve(void *argument)
     return NULL;
 }
 
-// The library has SIGPIPE ignored, which is not a guest's to decide. It sends with MSG_NOSIGNAL.
-static enum status start_library(struct server *server)
+static void create_context(void *argument)
 {
+    struct server *server = argument;
     server->protocols[0] = tab_protocol;
     server->protocols[1] = (struct lws_protocols){"listener", .callback = handle_listener};
     const struct lws_context_creation_info info = {
@@ -58,27 +56,25 @@ static enum status start_library(struct server *server)
         .max_http_header_data = 32768, // Other programs on localhost leave long cookies.
         .fd_limit_per_thread = MOST_CONNECTIONS + SPARE_FDS,
     };
-    struct sigaction own;
-    sigaction(SIGPIPE, NULL, &own);
     lws_set_log_level(0, NULL);
     server->context = lws_create_context(&info);
-    sigaction(SIGPIPE, &own, NULL);
     server->vhost = server->context ? lws_create_vhost(server->context, &info) : NULL;
-    const lws_sock_file_fd_type fd = {.filefd = server->listener.sockets[0].fd};
+}
+
+// The library has SIGPIPE ignored, which is not a guest's to decide. It sends with MSG_NOSIGNAL.
+static enum status start_library(struct server *server)
+{
+    os_call_keeping_sigpipe(create_context, server);
+    const lws_sock_file_fd_type fd = {.sockfd = (lws_sockfd_type)server->listener.sockets[0].fd};
     return server->vhost && lws_adopt_descriptor_vhost(server->vhost, LWS_ADOPT_RAW_FILE_DESC, fd,
                                                        "listener", NULL)
                ? STATUS_OK
                : FAIL(STATUS_FAILED, "cannot start the server");
 }
 
-// Signals go to the program's own threads.
 static enum status start_thread(struct server *server)
 {
-    sigset_t all, own;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &own);
-    server->has_thread = pthread_create(&server->thread, NULL, serve, server) == 0;
-    pthread_sigmask(SIG_SETMASK, &own, NULL);
+    server->has_thread = os_start_guest_thread(&server->thread, serve, server);
     return server->has_thread ? STATUS_OK : FAIL(STATUS_FAILED, "cannot start the server's thread");
 }
 
@@ -109,7 +105,7 @@ enum status server_open(const struct server_params *params, struct server **out)
         return FAIL_NO_MEMORY();
     server->params = *params;
     pthread_mutex_init(&server->lock, NULL);
-    if (getentropy(secret, sizeof secret) != 0)
+    if (!os_random_bytes(secret, sizeof secret))
         return FAIL(STATUS_FAILED, "cannot make a token: %s", strerror(errno));
     for (size_t i = 0; i < sizeof secret; i++)
         APPEND(server->token, "%02x", secret[i]);

@@ -31,7 +31,7 @@ enum status command_render(struct run *run)
     TRY(run_open(run, (struct engine_params){.on_frame = run_record, .context = run}));
     run_mention_lost_light(run);
     const bool saves_each = pattern_is_numbered(run->options.output);
-    struct countdown progress = {isatty(STDERR_FILENO), false, clock_us(), clock_us()};
+    struct countdown progress = {os_is_terminal(STDERR_FILENO), false, clock_us(), clock_us()};
 
     enum status status = STATUS_OK;
     for (bool is_last = false; !is_last && status == STATUS_OK;) {

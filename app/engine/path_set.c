@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/driver_advice.h"
 #include "base/text.h"
 #include "base/watchdog.h"
+#include "gpu/platform.h"
 #include "scene/picture.h"
 #include "stages/gl_frame.h"
 
@@ -224,7 +224,8 @@ enum status path_set_make_current(struct path_set *set, bool is_current)
     if (set->display)
         window_make_current(&set->display->windows[WINDOW_OPENGL], is_current);
     else if (set->graphics[API_OPENGL])
-        TRY(egl_make_current(&((struct gl_graphics *)set->graphics[API_OPENGL])->egl, is_current));
+        TRY(headless_gl_make_current(&((struct gl_graphics *)set->graphics[API_OPENGL])->headless,
+                                     is_current));
     watchdog_set_probe(NULL, NULL);
     return is_current && path_set_running(set) ? path_resume(path_set_running(set)) : STATUS_OK;
 }

@@ -4,7 +4,7 @@
 
 #define PERIOD_US (1e6 / REMOTE_RATE)
 #define EARLIEST_US (0.3 * PERIOD_US) // Ahead of its turn. Paced frames come with some jitter.
-#define INPUT_INTERVAL_NS 250000
+#define INPUT_INTERVAL_US 250
 
 void remote_close(struct remote *remote)
 {
@@ -22,7 +22,7 @@ void remote_await_turn(struct remote *remote)
             remote->posts = (struct limiter){0};
             return;
         }
-        nanosleep(&(struct timespec){.tv_nsec = INPUT_INTERVAL_NS}, NULL);
+        os_sleep(INPUT_INTERVAL_US);
     }
     clock_wait_until(due_at);
 }

@@ -1,13 +1,13 @@
 #include "files/cube.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/names.h"
 #include "files/cube_text.h"
+#include "os/system.h"
 
 // Video puts black at 64 and white at 940 of 1023.
 static float from_video_level(float level)
@@ -232,13 +232,9 @@ enum status lut_read(FILE *stream, const char *path, struct lut *out)
 {
     *out = (struct lut){0};
     // Other locales want a decimal comma, and in Turkish "title" is not the lower case of "TITLE".
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return FAIL_NO_MEMORY();
-    const locale_t callers = uselocale(plain);
+    void *locale = os_use_plain_locale();
     const enum status status = read_lut(&(struct cube_text){stream, .path = path}, out);
-    uselocale(callers);
-    freelocale(plain);
+    os_restore_locale(locale);
     if (status != STATUS_OK)
         lut_free(out);
     return status;

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "os/files.h"
 
 #define BLANKS " \t"
 

@@ -1,8 +1,9 @@
 #include "files/name_pattern.h"
 
-#include <glob.h>
+#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/text.h"
 
@@ -13,26 +14,18 @@ static size_t field_length(const char *at)
     return at[0] == '%' && digits <= 3 && at[1 + digits] == 'd' ? digits + 2 : 0;
 }
 
-// With no number, it gives a glob that matches every frame's name, and some others.
-static struct file_name expand(const char *at, const uint64_t *number)
+struct file_name pattern_name(const char *pattern, uint64_t frame_number)
 {
     struct file_name name = {0};
-    while (*at) {
+    for (const char *at = pattern; *at;) {
         const size_t field = field_length(at);
-        if (field > 0 && number)
-            APPEND(name.text, "%0*" PRIu64, (int)strtol(at + 1, NULL, 10), *number);
-        else if (field > 0)
-            APPEND(name.text, "[0-9]*");
+        if (field > 0)
+            APPEND(name.text, "%0*" PRIu64, (int)strtol(at + 1, NULL, 10), frame_number);
         else
-            APPEND(name.text, "%s%c", !number && strchr("*?[\\", *at) ? "\\" : "", *at);
+            APPEND(name.text, "%c", *at);
         at += field > 0 ? field : starts_with(at, "%%") ? 2 : 1;
     }
     return name;
-}
-
-struct file_name pattern_name(const char *pattern, uint64_t frame_number)
-{
-    return expand(pattern, &frame_number);
 }
 
 bool pattern_is_numbered(const char *pattern)
@@ -40,31 +33,45 @@ bool pattern_is_numbered(const char *pattern)
     return strcmp(pattern_name(pattern, 0).text, pattern_name(pattern, 1).text) != 0;
 }
 
-// Any run of a name's digits may be the number, since digits can stand beside the field.
-static bool is_a_frames_name(const char *name, const char *pattern, uint64_t frame_count)
+// What every frame's name starts with: all that comes before the first number.
+static struct file_name common_start(const char *pattern)
 {
-    for (const char *start = name; *start; start++) {
-        uint64_t number = 0;
-        for (const char *digit = start; *digit >= '0' && *digit <= '9'; digit++) {
-            number = 10 * number + (uint64_t)(*digit - '0');
-            if (number < frame_count && !strcmp(pattern_name(pattern, number).text, name))
-                return true;
-        }
+    const char *at = pattern;
+    while (field_length(at) == 0)
+        at += starts_with(at, "%%") ? 2 : 1;
+    struct file_name before = {0};
+    APPEND(before.text, "%.*s", (int)(at - pattern), pattern);
+    return pattern_name(before.text, 0);
+}
+
+// The number may end at any of the digits, since others can stand after the field.
+static bool some_number_reaches(const char *digits, const char *pattern, uint64_t frame_count,
+                                const char *path)
+{
+    for (uint64_t number = 0; *digits >= '0' && *digits <= '9'; digits++) {
+        number = 10 * number + (uint64_t)(*digits - '0');
+        if (number < frame_count && would_overwrite(pattern_name(pattern, number).text, path))
+            return true;
     }
     return false;
 }
 
-// There may be far more frames than files, so it is the files that are gone through.
+// There may be far more frames than files, so the numbers to try come from the folder's entries.
 bool pattern_reaches(const char *pattern, uint64_t frame_count, const char *path)
 {
     if (!pattern_is_numbered(pattern))
         return would_overwrite(pattern_name(pattern, 0).text, path);
-    glob_t found = {0};
+    const struct file_name start = common_start(pattern);
+    const char *stem = os_name_in_path(start.text);
+    struct file_name folder = {0};
+    APPEND(folder.text, "%.*s.", (int)(stem - start.text), start.text);
+
     bool reaches = false;
-    glob(expand(pattern, NULL).text, GLOB_NOSORT, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        reaches |= would_overwrite(found.gl_pathv[i], path) &&
-                   is_a_frames_name(found.gl_pathv[i], pattern, frame_count);
-    globfree(&found);
+    DIR *entries = opendir(folder.text);
+    for (const struct dirent *entry; entries && !reaches && (entry = readdir(entries));)
+        reaches = !strncasecmp(entry->d_name, stem, strlen(stem)) &&
+                  some_number_reaches(entry->d_name + strlen(stem), pattern, frame_count, path);
+    if (entries)
+        closedir(entries);
     return reaches;
 }

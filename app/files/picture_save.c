@@ -1,7 +1,6 @@
 #include "files/picture_save.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/names.h"
 #include "base/output_file.h"
@@ -32,11 +31,13 @@ enum status picture_check_name(const char *name)
     if (!writer_for(name))
         return FAIL(STATUS_BAD_INPUT, "cannot write %s: the name must end in .png, .jpg or .exr",
                     name);
+    if (picture_name_is_for_light(name) && check_has_exr() != STATUS_OK)
+        return FAIL_WITHIN(STATUS_BAD_INPUT, "cannot write %s", name);
     if (is_named_pipe(name))
         return STATUS_OK; // Its reader would take a trial for an empty picture, and leave.
     struct output_file file;
     TRY(output_file_open(&file, name));
-    const bool is_terminal = isatty(fileno(file.stream));
+    const bool is_terminal = os_is_terminal(fileno(file.stream));
     output_file_discard(&file);
     return is_terminal ? FAIL(STATUS_BAD_INPUT, "cannot write %s: it is a terminal", name)
                        : STATUS_OK;
@@ -54,18 +55,15 @@ static enum status write_bytes(const char *name, const char *data, size_t size)
 // Into memory first. Encoding can take long, and a run that ends during it then leaves no file.
 enum status picture_save(const char *name, const struct saved_frame *frame)
 {
-    char *data = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&data, &size);
-    if (!memory)
+    struct os_memory_file memory;
+    if (!os_memory_file_open(&memory))
         return FAIL_NO_MEMORY();
     const picture_writer write = writer_for(name);
-    enum status status = (write ? write : write_png)(memory, frame);
-    const bool is_whole = !ferror(memory);
-    if (fclose(memory) != 0 || !is_whole)
+    enum status status = (write ? write : write_png)(memory.stream, frame);
+    if (!os_memory_file_close(&memory))
         status = FAIL_NO_MEMORY();
-    status = status == STATUS_OK ? write_bytes(name, data, size)
+    status = status == STATUS_OK ? write_bytes(name, memory.data, memory.size)
                                  : FAIL_WITHIN(STATUS_FAILED, "cannot write %s", name);
-    free(data);
+    free(memory.data);
     return status;
 }

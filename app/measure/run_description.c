@@ -4,8 +4,7 @@
 
 #include "base/text.h"
 #include "lut.h"
-
-extern char **environ;
+#include "os/system.h"
 
 static json_t *json_text_unless_empty(const char *text)
 {
@@ -60,7 +59,7 @@ void describe_apis(json_t **run, const struct gpu_description *gpu,
 json_t *describe_environment(const char *const *starts, size_t count)
 {
     json_t *out = json_object();
-    for (char **entry = environ; *entry; entry++) {
+    for (char **entry = os_environment(); *entry; entry++) {
         const char *equals = strchr(*entry, '=');
         bool is_wanted = false;
         for (size_t i = 0; i < count; i++)

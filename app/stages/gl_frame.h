@@ -2,7 +2,7 @@
 // the same shaders and timestamps, so that the two APIs compare fairly.
 #pragma once
 
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 #include "gpu/gl/timer.h"
 #include "stages/graphics.h"
 
@@ -16,7 +16,7 @@ struct readback_part {
 // gl_graphics.c sets it up.
 struct gl_graphics {
     struct graphics base;
-    struct egl egl; // When headless.
+    struct headless_gl headless; // When headless.
     bool has_context;
     GLuint geometry; // The path's buffer, while it has one.
     struct gl_timer timer;

@@ -66,11 +66,12 @@ static enum status start(struct graphics *base)
     char uuid[UUID_TEXT_BYTES] = "";
     if (base->device)
         TRY(find_uuid(base, uuid));
-    const struct egl_params egl = {base->device ? uuid : NULL, base->cuda_index, setup->validate};
+    const struct headless_gl_params headless = {base->device ? uuid : NULL, base->cuda_index,
+                                                setup->validate};
     if (base->display)
         base->display->params.offloads = true;
     TRY(base->display ? display_open_window(base->display, WINDOW_OPENGL, &base->window)
-                      : egl_open(&gl->egl, &egl));
+                      : headless_gl_open(&gl->headless, &headless));
     gl->has_context = true;
     if (setup->validate)
         gl_validate();
@@ -99,7 +100,7 @@ static void stop(struct graphics *base)
         graphics_release(base);
         gl_check("cleaning up");
     }
-    egl_close(&gl->egl);
+    headless_gl_close(&gl->headless);
 }
 
 static enum status read_last(struct graphics *base, void *pixels, size_t bytes)

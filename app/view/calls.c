@@ -156,7 +156,7 @@ static void after_fork(void)
 static void watch_forks(void)
 {
     process = getpid();
-    pthread_atfork(NULL, NULL, after_fork);
+    os_at_fork(NULL, NULL, after_fork);
 }
 
 static enum status take_params(baton_view *view, const baton_view_params *params)

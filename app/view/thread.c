@@ -1,8 +1,6 @@
 #include "view/thread.h"
 
-#include <locale.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,9 +56,8 @@ static void await_change(double watch_us, double most_us)
     while (shared.change_count == seen && clock_us() < now + watch_us)
         sched_yield();
     pthread_mutex_lock(&shared.lock);
-    const struct timespec then = {(time_t)(until / 1e6), (long)(fmod(until, 1e6) * 1e3)};
     if (shared.change_count == seen)
-        pthread_cond_timedwait(&shared.changed, &shared.lock, &then);
+        os_condition_wait(&shared.changed, &shared.lock, until - clock_us());
 }
 
 static void carry_out(struct request *request)
@@ -73,9 +70,9 @@ static void carry_out(struct request *request)
 }
 
 // The program's locale might put decimal commas into the timings and the trace.
-static void *serve(void *plain_locale)
+static void *serve(void *unused)
 {
-    uselocale(plain_locale);
+    void *locale = os_use_plain_locale();
     pthread_mutex_lock(&shared.lock);
     while (!shared.is_stopping) {
         struct request *request = shared.request;
@@ -102,9 +99,8 @@ static void *serve(void *plain_locale)
             await_change(request ? WATCH_US : 0, idle_us);
     }
     pthread_mutex_unlock(&shared.lock);
-    uselocale(LC_GLOBAL_LOCALE);
-    freelocale(plain_locale);
-    return NULL;
+    os_restore_locale(locale);
+    return unused;
 }
 
 enum status thread_run(enum status (*job)(void *argument), void *argument)
@@ -183,33 +179,14 @@ static void pause_for_exit(void)
     pthread_mutex_unlock(&shared.life);
 }
 
-// It blocks signals, so that they go to the program's own threads. Its own crashes are the
-// exception, which would otherwise bypass the program's handlers.
 static enum status start(idle_callback tend)
 {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return FAIL_NO_MEMORY();
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&shared.changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    os_condition_create(&shared.changed);
     shared.tend = tend;
     shared.is_stopping = false;
-
-    sigset_t all, own;
-    sigfillset(&all);
-    sigdelset(&all, SIGSEGV);
-    sigdelset(&all, SIGBUS);
-    sigdelset(&all, SIGFPE);
-    sigdelset(&all, SIGILL);
-    pthread_sigmask(SIG_SETMASK, &all, &own);
-    const int error = pthread_create(&shared.thread, NULL, serve, plain);
-    pthread_sigmask(SIG_SETMASK, &own, NULL);
-    if (error)
-        freelocale(plain);
-    return error ? FAIL(STATUS_FAILED, "cannot start the view's thread") : STATUS_OK;
+    return os_start_guest_thread(&shared.thread, serve, NULL)
+               ? STATUS_OK
+               : FAIL(STATUS_FAILED, "cannot start the view's thread");
 }
 
 enum status thread_retain(idle_callback tend)
@@ -234,7 +211,7 @@ void thread_release(void)
 
 void thread_pause_at_exit(void)
 {
-    (void)atexit(pause_for_exit);
+    os_at_exit(pause_for_exit);
 }
 
 void thread_forget(void)

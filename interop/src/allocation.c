@@ -27,14 +27,16 @@ static baton_result find_device_local_type(const baton_context *context, uint32_
 static baton_result create_in_vulkan(const baton_context *context, baton_memory *memory,
                                      const baton_memory_user *user)
 {
+    const void *rights = memory->handle ? NULL : baton_platform.memory_rights;
     const VkMemoryDedicatedAllocateInfo dedicated = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+        .pNext = rights,
         .image = user->image,
         .buffer = user->buffer,
     };
     const VkMemoryAllocateFlagsInfo flags = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-        .pNext = memory->flags & BATON_MEMORY_DEDICATED ? &dedicated : NULL,
+        .pNext = memory->flags & BATON_MEMORY_DEDICATED ? &dedicated : rights,
         .flags = user->has_device_address ? VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT : 0,
     };
     const VkExportMemoryAllocateInfo export = {

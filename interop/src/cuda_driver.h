@@ -48,6 +48,7 @@
     X(cuWaitExternalSemaphoresAsync, 10000)            \
     X(cuSignalExternalSemaphoresAsync, 10000)          \
     X(cuDestroyExternalSemaphore, 10000)               \
+    X(cuStreamIsCapturing, 10000)                      \
     X(cuStreamQuery, 2000)                             \
     X(cuGraphicsResourceSetMapFlags, 6050)             \
     X(cuGraphicsMapResources, 3000)                    \

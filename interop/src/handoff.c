@@ -8,6 +8,7 @@
 #include "context.h"
 #include "error.h"
 #include "image.h"
+#include "platform.h"
 #include "shared_semaphore.h"
 #include "turn.h"
 
@@ -139,15 +140,20 @@ baton_result baton_cuda_acquire(const baton_handoff *handoff, CUstream stream)
     return BATON_OK;
 }
 
+static baton_result signal_in_cuda(const baton_handoff *handoff, CUstream stream)
+{
+    const baton_context *context = handoff->semaphore->context;
+    const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS signal = {.params.fence.value = value_of(handoff)};
+    BATON_TRY(BATON_CU(context, cuSignalExternalSemaphoresAsync, &handoff->semaphore->import,
+                       &signal, 1, stream));
+    baton_turn_note_release(handoff, BATON_OWNER_CUDA);
+    return baton_platform_send_queued(context, stream);
+}
+
 baton_result baton_cuda_release(const baton_handoff *handoff, CUstream stream)
 {
     BATON_TRY(baton_turn_check_release(handoff, BATON_OWNER_CUDA));
-    const baton_context *context = handoff->semaphore->context;
-    const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS signal = {.params.fence.value = value_of(handoff)};
-    BATON_TRY(BATON_IN_CUDA(context, BATON_CU(context, cuSignalExternalSemaphoresAsync,
-                                              &handoff->semaphore->import, &signal, 1, stream)));
-    baton_turn_note_release(handoff, BATON_OWNER_CUDA);
-    return BATON_OK;
+    return BATON_IN_CUDA(handoff->semaphore->context, signal_in_cuda(handoff, stream));
 }
 
 baton_result baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,

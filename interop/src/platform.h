@@ -18,6 +18,8 @@ typedef struct baton_platform_facts {
     const char *export_memory, *export_semaphore, *import_semaphore; // Vulkan's functions.
     VkExternalMemoryHandleTypeFlagBits memory_type;
     VkExternalSemaphoreHandleTypeFlagBits semaphore_type;
+    // The last link of an export's chain, or NULL.
+    const void *memory_rights, *semaphore_rights;
     // For CUDA's own memory.
     CUdevice_attribute can_export_vmm;
     CUmemAllocationHandleType vmm_type;
@@ -53,6 +55,9 @@ baton_result baton_platform_cuda_import_memory(const baton_context *context, bat
                                                CUexternalMemory *out);
 baton_result baton_platform_cuda_import_semaphore(const baton_context *context, baton_handle handle,
                                                   bool is_binary, CUexternalSemaphore *out);
+
+// After a signal has been queued, in the current context: sees that it reaches the GPU.
+baton_result baton_platform_send_queued(const baton_context *context, CUstream stream);
 
 // CUDA's own memory.
 baton_result baton_platform_vmm_export(const baton_context *context,

@@ -192,6 +192,12 @@ baton_result baton_platform_cuda_import_semaphore(const baton_context *context, 
                                  BATON_CU(context, cuImportExternalSemaphore, out, &import));
 }
 
+baton_result baton_platform_send_queued(const baton_context *context, CUstream stream)
+{
+    (void)context, (void)stream;
+    return BATON_OK;
+}
+
 baton_result baton_platform_vmm_export(const baton_context *context,
                                        CUmemGenericAllocationHandle memory, baton_handle *out)
 {

@@ -10,8 +10,42 @@
 #include "context.h"
 #include "error.h"
 
-// CUDA demands these. With no descriptor, its memory has the process's default security.
-static OBJECT_ATTRIBUTES vmm_attributes = {.Length = sizeof vmm_attributes};
+// As in NVIDIA's samples, an export gives everyone every right. It has no name, so only a process
+// that is handed its handle can use them.
+static struct everyone {
+    ACL list;
+    ACCESS_ALLOWED_ACE entry; // Its last member is the first four bytes of the SID, S-1-1-0.
+    BYTE rest_of_sid[8];
+} everyone = {
+    {.AclRevision = ACL_REVISION, .AclSize = sizeof(struct everyone), .AceCount = 1},
+    {{ACCESS_ALLOWED_ACE_TYPE, 0, sizeof(struct everyone) - sizeof(ACL)},
+     STANDARD_RIGHTS_ALL | SPECIFIC_RIGHTS_ALL,
+     SID_REVISION | 1 << 8},
+    {0, 0, 0, 1, SECURITY_WORLD_RID},
+};
+static SECURITY_DESCRIPTOR descriptor = {
+    .Revision = SECURITY_DESCRIPTOR_REVISION,
+    .Control = SE_DACL_PRESENT,
+    .Dacl = &everyone.list,
+};
+static const SECURITY_ATTRIBUTES attributes = {sizeof(SECURITY_ATTRIBUTES), &descriptor, FALSE};
+static OBJECT_ATTRIBUTES vmm_attributes = {
+    .Length = sizeof(OBJECT_ATTRIBUTES),
+    .SecurityDescriptor = &descriptor,
+};
+
+#define READ_AND_WRITE 0x80000001 // DXGI_SHARED_RESOURCE_READ and DXGI_SHARED_RESOURCE_WRITE.
+
+static const VkExportMemoryWin32HandleInfoKHR memory_rights = {
+    .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_WIN32_HANDLE_INFO_KHR,
+    .pAttributes = &attributes,
+    .dwAccess = READ_AND_WRITE,
+};
+static const VkExportSemaphoreWin32HandleInfoKHR semaphore_rights = {
+    .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_WIN32_HANDLE_INFO_KHR,
+    .pAttributes = &attributes,
+    .dwAccess = READ_AND_WRITE,
+};
 
 const baton_platform_facts baton_platform = {
     .extensions = {VK_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME,
@@ -21,6 +55,8 @@ const baton_platform_facts baton_platform = {
     .import_semaphore = "vkImportSemaphoreWin32HandleKHR",
     .memory_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .semaphore_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_BIT,
+    .memory_rights = &memory_rights,
+    .semaphore_rights = &semaphore_rights,
     .can_export_vmm = CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED,
     .vmm_type = CU_MEM_HANDLE_TYPE_WIN32,
     .vmm_attributes = &vmm_attributes,
@@ -153,6 +189,19 @@ baton_result baton_platform_cuda_import_semaphore(const baton_context *context, 
         .handle.win32.handle = (HANDLE)handle,
     };
     return BATON_CU(context, cuImportExternalSemaphore, out, &import);
+}
+
+// WDDM sends work in batches, and asking about a stream sends its batch. To ask about one that is
+// being captured would end the capture.
+baton_result baton_platform_send_queued(const baton_context *context, CUstream stream)
+{
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    BATON_TRY(BATON_CU(context, cuStreamIsCapturing, stream, &capture));
+    if (capture != CU_STREAM_CAPTURE_STATUS_NONE)
+        return BATON_OK;
+    const CUresult state = context->cu.cuStreamQuery(stream);
+    return state == CUDA_ERROR_NOT_READY ? BATON_OK
+                                         : baton_cuda_check(context, "cuStreamQuery", state);
 }
 
 baton_result baton_platform_vmm_export(const baton_context *context,

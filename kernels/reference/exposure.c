@@ -1,6 +1,6 @@
 #include "steps.h"
 
-static void count_pixel(long bins[METER_BINS], struct rgb pixel, float coverage)
+static void count_pixel(int64_t bins[METER_BINS], struct rgb pixel, float coverage)
 {
     pixel = rgb_map(pixel, sanitised);
     const float luminance = 0.2126f * pixel.r + 0.7152f * pixel.g + 0.0722f * pixel.b;
@@ -16,7 +16,7 @@ static void count_pixel(long bins[METER_BINS], struct rgb pixel, float coverage)
 }
 
 // With the samples laid out from dark to bright, over the stretch from `low` to `high`.
-static double mean_stop(const long bins[METER_BINS], double low, double high, double lowest_stop)
+static double mean_stop(const int64_t bins[METER_BINS], double low, double high, double lowest_stop)
 {
     double start = 0;
     double sum = 0;
@@ -33,7 +33,7 @@ float reference_meter(const struct light_image *image, const struct light_image 
 {
     const int columns = image->width < METER_GRID ? image->width : METER_GRID;
     const int rows = image->height < METER_GRID ? image->height : METER_GRID;
-    long bins[METER_BINS] = {0};
+    int64_t bins[METER_BINS] = {0};
     for (int j = 0; j < rows; j++) {
         const int y = (2 * j + 1) * image->height / (2 * rows);
         for (int i = 0; i < columns; i++) {

@@ -25,7 +25,11 @@ static void *take_rows(void *argument)
 void parallel_rows(int width, int height, row_function function, void *job)
 {
     struct rows rows = {.function = function, .job = job, .height = height};
+#ifdef _WIN32
+    const long processors = pthread_num_processors_np();
+#else
     const long processors = sysconf(_SC_NPROCESSORS_ONLN);
+#endif
     const long worthwhile = (long)width * height / PIXELS_WORTH_A_THREAD;
 
     // The caller is one of the threads, so all rows get done even if no other can be started.

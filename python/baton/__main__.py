@@ -1,6 +1,7 @@
 """python -m baton doctor: what this machine can do, and what to fix."""
 
 import argparse
+import os
 import signal
 import sys
 
@@ -13,6 +14,8 @@ parser.add_argument("--device", metavar="GPU", help="cuda:N, Vulkan's index, or 
 parser.add_argument("--version", action="version", version=f"baton {__version__}")
 given = parser.parse_args()
 
+if os.name == "nt":  # Each question starts Python again, and outside any virtual environment.
+    os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)
 signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the doctor to end.
 options = ["--json"] * given.json + [f"--device={given.device}"] * (given.device is not None)
 sys.exit(_view.doctor(*options))

@@ -12,6 +12,11 @@ from . import _notices, _view
 Result = TypeVar("Result")
 
 
+def after_fork(in_child: Callable[[], None]) -> None:
+    if hasattr(os, "register_at_fork"):  # Windows has no fork.
+        os.register_at_fork(after_in_child=in_child)
+
+
 class Functions:
     """The functions of Window.render. One thread runs every view, and it waits while one runs."""
 
@@ -94,4 +99,4 @@ def _close_all() -> None:
 
 functions = Functions()
 _handles: weakref.WeakSet[Handle] = weakref.WeakSet()
-os.register_at_fork(after_in_child=lambda: Functions.__init__(functions))
+after_fork(lambda: Functions.__init__(functions))

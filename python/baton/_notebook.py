@@ -1,13 +1,13 @@
 """Keeps one output of a notebook's cell up to date with the window of baton.show."""
 
 import contextlib
-import os
 import sys
 import threading
 import time
 from collections.abc import Callable
 from typing import Any
 
+from ._handle import after_fork
 from ._window import Window
 
 SHORTEST_LONG_SIDE, LONGEST_SIDE = 512, 1600
@@ -15,7 +15,7 @@ LEAST_SECONDS_APART, MOST_BYTES_A_SECOND = 0.1, 700_000
 
 
 _is_forked: list[None] = []
-os.register_at_fork(after_in_child=lambda: _is_forked.append(None))
+after_fork(lambda: _is_forked.append(None))
 
 
 def running_kernel() -> Any:

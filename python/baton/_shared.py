@@ -12,7 +12,7 @@ from typing import Any
 
 from . import _images, _notebook
 from ._eager import eager
-from ._handle import functions
+from ._handle import after_fork, functions
 from ._window import Window
 
 SHORTEST_LONG_SIDE, LONGEST_SIDE = 512, 16000
@@ -94,4 +94,4 @@ def show(
 
 
 shared = Shared()
-os.register_at_fork(after_in_child=lambda: setattr(shared, "opening", threading.Lock()))
+after_fork(lambda: setattr(shared, "opening", threading.Lock()))

@@ -100,11 +100,35 @@ TEST(the_machine_is_read)
     assert_fact(examine(""), "machine",
                 "{\"nvidia_pci_gpus\":1,\"kernel_module_version\":\"580.65.06\",\"device_files\":"
                 "{\"control\":\"usable\",\"uvm\":\"usable\",\"gpu\":\"usable\"},"
-                "\"container\":null,\"wsl\":false}");
+                "\"container\":null,\"wsl\":false,\"windows\":false}");
     const json_t *facts = examine("rm -r root/sys; echo 'NVRM version: NVIDIA UNIX x86_64 Kernel "
                                   "Module  550.78  Sun Apr 14' > root/proc/driver/nvidia/version;");
     assert_fact(facts, "machine.nvidia_pci_gpus", "null");
     assert_fact(facts, "machine.kernel_module_version", "\"550.78\"");
+}
+
+// These facts are written out, since they can be gathered only on Windows.
+static const json_t *diagnose_on_windows(const char *devices, bool do_uuids_match,
+                                         const char *gl_driver)
+{
+    json_t *facts =
+        json_pack("{s:{s:b}, s:{s:{s:s, s:s, s:s, s:s}, s:{s:s}}, s:o, s:b, s:{s:{s:s, s:s, s:s}}}",
+                  "machine", "windows", true, "apis", "cuda", "status", "ok", "init_result",
+                  "CUDA_SUCCESS", "version", "13.0", "toolkit_version", "12.9", "vulkan", "status",
+                  "ok", "devices", json_loads(devices, 0, NULL), "uuids_match", do_uuids_match,
+                  "paths", "gl", "status", "failed", "gpu", "a GPU", "driver", gl_driver);
+    json_put(&facts, "diagnoses", diagnose(facts));
+    return facts;
+}
+
+TEST(windows_has_diagnoses_of_its_own)
+{
+    assert_diagnosis(diagnose_on_windows("[{\"cuda\": {\"tcc\": true}}]", false, "Intel"),
+                     "paths.gl", "tcc", "nvidia-smi -dm 0");
+    assert_diagnosis(diagnose_on_windows("[{\"cuda\": {\"tcc\": false}}]", false, "Intel"),
+                     "paths.gl", "no_graphics_libraries", "newest driver");
+    assert_diagnosis(diagnose_on_windows("[{\"cuda\": {}, \"vulkan\": {}}]", true, "Intel"),
+                     "paths.gl", "opengl_on_other_gpu", "High performance");
 }
 
 TEST(no_gpu)
@@ -334,6 +358,7 @@ int main(void)
         cmocka_unit_test(json_has_the_environment_but_no_secrets),
         cmocka_unit_test(output_that_cannot_be_written_is_a_failure),
         cmocka_unit_test(the_machine_is_read),
+        cmocka_unit_test(windows_has_diagnoses_of_its_own),
         cmocka_unit_test(no_gpu),
         cmocka_unit_test(no_vulkan),
         cmocka_unit_test(a_device_that_is_not_there),

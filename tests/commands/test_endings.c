@@ -2,7 +2,7 @@
 // timings of the frames before.
 #include "base/text.h"
 #include "base/watchdog.h"
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 #include "gpu/vulkan/check.h"
 #include "support/captures.h"
 #include "support/desktop.h"
@@ -105,8 +105,8 @@ static enum status find_fault(void *unused)
 // The stand-in's CUDA always hears of a fault first. On a GPU either API may.
 TEST(a_fault_that_a_graphics_api_meets_first_is_blamed_on_the_kernel)
 {
-    struct egl egl = {0};
-    assert_ok(egl_open(&egl, &(struct egl_params){0}));
+    struct headless_gl headless = {0};
+    assert_ok(headless_gl_open(&headless, &(struct headless_gl_params){0}));
     watchdog_set_probe(find_fault, NULL);
     assert_int_equal(vk_check("vkQueueSubmit2", VK_ERROR_DEVICE_LOST), STATUS_FAILED);
     assert_string_equal(failure_take(), "a kernel failed");
@@ -114,7 +114,7 @@ TEST(a_fault_that_a_graphics_api_meets_first_is_blamed_on_the_kernel)
     assert_int_equal(gl_check("showing a frame"), STATUS_FAILED);
     assert_string_equal(failure_take(), "a kernel failed");
     watchdog_set_probe(NULL, NULL);
-    egl_close(&egl);
+    headless_gl_close(&headless);
 }
 
 // In one it is lost at a render, which CUDA then waits for, and in the other at a present.

@@ -35,9 +35,9 @@ target_compile_options(checked_stb PRIVATE -fno-sanitize=shift-base) # GCC defin
 target_compile_options(checked_baton PRIVATE --coverage)
 target_link_options(checked INTERFACE --coverage)
 # Only what a second thread runs, or shares with the first.
-set(threaded_parts app/base/ app/gpu/cuda/ app/measure/ app/stages/cuda_ app/stages/effects/
+set(threaded_parts app/os/ app/base/ app/gpu/cuda/ app/measure/ app/stages/cuda_ app/stages/effects/
                    app/stages/isolation/ app/engine/ app/view/ app/gpu/memory/ app/commands/run app/commands/render
-                   app/commands/interrupt interop/src/ kernels/reference/)
+                   app/commands/posix/interrupt interop/src/ kernels/reference/)
 list(JOIN threaded_parts | threaded_parts)
 program_variant(threaded "/(${threaded_parts})"
                 -O0 -g -fsanitize=thread)

@@ -108,8 +108,9 @@ DISPENSABLE = [
 # Call sites that no scenario can reach, as patterns for "FILE CALL".
 OUT_OF_REACH = [
     "interop/src/platform_windows.c",
+    "app/.*/?windows/",
     "app/commands/bench/npp.c",  # NPP needs a real driver.
-    "app/stages/present/gl_shared.c",  # llvmpipe imports no semaphores.
+    "app/(stages/present/gl_shared|gpu/posix/platform).c",  # llvmpipe imports no semaphores.
     # These come only after a first failure.
     r"app/stages/(cuda_stage|isolation/background)\.c cuStream(Query|Synchronize)",
     "app/view/cuda_event.c cuStreamSynchronize",

@@ -6,13 +6,13 @@
 #include <baton/gl.h>
 
 #include "commands/console.h"
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 #include "gpu/gl/image.h"
 #include "gpu/vulkan/resources.h"
 
 struct tour {
     struct gpu gpu;
-    struct egl egl;
+    struct headless_gl headless;
     GLuint gl_buffer;
     baton_context *context, *borrowed, *cuda_only;
     CUstream stream;
@@ -94,7 +94,7 @@ static enum status share_gl_layers(struct tour *tour)
 // It is left mapped, as the layers are.
 static enum status share_gl_buffer(struct tour *tour)
 {
-    TRY(egl_open(&tour->egl, &(struct egl_params){0}));
+    TRY(headless_gl_open(&tour->headless, &(struct headless_gl_params){0}));
     glCreateBuffers(1, &tour->gl_buffer);
     glNamedBufferStorage(tour->gl_buffer, 16, NULL, GL_DYNAMIC_STORAGE_BIT);
     const baton_gl_buffer_params params = {.buffer = tour->gl_buffer};
@@ -128,7 +128,7 @@ static void destroy_all(struct tour *tour)
     baton_context_destroy(&tour->cuda_only);
     baton_context_destroy(&tour->borrowed);
     baton_context_destroy(&tour->context);
-    egl_close(&tour->egl);
+    headless_gl_close(&tour->headless);
     gpu_destroy(&tour->gpu);
 }
 

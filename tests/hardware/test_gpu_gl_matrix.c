@@ -4,7 +4,7 @@
 #include <baton/gl.h>
 
 #include "gpu/cuda/description.h"
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 
 #define MOST_BYTES (1 << 22)
 
@@ -148,9 +148,10 @@ static void unsized_round_trip(GLenum format, int texel_bytes)
 
 TEST(every_byte_of_every_target_and_format_crosses_both_ways)
 {
-    struct egl egl = {0};
+    struct headless_gl headless = {0};
     baton_context_params params = {0};
-    assert_ok(egl_open(&egl, &(struct egl_params){.cuda_index = cuda_index_of}));
+    assert_ok(
+        headless_gl_open(&headless, &(struct headless_gl_params){.cuda_index = cuda_index_of}));
     assert_baton(baton_gl_find_device(&params.cuda_device));
     assert_baton(baton_context_create(&params, &context));
     assert_ok(cuda_load());
@@ -172,7 +173,7 @@ TEST(every_byte_of_every_target_and_format_crosses_both_ways)
 
     assert_ok(CU(cuStreamDestroy, stream));
     baton_context_destroy(&context);
-    egl_close(&egl);
+    headless_gl_close(&headless);
 }
 
 int main(void)

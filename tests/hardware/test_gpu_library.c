@@ -5,7 +5,7 @@
 
 #include <baton/gl.h>
 
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 
 #include "probe.fatbin.h"
 
@@ -181,8 +181,9 @@ static void check_gl_format(const char *kernel, GLenum format, GLenum channels, 
 
 TEST(kernels_reach_each_kind_of_opengl_texture)
 {
-    struct egl egl = {0};
-    assert_ok(egl_open(&egl, &(struct egl_params){.cuda_index = cuda_index_of}));
+    struct headless_gl headless = {0};
+    assert_ok(
+        headless_gl_open(&headless, &(struct headless_gl_params){.cuda_index = cuda_index_of}));
     check_gl_slices("solid", GL_TEXTURE_3D, 4);
     check_gl_slices("layered", GL_TEXTURE_2D_ARRAY, 5);
     check_gl_slices("exchange", GL_TEXTURE_CUBE_MAP, 6);
@@ -191,7 +192,7 @@ TEST(kernels_reach_each_kind_of_opengl_texture)
     check_gl_format("integers", GL_RGBA8UI, GL_RGBA_INTEGER, 124);
     check_gl_format("integers", GL_RGBA32I, GL_RGBA_INTEGER, 124);
     assert_ok(gl_check("the probes"));
-    egl_close(&egl);
+    headless_gl_close(&headless);
 }
 
 // Returns its argument if all went well.

@@ -59,6 +59,8 @@ static void create_semaphores(int is_binary)
     // Both sides import this one, and it outlives its maker.
     assert_baton(baton_semaphore_create(vulkan_only, &params, &original));
     assert_baton(baton_semaphore_export(original, &handle));
+    baton_handle_close(&handle); // Windows' Vulkan gives only one, which libbaton must keep.
+    assert_baton(baton_semaphore_export(original, &handle));
     assert_baton(
         baton_semaphore_import(vulkan_only, &params, handle, &semaphores[1][is_binary].vulkan));
     assert_baton(
@@ -275,6 +277,8 @@ static void test_image(baton_image_params shape, size_t texel_bytes, enum origin
     if (origin == EXPORTED) {
         baton_exported_memory memory;
         assert_baton(baton_image_export(subject.vulkan.image, &memory));
+        baton_handle_close(&memory.handle);
+        assert_baton(baton_image_export(subject.vulkan.image, &memory));
         assert_baton(baton_image_import(cuda_only, &shape, &memory, &subject.cuda.image));
         baton_handle_close(&memory.handle);
     }
@@ -307,6 +311,8 @@ static void test_buffer(size_t bytes, enum origin origin)
     }
     if (importers[origin]) {
         baton_exported_memory memory;
+        assert_baton(baton_buffer_export(made, &memory));
+        baton_handle_close(&memory.handle);
         assert_baton(baton_buffer_export(made, &memory));
         assert_baton(baton_buffer_import(importers[origin], &params, &memory, &imported));
         baton_handle_close(&memory.handle);

@@ -8,7 +8,7 @@
 #include <baton/gl.h>
 
 #include "gpu/cuda/scratch.h"
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 #include "gpu/gl/image.h"
 
 struct painting {
@@ -110,9 +110,9 @@ TEST(a_format_that_cuda_lacks_is_refused_with_one_that_works)
     assert_error(baton_image_create(context, &params, &none), BATON_ERROR_UNSUPPORTED,
                  "use D32_SFLOAT");
 
-    struct egl egl = {0};
+    struct headless_gl headless = {0};
     static const GLenum formats[] = {GL_RGB8, GL_DEPTH_COMPONENT32F};
-    assert_ok(egl_open(&egl, &(struct egl_params){0}));
+    assert_ok(headless_gl_open(&headless, &(struct headless_gl_params){0}));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         struct gl_image image = {0};
         assert_ok(gl_image_create(&image, (struct extent){8, 8}, formats[i]));
@@ -127,7 +127,7 @@ TEST(a_format_that_cuda_lacks_is_refused_with_one_that_works)
     texture = (baton_gl_image_params){.texture = 1, .format = GL_R11F_G11F_B10F};
     assert_error(baton_gl_image_register(context, &texture, &none), BATON_ERROR_UNSUPPORTED,
                  "GL_RGBA16F");
-    egl_close(&egl);
+    headless_gl_close(&headless);
 }
 
 TEST(a_pointer_into_an_image_is_refused)

@@ -1,6 +1,6 @@
 // The OpenGL renderer on llvmpipe against the Vulkan renderer on lavapipe, with no path.
 #include "files/picture_load.h"
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 #include "gpu/vulkan/commands.h"
 #include "reference/reference.h"
 #include "stages/render/renderer.h"
@@ -8,18 +8,18 @@
 #include "support/shell.h"
 
 static struct gpu gpu;
-static struct egl egl;
+static struct headless_gl headless;
 
 static int start_both(void **state)
 {
     assert_ok(gpu_create(&gpu, &(struct instance_params){0}, &(struct adapter_choice){0}));
-    assert_ok(egl_open(&egl, &(struct egl_params){0}));
+    assert_ok(headless_gl_open(&headless, &(struct headless_gl_params){0}));
     return enter_scratch_folder(state);
 }
 
 static int stop_both(void **state)
 {
-    egl_close(&egl);
+    headless_gl_close(&headless);
     gpu_destroy(&gpu);
     return leave_scratch_folder(state);
 }

@@ -1,6 +1,6 @@
 // Puts one handler in front of many functions, whatever their signatures.
 //
-// It rests on Linux's 64-bit calling conventions: integers and pointers each take one word, and a
+// It rests on 64-bit calling conventions: integers and pointers each take one word, and a
 // function ignores arguments beyond its own. So none may take a float, or more than eleven.
 #pragma once
 

@@ -1,12 +1,11 @@
-// The fds that cross between the APIs. Each is a memfd that starts with a description of what it
-// stands for, which the importer checks its own against.
+// The handles that cross between the APIs. Each is shared memory that starts with a description of
+// what it stands for, which the importer checks its own against.
 #pragma once
-
-#include <sys/types.h>
 
 #include <vulkan/vulkan_core.h>
 
 #include "stand_in/order.h"
+#include "stand_in/system.h"
 
 #define PAYLOAD_HEADER_BYTES 65536 // The memory's own bytes follow.
 #define PAYLOAD_MAX_LEVELS 16
@@ -49,15 +48,20 @@ struct payload {
 // One API's hold on a payload. Zeroed, it is none.
 struct hold {
     struct payload *payload;
-    int fd;
-    ino_t inode;
+    system_handle handle;
+    uint64_t identity;
 };
 
 struct hold hold_create(struct payload description);
-// The fd is the hold's from here on.
-struct hold hold_import(int fd);
-int hold_export(const struct hold *hold);
+// An fd is the hold's from here on. An NT handle stays the caller's.
+struct hold hold_import(system_handle handle);
+system_handle hold_export(const struct hold *hold);
 void hold_release(struct hold *hold);
+
+// Addresses with nothing behind them, and then with the payload's bytes.
+void *addresses_reserve(size_t bytes);
+void addresses_map(void *start, const struct hold *hold);
+void addresses_free(void *start, size_t bytes);
 
 static inline char *bytes_of(struct payload *payload)
 {

@@ -68,7 +68,7 @@ void hang(void)
 {
     let_others_in();
     for (;;)
-        pause();
+        sleep(1);
 }
 
 static uintptr_t call_alone(const struct gate *gate, const uintptr_t *arguments)

@@ -5,7 +5,7 @@
 #include <baton/gl.h>
 
 #include "gpu/cuda/description.h"
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 #include "gpu/gl/image.h"
 #include "support/test.h"
 
@@ -58,11 +58,12 @@ static void check_gl_buffer(baton_context *context, baton_resource texture, CUst
 
 void check_gl_registration(void)
 {
-    struct egl egl = {0};
+    struct headless_gl headless = {0};
     baton_context *context = NULL;
     baton_context_params params = {0};
     CUstream stream = NULL;
-    assert_ok(egl_open(&egl, &(struct egl_params){.cuda_index = cuda_index_of}));
+    assert_ok(
+        headless_gl_open(&headless, &(struct headless_gl_params){.cuda_index = cuda_index_of}));
     assert_ok(BATON(baton_gl_find_device(&params.cuda_device)));
     assert_ok(BATON(baton_context_create(&params, &context)));
     assert_ok(cuda_load());
@@ -99,5 +100,5 @@ void check_gl_registration(void)
 
     assert_ok(CU(cuStreamDestroy, stream));
     baton_context_destroy(&context);
-    egl_close(&egl);
+    headless_gl_close(&headless);
 }

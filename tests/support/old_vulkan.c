@@ -3,6 +3,12 @@
 #include "base/validation.h"
 #include "support/library.h"
 
+#ifdef _WIN32
+#define VALIDATES 0 // The layer comes with the Vulkan SDK, which the matrix must do without there.
+#else
+#define VALIDATES 1
+#endif
+
 static VkBool32 report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                        VkDebugUtilsMessageTypeFlagsEXT type,
                        const VkDebugUtilsMessengerCallbackDataEXT *data, void *unused)
@@ -18,13 +24,13 @@ static void create_instance(struct instance *instance, uint32_t minor)
         VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkInstanceCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-        .pNext = &(VkValidationFeaturesEXT){VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, NULL, 1,
-                                            &barriers, 0, NULL},
+        .pNext = &(VkValidationFeaturesEXT){VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, NULL,
+                                            VALIDATES, &barriers, 0, NULL},
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                                  .apiVersion = VK_MAKE_API_VERSION(0, 1, minor, 0)},
-        .enabledLayerCount = 1,
+        .enabledLayerCount = VALIDATES,
         .ppEnabledLayerNames = (const char *[]){"VK_LAYER_KHRONOS_validation"},
-        .enabledExtensionCount = 2,
+        .enabledExtensionCount = 1 + VALIDATES,
         .ppEnabledExtensionNames = (const char *[]){VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
                                                     VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME},
     };

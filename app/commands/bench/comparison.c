@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "commands/bench/pixels.h"
 #include "commands/interrupt.h"
+#include "os/files.h"
 
 #define WARM_UP_US 40e3
 #define TURN_US 160e3
@@ -109,14 +110,14 @@ static enum status try_path(struct bench *bench, enum path_id id, const char *co
 static void progress_begin(struct progress *progress, const char *title)
 {
     progress->title = phrase("%d of %d: %s", ++progress->begun, progress->total, title);
-    if (!isatty(STDERR_FILENO))
+    if (!os_is_terminal(STDERR_FILENO))
         notice("%s", progress->title.text);
 }
 
 static void progress_show(struct progress *progress, unsigned round, unsigned rounds,
                           const char *path)
 {
-    progress->is_showing = isatty(STDERR_FILENO);
+    progress->is_showing = os_is_terminal(STDERR_FILENO);
     if (progress->is_showing)
         fprintf(stderr, "\r%s, round %u of %u, %s\033[K", progress->title.text, round, rounds,
                 path);

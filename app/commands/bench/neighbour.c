@@ -1,20 +1,18 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS.
 #include "commands/bench/neighbour.h"
 
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/time.h>
-#include <unistd.h>
-
-#include "commands/process.h"
 
 #define STOP (-1) // Any other request is the device to start on.
-#define PATIENCE_SECONDS 60
+#define PATIENCE_US 60e6
+
+struct shared {
+    atomic_ullong wave_count;
+    struct sharing sharing;
+};
+_Static_assert(sizeof(struct shared) <= CHILD_SHARED_BYTES, "it must fit");
 
 struct reply {
     enum status status;
@@ -33,72 +31,48 @@ static enum status obey(struct background **background, int request, const struc
     return STATUS_OK;
 }
 
-static _Noreturn void serve(int socket, const struct sharing *sharing, atomic_ullong *wave_count)
+static void serve(const struct child *parent, const void *context)
 {
-    signal(SIGINT, SIG_IGN); // Ctrl-C reaches both, and the first has results to write.
-    signal(SIGTERM, SIG_IGN);
-    signal(SIGHUP, SIG_IGN);
+    (void)context;
+    struct shared *shared = parent->shared;
     struct background *background = NULL;
-    for (int request; recv(socket, &request, sizeof request, 0) == sizeof request;) {
-        struct reply reply = {.status = obey(&background, request, sharing, wave_count)};
+    for (int request;
+         child_receive(parent, &request, sizeof request, INFINITY) == sizeof request;) {
+        struct reply reply = {
+            .status = obey(&background, request, &shared->sharing, &shared->wave_count)};
         snprintf(reply.failure, sizeof reply.failure, "%s", failure_take());
-        if (send(socket, &reply, sizeof reply, MSG_NOSIGNAL) != sizeof reply)
+        if (!child_send(parent, &reply, sizeof reply))
             break;
     }
-    _exit(0);
 }
 
 static enum status fail_to_reach(void)
 {
     return FAIL(STATUS_FAILED, "the second process: %s",
-                errno == EAGAIN ? "it does not answer" : strerror(errno));
+                errno == ETIMEDOUT ? "it does not answer" : strerror(errno));
 }
 
 enum status neighbour_create(struct neighbour *neighbour, const struct sharing *sharing)
 {
-    int ends[2];
-    void *shared = mmap(NULL, sizeof *neighbour->wave_count, PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return FAIL_NO_MEMORY();
-    neighbour->wave_count = shared;
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0)
+    const struct shared shared = {.sharing = *sharing};
+    if (!child_start(&neighbour->process, serve, NULL, &shared, sizeof shared))
         return fail_to_reach();
-
-    neighbour->socket = ends[0];
-    neighbour->pid = fork();
-    if (neighbour->pid == 0) {
-        close(ends[0]);
-        serve(ends[1], sharing, neighbour->wave_count);
-    }
-    const struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
-    const bool is_ready = neighbour->pid > 0 && setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO,
-                                                           &patience, sizeof patience) == 0;
-    const enum status status = is_ready ? STATUS_OK : fail_to_reach();
-    close(ends[1]);
-    return status;
+    neighbour->wave_count = &((struct shared *)neighbour->process.shared)->wave_count;
+    return STATUS_OK;
 }
 
 void neighbour_destroy(struct neighbour *neighbour)
 {
-    if (neighbour->pid != 0)
-        close(neighbour->socket);
-    if (neighbour->pid > 0 && kill(neighbour->pid, SIGKILL) == 0)
-        process_ends_by(neighbour->pid, clock_us() + PROCESS_GRACE_US, NULL);
-    if (neighbour->wave_count)
-        munmap(neighbour->wave_count, sizeof *neighbour->wave_count);
-    *neighbour = (struct neighbour){0};
+    child_close(&neighbour->process);
+    neighbour->wave_count = NULL;
 }
 
 static enum status ask(const struct neighbour *neighbour, int request)
 {
     struct reply reply;
-    if (send(neighbour->socket, &request, sizeof request, MSG_NOSIGNAL) < 0)
+    if (!child_send(&neighbour->process, &request, sizeof request))
         return fail_to_reach();
-    ssize_t count = 0;
-    do
-        count = recv(neighbour->socket, &reply, sizeof reply, 0);
-    while (count < 0 && errno == EINTR);
+    const ptrdiff_t count = child_receive(&neighbour->process, &reply, sizeof reply, PATIENCE_US);
     if (count != sizeof reply)
         return count < 0 ? fail_to_reach()
                          : FAIL(STATUS_FAILED, "the second process: it has ended");

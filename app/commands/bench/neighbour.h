@@ -1,14 +1,12 @@
 // A second process that keeps the GPU busy when it is asked to, as someone else's program would.
 #pragma once
 
-#include <sys/types.h>
-
+#include "os/child.h"
 #include "stages/isolation/background.h"
 
 // Zeroed, there is none.
 struct neighbour {
-    pid_t pid;
-    int socket;
+    struct child process;
     atomic_ullong *wave_count; // Both processes see it.
 };
 

@@ -1,4 +1,3 @@
-#include <limits.h>
 #include <string.h>
 
 #include "base/uuid.h"
@@ -66,6 +65,7 @@ static const struct {
 } attributes[] = {
     {"sm_count", CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, as_count},
     {"compute_mode", CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, as_compute_mode},
+    {"tcc", CU_DEVICE_ATTRIBUTE_TCC_DRIVER, as_flag},
     {"mps", ATTRIBUTE_MPS_ENABLED, as_flag},
     {"timeline_semaphores", CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED, as_flag},
     {"virtual_memory", CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, as_flag},
@@ -173,6 +173,11 @@ static enum status add_device(json_t **devices, int index, int count)
         const bool is_known = read_attribute(device, attributes[i].id, &value);
         json_put(&out, attributes[i].key, is_known ? attributes[i].describe(value) : json_null());
     }
+    int has_nt_handles = 0; // The key stands for whichever handle the system has.
+    if (read_attribute(device, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED,
+                       &has_nt_handles) &&
+        has_nt_handles)
+        json_put(&out, "memory_fd", json_true());
     json_put(&out, "numa_node", numa_node >= 0 ? json_integer(numa_node) : json_null());
     json_put(&out, "peers", list_peers(device, count));
     describe_green_contexts(&out, device);
@@ -182,30 +187,10 @@ static enum status add_device(json_t **devices, int index, int count)
 
 // The driver --------------------------------------------------------------------------------------
 
-// The file that libcuda.so.1 led to. Its name, such as libcuda.so.580.65.06, has the release.
-static void describe_library(json_t **answer)
-{
-    FILE *maps = fopen("/proc/self/maps", "r");
-    if (!maps)
-        return;
-    char line[PATH_MAX + 128];
-    const char *name = NULL;
-    while (!name && fgets(line, sizeof line, maps))
-        name = strstr(line, "/libcuda.so");
-    fclose(maps);
-    if (!name)
-        return;
-    line[strcspn(line, "\n")] = '\0';
-    json_put(answer, "library", json_text(strchr(line, '/')));
-    char release[32];
-    if (sscanf(name, "/libcuda.so.%31[0-9.]", release) == 1 && strcspn(release, ".") >= 3)
-        json_put(answer, "library_version", json_text(release));
-}
-
 static enum status start_driver(json_t **answer)
 {
     const enum status loaded = load_functions();
-    describe_library(answer);
+    describe_cuda_library(answer);
     TRY(loaded);
 
     int version = 0;
@@ -218,9 +203,8 @@ static enum status start_driver(json_t **answer)
     return cuda_check("cuInit", result);
 }
 
-enum status survey_cuda(const void *argument, json_t **answer)
+enum status survey_cuda(json_t **answer)
 {
-    (void)argument;
     int count = 0;
     json_put(answer, "toolkit_version", describe_cuda_version(CUDA_VERSION));
     TRY(start_driver(answer));

@@ -132,6 +132,7 @@ static bool compute_mode_refuses(const json_t *facts, const json_t *trial)
 #define HELP_EGL                                                                                   \
     "Install NVIDIA's EGL library, libegl1 and libopengl0. If the driver is in an unusual place, " \
     "point __EGL_VENDOR_LIBRARY_FILENAMES at its 10_nvidia.json."
+#define REINSTALL "Install the newest driver from the GPU's maker, and restart."
 #define PASS_THE_GPU                                                                               \
     "Install the driver and NVIDIA's container toolkit on the host, and start the container with " \
     "--gpus all and NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics."
@@ -153,6 +154,7 @@ static struct rule driver_rule(const json_t *facts, const json_t *trial, enum tr
     const json_t *device = first_cuda_device(facts);
     const json_t *pci_gpus = fact(facts, "machine.nvidia_pci_gpus");
     const bool is_wsl = holds(facts, "machine.wsl");
+    const bool is_windows = holds(facts, "machine.windows");
     const bool is_container = holds(facts, "machine.container");
     const bool has_module = fact(facts, "machine.kernel_module_version");
     const bool has_fault =
@@ -166,8 +168,12 @@ static struct rule driver_rule(const json_t *facts, const json_t *trial, enum tr
 
     const struct rule rules[] = {
         {"driver_fault", ALL, has_fault, "A driver hung or crashed.",
-         "Look for NVRM and Xid lines in the output of dmesg. Reboot, and if it happens again, "
-         "reinstall the driver."},
+         is_windows
+             ? "Look for nvlddmkm in Event Viewer's System log. Restart, and if it happens again, "
+               "reinstall the driver."
+             : "Look for NVRM and Xid lines in the output of dmesg. Reboot, and if it happens "
+               "again, "
+               "reinstall the driver."},
         {"cuda_visible_devices", CUDA, is_hidden(facts, trial),
          "CUDA_VISIBLE_DEVICES is \"{environment.CUDA_VISIBLE_DEVICES}\", which hides the GPU from "
          "CUDA.",
@@ -179,6 +185,8 @@ static struct rule driver_rule(const json_t *facts, const json_t *trial, enum tr
          "This program was built without the CUDA toolkit.",
          "Install CUDA 12 or later, and build it again with -DBATON_CUDA=ON."},
 
+        {"no_driver", CUDA, is_windows && lacks_driver, "NVIDIA's driver is not installed.",
+         "If this machine has an NVIDIA GPU, install the driver from NVIDIA, and restart."},
         {"no_driver", CUDA, is_wsl && !device, "CUDA finds no GPU under WSL.",
          "Install NVIDIA's driver in Windows, and run wsl --update. Install no driver inside WSL: "
          "it would hide the one that Windows provides."},
@@ -213,6 +221,10 @@ static struct rule driver_rule(const json_t *facts, const json_t *trial, enum tr
         {"no_device_files", CUDA, lacks_files,
          "The kernel module is loaded, but some of /dev/nvidia* are missing.",
          "Run nvidia-modprobe -c 0 and nvidia-modprobe -c 0 -u as root, which make them."},
+        {"cuda_fails", CUDA, !device && is_windows,
+         "The driver is in place, but CUDA does not start: {apis.cuda.error}.",
+         "See what nvidia-smi and Device Manager say. A laptop's power saving may have turned the "
+         "GPU off."},
         {"cuda_fails", CUDA, !device,
          "The driver is in place, but CUDA does not start: {apis.cuda.error}.",
          "See what nvidia-smi and dmesg say. A GPU in MIG mode needs an instance, and a server "
@@ -232,7 +244,8 @@ static struct rule graphics_rule(const json_t *facts, const json_t *trial, enum 
     const json_t *cpu_trial = fact(facts, "paths.cpu");
     const bool is_named = fact(facts, "requested_device");
     const bool lacks_graphics = !holds(facts, "uuids_match");
-    const bool is_on_mesa = fact_text(trial, "driver") && !fact_has(trial, "driver", "NVIDIA");
+    const bool is_windows = holds(facts, "machine.windows");
+    const bool is_not_nvidias = fact_text(trial, "driver") && !fact_has(trial, "driver", "NVIDIA");
 
     const struct rule rules[] = {
         {"wsl", ONE_GPU, holds(facts, "machine.wsl"),
@@ -241,6 +254,11 @@ static struct rule graphics_rule(const json_t *facts, const json_t *trial, enum 
         {"mig", ONE_GPU, holds(first_cuda_device(facts), "cuda.mig"),
          "CUDA's device is a MIG instance, and most profiles have no graphics.",
          "Use --path copy, or a whole GPU."},
+        {"tcc", ONE_GPU, lacks_graphics && holds(first_cuda_device(facts), "cuda.tcc"),
+         "The GPU is in TCC mode, which has no graphics.",
+         "Use --path copy. If the GPU allows it, run nvidia-smi -dm 0 as an administrator, and "
+         "restart."},
+        {"no_graphics_libraries", ONE_GPU, lacks_graphics && is_windows, NO_GRAPHICS, REINSTALL},
         {"no_graphics_libraries", ONE_GPU, lacks_graphics && holds(facts, "machine.container"),
          NO_GRAPHICS,
          "Start the container with "
@@ -250,27 +268,37 @@ static struct rule graphics_rule(const json_t *facts, const json_t *trial, enum 
          "out. " HELP_THE_LOADERS},
         {"no_vulkan", ALL & ~OPENGL, !device_seen_by(fact(facts, "devices"), "vulkan"),
          "Vulkan has no device at all.",
-         "Install libvulkan1 and a Vulkan driver. For the copy and cpu paths, mesa-vulkan-drivers "
-         "will do."},
+         is_windows ? REINSTALL
+                    : "Install libvulkan1 and a Vulkan driver. For the copy and cpu paths, "
+                      "mesa-vulkan-drivers "
+                      "will do."},
         {"wrong_device", ALL, is_named && !fact(cpu_trial, "gpu"),
          "--device {requested_device} is no GPU that Baton can use.",
          "Give the Vulkan index or the UUID of another, or leave the option out."},
         {"wrong_device", ONE_GPU, is_named && !fact(device_of(facts, cpu_trial), "cuda"),
          "--device {requested_device} is {paths.cpu.gpu}, which CUDA does not see.",
          "Name a GPU that CUDA sees, or leave the option out."},
-        {"opengl_on_mesa", ONLY(TRIAL_GL), is_on_mesa,
+        {"opengl_on_other_gpu", OPENGL, is_not_nvidias && is_windows,
+         "Windows puts OpenGL on another GPU, and CUDA shares textures only with NVIDIA's.",
+         "On a laptop, open Settings, System, Display, Graphics, and give this program, or "
+         "python.exe, High performance. On a desktop, plug the main monitor into the NVIDIA card."},
+        {"no_opengl", OPENGL, is_windows && !fact(trial, "gpu"),
+         "Windows gives no OpenGL 4.5 context on the GPU.", REINSTALL},
+        {"opengl_on_mesa", ONLY(TRIAL_GL), is_not_nvidias,
          "OpenGL runs on {paths.gl.gpu}, and CUDA shares textures only with NVIDIA's driver.",
          HELP_EGL},
         {"no_opengl", ONLY(TRIAL_GL), !fact(trial, "gpu"),
          "EGL gives no OpenGL 4.5 context on the GPU.", HELP_EGL},
-        {"window_on_mesa", ONLY(TRIAL_OPENGL_WINDOW), is_on_mesa,
+        {"window_on_mesa", ONLY(TRIAL_OPENGL_WINDOW), is_not_nvidias,
          "In a window, OpenGL runs on {window.opengl.gpu}, and CUDA shares textures only with "
          "NVIDIA's driver.",
          "On a laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia. On a "
          "desktop, plug the monitor into the NVIDIA card."},
         {"no_window", WINDOWS, !fact(trial, "gpu"),
          "There is a display, but the GPU cannot draw on it.",
-         "Try __NV_PRIME_RENDER_OFFLOAD=0, or use baton render, which needs no window."},
+         is_windows
+             ? "Use --serve or baton render, which need no window."
+             : "Try __NV_PRIME_RENDER_OFFLOAD=0, or use baton render, which needs no window."},
         {"no_inline_kernels", ONLY(TRIAL_INLINE),
          json_is_false(fact(device_of(facts, trial), "vulkan.inline_kernels")),
          "This Vulkan driver cannot launch CUDA kernels.",

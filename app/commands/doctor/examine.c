@@ -2,27 +2,32 @@
 
 #include <stdlib.h>
 
-#include "commands/doctor/child.h"
-#include "commands/doctor/surveys.h"
+#include "commands/doctor/question.h"
+#include "measure/run_description.h"
 
 #define FORMAT_VERSION 1
 
+// The variables that steer CUDA, and those that choose a graphics driver.
+static json_t *describe_driver_environment(void)
+{
+    // Not all of NVIDIA_, which would print people's API keys.
+    static const char *const starts[] = {
+        "CUDA_",
+        "NVIDIA_VISIBLE_DEVICES=",
+        "NVIDIA_DRIVER_CAPABILITIES=",
+        "VK_DRIVER_FILES=",
+        "VK_ICD_FILENAMES=",
+        "VK_LOADER_DRIVERS_",
+        "__EGL_VENDOR_",
+        "__GLX_VENDOR_",
+        "__NV_PRIME_",
+        "DRI_PRIME=",
+        "LIBGL_ALWAYS_SOFTWARE=",
+    };
+    return describe_environment(starts, COUNT_OF(starts));
+}
+
 // The APIs and their devices ----------------------------------------------------------------------
-
-#if !BATON_WITH_CUDA
-enum status survey_cuda(const void *argument, json_t **answer)
-{
-    (void)argument, (void)answer;
-    return FAIL_NO_TOOLKIT();
-}
-#endif
-
-static enum status survey_all_of_cuda(const void *argument, json_t **answer)
-{
-    if (unsetenv("CUDA_VISIBLE_DEVICES") != 0)
-        return FAIL(STATUS_FAILED, "cannot unset CUDA_VISIBLE_DEVICES");
-    return survey_cuda(argument, answer);
-}
 
 // That the variable is set proves nothing, so CUDA is asked again without it.
 static json_t *find_hidden_uuids(const struct examination *examination, const json_t *cuda)
@@ -31,7 +36,7 @@ static json_t *find_hidden_uuids(const struct examination *examination, const js
         return json_array();
     if (!fact(cuda, "init_result"))
         return json_null();
-    json_t *all = child_ask(survey_all_of_cuda, NULL, examination->seconds, json_object());
+    json_t *all = ask(examination, (struct question){.topic = ASK_ALL_OF_CUDA}, json_object());
     const json_t *devices = fact(all, "devices");
     json_t *out = devices ? json_array() : json_null();
     for (size_t i = 0; i < json_array_size(devices); i++) {
@@ -45,16 +50,17 @@ static json_t *find_hidden_uuids(const struct examination *examination, const js
 
 static json_t *survey_apis(const struct examination *examination)
 {
-    const unsigned seconds = examination->seconds;
-    json_t *cuda = child_ask(survey_cuda, NULL, seconds,
-                             UNKNOWN_FACTS("status", "error", "version", "toolkit_version",
-                                           "library", "library_version", "init_result"));
+    json_t *cuda = ask(examination, (struct question){.topic = ASK_CUDA},
+                       UNKNOWN_FACTS("status", "error", "version", "toolkit_version", "library",
+                                     "library_version", "init_result"));
     json_put(&cuda, "hidden_uuids", find_hidden_uuids(examination, cuda));
 
     json_t *out = json_object();
     json_put(&out, "cuda", cuda);
-    json_put(&out, "vulkan", child_ask(survey_vulkan, NULL, seconds, json_object()));
-    json_put(&out, "opengl", child_ask(survey_opengl, NULL, seconds, json_object()));
+    json_put(&out, "vulkan",
+             ask(examination, (struct question){.topic = ASK_VULKAN}, json_object()));
+    json_put(&out, "opengl",
+             ask(examination, (struct question){.topic = ASK_OPENGL}, json_object()));
     return out;
 }
 
@@ -113,10 +119,10 @@ static bool needs_a_hung_driver(const struct trial *trial, const json_t *facts)
 static json_t *try_path(const struct examination *examination, const json_t *facts,
                         enum path_id path, bool has_window)
 {
-    const struct trial trial = {examination->options, path, has_window};
+    const struct trial trial = {path, has_window};
     if (needs_a_hung_driver(&trial, facts))
         return with_status(trial_blank(&trial), "skipped", "a driver that it needs has hung");
-    return child_ask(trial_run, &trial, examination->seconds, trial_blank(&trial));
+    return ask(examination, (struct question){ASK_FOR_TRIAL, trial}, trial_blank(&trial));
 }
 
 static json_t *try_paths(const struct examination *examination, const json_t *facts)
@@ -131,8 +137,8 @@ static json_t *try_paths(const struct examination *examination, const json_t *fa
 // the window system chooses the GPU.
 static json_t *try_windows(const struct examination *examination, const json_t *facts)
 {
-    json_t *out = child_ask(survey_window_system, NULL, examination->seconds,
-                            UNKNOWN_FACTS("status", "error", "system", "vulkan", "opengl"));
+    json_t *out = ask(examination, (struct question){.topic = ASK_WINDOW_SYSTEM},
+                      UNKNOWN_FACTS("status", "error", "system", "vulkan", "opengl"));
     if (!fact_is(out, "status", "ok"))
         return out;
     const enum path_id best = fact_is(facts, "paths.vulkan.status", "ok") ? PATH_VULKAN

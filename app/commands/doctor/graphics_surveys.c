@@ -1,5 +1,6 @@
 #include "commands/doctor/surveys.h"
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
+#include "gpu/platform.h"
 #include "gpu/vulkan/adapter.h"
 #include "gpu/vulkan/instance.h"
 #include "gpu/window/window.h"
@@ -40,9 +41,8 @@ static json_t *describe_adapter(const struct adapter *adapter, uint32_t index)
     return out;
 }
 
-enum status survey_vulkan(const void *argument, json_t **answer)
+enum status survey_vulkan(json_t **answer)
 {
-    (void)argument;
     struct instance instance = {0};
     struct adapter adapters[MAX_ADAPTERS];
     uint32_t count = 0;
@@ -71,23 +71,23 @@ static void add_current_context(void *devices)
     json_put(&out, "version", json_sprintf("%d.%d", version / 10, version % 10));
     json_put(&out, "driver", json_text(gl_string(GL_VENDOR)));
     json_put(&out, "driver_version", json_text(gl_string(GL_VERSION)));
-    json_put(&out, "memory_fd", json_boolean(epoxy_has_gl_extension("GL_EXT_memory_object_fd")));
-    json_put(&out, "semaphore_fd", json_boolean(epoxy_has_gl_extension("GL_EXT_semaphore_fd")));
+    json_put(&out, "memory_fd",
+             json_boolean(epoxy_has_gl_extension(gpu_platform.gl_memory_extension)));
+    json_put(&out, "semaphore_fd",
+             json_boolean(epoxy_has_gl_extension(gpu_platform.gl_semaphore_extension)));
     json_push(devices, out);
 }
 
-enum status survey_opengl(const void *argument, json_t **answer)
+enum status survey_opengl(json_t **answer)
 {
-    (void)argument;
     json_t *devices = json_array();
-    const enum status status = egl_visit_devices(add_current_context, &devices);
+    const enum status status = headless_gl_visit_devices(add_current_context, &devices);
     json_put(answer, "devices", devices);
     return status;
 }
 
-enum status survey_window_system(const void *argument, json_t **answer)
+enum status survey_window_system(json_t **answer)
 {
-    (void)argument;
     TRY(window_system_start());
     json_put(answer, "system", json_text(window_system_name()));
     return STATUS_OK;

@@ -61,6 +61,7 @@ static const char *label_of(const char *key)
         {"sm_count", "SMs"},
         {"mig", "MIG"},
         {"mps", "MPS"},
+        {"tcc", "TCC mode"},
         {"dma_buf", "dma-buf"},
         {"gpudirect_rdma", "GPUDirect RDMA"},
         {"cuda_in_graphics", "CUDA in Graphics"},
@@ -80,13 +81,13 @@ static void append_value(struct list *list, const json_t *value)
     if (json_is_string(value))
         APPEND(list->text, " %s", json_string_value(value));
     else if (json_is_integer(value))
-        APPEND(list->text, " %" JSON_INTEGER_FORMAT, json_integer_value(value));
+        APPEND(list->text, " %lld", json_integer_value(value));
     else if (json_is_boolean(value))
         APPEND(list->text, " %s", json_is_true(value) ? "yes" : "no");
     else if (json_array_size(value) == 0)
         APPEND(list->text, " %s", json_is_array(value) ? "none" : "unknown");
     for (size_t i = 0; i < json_array_size(value); i++)
-        APPEND(list->text, " %" JSON_INTEGER_FORMAT, json_integer_value(json_array_get(value, i)));
+        APPEND(list->text, " %lld", json_integer_value(json_array_get(value, i)));
 }
 
 static void append_item(struct list *list, const char *label, const json_t *value)
@@ -109,6 +110,8 @@ static void print_machine(const json_t *machine)
     append_item(&list, "NVIDIA GPUs on the PCI bus", fact(machine, "nvidia_pci_gpus"));
     print_row("System", "%s%s%s", list.text, fact(machine, "container") ? "; in a container" : "",
               json_is_true(fact(machine, "wsl")) ? "; under WSL" : "");
+    if (json_is_true(fact(machine, "windows")))
+        return;
     const char *module = fact_text(machine, "kernel_module_version");
     print_row("Kernel", "module %s; /dev/nvidiactl %s; /dev/nvidia-uvm %s; /dev/nvidiaN %s",
               module ? module : "not found", text_at(machine, "device_files.control"),

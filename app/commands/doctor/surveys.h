@@ -4,23 +4,26 @@
 #include "commands/doctor/facts.h"
 #include "commands/options/options.h"
 
-// What /dev, /proc, /run and /sys under `root` say, with no driver loaded. "" is this machine's
-// own.
+// What the system says, with no driver loaded. Linux's /dev, /proc, /run and /sys are read under
+// `root`, and "" is this machine's own.
 json_t *describe_machine(const char *root);
 
-// The variables that steer CUDA, and those that choose a graphics driver.
-json_t *describe_driver_environment(void);
+// Adds "library" and "library_version", if CUDA's driver is loaded and they can be told.
+void describe_cuda_library(json_t **answer);
 
-// A survey is a job for a child: it asks one API what it sees, and has no use for its argument.
+// These run in a child. Each fills in what it learns, even if it then fails, and need not clean up.
 // The first three add "devices" to the answer: a list, in which each has a "name" and a "uuid".
-enum status survey_vulkan(const void *argument, json_t **answer);
-enum status survey_opengl(const void *argument, json_t **answer);
-enum status survey_cuda(const void *argument, json_t **answer); // It creates no context.
-enum status survey_window_system(const void *argument, json_t **answer);
+enum status survey_vulkan(json_t **answer);
+enum status survey_opengl(json_t **answer);
+#if BATON_WITH_CUDA
+enum status survey_cuda(json_t **answer); // It creates no context.
+#else
+#define survey_cuda(answer) FAIL_NO_TOOLKIT()
+#endif
+enum status survey_window_system(json_t **answer);
 
-// A job for a child: a few small frames through one path, on the engine that every run uses.
+// A few small frames through one path, on the engine that every run uses.
 struct trial {
-    const struct options *options; // The doctor's own, for --device and the defaults.
     enum path_id path;
     bool has_window;
 };
@@ -29,4 +32,5 @@ struct trial {
 json_t *trial_blank(const struct trial *trial);
 
 // Every frame's stamps are checked and, without a window, the last one's pixels too.
-enum status trial_run(const void *argument, json_t **answer);
+// The options are the doctor's own, for --device and the defaults.
+enum status trial_run(const struct trial *trial, const struct options *options, json_t **answer);

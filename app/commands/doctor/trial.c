@@ -38,10 +38,11 @@ static enum status show_frames(struct viewer *viewer)
     return engine_finish(viewer->engine, NULL);
 }
 
-static enum status open_engine(const struct trial *trial, const struct picture *picture,
-                               struct viewer *viewer, struct engine **engine)
+static enum status open_engine(const struct trial *trial, const struct options *options,
+                               const struct picture *picture, struct viewer *viewer,
+                               struct engine **engine)
 {
-    struct engine_params params = {trial->options->setup, .settings = trial->options->settings};
+    struct engine_params params = {options->setup, .settings = options->settings};
     params.setup.verify = true;
     params.setup.ignores_cuda = trial->path == PATH_CPU && !trial->has_window;
     params.setup.timing = trial->has_window ? TIMING_STAGES : TIMING_OFF;
@@ -76,14 +77,13 @@ static enum status describe_start(struct path_state path, enum status status, js
 }
 
 // It starts no watchdog: the doctor keeps time itself, and reports a hang as one.
-enum status trial_run(const void *argument, json_t **answer)
+enum status trial_run(const struct trial *trial, const struct options *options, json_t **answer)
 {
-    const struct trial *trial = argument;
     struct picture picture = {0};
     struct viewer viewer = {0};
     struct engine *engine = NULL;
     TRY(test_picture_create((struct extent){SIDE, SIDE}, &picture));
-    const enum status opened = open_engine(trial, &picture, &viewer, &engine);
+    const enum status opened = open_engine(trial, options, &picture, &viewer, &engine);
     TRY(engine ? describe_start(engine_path(engine, trial->path), opened, answer) : opened);
     TRY(trial->has_window ? show_frames(&viewer) : check_round_trip(engine));
     engine_close(&engine);

@@ -46,6 +46,9 @@ struct saved_frame {
     bool is_hurried; // A PNG then takes a sixth of the time, and about a sixth more room.
 };
 
+// Fails in a build that has no OpenEXR.
+enum status check_has_exr(void);
+
 // A failed write stays in the stream. For EXR, the stream must be able to seek.
 enum status write_exr(FILE *stream, const struct saved_frame *frame);
 enum status write_jpeg(FILE *stream, const struct saved_frame *frame);

@@ -1,9 +1,7 @@
 #include "files/formats/mapped_file.h"
 
 #include <errno.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <limits.h>
 
 #include "base/names.h"
 
@@ -20,15 +18,15 @@ enum status mapped_file_create_temporary(struct mapped_file *file)
 
 enum status mapped_file_map(struct mapped_file *file)
 {
-    struct stat about;
-    if (fstat(fileno(file->stream), &about) != 0)
+    const struct file_facts facts = os_facts_of_descriptor(fileno(file->stream));
+    if (facts.kind == KIND_UNKNOWN)
         return FAIL(STATUS_FAILED, "%s", strerror(errno));
-    if (about.st_size == 0)
+    if (facts.bytes == 0)
         return FAIL(STATUS_BAD_INPUT, "the file is empty");
-    void *data = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, fileno(file->stream), 0);
-    if (data == MAP_FAILED)
+    const void *data = os_map(fileno(file->stream), facts.bytes);
+    if (!data)
         return FAIL(STATUS_FAILED, "cannot map it into memory: %s", strerror(errno));
-    file->bytes = (struct bytes){data, (size_t)about.st_size};
+    file->bytes = (struct bytes){data, facts.bytes};
     return STATUS_OK;
 }
 
@@ -52,11 +50,10 @@ static enum status spool(FILE *from, struct mapped_file *to,
 enum status mapped_file_open(struct mapped_file *file, const char *name,
                              enum status (*check_start)(struct bytes start))
 {
-    struct stat about;
     FILE *stream = open_input(name);
     if (!stream)
         return FAIL(STATUS_BAD_INPUT, "%s", strerror(errno));
-    if (!is_stream(name) && fstat(fileno(stream), &about) == 0 && S_ISREG(about.st_mode)) {
+    if (!is_stream(name) && os_facts_of_descriptor(fileno(stream)).kind == KIND_ORDINARY) {
         file->stream = stream;
         snprintf(file->path, sizeof file->path, "%s", name);
     } else {
@@ -67,20 +64,10 @@ enum status mapped_file_open(struct mapped_file *file, const char *name,
     return mapped_file_map(file);
 }
 
-enum status mapped_file_change_byte(const uint8_t *byte, uint8_t value)
-{
-    const size_t offset = (uintptr_t)byte % (size_t)sysconf(_SC_PAGESIZE);
-    uint8_t *page = (uint8_t *)byte - offset;
-    if (mprotect(page, offset + 1, PROT_READ | PROT_WRITE) != 0)
-        return FAIL_NO_MEMORY();
-    page[offset] = value;
-    return STATUS_OK;
-}
-
 void mapped_file_close(struct mapped_file *file)
 {
     if (file->bytes.data)
-        munmap((void *)file->bytes.data, file->bytes.size);
+        os_unmap(file->bytes.data, file->bytes.size);
     if (file->stream)
         fclose(file->stream);
     *file = (struct mapped_file){0};

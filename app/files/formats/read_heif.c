@@ -5,7 +5,7 @@
 
 #include "files/formats/formats.h"
 #include "files/formats/heif_properties.h"
-#include "files/formats/mapped_file.h"
+#include "os/files.h"
 
 struct reader {
     struct heif_context *context;
@@ -164,7 +164,9 @@ static enum status hide_turn(const struct heif_item *primary)
 {
     if (primary->is_cropped)
         return FAIL_UNSUPPORTED("a picture that is cropped and turned without its alpha");
-    return primary->quarter_turns ? mapped_file_change_byte(primary->quarter_turns, 0) : STATUS_OK;
+    return !primary->quarter_turns || os_change_mapped_byte(primary->quarter_turns, 0)
+               ? STATUS_OK
+               : FAIL_NO_MEMORY();
 }
 
 static enum status decode(struct reader *reader, struct bytes file, struct samples *out)

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "files/formats/formats.h"
+#include "files/formats/tiff_source.h"
 
 static _Thread_local char first_error[256];
 static _Thread_local bool is_cut_short, has_unnamed_sample;
@@ -244,7 +245,7 @@ enum status read_tiff(struct picture_file file, struct samples *out)
     is_cut_short = has_unnamed_sample = false;
     TIFFSetErrorHandler(on_error);
     TIFFSetWarningHandler(on_warning);
-    TIFF *tiff = TIFFOpen(file.path, "r");
+    TIFF *tiff = tiff_open_bytes(&(struct tiff_source){.bytes = file.bytes});
     if (!tiff)
         return fail_as_libtiff_says();
     const enum status status = decode(tiff, file.bytes, out);

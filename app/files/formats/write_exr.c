@@ -53,3 +53,8 @@ enum status write_exr(FILE *stream, const struct saved_frame *frame)
     mapped_file_close(&file);
     return status;
 }
+
+enum status check_has_exr(void)
+{
+    return STATUS_OK;
+}

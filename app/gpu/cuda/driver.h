@@ -101,6 +101,9 @@ struct log_clause {
 
 struct log_clause cuda_take_log_clause(void);
 
+// After a signal that Vulkan is about to wait for. Windows' driver might otherwise hold it back.
+enum status cuda_send_queued(CUstream stream);
+
 // These wait. They report a kernel's fault, where cuStreamSynchronize might never return.
 enum status cuda_poll_stream(CUstream stream);
 enum status cuda_poll_event(CUevent event);

@@ -1,14 +1,15 @@
 #include "gpu/cuda/pinned_buffer.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "os/system.h"
 
 // The memory is malloc's, not cuMemHostAlloc's, as some Vulkan drivers import only ordinary pages.
 enum status pinned_buffer_create(struct pinned_buffer *buffer, const struct gpu *gpu, size_t bytes)
 {
     const size_t padded = round_up(bytes, HOST_IMPORT_ALIGNMENT);
     buffer->bytes = bytes;
-    buffer->cuda = aligned_alloc(HOST_IMPORT_ALIGNMENT, padded);
+    buffer->cuda = os_allocate_aligned(HOST_IMPORT_ALIGNMENT, padded);
     if (!buffer->cuda)
         return FAIL_NO_MEMORY();
     TRY(CU(cuMemHostRegister, buffer->cuda, padded, 0));
@@ -26,7 +27,7 @@ void pinned_buffer_destroy(struct pinned_buffer *buffer, const struct gpu *gpu)
     gpu_buffer_destroy(gpu, &buffer->vulkan);
     if (buffer->is_pinned)
         CU(cuMemHostUnregister, buffer->cuda);
-    free(buffer->cuda);
+    os_free_aligned(buffer->cuda);
     *buffer = (struct pinned_buffer){0};
 }
 

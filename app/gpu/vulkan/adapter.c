@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/driver_advice.h"
 #include "base/text.h"
+#include "gpu/platform.h"
 
 #define MAX_QUEUE_FAMILIES 16
 #define WRONG_GPU (-1) // The merit of one that CUDA has under another index than was named.
@@ -40,8 +40,8 @@ static enum status inspect_extensions(struct adapter *adapter)
             adapter->lacks = *name;
     }
     adapter->has_swapchain = has(own, VK_KHR_SWAPCHAIN_EXTENSION_NAME);
-    adapter->has_memory_export = has(own, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
-    adapter->has_semaphore_export = has(own, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+    adapter->has_memory_export = has(own, gpu_platform.memory_extension);
+    adapter->has_semaphore_export = has(own, gpu_platform.semaphore_extension);
     adapter->has_calibrated_timestamps = has(own, VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
     adapter->has_host_import = has(own, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
     adapter->has_dma_buf = has(own, VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME);
@@ -180,7 +180,7 @@ bool adapter_can_export_image(const struct adapter *adapter, VkFormat format,
 {
     const VkPhysicalDeviceExternalImageFormatInfo handle = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
-        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+        .handleType = gpu_platform.memory_type,
     };
     const VkPhysicalDeviceImageFormatInfo2 query = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
@@ -209,7 +209,7 @@ bool adapter_can_export_semaphore(const struct adapter *adapter, VkSemaphoreType
     const VkPhysicalDeviceExternalSemaphoreInfo query = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
         .pNext = &kind,
-        .handleType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
+        .handleType = gpu_platform.semaphore_type,
     };
     VkExternalSemaphoreProperties answer = {.sType =
                                                 VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};

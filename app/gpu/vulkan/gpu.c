@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/watchdog.h"
+#include "gpu/platform.h"
 
 #define MAX_EXTENSIONS 16
 #define LONGEST_SPIN_US 1e3
@@ -18,9 +19,9 @@ static enum status create_device(struct gpu *gpu)
         extensions[extension_count++] = VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME;
     // Interop needs these two extensions, timeline semaphores and synchronization2.
     if (adapter->has_memory_export)
-        extensions[extension_count++] = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+        extensions[extension_count++] = gpu_platform.memory_extension;
     if (adapter->has_semaphore_export)
-        extensions[extension_count++] = VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME;
+        extensions[extension_count++] = gpu_platform.semaphore_extension;
 
     // The copy path can do without this one, and the inline path needs the other two.
     if (adapter->has_host_import)

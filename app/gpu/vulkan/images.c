@@ -1,3 +1,4 @@
+#include "gpu/platform.h"
 #include "gpu/vulkan/names.h"
 #include "gpu/vulkan/resources.h"
 
@@ -22,7 +23,7 @@ static enum status back_image(const struct gpu *gpu, bool exportable, struct gpu
 {
     const VkExportMemoryAllocateInfo export = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-        .handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+        .handleTypes = gpu_platform.memory_type,
     };
     const VkMemoryDedicatedAllocateInfo dedicated = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
@@ -46,7 +47,7 @@ enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_param
 
     const VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
-        .handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+        .handleTypes = gpu_platform.memory_type,
     };
     const VkImageCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/driver_advice.h"
 #include "base/validation.h"
+#include "gpu/platform.h"
 
 #define MAX_EXTENSIONS 16
 #define MAX_OFFERED_EXTENSIONS 128

@@ -1,5 +1,7 @@
 #include "gpu/vulkan/timer.h"
 
+#include "gpu/platform.h"
+
 #define MAX_TIME_DOMAINS 8
 
 static enum status find_host_clock(struct vulkan_timer *timer)
@@ -12,7 +14,7 @@ static enum status find_host_clock(struct vulkan_timer *timer)
     uint32_t count = MAX_TIME_DOMAINS;
     TRY(VK(vkGetPhysicalDeviceCalibrateableTimeDomainsEXT, adapter->handle, &count, domains));
     for (uint32_t i = 0; i < count; i++)
-        timer->can_calibrate |= domains[i] == VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT;
+        timer->can_calibrate |= domains[i] == gpu_platform.host_clock;
     return STATUS_OK;
 }
 
@@ -21,13 +23,13 @@ static enum status read_clocks(const void *source, uint64_t *ticks, struct clock
     const struct gpu *gpu = source;
     const VkCalibratedTimestampInfoEXT clocks[] = {
         {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_DEVICE_EXT},
-        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT},
+        {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT, NULL, gpu_platform.host_clock},
     };
     uint64_t readings[2];
     uint64_t deviation = 0;
     TRY(VK(vkGetCalibratedTimestampsEXT, gpu->device, 2, clocks, readings, &deviation));
     *ticks = readings[0];
-    reading->host_us = (double)readings[1] / 1e3;
+    reading->host_us = host_clock_in_us(readings[1]);
     reading->error_us = (double)deviation / 1e3;
     return STATUS_OK;
 }

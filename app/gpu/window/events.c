@@ -93,7 +93,7 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
 static void on_character(GLFWwindow *handle, unsigned codepoint)
 {
     struct event event = {EVENT_KEY, .is_down = true, .modifiers = modifiers_of(handle)};
-    utf8_encode(codepoint, event.name);
+    utf8_write(codepoint, event.name);
     if (codepoint != ' ') // That key has a name.
         input_add(input_of(handle), event);
 }

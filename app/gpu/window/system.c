@@ -31,7 +31,8 @@ enum status window_system_start(void)
 #ifdef GLFW_PLATFORM
     // Unasked, GLFW would try a Wayland desktop first, even under ssh -X or Xvfb.
     const bool has_wayland = getenv("WAYLAND_DISPLAY") || getenv("WAYLAND_SOCKET");
-    glfwInitHint(GLFW_PLATFORM, has_wayland ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
+    const bool must_be_x11 = !has_wayland && glfwPlatformSupported(GLFW_PLATFORM_X11);
+    glfwInitHint(GLFW_PLATFORM, must_be_x11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
 #endif
     return start();
 }
@@ -66,6 +67,8 @@ void window_system_stop(void)
 const char *window_system_name(void)
 {
 #ifdef GLFW_PLATFORM
+    if (glfwGetPlatform() == GLFW_PLATFORM_WIN32)
+        return "win32";
     const bool is_x11 = glfwGetPlatform() == GLFW_PLATFORM_X11;
     const bool is_wayland = glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
 #else // Before 3.4, GLFW is built for one of them.

@@ -1,4 +1,4 @@
-// The connection to X11 or Wayland, which all windows share.
+// The connection to X11, Wayland or Windows, which all windows share.
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +13,7 @@ enum status window_system_start(void);
 enum status window_system_start_as_guest(void);
 void window_system_stop(void);
 
-// Once it has started: "x11" or "wayland", or NULL if GLFW does not tell.
+// Once it has started: "x11", "wayland" or "win32", or NULL if GLFW does not tell.
 const char *window_system_name(void);
 
 bool window_system_is_wayland(void);

@@ -15,9 +15,9 @@ static size_t write_at(int fd, const char *bytes, size_t size, off_t offset)
 {
     size_t done = 0;
     while (done < size) {
-        const ssize_t count = offset == AT_THE_END
-                                  ? write(fd, bytes + done, size - done)
-                                  : pwrite(fd, bytes + done, size - done, offset + (off_t)done);
+        const ssize_t count =
+            offset == AT_THE_END ? write(fd, bytes + done, size - done)
+                                 : os_write_at(fd, bytes + done, size - done, offset + (off_t)done);
         if (count < 0 && errno == EINTR)
             continue;
         if (count <= 0)

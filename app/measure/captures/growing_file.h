@@ -4,6 +4,8 @@
 // Nothing waits in the stream's buffer, where a forked child would write it again as it exits.
 #pragma once
 
+#include <sys/types.h>
+
 #include "base/output_file.h"
 
 struct text_range {

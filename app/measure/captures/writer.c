@@ -18,12 +18,11 @@ struct batch {
 // Waits for frames, and then until `due_at` for more, unless the queue is filling up.
 static struct batch take_batch(struct writer *writer, double due_at)
 {
-    const struct timespec due = {(time_t)(due_at / 1e6), (long)(fmod(due_at, 1e6) * 1e3)};
     pthread_mutex_lock(&writer->lock);
     while (!writer->is_closing && writer->queued_count == 0)
         pthread_cond_wait(&writer->changed, &writer->lock);
     while (!writer->is_closing && writer->queued_count < QUEUE_FRAMES / 2 &&
-           pthread_cond_timedwait(&writer->changed, &writer->lock, &due) == 0)
+           os_condition_wait(&writer->changed, &writer->lock, due_at - clock_us()))
         continue;
 
     const struct batch batch = {writer->filling, writer->queued_count, writer->is_closing};
@@ -34,38 +33,35 @@ static struct batch take_batch(struct writer *writer, double due_at)
     return batch;
 }
 
-// The caller frees *text, even after a failure.
-static enum status format_batch(const struct writer *writer, struct batch batch, char **text,
-                                size_t *lines_size, size_t *size)
+// The caller frees the text, even after a failure.
+static enum status format_batch(const struct writer *writer, struct batch batch,
+                                struct os_memory_file *text, size_t *lines_size)
 {
     const struct capture_format *format = writer->format;
-    FILE *stream = open_memstream(text, size);
-    if (!stream)
+    if (!os_memory_file_open(text))
         return FAIL_NO_MEMORY();
     for (size_t i = 0; i < batch.count; i++)
-        format->write_frame(writer->context, stream, &batch.records[i]);
-    bool is_whole = fflush(stream) == 0;
-    *lines_size = *size;
+        format->write_frame(writer->context, text->stream, &batch.records[i]);
+    const long position = ftell(text->stream);
+    *lines_size = (size_t)position;
 
     const bool has_ending =
         format->write_ending && (writer->file.output.is_ordinary || batch.is_last);
     const enum status status =
-        has_ending ? format->write_ending(writer->context, stream) : STATUS_OK;
-    is_whole &= !ferror(stream);
-    is_whole &= fclose(stream) == 0;
-    return is_whole && *text ? status : FAIL_NO_MEMORY();
+        has_ending ? format->write_ending(writer->context, text->stream) : STATUS_OK;
+    return os_memory_file_close(text) && position >= 0 ? status : FAIL_NO_MEMORY();
 }
 
 static enum status write_batch(struct writer *writer, struct batch batch)
 {
-    char *text = NULL;
+    struct os_memory_file text;
     size_t lines_size = 0;
-    size_t size = 0;
-    enum status status = format_batch(writer, batch, &text, &lines_size, &size);
+    enum status status = format_batch(writer, batch, &text, &lines_size);
     if (status == STATUS_OK)
-        status = growing_file_add(&writer->file, (struct text_range){text, lines_size},
-                                  (struct text_range){text + lines_size, size - lines_size});
-    free(text);
+        status =
+            growing_file_add(&writer->file, (struct text_range){text.data, lines_size},
+                             (struct text_range){text.data + lines_size, text.size - lines_size});
+    free(text.data);
     TRY(status);
     if (writer->format->on_written)
         TRY(writer->format->on_written(writer->context));
@@ -91,8 +87,10 @@ static enum status write_all(struct writer *writer)
 static void *run(void *argument)
 {
     struct writer *writer = argument;
-    uselocale(writer->locale);
-    if (write_all(writer) == STATUS_OK)
+    void *locale = os_use_plain_locale();
+    const enum status status = write_all(writer);
+    os_restore_locale(locale);
+    if (status == STATUS_OK)
         return NULL;
     pthread_mutex_lock(&writer->lock);
     writer->has_failed = true;
@@ -107,17 +105,13 @@ static void *run(void *argument)
 enum status writer_open(struct writer *writer, const char *path,
                         const struct capture_format *format, void *context)
 {
-    *writer = (struct writer){.format = format, .context = context, .locale = uselocale(NULL)};
+    *writer = (struct writer){.format = format, .context = context};
     TRY(output_file_claim(&writer->file.output, path, format->option, format->extension));
     writer->queues = writer->filling = calloc(2 * QUEUE_FRAMES, sizeof *writer->queues);
     if (!writer->queues)
         return FAIL_NO_MEMORY();
 
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&writer->changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    os_condition_create(&writer->changed);
     pthread_mutex_init(&writer->lock, NULL);
     writer->is_open = pthread_create(&writer->thread, NULL, run, writer) == 0;
     return writer->is_open ? STATUS_OK

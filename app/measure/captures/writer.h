@@ -2,11 +2,10 @@
 // it waits neither for the formatting nor for the disk. And the last frames reach the file even if
 // no other follows them.
 //
-// The thread has the signal mask and the locale of the one that opens the writer. In a view, the
-// SIGPIPE or SIGXFSZ of a failed write thus stays blocked, and numbers have decimal points.
+// The thread has the signal mask of the one that opens the writer. In a view, the SIGPIPE or
+// SIGXFSZ of a failed write thus stays blocked.
 #pragma once
 
-#include <locale.h>
 #include <pthread.h>
 
 #include "measure/captures/growing_file.h"
@@ -27,7 +26,6 @@ struct writer {
     struct growing_file file;
     const struct capture_format *format;
     void *context;
-    locale_t locale;
     pthread_t thread;
     bool is_open;
     uint64_t frame_count;

@@ -36,7 +36,7 @@ static enum status parse_description(FILE *stream, json_t **out)
 static enum status read_description(const char *csv_name, json_t **out)
 {
     const struct file_name name = timings_description_name(csv_name);
-    FILE *stream = fopen(name.text, "rb");
+    FILE *stream = os_open(name.text, false);
     if (!stream && errno != ENOENT)
         return FAIL(STATUS_BAD_INPUT, "cannot read %s: %s", name.text, strerror(errno));
     if (!stream) {

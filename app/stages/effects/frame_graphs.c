@@ -120,7 +120,8 @@ enum status frame_graphs_launch(struct frame_graphs *graphs, const struct frame 
 
     if (graphs->has_semaphores) {
         TRY(update_ends(graphs, frame));
-        return CU(cuGraphLaunch, graph->captured.launchable, graphs->stream);
+        TRY(CU(cuGraphLaunch, graph->captured.launchable, graphs->stream));
+        return cuda_send_queued(graphs->stream);
     }
     TRY(cuda_timer_mark(&runner->timer, frame->slot, CUDA_MARK_START, graphs->stream));
     TRY(CU(cuGraphLaunch, graph->captured.launchable, graphs->stream));

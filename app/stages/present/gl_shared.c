@@ -1,10 +1,8 @@
 // Shows Vulkan's frames in an OpenGL window through an image that both see (GL_EXT_memory_object).
 // It is the same pattern as with CUDA, but OpenGL imports only binary semaphores.
-//
-// An import that succeeds takes its fd. One that fails may have closed it too, as CUDA's can, so it
-// is never closed here: an fd left open does less harm than closing another thread's file.
 #include <string.h>
 
+#include "gpu/platform.h"
 #include "stages/present/copier.h"
 #include "stages/present/presenter.h"
 
@@ -82,18 +80,10 @@ static enum status resize(struct presenter *base, struct extent size)
         .exportable = true,
     };
     TRY(gpu_image_create(base->gpu, &params, &shared->image));
-    const VkMemoryGetFdInfoKHR export = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
-        .memory = shared->image.memory,
-        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
-    };
-    int fd = -1;
-    TRY(VK(vkGetMemoryFdKHR, base->gpu->device, &export, &fd));
-
     glCreateMemoryObjectsEXT(1, &shared->memory);
     glMemoryObjectParameterivEXT(shared->memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &(GLint){GL_TRUE});
-    glImportMemoryFdEXT(shared->memory, shared->image.memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
-                        fd);
+    TRY(share_memory_with_gl(base->gpu->device, shared->image.memory, shared->image.memory_size,
+                             shared->memory));
     TRY(gl_check("importing Vulkan's memory"));
     return gl_image_create_with(&shared->screen, size, GL_RGBA8, 1, shared->memory);
 }
@@ -102,22 +92,15 @@ static enum status share_semaphore(const struct gpu *gpu, struct shared_semaphor
 {
     const VkExportSemaphoreCreateInfo exportable = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-        .handleTypes = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
+        .handleTypes = gpu_platform.semaphore_type,
     };
     const VkSemaphoreCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
         .pNext = &exportable,
     };
     TRY(VK_CREATE(vkCreateSemaphore, gpu->device, &create, &semaphore->vulkan));
-    const VkSemaphoreGetFdInfoKHR export = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
-        .semaphore = semaphore->vulkan,
-        .handleType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT,
-    };
-    int fd = -1;
-    TRY(VK(vkGetSemaphoreFdKHR, gpu->device, &export, &fd));
     glGenSemaphoresEXT(1, &semaphore->gl);
-    glImportSemaphoreFdEXT(semaphore->gl, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
+    TRY(share_semaphore_with_gl(gpu->device, semaphore->vulkan, semaphore->gl));
     return gl_check("importing Vulkan's semaphore");
 }
 
@@ -144,8 +127,9 @@ static enum status start(struct presenter *base)
     const struct adapter *adapter = &base->gpu->adapter;
     if (!adapter_can_export_image(adapter, FORMAT_DISPLAY, SHARED_USAGE) ||
         !adapter_can_export_semaphore(adapter, VK_SEMAPHORE_TYPE_BINARY) ||
-        !epoxy_has_gl_extension("GL_EXT_memory_object_fd") ||
-        !epoxy_has_gl_extension("GL_EXT_semaphore_fd") || !is_same_gpu_and_driver(adapter))
+        !epoxy_has_gl_extension(gpu_platform.gl_memory_extension) ||
+        !epoxy_has_gl_extension(gpu_platform.gl_semaphore_extension) ||
+        !is_same_gpu_and_driver(adapter))
         return FAIL(STATUS_UNAVAILABLE,
                     "OpenGL on %s cannot share images with Vulkan on %s; try --present readback",
                     gl_string(GL_RENDERER), adapter->properties.deviceName);

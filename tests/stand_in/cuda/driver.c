@@ -64,8 +64,16 @@ static CUresult get_attribute(int *out, CUdevice_attribute attribute)
         break;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
     case CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED:
-    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED:
         *out = 1;
+        break;
+    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED:
+        *out = !IS_WINDOWS;
+        break;
+    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED:
+        *out = IS_WINDOWS;
+        break;
+    case CU_DEVICE_ATTRIBUTE_TCC_DRIVER:
+        *out = 0;
         break;
     default:
         *out = -1;
@@ -124,9 +132,9 @@ static const struct entry device_entries[] = {
 
 // As in NVIDIA's, an unknown name is a success with no address.
 #undef cuGetProcAddress
-__attribute__((visibility("default"))) CUresult
-cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags,
-                    CUdriverProcAddressQueryResult *symbolStatus)
+EXPORTED CUresult cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion,
+                                      cuuint64_t flags,
+                                      CUdriverProcAddressQueryResult *symbolStatus)
 {
     (void)cudaVersion, (void)flags, (void)symbolStatus;
     const struct entry *const tables[] = {

@@ -22,9 +22,11 @@ struct mapping {
     struct array *levels[PAYLOAD_MAX_LEVELS];
 };
 
-static struct hold take(int fd, enum payload_kind kind)
+#define OWN_TYPE(name) BY_SYSTEM(name##_FD, name##_WIN32)
+
+static struct hold take(system_handle handle, enum payload_kind kind)
 {
-    const struct hold hold = hold_import(fd);
+    const struct hold hold = hold_import(handle);
     DEMAND(hold.payload->kind == kind, "the fd is of another kind");
     DEMAND(hold.payload->gpu == current_context()->gpu, "the fd is from another GPU");
     return hold;
@@ -34,9 +36,10 @@ static struct hold take(int fd, enum payload_kind kind)
 
 static CUresult import_memory(CUexternalMemory *out, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *claim)
 {
-    DEMAND(claim->type == CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD, "the handle's type is wrong");
+    DEMAND(claim->type == OWN_TYPE(CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE),
+           "the handle's type is wrong");
     struct memory_import *import = OBJECT_NEW(memory_import, current_primary_context());
-    import->hold = take(claim->handle.fd, PAYLOAD_VULKAN_MEMORY);
+    import->hold = take(claim->handle.BY_SYSTEM(fd, win32.handle), PAYLOAD_VULKAN_MEMORY);
     struct payload *payload = import->hold.payload;
     DEMAND(claim->size == payload->bytes, "the size is not Vulkan's allocationSize");
     DEMAND(claim->flags == (payload->is_dedicated ? CUDA_EXTERNAL_MEMORY_DEDICATED : 0),
@@ -218,11 +221,11 @@ static CUresult import_semaphore(CUexternalSemaphore *out,
                                  const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *claim)
 {
     struct semaphore_import *import = OBJECT_NEW(semaphore_import, current_primary_context());
-    import->hold = take(claim->handle.fd, PAYLOAD_SEMAPHORE);
+    import->hold = take(claim->handle.BY_SYSTEM(fd, win32.handle), PAYLOAD_SEMAPHORE);
     struct timeline *timeline = import->hold.payload->timeline;
     DEMAND(claim->type == (timeline->is_binary
-                               ? CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD
-                               : CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD),
+                               ? OWN_TYPE(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE)
+                               : OWN_TYPE(CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE)),
            "the APIs disagree on whether it is a timeline");
     timeline->cuda_import_count++;
     *out = handle_of(import);

@@ -1,6 +1,4 @@
 // Memory from cuMemCreate, which Vulkan can import.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for MAP_ANONYMOUS.
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "stand_in/cuda/cuda_half.h"
@@ -31,19 +29,21 @@ static CUresult create(CUmemGenericAllocationHandle *out, size_t bytes,
                        const CUmemAllocationProp *properties)
 {
     DEMAND(bytes % GRANULARITY == 0, "the size is not a multiple of the granularity");
-    DEMAND(properties->requestedHandleTypes == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
+    DEMAND(properties->requestedHandleTypes ==
+               BY_SYSTEM(CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, CU_MEM_HANDLE_TYPE_WIN32),
            "the handle's type must be asked for at creation");
+    DEMAND(!properties->win32HandleMetaData == !IS_WINDOWS, "only an NT handle has attributes");
     return keep(out, hold_create((struct payload){
                          PAYLOAD_CUDA_MEMORY, gpu_of(properties->location.id), .bytes = bytes}));
 }
 
 // Unlike other imports, it leaves the fd to the caller.
-static CUresult import(CUmemGenericAllocationHandle *out, intptr_t fd)
+static CUresult import(CUmemGenericAllocationHandle *out, intptr_t handle)
 {
-    return keep(out, hold_import(dup((int)fd)));
+    return keep(out, hold_import(BY_SYSTEM(dup((int)handle), (HANDLE)handle)));
 }
 
-static CUresult export(int *out, CUmemGenericAllocationHandle allocation)
+static CUresult export(system_handle *out, CUmemGenericAllocationHandle allocation)
 {
     *out = hold_export(&OBJECT(allocation, allocation)->hold);
     return CUDA_SUCCESS;
@@ -59,7 +59,7 @@ static CUresult release(CUmemGenericAllocationHandle handle)
 
 static CUresult reserve(void **out, size_t bytes)
 {
-    *out = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *out = addresses_reserve(bytes);
     range_new(NULL, *out, bytes)->is_accessible = false;
     return CUDA_SUCCESS;
 }
@@ -70,9 +70,7 @@ static CUresult map(void *start, size_t bytes, size_t offset, CUmemGenericAlloca
     struct allocation *allocation = OBJECT(allocation, handle);
     DEMAND(offset == 0 && bytes == range->bytes && bytes == allocation->hold.payload->bytes,
            "all of the memory must be mapped");
-    DEMAND(mmap(start, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, allocation->hold.fd,
-                PAYLOAD_HEADER_BYTES) == start,
-           "the host has run out of memory");
+    addresses_map(start, &allocation->hold);
     range->object.parent = &allocation->object;
     range->usage = &allocation->hold.payload->parts->usage;
     return CUDA_SUCCESS;
@@ -99,7 +97,7 @@ static CUresult unreserve(void *start, size_t bytes)
     struct range *range = OBJECT(range, start);
     DEMAND(!range->object.parent && bytes == range->bytes, "the range is still mapped");
     object_free(range);
-    munmap(start, bytes);
+    addresses_free(start, bytes);
     return CUDA_SUCCESS;
 }
 

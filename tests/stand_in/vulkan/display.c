@@ -1,9 +1,12 @@
 // What NVIDIA's X11 driver has been seen to do to a window, where lavapipe never does.
 #include <stdlib.h>
 
-#include <X11/Xlib.h>
-
 #include "stand_in/vulkan/vulkan_half.h"
+
+#ifdef _WIN32
+#define make_a_bad_request() abort()
+#else
+#include <X11/Xlib.h>
 
 static void make_a_bad_request(void)
 {
@@ -12,6 +15,7 @@ static void make_a_bad_request(void)
     XFreePixmap(display, None);
     XCloseDisplay(display);
 }
+#endif
 
 static VkResult ask_for_support(VkPhysicalDevice gpu, uint32_t family, VkSurfaceKHR surface,
                                 VkBool32 *out)

@@ -1,5 +1,4 @@
 // The entry points, and the devices: lavapipe's, presented as the GPUs that the CUDA half has.
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -7,13 +6,16 @@
 
 #include <vulkan/vk_icd.h>
 
-#define EXPORTED __attribute__((visibility("default")))
 #define MAX_EXTENSIONS 256
 
 static const char *const added_extensions[] = {
-    VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
+    BY_SYSTEM(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
+              VK_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME),
     VK_NVX_BINARY_IMPORT_EXTENSION_NAME,
     VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME,
+#ifdef _WIN32
+    VK_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME,
+#endif
 };
 #define ADDED_COUNT COUNT_OF(added_extensions)
 
@@ -57,13 +59,6 @@ void vulkan_note_call_on(const void *handle)
         if (each->device.handle && *(void **)each->device.handle == *(void *const *)handle)
             this_device = &each->device;
     }
-}
-
-static any_function lavapipe_symbol(const char *name)
-{
-    void *library = dlopen(LAVAPIPE_LIBRARY, RTLD_NOW);
-    DEMAND(library, "lavapipe is missing");
-    return (union address){.data = dlsym(library, name)}.function;
 }
 
 static PFN_vkVoidFunction lavapipe_lookup(VkInstance instance, const char *name)
@@ -269,9 +264,9 @@ static PFN_vkVoidFunction get_device_function(VkDevice device, const char *name)
     vulkan_note_call_on(device);
     const PFN_vkVoidFunction own =
         is_too_new(name) ? NULL : LAVAPIPE(vkGetDeviceProcAddr, device, name);
-    const bool is_there = strstr(name, "SemaphoreFdKHR") ? this_device->shares_semaphores
-                          : strstr(name, "NVX")          ? this_device->runs_kernels
-                                                         : own != NULL;
+    const bool is_there = strstr(name, "Semaphore" HANDLE_IN_NAMES) ? this_device->shares_semaphores
+                          : strstr(name, "NVX")                     ? this_device->runs_kernels
+                                                : own || strstr(name, "MemoryWin32");
     if (!strcmp(name, "vkGetDeviceProcAddr"))
         return (PFN_vkVoidFunction)get_device_function;
     return is_there && find_entry(name) ? find_entry(name) : own;
@@ -284,6 +279,7 @@ EXPORTED PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const
     return find_entry(pName) ? find_entry(pName) : lavapipe_lookup(instance, pName);
 }
 
+#ifndef _WIN32
 // Later versions let the loader look these three up in another way.
 EXPORTED VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *pVersion)
 {
@@ -296,3 +292,4 @@ EXPORTED PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance,
 {
     return ((PFN_vk_icdGetPhysicalDeviceProcAddr)lavapipe_symbol(__func__))(instance, pName);
 }
+#endif

@@ -1,13 +1,15 @@
-// Memory, images and buffers. What is shared lives in a memfd, which lavapipe takes as host memory.
+// Memory, images and buffers. What is shared is given to lavapipe as host memory.
 #include "stand_in/vulkan/vulkan_half.h"
 
-#define OPAQUE_FD VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+#define HANDLE_TYPE                                         \
+    BY_SYSTEM(VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT, \
+              VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_BIT)
 
 // Memory ------------------------------------------------------------------------------------------
 
-static struct hold import(int fd, const struct payload *claim)
+static struct hold import(system_handle handle, const struct payload *claim)
 {
-    const struct hold hold = hold_import(fd);
+    const struct hold hold = hold_import(handle);
     const struct payload *payload = hold.payload;
     DEMAND(payload->kind != PAYLOAD_SEMAPHORE && payload->gpu == claim->gpu,
            "the fd is not of this GPU's memory");
@@ -24,8 +26,9 @@ static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo *info, void
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     const VkExportMemoryAllocateInfo *export =
         chained(info, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
-    const VkImportMemoryFdInfoKHR *from =
-        chained(info, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+    const BY_SYSTEM(VkImportMemoryFdInfoKHR, VkImportMemoryWin32HandleInfoKHR) *from =
+        chained(info, BY_SYSTEM(VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+                                VK_STRUCTURE_TYPE_IMPORT_MEMORY_WIN32_HANDLE_INFO_KHR));
     const struct payload description = {
         .kind = PAYLOAD_VULKAN_MEMORY,
         .gpu = this_device->gpu,
@@ -38,8 +41,8 @@ static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo *info, void
     memory->bytes = info->allocationSize;
     memory->is_imported = from;
     if (from)
-        memory->hold = import(from->fd, &description);
-    else if (export && export->handleTypes == OPAQUE_FD)
+        memory->hold = import(from->BY_SYSTEM(fd, handle), &description);
+    else if (export && export->handleTypes == HANDLE_TYPE)
         memory->hold = hold_create(description);
 
     VkImportMemoryHostPointerInfoEXT host = {
@@ -78,10 +81,15 @@ static void free_memory(VkDevice device, VkDeviceMemory handle, void *allocator)
     object_free(memory);
 }
 
-static VkResult export_memory(VkDevice device, const VkMemoryGetFdInfoKHR *info, int *out)
+static VkResult export_memory(VkDevice device,
+                              const BY_SYSTEM(VkMemoryGetFdInfoKHR, VkMemoryGetWin32HandleInfoKHR) *
+                                  info,
+                              system_handle *out)
 {
     (void)device;
-    const struct memory *memory = OBJECT(memory, info->memory);
+    struct memory *memory = OBJECT(memory, info->memory);
+    DEMAND(!IS_WINDOWS || !memory->was_exported, "an NT handle is exported only once");
+    memory->was_exported = true;
     DEMAND(memory->hold.payload && !memory->is_imported, "it was not allocated for export");
     *out = hold_export(&memory->hold);
     return VK_SUCCESS;
@@ -192,9 +200,14 @@ static void destroy_buffer(VkDevice device, VkBuffer buffer, void *allocator)
 }
 
 const struct entry resource_entries[] = {
-    ENTRY("vkAllocateMemory", allocate),      ENTRY("vkFreeMemory", free_memory),
-    ENTRY("vkGetMemoryFdKHR", export_memory), ENTRY("vkCreateImage", create_image),
-    ENTRY("vkCreateBuffer", create_buffer),   ENTRY("vkBindImageMemory", bind_image),
-    ENTRY("vkBindBufferMemory", bind_buffer), ENTRY("vkDestroyImage", destroy_image),
-    ENTRY("vkDestroyBuffer", destroy_buffer), {0},
+    ENTRY("vkAllocateMemory", allocate),
+    ENTRY("vkFreeMemory", free_memory),
+    ENTRY("vkGetMemory" HANDLE_IN_NAMES "KHR", export_memory),
+    ENTRY("vkCreateImage", create_image),
+    ENTRY("vkCreateBuffer", create_buffer),
+    ENTRY("vkBindImageMemory", bind_image),
+    ENTRY("vkBindBufferMemory", bind_buffer),
+    ENTRY("vkDestroyImage", destroy_image),
+    ENTRY("vkDestroyBuffer", destroy_buffer),
+    {0},
 };

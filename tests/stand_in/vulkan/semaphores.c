@@ -5,7 +5,7 @@
 struct semaphore {
     struct object object;
     struct timeline *timeline;
-    bool is_binary, is_exportable;
+    bool is_binary, is_exportable, was_exported;
 };
 
 static void describe(VkPhysicalDevice gpu, const VkPhysicalDeviceExternalSemaphoreInfo *query,
@@ -59,6 +59,9 @@ static VkResult create(VkDevice device, const VkSemaphoreCreateInfo *info, void 
     semaphore->object.handle = (uintptr_t)*out;
     semaphore->is_binary = !type || type->semaphoreType == VK_SEMAPHORE_TYPE_BINARY;
     semaphore->is_exportable = chained(info, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO);
+    DEMAND(!chained(info, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_WIN32_HANDLE_INFO_KHR) ==
+               !(IS_WINDOWS && semaphore->is_exportable),
+           "an NT handle is exported with its rights");
     if (semaphore->is_exportable || !semaphore->is_binary)
         semaphore->timeline = timeline_new(semaphore->is_binary, type ? type->initialValue : 0);
     return VK_SUCCESS;
@@ -78,10 +81,15 @@ static void destroy(VkDevice device, VkSemaphore handle, void *allocator)
     LAVAPIPE(vkDestroySemaphore, device, handle, allocator);
 }
 
-static VkResult export(VkDevice device, const VkSemaphoreGetFdInfoKHR *info, int *out)
+static VkResult export(VkDevice device,
+                       const BY_SYSTEM(VkSemaphoreGetFdInfoKHR, VkSemaphoreGetWin32HandleInfoKHR) *
+                           info,
+                       system_handle *out)
 {
     (void)device;
-    const struct semaphore *semaphore = OBJECT(semaphore, info->semaphore);
+    struct semaphore *semaphore = OBJECT(semaphore, info->semaphore);
+    DEMAND(!IS_WINDOWS || !semaphore->was_exported, "an NT handle is exported only once");
+    semaphore->was_exported = true;
     DEMAND(semaphore->is_exportable, "it was not created for export");
     struct hold hold = hold_create(
         (struct payload){PAYLOAD_SEMAPHORE, this_device->gpu, .timeline = semaphore->timeline});
@@ -90,11 +98,13 @@ static VkResult export(VkDevice device, const VkSemaphoreGetFdInfoKHR *info, int
     return VK_SUCCESS;
 }
 
-static VkResult import(VkDevice device, const VkImportSemaphoreFdInfoKHR *info)
+static VkResult import(VkDevice device, const BY_SYSTEM(VkImportSemaphoreFdInfoKHR,
+                                                        VkImportSemaphoreWin32HandleInfoKHR) *
+                                            info)
 {
     (void)device;
     struct semaphore *semaphore = OBJECT(semaphore, info->semaphore);
-    struct hold hold = hold_import(info->fd);
+    struct hold hold = hold_import(info->BY_SYSTEM(fd, handle));
     DEMAND(hold.payload->kind == PAYLOAD_SEMAPHORE &&
                hold.payload->timeline->is_binary == semaphore->is_binary,
            "the fd is of another kind");
@@ -146,8 +156,8 @@ const struct entry semaphore_entries[] = {
     ENTRY("vkGetPhysicalDeviceExternalSemaphoreProperties", describe),
     ENTRY("vkCreateSemaphore", create),
     ENTRY("vkDestroySemaphore", destroy),
-    ENTRY("vkGetSemaphoreFdKHR", export),
-    ENTRY("vkImportSemaphoreFdKHR", import),
+    ENTRY("vkGetSemaphore" HANDLE_IN_NAMES "KHR", export),
+    ENTRY("vkImportSemaphore" HANDLE_IN_NAMES "KHR", import),
     ENTRY("vkWaitSemaphores", await),
     ENTRY("vkGetSemaphoreCounterValue", read_counter),
     ENTRY("vkSignalSemaphore", signal_from_host),

@@ -24,7 +24,7 @@ struct memory {
     VkDevice device;
     size_t bytes;
     struct hold hold; // None unless it is exportable or imported.
-    bool is_imported;
+    bool is_imported, was_exported;
 };
 
 // An image or a buffer.

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "gpu/window/glfw.h"
-#include "gpu/window/symbols.h"
+#include "gpu/window/posix/symbols.h"
 
 #define LONGEST_WAIT_US 100e3
 

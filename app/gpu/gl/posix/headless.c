@@ -1,4 +1,4 @@
-#include "gpu/gl/egl.h"
+#include "gpu/gl/headless.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -6,7 +6,7 @@
 
 #include <epoxy/egl.h>
 
-#include "base/driver_advice.h"
+#include "gpu/platform.h"
 
 #define MAX_DEVICES 32
 #define BEST INT_MAX
@@ -34,13 +34,14 @@ static enum status list_devices(EGLDeviceEXT devices[MAX_DEVICES], EGLint *count
     return STATUS_OK;
 }
 
-enum status egl_make_current(const struct egl *egl, bool is_current)
+enum status headless_gl_make_current(const struct headless_gl *headless, bool is_current)
 {
-    return egl_check("eglMakeCurrent", eglMakeCurrent(egl->display, EGL_NO_SURFACE, EGL_NO_SURFACE,
-                                                      is_current ? egl->context : EGL_NO_CONTEXT));
+    return egl_check("eglMakeCurrent",
+                     eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                                    is_current ? headless->context : EGL_NO_CONTEXT));
 }
 
-static enum status open_device(struct egl *egl, EGLDeviceEXT device, bool debug)
+static enum status open_device(struct headless_gl *headless, EGLDeviceEXT device, bool debug)
 {
     // A display is the whole process's, and NVIDIA's Vulkan driver uses EGL too. With references
     // counted, neither's eglTerminate ends it for the other.
@@ -49,8 +50,8 @@ static enum status open_device(struct egl *egl, EGLDeviceEXT device, bool debug)
     EGLDisplay display =
         eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, can_count ? counted : NULL);
     TRY(egl_check("eglInitialize", display && eglInitialize(display, NULL, NULL)));
-    egl->display = display;
-    egl->is_counted = can_count;
+    headless->display = display;
+    headless->is_counted = can_count;
     uncounted_displays += !can_count;
     TRY(egl_check("eglBindAPI", eglBindAPI(EGL_OPENGL_API)));
 
@@ -71,13 +72,13 @@ static enum status open_device(struct egl *egl, EGLDeviceEXT device, bool debug)
         {EGL_CONTEXT_OPENGL_DEBUG, debug},
         {EGL_NONE},
     };
-    egl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, *version);
-    TRY(egl_check("eglCreateContext for OpenGL 4.5", egl->context != EGL_NO_CONTEXT));
-    return egl_make_current(egl, true);
+    headless->context = eglCreateContext(display, config, EGL_NO_CONTEXT, *version);
+    TRY(egl_check("eglCreateContext for OpenGL 4.5", headless->context != EGL_NO_CONTEXT));
+    return headless_gl_make_current(headless, true);
 }
 
 // Of the current context's GPU. 0 is one that will not do.
-static int merit(const struct egl_params *params)
+static int merit(const struct headless_gl_params *params)
 {
     uint8_t uuid[UUID_BYTES];
     if (!gl_device_uuid(uuid))
@@ -92,7 +93,7 @@ static int merit(const struct egl_params *params)
 }
 
 // Not every EGL can name a device's UUID, but OpenGL can, so each is opened and asked.
-enum status egl_open(struct egl *egl, const struct egl_params *params)
+enum status headless_gl_open(struct headless_gl *headless, const struct headless_gl_params *params)
 {
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
@@ -102,22 +103,22 @@ enum status egl_open(struct egl *egl, const struct egl_params *params)
     int best_merit = 0;
     for (EGLint i = 0; i < count; i++) {
         const int own =
-            open_device(egl, devices[i], params->debug) == STATUS_OK ? merit(params) : 0;
+            open_device(headless, devices[i], params->debug) == STATUS_OK ? merit(params) : 0;
         if (own == BEST)
             return STATUS_OK;
         if (own > best_merit) {
             best = i;
             best_merit = own;
         }
-        egl_close(egl);
+        headless_gl_close(headless);
         failure_forget(); // If none opens, the first is tried again below, and says why.
     }
     if (params->uuid)
         return FAIL(STATUS_UNAVAILABLE, "EGL has no OpenGL 4.5 on the GPU %s", params->uuid);
-    return open_device(egl, devices[best], params->debug);
+    return open_device(headless, devices[best], params->debug);
 }
 
-enum status egl_visit_devices(void (*visit)(void *argument), void *argument)
+enum status headless_gl_visit_devices(void (*visit)(void *argument), void *argument)
 {
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
@@ -125,12 +126,12 @@ enum status egl_visit_devices(void (*visit)(void *argument), void *argument)
 
     bool has_opened_any = false;
     for (EGLint i = 0; i < count; i++) {
-        struct egl egl = {0};
-        if (open_device(&egl, devices[i], false) == STATUS_OK) {
+        struct headless_gl headless = {0};
+        if (open_device(&headless, devices[i], false) == STATUS_OK) {
             has_opened_any = true;
             visit(argument);
         }
-        egl_close(&egl);
+        headless_gl_close(&headless);
     }
     if (!has_opened_any)
         return STATUS_UNAVAILABLE; // The first has said why.
@@ -138,13 +139,13 @@ enum status egl_visit_devices(void (*visit)(void *argument), void *argument)
     return STATUS_OK;
 }
 
-void egl_close(struct egl *egl)
+void headless_gl_close(struct headless_gl *headless)
 {
-    if (egl->context) {
-        egl_make_current(egl, false);
-        egl_check("eglDestroyContext", eglDestroyContext(egl->display, egl->context));
+    if (headless->context) {
+        headless_gl_make_current(headless, false);
+        egl_check("eglDestroyContext", eglDestroyContext(headless->display, headless->context));
     }
-    if (egl->display && (egl->is_counted || --uncounted_displays == 0))
-        egl_check("eglTerminate", eglTerminate(egl->display));
-    *egl = (struct egl){0};
+    if (headless->display && (headless->is_counted || --uncounted_displays == 0))
+        egl_check("eglTerminate", eglTerminate(headless->display));
+    *headless = (struct headless_gl){0};
 }

@@ -7,7 +7,7 @@
 
 #include <X11/Xlibint.h>
 
-#include "gpu/window/symbols.h"
+#include "gpu/window/posix/symbols.h"
 
 static struct {
     int (*XGetErrorText)(Display *, int, char *, int);

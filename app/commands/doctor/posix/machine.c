@@ -5,7 +5,6 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "commands/doctor/surveys.h"
-#include "measure/run_description.h"
 
 #define PCI_VENDOR_NVIDIA "0x10de"
 #define PCI_CLASS_DISPLAY "0x03"
@@ -106,24 +105,26 @@ json_t *describe_machine(const char *root)
     json_put(&out, "device_files", files);
     json_put(&out, "container", is_container(root));
     json_put(&out, "wsl", json_boolean(is_wsl(root)));
+    json_put(&out, "windows", json_false());
     return out;
 }
 
-json_t *describe_driver_environment(void)
+// The file that libcuda.so.1 led to. Its name, such as libcuda.so.580.65.06, has the release.
+void describe_cuda_library(json_t **answer)
 {
-    // Not all of NVIDIA_, which would print people's API keys.
-    static const char *const starts[] = {
-        "CUDA_",
-        "NVIDIA_VISIBLE_DEVICES=",
-        "NVIDIA_DRIVER_CAPABILITIES=",
-        "VK_DRIVER_FILES=",
-        "VK_ICD_FILENAMES=",
-        "VK_LOADER_DRIVERS_",
-        "__EGL_VENDOR_",
-        "__GLX_VENDOR_",
-        "__NV_PRIME_",
-        "DRI_PRIME=",
-        "LIBGL_ALWAYS_SOFTWARE=",
-    };
-    return describe_environment(starts, COUNT_OF(starts));
+    FILE *maps = fopen("/proc/self/maps", "r");
+    if (!maps)
+        return;
+    char line[PATH_BYTES + 128];
+    const char *name = NULL;
+    while (!name && fgets(line, sizeof line, maps))
+        name = strstr(line, "/libcuda.so");
+    fclose(maps);
+    if (!name)
+        return;
+    line[strcspn(line, "\n")] = '\0';
+    json_put(answer, "library", json_text(strchr(line, '/')));
+    char release[32];
+    if (sscanf(name, "/libcuda.so.%31[0-9.]", release) == 1 && strcspn(release, ".") >= 3)
+        json_put(answer, "library_version", json_text(release));
 }
