@@ -137,7 +137,14 @@ if(BATON_WITH_CUDA)
     baton_test(library/test_packed.c)
     baton_test(library/test_programs.c STAND_IN WINDOW)
     target_compile_definitions(test_programs PRIVATE
-        ENGINE_DIFF="'${CMAKE_CURRENT_SOURCE_DIR}/library/plain_engine/add_cuda.diff'")
+        ENGINE_DIFF="'${CMAKE_CURRENT_SOURCE_DIR}/library/plain_engine/add_cuda.diff'"
+        TYPE_IN="'${CMAKE_CURRENT_SOURCE_DIR}/library/type_in.py'" NVCC="'${CMAKE_CUDA_COMPILER}'"
+        INSTALL="'${CMAKE_COMMAND}' --install '${PROJECT_BINARY_DIR}'" LIBDIR="${CMAKE_INSTALL_LIBDIR}")
+    set_tests_properties(test_programs PROPERTIES RESOURCE_LOCK install)
+    # The tutorial builds these itself; this is for the compiler's warnings and clang-tidy.
+    add_library(window_start OBJECT ../examples/window/start/device.c ../examples/window/start/frames.c)
+    target_include_directories(window_start PRIVATE ../examples/window)
+    target_link_libraries(window_start PRIVATE vulkan_headers)
 
     baton_test(paths/test_paths.c STAND_IN_CUDA WINDOW)
     baton_test(stages/test_user_kernel.c STAND_IN_CUDA WINDOW)

@@ -6,13 +6,8 @@
 
 #include <vulkan/vulkan.h>
 
-#include <baton/baton.h>
-
 #define STOP(...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(1))
-
-#define BATON(call) ((call) == BATON_OK ? (void)0 : STOP("%s", baton_error_message()))
 #define VK(call) check_vulkan(#call, call)
-#define CU(call) check_cuda(#call, call)
 
 // A result above VK_SUCCESS, such as VK_TIMEOUT, is no error, and goes back to the caller.
 static inline VkResult check_vulkan(const char *call, VkResult result)
@@ -20,13 +15,4 @@ static inline VkResult check_vulkan(const char *call, VkResult result)
     if (result < VK_SUCCESS)
         STOP("%s failed: VkResult %d", call, result);
     return result;
-}
-
-static inline void check_cuda(const char *call, CUresult result)
-{
-    const char *name = NULL;
-    if (result != CUDA_SUCCESS) {
-        cuGetErrorName(result, &name);
-        STOP("%s failed: %s", call, name ? name : "an unknown error");
-    }
 }

@@ -1,5 +1,7 @@
 #include "device.h"
 
+#include "check_cuda.h"
+
 static uint32_t find_graphics_family(VkPhysicalDevice gpu)
 {
     VkQueueFamilyProperties families[16];

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check.h"
+#include "check_cuda.h"
 
 struct effect {
     CUstream stream;

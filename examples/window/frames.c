@@ -1,5 +1,12 @@
 #include "frames.h"
 
+static void print_log(void *user_data, baton_log_level level, const char *message)
+{
+    (void)user_data;
+    if (level == BATON_LOG_INFO) // BATON prints the errors.
+        puts(message);
+}
+
 struct frames frames_open(const struct device *device)
 {
     struct frames frames = {.device = device};
@@ -8,6 +15,7 @@ struct frames frames_open(const struct device *device)
         .instance = device->instance,
         .physical_device = device->gpu,
         .device = device->handle,
+        .log = print_log,
     };
     BATON(baton_context_create(&params, &frames.context));
     BATON(baton_semaphore_create(frames.context, NULL, &frames.rendered));
@@ -38,7 +46,7 @@ struct frames frames_open(const struct device *device)
     return frames;
 }
 
-// Both APIs must have finished with the images, and a view goes before its image.
+// All work on the images must have finished, and a view goes before its image.
 static void destroy_images(struct frames *frames)
 {
     CU(cuStreamSynchronize(frames->effect.stream));
@@ -60,6 +68,7 @@ static void create_images(const struct frames *frames, struct slot *slot)
     params.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     BATON(baton_image_create(frames->context, &params, &slot->images[SCENE].image));
     slot->images[SCENE].layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    slot->scene_image = baton_image_vulkan_image(slot->images[SCENE].image);
 
     params.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     BATON(baton_image_create(frames->context, &params, &slot->images[OUTPUT].image));
@@ -68,7 +77,7 @@ static void create_images(const struct frames *frames, struct slot *slot)
 
     const VkImageViewCreateInfo view = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = baton_image_vulkan_image(slot->images[SCENE].image),
+        .image = slot->scene_image,
         .viewType = VK_IMAGE_VIEW_TYPE_2D,
         .format = SCENE_FORMAT,
         .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
@@ -76,35 +85,12 @@ static void create_images(const struct frames *frames, struct slot *slot)
     VK(vkCreateImageView(frames->device->handle, &view, NULL, &slot->scene_view));
 }
 
-// The semaphores stay, and so does the count, since a timeline's value may never fall.
 void frames_resize(struct frames *frames, VkExtent2D size)
 {
     destroy_images(frames);
     frames->size = size;
     for (int i = 0; i < FRAMES_IN_FLIGHT; i++)
         create_images(frames, &frames->slots[i]);
-}
-
-static void begin(VkCommandBuffer commands)
-{
-    const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    VK(vkBeginCommandBuffer(commands, &info));
-}
-
-static void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from,
-                          VkImageLayout to)
-{
-    const VkImageMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        .oldLayout = from,
-        .newLayout = to,
-        .image = image,
-        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
-    };
-    const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    vkCmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
 static void submit(const struct frames *frames, VkCommandBuffer commands,
@@ -128,60 +114,38 @@ static void submit(const struct frames *frames, VkCommandBuffer commands,
     VK(vkQueueSubmit2(frames->device->queue, 1, &info, fence));
 }
 
-static VkSemaphoreSubmitInfo binary(VkSemaphore semaphore)
-{
-    return (VkSemaphoreSubmitInfo){
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-        .semaphore = semaphore,
-        .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-    };
-}
-
-// A blit, unlike a copy, puts the channels into the target's order.
-static void blit(VkCommandBuffer commands, VkImage image, const struct target *target,
-                 VkExtent2D size)
-{
-    const VkImageSubresourceLayers colour = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-    const VkOffset3D corner = {(int32_t)size.width, (int32_t)size.height, 1};
-    const VkImageBlit all = {colour, {{0}, corner}, colour, {{0}, corner}};
-    const VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    change_layout(commands, target->image, VK_IMAGE_LAYOUT_UNDEFINED, layout);
-    vkCmdBlitImage(commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target->image, layout, 1,
-                   &all, VK_FILTER_NEAREST);
-    change_layout(commands, target->image, layout, target->layout);
-}
-
 void frames_draw(struct frames *frames, const struct target *target, float time)
 {
     const struct slot *slot = &frames->slots[frames->count++ % FRAMES_IN_FLIGHT];
-    const baton_image *scene = slot->images[SCENE].image;
-    const baton_image *output = slot->images[OUTPUT].image;
-    const uint32_t family = frames->device->family;
     const VkExtent2D size = frames->size;
+    const uint32_t family = frames->device->family;
     const baton_handoff to_cuda = {
         .resources = slot->images,
         .resource_count = IMAGE_COUNT,
         .semaphore = frames->rendered,
-        .value = frames->count,
+        .value = frames->count, // A resize keeps the count, since a timeline may never fall.
     };
     baton_handoff to_vulkan = to_cuda;
     to_vulkan.semaphore = frames->processed;
 
-    // Vulkan draws, releases the images, and signals `rendered`.
-    VkSemaphoreSubmitInfo signal;
     begin(slot->render);
-    change_layout(slot->render, baton_image_vulkan_image(scene), VK_IMAGE_LAYOUT_UNDEFINED,
+    change_layout(slot->render, slot->scene_image, VK_IMAGE_LAYOUT_UNDEFINED,
                   VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
     triangle_draw(&frames->triangle, slot->render, slot->scene_view, size, time);
+
+    // Vulkan releases the images, and signals `rendered`.
+    VkSemaphoreSubmitInfo signal;
     BATON(baton_vulkan_release(&to_cuda, slot->render, family, &signal));
     submit(frames, slot->render, NULL, 0, signal, VK_NULL_HANDLE);
 
-    // CUDA waits for `rendered`, runs the kernel, and signals `processed`.
+    // CUDA waits for `rendered`, has its turn, and signals `processed`.
+    const baton_image *scene = slot->images[SCENE].image;
+    const baton_image *output = slot->images[OUTPUT].image;
     BATON(baton_cuda_acquire(&to_cuda, frames->effect.stream));
     effect_launch(&frames->effect, scene, output, (int)size.width, (int)size.height, time);
     BATON(baton_cuda_release(&to_vulkan, frames->effect.stream));
 
-    // Vulkan waits for `processed` and the target, acquires the images, and copies the output.
+    // Vulkan waits for `processed` and the target, acquires the images, and fills the target.
     VkSemaphoreSubmitInfo waits[2] = {binary(target->ready)};
     begin(slot->present);
     BATON(baton_vulkan_acquire(&to_vulkan, slot->present, family, &waits[1]));
@@ -223,6 +187,10 @@ void frames_close(struct frames *frames)
     vkDestroyCommandPool(frames->device->handle, frames->pool, NULL);
     triangle_destroy(&frames->triangle, frames->device);
     effect_close(&frames->effect);
+    uint64_t count;
+    VkSemaphore processed = baton_semaphore_vulkan_handle(frames->processed);
+    VK(vkGetSemaphoreCounterValue(frames->device->handle, processed, &count));
+    printf("CUDA has handed back %llu frames\n", (unsigned long long)count);
     baton_semaphore_destroy(&frames->rendered);
     baton_semaphore_destroy(&frames->processed);
     baton_context_destroy(&frames->context);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "check_cuda.h"
+#include "commands.h"
 #include "effect.h"
 #include "triangle.h"
 
 #define FRAMES_IN_FLIGHT 2
-#define LONGEST_WAIT_NS 100000000 // After that, CUDA is asked whether a kernel has faulted.
+#define LONGEST_WAIT_NS 100000000 // A wait that lasts this long is begun again.
 
 enum {
     SCENE,
@@ -15,6 +17,7 @@ enum {
 // What one frame in flight has to itself.
 struct slot {
     baton_resource images[IMAGE_COUNT];
+    VkImage scene_image;
     VkImageView scene_view;
     VkCommandBuffer render, present;
     VkFence finished;
@@ -31,13 +34,6 @@ struct frames {
     struct slot slots[FRAMES_IN_FLIGHT];
     VkExtent2D size;
     uint64_t count;
-};
-
-// Where a frame goes, such as a swapchain's image, which is of the frames' size.
-struct target {
-    VkImage image;
-    VkImageLayout layout;     // To leave it in.
-    VkSemaphore ready, drawn; // To wait for first, and to signal afterwards.
 };
 
 struct frames frames_open(const struct device *device);

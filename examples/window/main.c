@@ -1,6 +1,7 @@
 // Vulkan draws a triangle, CUDA ripples it, and a window shows it. Esc ends the program.
 //
-// Look at frames_draw, in frames.c. docs/tutorial.md builds the program step by step.
+// Look at frames_draw, in frames.c. docs/tutorial.md builds the program step by step, from the
+// files in start/, which have no CUDA.
 #include "swapchain.h"
 
 #include <GLFW/glfw3.h>

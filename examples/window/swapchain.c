@@ -6,7 +6,7 @@ struct swapchain swapchain_open(const struct device *device, VkSurfaceKHR surfac
     VkBool32 can_present;
     VK(vkGetPhysicalDeviceSurfaceSupportKHR(device->gpu, device->family, surface, &can_present));
     if (!can_present)
-        STOP("CUDA's GPU cannot present to this window");
+        STOP("the GPU cannot present to this window");
 
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     for (int i = 0; i < FRAMES_IN_FLIGHT; i++)

@@ -55,13 +55,54 @@ static void check_window_example(const char *program)
     free(log);
 }
 
-// See is_false_alarm, in the program, for the reports that are left out.
+// Leaves what it printed in printed.txt. See is_false_alarm, in the program, for the reports that
+// are left out.
+static void check_vulkan_window(const char *program)
+{
+    char command[512];
+    snprintf(command, sizeof command,
+             "env " VALIDATED
+             "VK_LAYER_MESSAGE_ID_FILTER=VUID-vkQueuePresentKHR-pWaitSemaphores-03268:"
+             "VUID-VkSwapchainCreateInfoKHR-imageExtent-01274:"
+             "VUID-VkSwapchainCreateInfoKHR-pNext-07781 %s > printed.txt",
+             program);
+    check_window_example(command);
+    assert_string_equal(shell("grep Validation printed.txt")->out, "");
+}
+
 TEST(the_window_example_lives_through_resizes)
 {
-    check_window_example("env " VALIDATED
-                         "VK_LAYER_MESSAGE_ID_FILTER=VUID-vkQueuePresentKHR-pWaitSemaphores-03268:"
-                         "VUID-VkSwapchainCreateInfoKHR-imageExtent-01274:VUID-"
-                         "VkSwapchainCreateInfoKHR-pNext-07781 window >&2");
+    check_vulkan_window("window");
+}
+
+static void prepend_to(const char *variable, const char *folder)
+{
+    const char *value =
+        assert_runs("printf %%s \"%s${%s:+:$%s}\"", folder, variable, variable)->out;
+    assert_int_equal(setenv(variable, value, 1), 0);
+}
+
+// The stand-in's ripple only copies. What a GPU makes of the finished files is checked by
+// window_frames_headless.
+TEST(each_step_of_the_tutorial_shows_what_the_installed_page_says)
+{
+    assert_runs(INSTALL " --prefix prefix");
+    prepend_to("PKG_CONFIG_PATH", "$PWD/prefix/" LIBDIR "/pkgconfig");
+    prepend_to("LD_LIBRARY_PATH", "$PWD/prefix/" LIBDIR);
+    prepend_to("PATH", "$(dirname " NVCC ")");
+
+    const char *manual = "prefix/share/doc/baton";
+    for (int step = 0; step <= 4; step++) {
+        assert_runs("python3 " TYPE_IN " %s/docs/tutorial.md %d > told.txt", manual, step);
+        check_vulkan_window(assert_runs("head -n 1 told.txt | tr -d '\\n'")->out);
+        assert_runs("tail -n +2 told.txt | xargs -I TEXT grep -F TEXT printed.txt");
+        if (step >= 3) // One frame at each size has been seen.
+            assert_true(strtol(assert_runs("grep -oP 'handed back \\K.*' printed.txt")->out, NULL,
+                               10) >= 3);
+    }
+    assert_runs("for file in %s/examples/window/*.*; do "
+                "[[ $file == */opengl.c ]] || diff -u $file . >&2 || exit; done",
+                manual);
 }
 
 TEST(the_opengl_window_example_lives_through_resizes)
@@ -77,6 +118,8 @@ int main(void)
         cmocka_unit_test(vma_shares_two_images_of_one_block_and_a_dedicated_one),
         cmocka_unit_test_teardown(the_window_example_lives_through_resizes, window_kill),
         cmocka_unit_test_teardown(the_opengl_window_example_lives_through_resizes, window_kill),
+        cmocka_unit_test_teardown(each_step_of_the_tutorial_shows_what_the_installed_page_says,
+                                  window_kill),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
