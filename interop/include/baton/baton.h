@@ -14,9 +14,13 @@
 // An image or buffer has one owner at a time. It changes hands in two halves, a release and an
 // acquire, and both halves take the same baton_handoff:
 //
-//     baton_resource shared = {.image = image};
-//     baton_handoff to_cuda = {
-//         .resources = &shared, .resource_count = 1, .semaphore = rendered, .value = frame + 1};
+//     baton_resource shared = {};
+//     shared.image = image;
+//     baton_handoff to_cuda = {};
+//     to_cuda.resources = &shared;
+//     to_cuda.resource_count = 1;
+//     to_cuda.semaphore = rendered;
+//     to_cuda.value = frame + 1;
 //     baton_handoff to_vulkan = to_cuda;
 //     to_vulkan.semaphore = processed;
 //
@@ -46,10 +50,12 @@
 //
 // RULES FOR EVERY CALL
 //
-// - In a struct, zero selects the default, so set only the fields you need (in C++, start from
-//   `= {}`). `reserved` is room for later fields and must be zero, so structs keep their size.
+// - In a struct, zero selects the default, so start from `= {}`, or `= {0}` in C before C23, and
+//   set only the fields you need. `reserved` is room for later fields and must be zero, so structs
+//   keep their size.
 // - A call that fails returns an error and leaves nothing allocated; a pointer that it would have
 //   returned is NULL. baton_error_message() names the cause. The library never prints or exits.
+//   Check every result, though the examples in these headers leave that out.
 // - A destroy function takes the handle's address and clears the handle. A NULL handle is fine.
 // - Any thread may call, but an image or buffer is in one call at a time, and a semaphore in one
 //   release or export.
@@ -160,7 +166,7 @@ BATON_API baton_result baton_vulkan_add_to_device(VkDeviceCreateInfo *create,
                                                   baton_device_room *room);
 
 // The next two do that piece by piece, for Vulkan 1.2 and later. They suit a device builder, which
-// has no VkDeviceCreateInfo to show.
+// has no VkDeviceCreateInfo to show. docs/library.md has a recipe for vk-bootstrap.
 //
 // The extensions to enable: VK_KHR_external_memory_fd and VK_KHR_external_semaphore_fd, or on
 // Windows the _win32 pair. The list is static.

@@ -5,14 +5,18 @@
 // With your OpenGL context current, ask which GPU it is on, and make a context there. It needs no
 // Vulkan device:
 //
-//     CUdevice device;
-//     baton_gl_find_device(&device);
-//     baton_context_create(&(baton_context_params){.cuda_device = device}, &context);
-//     baton_gl_image_register(context, &(baton_gl_image_params){.texture = texture}, &image);
+//     baton_context_params params = {};
+//     baton_gl_find_device(&params.cuda_device);
+//     baton_context_create(&params, &context);
+//
+//     baton_gl_image_params image_params = {};
+//     image_params.texture = texture;
+//     baton_gl_image_register(context, &image_params, &image);
 //
 // ONE FRAME
 //
-//     baton_resource shared = {.image = image};
+//     baton_resource shared = {};
+//     shared.image = image;
 //
 //     ...draw...
 //     baton_gl_map(&shared, 1, stream);

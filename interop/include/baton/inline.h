@@ -20,7 +20,9 @@
 // baton_cuda_find_device finds its GPU: they are listed even where CUDA's driver cannot start. Give
 // the context BATON_CONTEXT_VULKAN_ONLY, unless it is for hand-offs as well.
 //
-//     baton_inline_module_params params = {.code = fatbin, .code_bytes = size};
+//     baton_inline_module_params params = {};
+//     params.code = fatbin;
+//     params.code_bytes = size;
 //     baton_inline_module_create(context, &params, &module);
 //     baton_inline_module_kernel(module, "invert", &kernel);
 //     baton_inline_surface(context, view, &surface);
@@ -29,9 +31,14 @@
 //
 //     ...record your rendering, and a barrier...
 //     const void *arguments[] = {&surface};
-//     baton_inline_record(commands, &(baton_inline_launch){
-//         .kernel = kernel, .grid = {120, 68}, .block = {16, 16},
-//         .arguments = arguments, .argument_count = 1});
+//     baton_inline_launch launch = {};
+//     launch.kernel = kernel;
+//     launch.grid[0] = 120;
+//     launch.grid[1] = 68;
+//     launch.block[0] = launch.block[1] = 16;
+//     launch.arguments = arguments;
+//     launch.argument_count = 1;
+//     baton_inline_record(commands, &launch);
 //     ...record a barrier, and what uses the result...
 //
 // Unlike launches on a stream, these overlap unless a pipeline barrier parts them. The extension

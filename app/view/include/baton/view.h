@@ -6,8 +6,18 @@
 //     baton_view_geometry   The view draws your points or triangles.
 //     baton_view_lines      It draws your lines.
 //
-// You own the loop: open a view, make frames while it is open, and close it. examples/pass is a
-// whole program. Link baton::view, or pkg-config's baton-view.
+// You own the loop: open a view, make frames while it is open, and close it, even after an error.
+//
+//     baton_view *view;
+//     baton_view_result error = baton_view_open(NULL, &view);
+//     while (!error && baton_view_is_open(view))
+//         error = baton_view_render(view, &pass);
+//     if (error)
+//         puts(baton_view_error_message());
+//     if (baton_view_close(&view))
+//         puts(baton_view_error_message());
+//
+// examples/pass is a whole program. Link baton::view, or pkg-config's baton-view.
 //
 // RULES
 //
@@ -97,7 +107,7 @@ typedef struct baton_view_params {
     uint64_t reserved[5];
 } baton_view_params;
 
-// `params` may be NULL.
+// `params` may be NULL. If it fails, *out is NULL, which baton_view_close accepts.
 baton_view_result baton_view_open(const baton_view_params *params, baton_view **out);
 
 // Saves any timings, and sets *view to NULL, which it may already be. It gives the view's failure,
