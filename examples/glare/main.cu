@@ -23,5 +23,9 @@ int main(int argc, char **argv)
     if (!error && argc > 1)
         error = baton_view_save(view, argv[1]);
     glare.release();
-    return error || baton_view_close(&view) ? puts(baton_view_error_message()), 1 : 0;
+    if (error)
+        puts(baton_view_error_message());
+    if (baton_view_close(&view))
+        return puts(baton_view_error_message()), 1;
+    return error ? 1 : 0;
 }

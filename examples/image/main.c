@@ -37,9 +37,11 @@ int main(int argc, char **argv)
         error = baton_view_save(view, argv[1]);
     while (!error && argc == 1 && baton_view_is_open(view))
         thrd_sleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
-    if (error || baton_view_close(&view)) {
+    if (error)
+        fprintf(stderr, "%s\n", baton_view_error_message());
+    if (baton_view_close(&view)) {
         fprintf(stderr, "%s\n", baton_view_error_message());
         return 1;
     }
-    return 0;
+    return error ? 1 : 0;
 }

@@ -55,6 +55,7 @@ int main(int argc, char **argv)
 
     baton_view_params params = {};
     params.flags = argc > 1 ? BATON_VIEW_HEADLESS : BATON_VIEW_HUD;
+    cudaError_t cuda_error = cudaSuccess;
     baton_view *view;
     baton_view_result error = baton_view_open(&params, &view);
     for (int step = 0; !error && baton_view_is_open(view) && (argc == 1 || step < 600); step++) {
@@ -62,15 +63,20 @@ int main(int argc, char **argv)
         if ((error = baton_view_slider(view, "rho", 10, 50, &rho)))
             break;
         move<<<COUNT / 256 + 1, 256>>>(particles, (float)rho, step == 0);
-        if (const cudaError_t failure = cudaGetLastError())
-            return puts(cudaGetErrorString(failure)), 1;
+        if ((cuda_error = cudaGetLastError()))
+            break;
         error = baton_view_geometry(view, &shapes, NULL, 0);
         // Without this the view would keep up by itself, and the simulation would run flat out.
         if (!error)
             error = baton_view_render(view, NULL);
     }
-    if (!error && argc > 1)
+    if (!error && !cuda_error && argc > 1)
         error = baton_view_save(view, argv[1]);
-    cudaFree(particles);
-    return error || baton_view_close(&view) ? puts(baton_view_error_message()), 1 : 0;
+    if (cuda_error || (cuda_error = cudaFree(particles)))
+        puts(cudaGetErrorString(cuda_error));
+    if (error)
+        puts(baton_view_error_message());
+    if (baton_view_close(&view))
+        return puts(baton_view_error_message()), 1;
+    return error || cuda_error ? 1 : 0;
 }

@@ -24,5 +24,9 @@ int main()
     baton_view_result error = baton_view_open(NULL, &view);
     while (!error && baton_view_is_open(view))
         error = baton_view_render(view, &pass);
-    return error || baton_view_close(&view) ? puts(baton_view_error_message()), 1 : 0;
+    if (error)
+        puts(baton_view_error_message());
+    if (baton_view_close(&view))
+        return puts(baton_view_error_message()), 1;
+    return error ? 1 : 0;
 }
