@@ -13,9 +13,9 @@
 //     while (!error && baton_view_is_open(view))
 //         error = baton_view_render(view, &pass);
 //     if (error)
-//         puts(baton_view_error_message());
+//         your_log(baton_view_error_message());
 //     if (baton_view_close(&view))
-//         puts(baton_view_error_message());
+//         your_log(baton_view_error_message());
 //
 // examples/pass is a whole program. Link baton::view, or pkg-config's baton-view.
 //
