@@ -1,5 +1,4 @@
-// An example ends at its first failure, naming the call. Status 3 means that there is no GPU for
-// it.
+// An example ends at its first failure, and names the call. Status 3 means that it found no GPU.
 #pragma once
 
 #include <stdio.h>

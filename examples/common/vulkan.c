@@ -2,7 +2,8 @@
 
 #define MAX_QUEUE_FAMILIES 16
 
-// One that can do that kind of work, and none of a more general kind, whose bit is a lower one.
+// Finds a family that is specialised for `kind`: one for transfers cannot compute, and one for
+// compute cannot draw. The more general kinds of work have the lower bits.
 static uint32_t find_family(VkPhysicalDevice device, VkQueueFlagBits kind)
 {
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];

@@ -1,5 +1,5 @@
-// The Vulkan that any renderer has already. Only opening it, and vulkan_context_params, have
-// anything to do with interop.
+// The Vulkan code that any renderer has already. Only vulkan_open, vulkan_open_with and
+// vulkan_context_params have anything to do with interop.
 #pragma once
 
 #include <vulkan/vulkan.h>
@@ -17,7 +17,7 @@ struct vulkan {
     VkCommandPool pool;
 };
 
-// On CUDA's first GPU.
+// Both of these open a device on CUDA's first GPU.
 struct vulkan vulkan_open(void);
 struct vulkan vulkan_open_with(VkQueueFlagBits queue_kind, const char *const *extensions,
                                uint32_t extension_count);
@@ -47,10 +47,10 @@ struct host_buffer {
 struct host_buffer host_buffer_create(const struct vulkan *vulkan, VkDeviceSize bytes);
 void host_buffer_destroy(const struct vulkan *vulkan, struct host_buffer *buffer);
 
-// Orders all that came before ahead of all that follows, the host's reads included.
+// Makes all earlier commands finish before any later ones start, and before the host reads.
 void record_barrier(VkCommandBuffer commands);
 
-// These leave images in VK_IMAGE_LAYOUT_GENERAL. The first two drop what an image held.
+// These leave the image in VK_IMAGE_LAYOUT_GENERAL. Only record_download keeps what it held.
 void record_discard(VkCommandBuffer commands, VkImage image);
 void record_upload(VkCommandBuffer commands, const struct host_buffer *from, VkImage to,
                    VkExtent2D size);

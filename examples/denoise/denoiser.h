@@ -12,6 +12,6 @@ struct denoiser {
     int frames_in_history;
 };
 
-// Before any wait is queued, since loading a kernel may block until the GPU is idle.
+// Call this before queueing a wait, since loading a kernel may block until the GPU is idle.
 C_LINKAGE cudaError_t load_denoiser(void);
 C_LINKAGE cudaError_t launch_denoiser(struct denoiser *denoiser, cudaStream_t stream);

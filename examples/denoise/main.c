@@ -21,7 +21,7 @@ struct app {
     uint32_t frame;
 };
 
-// What does not.
+// What a resize replaces.
 struct view {
     struct renderer renderer;
     struct host_buffer screen;
@@ -72,7 +72,7 @@ static struct view view_create(const struct app *app, VkExtent2D size)
     return view;
 }
 
-// Both APIs must be idle. What was adopted goes before the images that it was adopted from.
+// Both APIs must be idle. Each baton_image is destroyed before the VkImage that it adopted.
 static void view_destroy(const struct app *app, struct view *view)
 {
     CUDA(cudaFree(view->denoiser.colour));
@@ -139,8 +139,8 @@ static void run_frame(struct app *app, struct view *view)
     vulkan_submit(vulkan, after, &wait, NULL);
 }
 
-// One frame's noise is 58% of the truth, and the filter alone would leave 12%. A blur across the
-// ball's edge would be out by more than the truth itself.
+// One frame has 58% of noise, and the filter would leave 12% without its history, so a limit of 3%
+// tests both. A blur across the ball's edge would put a pixel out by over 100%.
 static void check(const struct view *view)
 {
     const float4 *pixels = view->screen.mapped;

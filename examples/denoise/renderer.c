@@ -4,7 +4,8 @@
 
 #define DRAWN_COUNT DENOISED
 
-// Vulkan must be asked before the image is made, so baton_image_adopt would be too late.
+// Vulkan requires this query before the image is created, so baton_image_adopt's own comes too
+// late.
 static void check_can_share_allocation(const struct vulkan *vulkan, const VkImageCreateInfo *image,
                                        VkExternalMemoryHandleTypeFlagBits export_as)
 {

@@ -8,7 +8,7 @@
 enum {
     COLOUR,
     NORMAL,
-    DEPTH, // A colour format, since CUDA cannot share a depth attachment.
+    DEPTH, // A colour format, since a shared depth attachment needs dedicated memory.
     DENOISED,
     IMAGE_COUNT,
 };
@@ -38,5 +38,5 @@ struct renderer renderer_create(const struct vulkan *vulkan, VkExtent2D size,
                                 VkExternalMemoryHandleTypeFlagBits export_as);
 void renderer_destroy(const struct vulkan *vulkan, struct renderer *renderer);
 
-// Leaves the first three images in VK_IMAGE_LAYOUT_GENERAL.
+// Leaves COLOUR, NORMAL and DEPTH in VK_IMAGE_LAYOUT_GENERAL.
 void renderer_record(const struct renderer *renderer, VkCommandBuffer commands, uint32_t frame);

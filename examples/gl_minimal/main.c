@@ -84,7 +84,7 @@ int main(void)
     }
 
     CUDA(cudaStreamSynchronize(stream));
-    baton_image_destroy(&shared.image); // While the texture and its context are still there.
+    baton_image_destroy(&shared.image); // Do this before the texture is deleted.
     baton_context_destroy(&context);
     CUDA(cudaStreamDestroy(stream));
     glDeleteTextures(1, &texture);

@@ -61,7 +61,8 @@ struct Glare {
             cudaMalloc(&star_spectrum, bytes));
         TRY(cufftPlanMany(&forward, 2, sides, nullptr, 1, 0, nullptr, 1, 0, CUFFT_R2C, 3));
         TRY(cufftPlanMany(&back, 2, sides, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2R, 3));
-        // Its centre is at the origin. cuFFT leaves a round trip multiplied by the size.
+        // The star is centred on the origin, and divided by the size, since cuFFT does not
+        // normalise.
         TRY(launch(padded, stream, [=, planes = planes] __device__(int x, int y, int c, size_t i) {
             planes[i] = star(x < reach ? x : x - padded.x, y < reach ? y : y - padded.y, c) /
                         (padded.x * padded.y);

@@ -44,7 +44,7 @@ int main(void)
     BATON(baton_inline_module_create(context, &code, &module));
     BATON(baton_inline_module_kernel(module, "invert", &kernel));
 
-    // Any storage image will do. The library's is only the shortest to make.
+    // Any storage image will do. Making it with the library only saves lines.
     const baton_image_params params = {WIDTH, HEIGHT, .format = VK_FORMAT_R8G8B8A8_UNORM};
     baton_image *image;
     CUsurfObject surface;

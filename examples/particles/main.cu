@@ -66,7 +66,7 @@ int main(int argc, char **argv)
         if ((cuda_error = cudaGetLastError()))
             break;
         error = baton_view_geometry(view, &shapes, NULL, 0);
-        // Without this the view would keep up by itself, and the simulation would run flat out.
+        // The view would draw without this call, but rendering holds the simulation to its pace.
         if (!error)
             error = baton_view_render(view, NULL);
     }

@@ -306,8 +306,8 @@ static VkCommandBuffer begin_commands(void)
     return commands;
 }
 
-// Into the GENERAL layout, which is the convention for sharing, and from one queue family to
-// another.
+// Moves the image from one queue family to another, and into the GENERAL layout, which is the
+// convention for sharing.
 static void record_image_barrier(VkCommandBuffer commands, VkImageLayout layout, uint32_t from,
                                  uint32_t to)
 {
@@ -388,8 +388,8 @@ static void round_trip(void)
     VK(vkQueueWaitIdle(queue));
 }
 
-// Interop: once both APIs are idle, each thing goes before what it was made from. Destroying an
-// import does not free what was mapped from it.
+// Interop: once both APIs are idle, destroy each object before the one that it was made from.
+// Destroying an import does not free what was mapped from it.
 static void tear_down(void)
 {
     CUDA(cudaDestroySurfaceObject(surface));

@@ -176,7 +176,7 @@ int main(int argc, char **argv)
     if (argc > 2 || *rest || frame_count < 1 || frame_count > INT32_MAX)
         STOP(2, "usage: two_processes [FRAMES]");
 
-    // Before either API starts, as neither survives a fork.
+    // Fork before either API starts, as neither survives a fork.
     int ends[2];
     const pid_t child = socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 ? fork() : -1;
     if (child < 0)

@@ -1,5 +1,5 @@
-// Images from the Vulkan Memory Allocator, 3.1 or later: two that share a block, and one with its
-// own.
+// Shares three images from the Vulkan Memory Allocator, 3.1 or later. Two are in one block, and the
+// third has dedicated memory.
 //
 // Look at create_pool and create_image. The rest sends each image to CUDA and back.
 #include <vk_mem_alloc.h>
@@ -56,7 +56,7 @@ static struct image create_image(baton_context *context, VmaAllocator allocator,
     return image;
 }
 
-// By way of the host, so that the example needs no kernel.
+// Inverts the image by way of the host, so that the example needs no kernel.
 static void invert_in_cuda(const baton_image *image, CUstream stream)
 {
     static uint8_t pixels[IMAGE_BYTES];
@@ -123,7 +123,8 @@ int main(void)
 {
     struct vulkan vulkan = vulkan_open();
     const baton_context_params device = vulkan_context_params(&vulkan);
-    // With 1.0 here, VMA's "dedicated" memory would not be dedicated as Vulkan and CUDA mean it.
+    // VMA must be told of Vulkan 1.1 or later, or its "dedicated" memory is not dedicated as Vulkan
+    // and CUDA mean it.
     const VmaAllocatorCreateInfo vma = {
         .vulkanApiVersion = VK_API_VERSION_1_1,
         .instance = vulkan.instance,
@@ -173,7 +174,7 @@ int main(void)
     round_trip(&vulkan, context, images);
 
     for (int i = 0; i < IMAGE_COUNT; i++) {
-        baton_image_destroy(&images[i].shared.image); // Before what it has adopted.
+        baton_image_destroy(&images[i].shared.image); // It goes before the VkImage.
         vmaDestroyImage(allocator, images[i].handle, images[i].allocation);
     }
     vmaDestroyPool(allocator, pool);

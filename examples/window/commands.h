@@ -3,11 +3,11 @@
 
 #include "check.h"
 
-// Where a frame goes, such as a swapchain's image, which is of the frames' size.
+// The image that a frame ends up in, such as a swapchain's. It must be the same size as the frame.
 struct target {
     VkImage image;
-    VkImageLayout layout;     // To leave it in.
-    VkSemaphore ready, drawn; // To wait for first, and to signal afterwards.
+    VkImageLayout layout;     // The frame leaves the image in this layout.
+    VkSemaphore ready, drawn; // The frame waits for `ready`, and signals `drawn`.
 };
 
 static inline void begin(VkCommandBuffer commands)

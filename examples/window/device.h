@@ -10,6 +10,6 @@ struct device {
     VkQueue queue;
 };
 
-// It takes the window system's instance extensions. With none, it can make no swapchain.
+// `extensions` are the window system's, for the instance. With none, the device has no swapchain.
 struct device device_open(const char *const *extensions, uint32_t extension_count);
 void device_close(const struct device *device);

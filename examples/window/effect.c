@@ -7,7 +7,7 @@ struct effect effect_open(const baton_context *context)
     struct effect effect;
     CU(cuCtxSetCurrent(baton_context_cuda_context(context)));
     CU(cuStreamCreate(&effect.stream, CU_STREAM_NON_BLOCKING));
-    // Now, and not in the first frame, where loading could wait behind a semaphore.
+    // Load the kernel now. In the first frame, loading could block behind a queued semaphore wait.
     CU(cuModuleLoadData(&effect.module, ripple_fatbin));
     CU(cuModuleGetFunction(&effect.kernel, effect.module, "ripple"));
     return effect;

@@ -77,7 +77,8 @@ void swapchain_resize(struct swapchain *swapchain, VkExtent2D wanted)
         STOP("the swapchain has over %d images", MAX_SWAPCHAIN_IMAGES);
 }
 
-// Gives whether the call did its work. Neither of these two results is a failure.
+// Returns whether the call did its work. An out-of-date or suboptimal swapchain is no failure, and
+// is only marked as stale.
 static bool note_result(struct swapchain *swapchain, const char *call, VkResult result)
 {
     swapchain->is_stale |= result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;

@@ -20,13 +20,13 @@ struct swapchain {
     VkSemaphore drawn[MAX_SWAPCHAIN_IMAGES]; // Free again once that image is next acquired.
 };
 
-// It takes over the surface, and starts stale.
+// The swapchain takes over the surface. It starts stale, so resize it before the first frame.
 struct swapchain swapchain_open(const struct device *device, VkSurfaceKHR surface);
 void swapchain_close(const struct swapchain *swapchain);
 
-// The size that it gets may differ, and is empty if the window has just been minimised.
+// The swapchain's size may differ from `wanted`, and is zero if the window has just been minimised.
 void swapchain_resize(struct swapchain *swapchain, VkExtent2D wanted);
 
-// False if it has no image to give. Otherwise, draw to the target, and then present.
+// Returns false if there is no image to draw to. Otherwise, draw to the target, and then present.
 bool swapchain_acquire(struct swapchain *swapchain, uint32_t slot, struct target *out);
 void swapchain_present(struct swapchain *swapchain);

@@ -112,7 +112,7 @@ static baton_result import_into_cuda(const baton_context *context, baton_memory 
 {
     if (memory->flags & BATON_MEMORY_FROM_CUDA) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how CUDA takes an fd.
-        void *handle = (void *)memory->handle; // Alone among the imports, this leaves an fd open.
+        void *handle = (void *)memory->handle; // Only this import leaves its fd open.
         BATON_TRY(BATON_CU(context, cuMemImportFromShareableHandle, &memory->vmm, handle,
                            baton_platform.vmm_type));
         memory->has_vmm = true;
@@ -276,7 +276,7 @@ baton_result baton_memory_export(const baton_context *context, baton_memory *mem
     return result;
 }
 
-// Whichever API imported it lets go first.
+// The API that imported the memory releases it before the API that allocated it.
 void baton_memory_free(const baton_context *context, baton_memory *memory)
 {
     if (memory->import)

@@ -70,7 +70,7 @@ static baton_result connect_apis(baton_context *context)
     if (params->flags & BATON_CONTEXT_VULKAN_ONLY)
         return BATON_OK;
 
-    // The order finds the deepest cause first: no driver, then the wrong GPU, then its extensions.
+    // This order reports the root cause: no driver, then the wrong GPU, then missing extensions.
     BATON_TRY(baton_cuda_driver_load(context));
     BATON_TRY(params->cuda_context ? borrow_callers_context(context)
                                    : retain_primary_context(context));

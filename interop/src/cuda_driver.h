@@ -78,7 +78,8 @@ typedef struct baton_cuda_driver {
 
 baton_result baton_cuda_check(const baton_context *context, const char *call, CUresult result);
 
-// What ends the message of any failed driver call. It is empty if the driver has logged nothing.
+// The driver's log, worded to go at the end of a failed call's message. It is empty if the driver
+// has logged nothing.
 typedef struct baton_log_clause {
     char text[512];
 } baton_log_clause;

@@ -10,7 +10,7 @@
 
 #define LOG_BYTES 25600 // The most that the driver keeps.
 
-// The toolkit that builds this may be older than the log.
+// These are declared here, since toolkits before CUDA 12.9 lack them.
 typedef unsigned log_position;
 typedef CUresult(CUDAAPI *find_end_function)(log_position *out, unsigned flags);
 typedef CUresult(CUDAAPI *dump_function)(log_position *from, char *text, size_t *bytes,
@@ -27,7 +27,7 @@ static const char *without_labels(const char *line)
     return line + strspn(line, " ");
 }
 
-// In place.
+// Rewrites `text` as one line, without the labels.
 static void join_lines(char *text)
 {
     char *end = text;
@@ -55,7 +55,8 @@ baton_result baton_cuda_take_log(char *out, size_t room)
     BATON_TRY(baton_cuda_load_function("cuLogsCurrent", 12090, &find_end));
     BATON_TRY(baton_cuda_load_function("cuLogsDumpToMemory", 12090, &dump));
 
-    // A dump moves the position on, but only the driver can give the first.
+    // A dump advances the position that it is given. The first dump has none to give, so it takes
+    // the whole log, and then asks the driver where the log ends.
     char text[LOG_BYTES + 1] = "";
     size_t bytes = LOG_BYTES;
     if (((dump_function)dump)(has_taken ? &taken_up_to : NULL, text, &bytes, 0) != CUDA_SUCCESS ||

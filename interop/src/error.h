@@ -29,7 +29,8 @@
 BATON_PRINTF(2) void baton_report_error(const baton_context *context, const char *format, ...);
 BATON_PRINTF(2) void baton_report_info(const baton_context *context, const char *format, ...);
 
-// Begins a call that makes something. It clears *out, and refuses arguments that are not all there.
+// Begins a call that makes something. It clears *out, and returns an error if `out` is NULL or
+// `are_given` is false.
 #define BATON_BEGIN(context, out, are_given)                                          \
     do {                                                                              \
         if (out)                                                                      \
@@ -39,7 +40,8 @@ BATON_PRINTF(2) void baton_report_info(const baton_context *context, const char 
                               "%s was given NULL for a required argument", __func__); \
     } while (0)
 
-// A program built for a later release may have set a field that this one would silently ignore.
+// Refuses unknown flags, and reserved fields that are not zero. A program built for a later release
+// may have set one, which this release would otherwise silently ignore.
 #define BATON_CHECK_KNOWN(context, params, unknown_flags)         \
     baton_check_known(context, unknown_flags, (params)->reserved, \
                       sizeof(params)->reserved / sizeof(uint64_t))

@@ -49,7 +49,7 @@ static const baton_format formats[] = {
 #define RANGE(first, last) VK_FORMAT_##first, VK_FORMAT_##last
 #define ONE(name) RANGE(name, name), #name
 
-// The first row that has a format speaks for it.
+// A format is refused with the words of the first row whose range includes it.
 static const struct refusal {
     VkFormat first, last;
     const char *words, *route;

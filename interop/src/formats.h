@@ -19,5 +19,5 @@ static inline VkImageAspectFlags baton_format_aspect(VkFormat format)
     return is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 }
 
-// The message for any other says how its texels can get across.
+// Fails if CUDA has no array for the format, with a message that says what to share in its place.
 baton_result baton_format_find(const baton_context *context, VkFormat format, baton_format *out);

@@ -24,7 +24,8 @@ static baton_result check_driver(const baton_context *context)
     return BATON_OK;
 }
 
-// Which of these a driver gives for a context that is not its own depends on the window system.
+// If the OpenGL context is not NVIDIA's, CUDA gives one of four errors, depending on the window
+// system. They all get the same message.
 static baton_result check_gl_call(const baton_context *context, const char *call, CUresult result)
 {
     if (result == CUDA_ERROR_NO_DEVICE || result == CUDA_ERROR_OPERATING_SYSTEM ||
@@ -137,7 +138,8 @@ static baton_result check_turn(const baton_resource *resources, uint32_t count, 
     return BATON_OK;
 }
 
-// Maps or unmaps those that are not so yet. In batches, so that any number needs no allocation.
+// Maps or unmaps the resources, and skips any that are already in that state. It works in batches,
+// so that it need not allocate.
 static CUresult change_hands(const baton_resource *resources, uint32_t count, bool is_map,
                              CUstream stream)
 {
@@ -174,8 +176,8 @@ static baton_result set_map_flags(const baton_resource *resource)
     return BATON_OK;
 }
 
-// A sub-resource is one layer or face, so all layers come only as a level of the whole. A cube map
-// that is got in that way reads as zeros.
+// A sub-resource is one layer or face, so an array texture is taken as level 0 of the whole
+// mipmapped array. A cube map would read as zeros that way, so it is taken face by face.
 static baton_result find_array(const baton_image *image, uint32_t face, CUarray *out)
 {
     const baton_context *context = image->shared.context;
@@ -188,14 +190,14 @@ static baton_result find_array(const baton_image *image, uint32_t face, CUarray 
     return BATON_CU(context, cuMipmappedArrayGetLevel, out, whole, 0);
 }
 
-// OpenGL's formats of these kinds are all integers, whether or not the caller has said so.
+// OpenGL shares these types only as integer formats, so the caller need not have named the format.
 static bool is_integer(CUarray_format format)
 {
     return format == CU_AD_FORMAT_SIGNED_INT8 || format == CU_AD_FORMAT_SIGNED_INT16 ||
            format == CU_AD_FORMAT_SIGNED_INT32 || format == CU_AD_FORMAT_UNSIGNED_INT32;
 }
 
-// It reports a kernel's fault, where cuStreamSynchronize might never return.
+// Polls the stream, because cuStreamSynchronize may never return after a kernel has faulted.
 static baton_result await_stream(const baton_context *context, CUstream stream)
 {
     CUresult state = CUDA_SUCCESS;
@@ -204,7 +206,8 @@ static baton_result await_stream(const baton_context *context, CUstream stream)
     return baton_cuda_check(context, "cuStreamQuery found that a kernel", state);
 }
 
-// The array is usually the last map's, and then so are the objects on it.
+// A map may move the image. Its surfaces and texture are made again only if its arrays have
+// changed.
 static baton_result follow_array(baton_image *image, CUstream stream)
 {
     CUarray arrays[BATON_MAX_LEVELS] = {0};
@@ -213,7 +216,8 @@ static baton_result follow_array(baton_image *image, CUstream stream)
     if (memcmp(arrays, image->arrays, sizeof arrays) == 0 && image->texture)
         return BATON_OK;
 
-    // This map follows the last unmap, which followed every kernel that used the old objects.
+    // Kernels may still be using the old objects. Waiting for this stream covers them all, since
+    // this map follows the last unmap, which followed those kernels.
     if (image->arrays[0])
         BATON_TRY(await_stream(image->shared.context, stream));
     baton_image_destroy_objects(image);
@@ -244,7 +248,7 @@ static baton_result map(const baton_resource *resources, uint32_t count, CUstrea
         result = resources[i].image ? follow_array(resources[i].image, stream)
                                     : follow_pointer(resources[i].buffer);
     if (result != BATON_OK)
-        change_hands(resources, count, false, stream); // Its failure would only hide the first.
+        change_hands(resources, count, false, stream); // A failure here would hide the first.
     return result;
 }
 

@@ -1,4 +1,5 @@
-// OpenGL's targets and formats, by number, since its headers are no dependency.
+// OpenGL's targets and formats. They are given by number, so that the library needs no OpenGL
+// header.
 #pragma once
 
 #include <stdbool.h>

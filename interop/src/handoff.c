@@ -1,7 +1,7 @@
 // The four halves of a round trip.
 //
-// The semaphore orders the work. The queue family transfer is what makes the contents defined on
-// the other side; many GPUs give right pixels without it, so only the specification says it is due.
+// The semaphore orders the work, and the queue family transfer makes the contents defined on the
+// other side. Many GPUs give right pixels without the transfer, but the specification requires it.
 #include <baton/baton.h>
 
 #include "buffer.h"
@@ -12,10 +12,11 @@
 #include "shared_semaphore.h"
 #include "turn.h"
 
-// Vulkan prescribes no layout for an opaque handle's other side. This one is the convention.
+// Vulkan does not say which layout another API expects. GENERAL is the convention.
 #define LAYOUT_IN_CUDA VK_IMAGE_LAYOUT_GENERAL
 
-// A queue family transfer has no pipeline stage of its own; only this one is sure to cover it.
+// A queue family transfer has no pipeline stage of its own, so only ALL_COMMANDS is sure to cover
+// it.
 #define EVERY_STAGE VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
 
 #define BARRIERS_PER_BATCH 16
@@ -68,7 +69,7 @@ static VkBufferMemoryBarrier buffer_barrier(const baton_buffer *buffer, barrier_
     };
 }
 
-// In batches, so that any number of resources needs no allocation.
+// The barriers are recorded in batches, so that a hand-off never allocates.
 static void record_step(const baton_handoff *handoff, barrier_step step, VkCommandBuffer commands,
                         uint32_t family)
 {

@@ -51,7 +51,7 @@ static baton_result unmap(baton_image *image)
                           : BATON_OK;
 }
 
-// Each thing goes before what it was made from.
+// Each object is destroyed before the one that it was made from.
 void baton_image_destroy(baton_image **handle)
 {
     if (!handle || !*handle)

@@ -9,7 +9,7 @@
 
 #define MAX_SHARED_BYTES 8192
 
-// VkCuModuleTexturingModeCreateInfoNVX, which is later than some headers.
+// This is VkCuModuleTexturingModeCreateInfoNVX, which older Vulkan headers lack.
 #define TEXTURING_MODE_TYPE 1000029004
 typedef struct texturing_mode {
     uint32_t sType;
@@ -194,7 +194,8 @@ baton_result baton_inline_texture(const baton_context *context, VkImageView view
     return BATON_OK;
 }
 
-// Recording has no result, and the layers do not look at a launch, so mistakes are caught here.
+// Recording a launch returns no result, and the validation layers do not check it, so mistakes are
+// caught here.
 static baton_result check_launch(VkCommandBuffer commands, const baton_inline_launch *launch)
 {
     if (!commands || !launch || !launch->kernel)

@@ -35,8 +35,8 @@ baton_result baton_platform_open_cuda(const baton_context *context,
 baton_result baton_platform_duplicate(const baton_context *context, baton_handle handle,
                                       baton_handle *out);
 
-// For an object's own handle, once it is not needed for now. Closes it, unless Vulkan would not
-// give another.
+// Closes an object's own handle once it has been used, if Vulkan can export another later. On
+// Windows it cannot, so the handle stays open.
 void baton_platform_close_if_renewable(baton_handle *handle);
 
 // Vulkan.
@@ -49,7 +49,8 @@ baton_result baton_platform_import_memory(const baton_context *context, baton_ha
 baton_result baton_platform_import_semaphore(const baton_context *context, baton_handle handle,
                                              VkSemaphore semaphore);
 
-// Vulkan's handles into the current CUDA context. `import` has its size and flags filled in.
+// These import Vulkan's handles into the current CUDA context. The caller fills in the size and the
+// flags of `import`.
 baton_result baton_platform_cuda_import_memory(const baton_context *context, baton_handle handle,
                                                CUDA_EXTERNAL_MEMORY_HANDLE_DESC import,
                                                CUexternalMemory *out);

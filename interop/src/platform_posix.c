@@ -47,7 +47,7 @@ void baton_handle_close(baton_handle *handle)
     *handle = 0;
 }
 
-// Never 0, which stands for none, and never left open in a program that this one starts.
+// The duplicate is never 0, which stands for no handle, and it is closed on exec.
 baton_result baton_platform_duplicate(const baton_context *context, baton_handle handle,
                                       baton_handle *out)
 {
@@ -60,7 +60,7 @@ baton_result baton_platform_duplicate(const baton_context *context, baton_handle
     return BATON_OK;
 }
 
-// A process may have only a thousand fds open.
+// Vulkan can always export another fd, and a process may be limited to 1,024 open ones.
 void baton_platform_close_if_renewable(baton_handle *handle)
 {
     baton_handle_close(handle);

@@ -17,11 +17,13 @@ typedef struct baton_shared {
     bool is_mapped;
 } baton_shared;
 
-// A zeroed image or buffer of `bytes`, of which the first are its baton_shared. Its destroy
-// function takes it at every later stage. NULL, with a message, if there is no memory.
+// Allocates a zeroed image or buffer of `bytes`, which begins with its baton_shared. From then on,
+// the object's destroy function can clean it up, however incomplete it is. If there is no memory,
+// this sets the error message and returns NULL.
 void *baton_shared_create(baton_context *context, size_t bytes);
 
-// Frees all of it, once what is particular to an image or a buffer has gone.
+// Frees the memory, any registration and the object itself. First destroy whatever is particular to
+// an image or a buffer.
 void baton_shared_destroy(baton_shared *shared);
 
 // NULL if the resource names neither an image nor a buffer.

@@ -107,7 +107,7 @@ static baton_result share(baton_semaphore *semaphore, uint64_t initial_value, ba
     return BATON_OK;
 }
 
-// With no handle to import, it is new.
+// Imports the semaphore, or creates a new one if `imported` is 0.
 static baton_result make_semaphore(baton_context *context, const baton_semaphore_params *params,
                                    baton_handle imported, baton_semaphore **out)
 {

@@ -15,6 +15,7 @@ struct baton_semaphore {
     CUexternalSemaphore import;
 
     // The highest value that each API has asked to signal and to wait for, indexed by baton_owner.
-    // The GPU may not have got there yet. For a binary semaphore, how many times it has.
+    // The GPU may not have got there yet. For a binary semaphore, these count the signals and
+    // waits.
     _Atomic uint64_t released[2], acquired[2];
 };

@@ -22,7 +22,7 @@ static bool has_side(const baton_semaphore *semaphore, baton_owner api)
                                      : semaphore->import != NULL;
 }
 
-// Of a binary semaphore: whether that API's last release is still to be acquired.
+// Whether that API's last release on a binary semaphore has yet to be acquired.
 static bool is_pending(const baton_semaphore *semaphore, baton_owner releaser)
 {
     return semaphore->released[releaser] > semaphore->acquired[other_than(releaser)];
@@ -97,7 +97,8 @@ static baton_result check_signal(const baton_handoff *handoff, baton_owner relea
                 api_name(releaser));
         return BATON_OK;
     }
-    // In a context with one API, only a wait tells of the other's signals.
+    // A context with one API cannot see the other's signals, but a value that it has waited for
+    // must have been one.
     const uint64_t waited = has_side(semaphore, other) ? 0 : semaphore->acquired[releaser];
     const uint64_t highest = waited > last_release(semaphore) ? waited : last_release(semaphore);
     if (handoff->value <= highest)
@@ -176,9 +177,10 @@ baton_result baton_turn_check_acquire(const baton_handoff *handoff, baton_owner 
 
 static void note(_Atomic uint64_t *progress, const baton_handoff *handoff, baton_turn turn)
 {
+    // On a binary semaphore, an unchecked call is not counted: its other half may never be seen.
     if (!handoff->semaphore->is_binary)
         raise_to(progress, handoff->value);
-    else if (!(handoff->flags & BATON_HANDOFF_UNCHECKED)) // Its other half may never be seen.
+    else if (!(handoff->flags & BATON_HANDOFF_UNCHECKED))
         ++*progress;
     for (uint32_t i = 0; i < handoff->resource_count; i++)
         baton_shared_of(&handoff->resources[i])->turn = turn;
@@ -187,7 +189,7 @@ static void note(_Atomic uint64_t *progress, const baton_handoff *handoff, baton
 void baton_turn_note_release(const baton_handoff *handoff, baton_owner releaser)
 {
     baton_semaphore *semaphore = handoff->semaphore;
-    // An acquire in another process will not be seen, so it is taken as made.
+    // This context cannot see an acquire in another process, so the owner changes at once.
     const baton_turn turn = has_side(semaphore, other_than(releaser))
                                 ? (baton_turn){releaser, semaphore, handoff->value}
                                 : (baton_turn){.owner = other_than(releaser)};

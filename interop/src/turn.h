@@ -11,13 +11,14 @@ typedef struct baton_turn {
     uint64_t released_at;
 } baton_turn;
 
-// That resources[index] is an image or a buffer of this context, and is not in the list before.
+// Checks that resources[index] is an image or a buffer of this context, and is not earlier in the
+// list too.
 baton_result baton_turn_check_resource(const baton_context *context,
                                        const baton_resource *resources, uint32_t index);
 
 baton_result baton_turn_check_release(const baton_handoff *handoff, baton_owner releaser);
 baton_result baton_turn_check_acquire(const baton_handoff *handoff, baton_owner acquirer);
 
-// For a hand-off that passed its check and was carried out.
+// Call these once a hand-off has passed its check and has been carried out.
 void baton_turn_note_release(const baton_handoff *handoff, baton_owner releaser);
 void baton_turn_note_acquire(const baton_handoff *handoff, baton_owner acquirer);

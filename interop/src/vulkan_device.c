@@ -10,7 +10,7 @@
 
 // What a baton_device_room holds.
 typedef struct additions {
-    VkPhysicalDeviceVulkan12Features features12; // One of these two.
+    VkPhysicalDeviceVulkan12Features features12; // Either this or `timeline` is used.
     VkPhysicalDeviceTimelineSemaphoreFeatures timeline;
     const char *extensions[MAX_EXTENSIONS];
 } additions;
@@ -63,8 +63,9 @@ static void add_extension(VkDeviceCreateInfo *create, additions *room, const cha
     room->extensions[create->enabledExtensionCount++] = name;
 }
 
-// A chain may have only one of the two structs. Its first may be constant, but to point to a later
-// one, pNext asks that it is not.
+// Two structs hold timelineSemaphore, and a chain may have only one of them, so the caller's is
+// reused. The chain's first struct may be const, so it is copied. A later one is changed in place,
+// since a feature struct's pNext points to writable memory.
 static void add_timeline_feature(VkDeviceCreateInfo *create, additions *room)
 {
     for (VkBaseOutStructure *link = (VkBaseOutStructure *)create->pNext; link; link = link->pNext) {

@@ -44,12 +44,12 @@ typedef struct baton_vulkan_driver {
     BATON_VULKAN_DEVICE_FUNCTIONS(X)
     BATON_VULKAN_INLINE_FUNCTIONS(X)
 #undef X
-    // From revision 3 of its extension, which is later than some headers.
+    // This came with revision 3 of its extension, so older Vulkan headers lack it.
     uint64_t(VKAPI_PTR *vkGetImageViewHandle64NVX)(VkDevice, const VkImageViewHandleInfoNVX *);
     // Their names and types depend on the platform.
     PFN_vkVoidFunction export_memory, export_semaphore, import_semaphore;
 
-    // Whether the device gave every function of that list.
+    // Whether the device has all of BATON_VULKAN_DEVICE_FUNCTIONS, and all of the inline ones.
     bool has_core, has_inline;
     bool has_timelines;
 } baton_vulkan_driver;
@@ -61,7 +61,7 @@ typedef struct baton_vulkan_driver {
 baton_result baton_vulkan_check(const baton_context *context, const char *call, VkResult result);
 
 baton_result baton_vulkan_driver_load_instance(baton_context *context);
-// Takes what the device has. These then say what it lacks for sharing.
+// Loads whichever functions the device has. The three checks below report any that are missing.
 void baton_vulkan_driver_load_device(baton_context *context);
 baton_result baton_vulkan_check_shares_memory(const baton_context *context);
 baton_result baton_vulkan_check_shares_semaphores(const baton_context *context);
@@ -74,5 +74,6 @@ typedef struct baton_gpu_identity {
 
 baton_gpu_identity baton_vulkan_identify(const baton_context *context, VkPhysicalDevice device);
 
-// A loader gives an instance of Vulkan 1.0 every function, and then no GPU's UUID.
+// Refuses an instance of Vulkan 1.0. The loader gives such an instance every function, so the only
+// sign of it is that the GPU's UUID stays zero.
 baton_result baton_vulkan_check_instance(const baton_context *context, VkPhysicalDevice device);

@@ -34,7 +34,8 @@ static VkMemoryRequirements needs_of(const baton_context *context, VkImage image
     return answer.memoryRequirements;
 }
 
-// Before Vulkan 1.3, only an image can be asked. It gets no memory.
+// Before Vulkan 1.3, the only way to learn an image's size is to create one. No memory is bound to
+// it.
 static baton_result size_of(const baton_context *context, VkImageCreateInfo create,
                             VkDeviceSize *out)
 {
@@ -45,7 +46,8 @@ static baton_result size_of(const baton_context *context, VkImageCreateInfo crea
     return BATON_OK;
 }
 
-// A layout in memory is opaque, but a size that is not as expected gives a wrong one away.
+// An image's layout in memory cannot be queried, but an unexpected size shows that it differs from
+// the one that CUDA will assume.
 static baton_result check_size(const baton_context *context,
                                const baton_image_description *description, bool is_adopted,
                                VkDeviceSize actual)
@@ -163,6 +165,7 @@ baton_result baton_image_export(baton_image *image, baton_exported_memory *out)
 {
     BATON_BEGIN(NULL, out, image);
     BATON_TRY(baton_memory_export(image->shared.context, &image->shared.memory, out));
-    out->is_image = (out->flags & BATON_MEMORY_DEDICATED) != 0; // A pool may hold buffers too.
+    // Only dedicated memory is sure to be all image, since a pool may hold buffers too.
+    out->is_image = (out->flags & BATON_MEMORY_DEDICATED) != 0;
     return BATON_OK;
 }

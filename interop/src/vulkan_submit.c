@@ -43,7 +43,7 @@ static baton_result check(const baton_handoff *handoff, const VkSubmitInfo *subm
         return BATON_FAIL(context, BATON_ERROR_UNSUPPORTED, "there is room for %d semaphores",
                           MAX_SEMAPHORES);
 
-    // Your chain is never written to, so only its first struct can be replaced.
+    // The caller's chain is never written to, so only its first struct can be replaced.
     for (const VkBaseInStructure *link = submit->pNext; link; link = link->pNext) {
         if (is_of_type(link->pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO))
             return BATON_FAIL(context, BATON_ERROR_INVALID_ARGUMENT,
@@ -54,7 +54,8 @@ static baton_result check(const baton_handoff *handoff, const VkSubmitInfo *subm
     return BATON_OK;
 }
 
-// A binary semaphore's value is ignored, but once there is one timeline, each needs one.
+// Once a list has a timeline in it, every semaphore there needs a value, though a binary one's is
+// ignored.
 static void add(const baton_handoff *handoff, VkSubmitInfo *submit, additions *room,
                 semaphore_list list)
 {

@@ -4,7 +4,7 @@
 #include "triangle.h"
 
 #define FRAMES_IN_FLIGHT 2
-#define LONGEST_WAIT_NS 100000000 // A wait that lasts this long is begun again.
+#define LONGEST_WAIT_NS 100000000 // A wait for a frame or an image times out after this.
 
 // What one frame in flight has to itself.
 struct slot {
@@ -27,9 +27,9 @@ struct frames {
 struct frames frames_open(const struct device *device);
 void frames_close(struct frames *frames);
 
-// Before the first frame too.
+// Call this before the first frame, and whenever the size changes.
 void frames_resize(struct frames *frames, VkExtent2D size);
 
-// Before each frame. It gives the number of the slot that the frame will have.
+// Call this before each frame. It waits until the next slot is free, and gives its number.
 uint32_t frames_await_slot(const struct frames *frames);
 void frames_draw(struct frames *frames, const struct target *target, float time);

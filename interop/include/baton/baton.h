@@ -72,15 +72,16 @@
 #include <cuda.h>
 #include <vulkan/vulkan_core.h>
 
-// The release that these headers are of. Those before 0.5 define none of these, so test for it with
-// `#if BATON_HEADER_VERSION >= 500`.
+// The release that these headers belong to. Releases before 0.5 define none of these, so write a
+// test as `#if BATON_HEADER_VERSION >= 500`.
 #define BATON_VERSION_MAJOR 0
 #define BATON_VERSION_MINOR 6
 #define BATON_VERSION_PATCH 0
 #define BATON_HEADER_VERSION \
     (BATON_VERSION_MAJOR * 10000 + BATON_VERSION_MINOR * 100 + BATON_VERSION_PATCH)
 
-// All that the shared library exports. The static one exports nothing from a library that it is in.
+// Marks what the shared library exports. If you link the static one into a library of your own,
+// that library exports none of these.
 #if !defined(BATON_BUILDING_SHARED)
 #define BATON_API
 #elif defined(_WIN32)
@@ -151,7 +152,7 @@ BATON_API baton_result baton_vulkan_find_device(PFN_vkGetInstanceProcAddr get_in
                                                 VkInstance instance, CUdevice device,
                                                 VkPhysicalDevice *out);
 
-// Memory for what the next call adds. It need not be initialised.
+// Memory for what baton_vulkan_add_to_device adds. It need not be initialised.
 typedef struct baton_device_room {
     uint64_t opaque[640];
 } baton_device_room;
@@ -165,8 +166,9 @@ typedef struct baton_device_room {
 BATON_API baton_result baton_vulkan_add_to_device(VkDeviceCreateInfo *create,
                                                   baton_device_room *room);
 
-// The next two do that piece by piece, for Vulkan 1.2 and later. They suit a device builder, which
-// has no VkDeviceCreateInfo to show. docs/library.md has a recipe for vk-bootstrap.
+// The next two functions give the same extensions and features separately, for Vulkan 1.2 and
+// later. They suit a device builder, which hides its VkDeviceCreateInfo. docs/library.md has a
+// recipe for vk-bootstrap.
 //
 // The extensions to enable: VK_KHR_external_memory_fd and VK_KHR_external_semaphore_fd, or on
 // Windows the _win32 pair. The list is static.
@@ -198,7 +200,7 @@ typedef struct baton_context_params {
     // Your CUDA context, which must be on the Vulkan device's GPU. NULL selects that GPU's primary
     // context, the one that the CUDA runtime API uses.
     CUcontext cuda_context;
-    // Read only when there is neither of the above: whose primary context to take.
+    // If `device` and `cuda_context` are both NULL, this GPU's primary context is used.
     CUdevice cuda_device;
 
     uint32_t flags; // BATON_CONTEXT_*.
@@ -212,8 +214,8 @@ typedef struct baton_context_params {
 BATON_API baton_result baton_context_create(const baton_context_params *params,
                                             baton_context **out);
 
-// Objects made on it that still exist stay valid, and the context really ends with the last of
-// them. All that its params name must last until then, `log_user_data` included.
+// Objects that were made on the context stay valid, and it is freed with the last of them.
+// Everything that its params name must last until then, `log_user_data` included.
 BATON_API void baton_context_destroy(baton_context **handle);
 
 // Make this CUDA context current to create streams, load modules and launch kernels. With
@@ -254,7 +256,7 @@ typedef struct baton_image_params {
     // EXTENDED_USAGE are the only others allowed.
     VkImageCreateFlags create_flags;
     uint32_t flags; // BATON_IMAGE_*.
-    // From 1 up, it makes a 3D image with that many slices, which has no layers. 0 makes a 2D one.
+    // A depth of 1 or more makes a 3D image, which cannot have layers. 0 makes a 2D image.
     uint32_t depth;
 
     uint32_t reserved_half;
@@ -315,7 +317,8 @@ BATON_API baton_result baton_buffer_create(baton_context *context,
 // Both APIs must have finished with it.
 BATON_API void baton_buffer_destroy(baton_buffer **handle);
 
-// As for images. The runtime API takes the pointer too, cast to void *.
+// These handles belong to the buffer, and an API that its context lacks gives 0. The runtime API
+// takes the pointer too, cast to void *.
 BATON_API VkBuffer baton_buffer_vulkan_buffer(const baton_buffer *buffer);
 BATON_API CUdeviceptr baton_buffer_cuda_pointer(const baton_buffer *buffer);
 BATON_API VkDeviceSize baton_buffer_size(const baton_buffer *buffer);
@@ -348,7 +351,7 @@ BATON_API baton_result baton_semaphore_create(baton_context *context,
 // Every wait and signal must have finished.
 BATON_API void baton_semaphore_destroy(baton_semaphore **handle);
 
-// As for images.
+// These handles belong to the semaphore, and an API that its context lacks gives 0.
 BATON_API VkSemaphore baton_semaphore_vulkan_handle(const baton_semaphore *semaphore);
 BATON_API CUexternalSemaphore baton_semaphore_cuda_handle(const baton_semaphore *semaphore);
 
@@ -360,7 +363,7 @@ enum {
 };
 
 // One thing that changes hands: all of an image, or all of a buffer. baton_cuda_acquire and
-// baton_cuda_release read only which it is.
+// baton_cuda_release read only `image` and `buffer`.
 typedef struct baton_resource {
     baton_image *image;
     // An image's layout while Vulkan owns it: what a release finds and what an acquire leaves. The
@@ -373,9 +376,10 @@ typedef struct baton_resource {
 } baton_resource;
 
 enum {
-    // Skips the checks on turns. Set it for every call of a round trip that is not made in the
-    // order it runs, or not all through this library: a command buffer recorded ahead or replayed,
-    // a wait in a CUDA graph. A captured graph keeps `value`, so update its nodes for each launch.
+    // Skips the checks on turns. Set it for all four calls of a round trip if you do not make them
+    // in the order in which they run, or if part of the trip bypasses this library. Examples are a
+    // command buffer that is recorded ahead or replayed, and a wait in a CUDA graph. A captured
+    // graph keeps `value`, so update its nodes for each launch.
     BATON_HANDOFF_UNCHECKED = 1 << 0,
 };
 
@@ -414,13 +418,14 @@ BATON_API baton_result baton_cuda_acquire(const baton_handoff *handoff, CUstream
 // Signals once earlier work on `stream` has finished.
 BATON_API baton_result baton_cuda_release(const baton_handoff *handoff, CUstream stream);
 
-// Records the acquire, before everything that follows in `commands`; the other rules are the
-// release's. Submit with *wait, and not before baton_cuda_release: a present must have every signal
-// that it depends on submitted.
+// Records the acquire, which precedes everything that follows in `commands`. The rules of
+// baton_vulkan_release apply. Submit with *wait, and only after baton_cuda_release, since every
+// signal that a present depends on must already have been submitted.
 BATON_API baton_result baton_vulkan_acquire(const baton_handoff *handoff, VkCommandBuffer commands,
                                             uint32_t queue_family, VkSemaphoreSubmitInfo *wait);
 
-// Memory for what one of the next two calls adds. It need not be initialised.
+// Memory for what baton_vulkan_add_signal or baton_vulkan_add_wait adds. It need not be
+// initialised.
 typedef struct baton_submit_room {
     uint64_t opaque[96];
 } baton_submit_room;
@@ -441,7 +446,8 @@ typedef enum baton_owner {
     BATON_OWNER_CUDA = 1,
 } baton_owner;
 
-// Tells the checks who owns it. It records nothing and waits for nothing. It is for:
+// Tells the checks who owns an image or a buffer. It records nothing and waits for nothing. Use it
+// for:
 // - a new buffer on which CUDA is to have the first turn. A new image has no layout yet, so begin
 //   that with a BATON_RESOURCE_DISCARD release instead;
 // - an import that the other process has released, and whose contents an acquire then keeps;

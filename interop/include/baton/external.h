@@ -15,8 +15,8 @@ extern "C" {
 #endif
 
 // A file descriptor, or on Windows an NT HANDLE. 0 is none, so duplicate an fd that arrives as 0.
-// One that a call gives you is yours to close. One that you give to a call is never consumed: it is
-// still yours, whatever the outcome. It and its duplicates may be in one call at a time.
+// You must close a handle that a call gives you. A call never consumes a handle that you give it,
+// whatever the outcome. Do not pass a handle, or its duplicates, to two calls at once.
 typedef intptr_t baton_handle;
 
 // Closes it, unless it is none, and clears it.
@@ -46,8 +46,9 @@ typedef struct baton_allocation {
     VkDeviceSize offset;  // Where the image or buffer is bound.
     uint32_t memory_type; // Required: its memoryTypeIndex.
     uint32_t flags;       // BATON_MEMORY_DEDICATED.
-    // By default the library exports `memory`. Windows allows that only once, so if it will ever be
-    // adopted from again, give the same handle each time: the one from the call below.
+    // Optional. By default the library exports `memory` itself. Windows allows that only once, so
+    // to adopt twice from one allocation, call baton_vulkan_export_memory, and give its handle each
+    // time.
     baton_handle handle;
 
     uint64_t reserved[8];
@@ -88,7 +89,7 @@ typedef struct baton_exported_memory {
     uint32_t flags;                    // BATON_MEMORY_*.
     uint8_t device_uuid[VK_UUID_SIZE]; // Importing refuses another GPU's, unless this is zeros.
     uint8_t driver_uuid[VK_UUID_SIZE]; // The same for another Vulkan driver's.
-    uint64_t is_image;                 // All of it is, so importing it as a buffer is refused.
+    uint64_t is_image;                 // If set, importing the memory as a buffer is refused.
 
     // An import ignores these, so that the two processes need not have the same release.
     uint64_t reserved[7];

@@ -56,8 +56,9 @@ typedef struct baton_gl_image_params {
     // GL_TEXTURE_2D, which is the default, GL_TEXTURE_RECTANGLE, GL_TEXTURE_3D,
     // GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP or GL_RENDERBUFFER.
     uint32_t target;
-    // Its internal format, such as GL_RGBA8UI. CUDA cannot tell an 8UI, a 16UI or GL_SRGB8_ALPHA8
-    // from a plain normalised one, so without this, baton_image_cuda_texture reads it as that.
+    // Its internal format, such as GL_RGBA8UI. CUDA cannot tell 8UI, 16UI or GL_SRGB8_ALPHA8 from a
+    // plain normalised format, so unless you name it, baton_image_cuda_texture reads it as
+    // normalised.
     uint32_t format;
 
     uint64_t reserved[7];
@@ -75,7 +76,7 @@ typedef struct baton_gl_buffer_params {
     uint64_t reserved[8];
 } baton_gl_buffer_params;
 
-// The same for a buffer. Its pointer and its size hold from a map to the next unmap.
+// Registers a buffer, also just once. Its pointer and its size hold from a map to the next unmap.
 BATON_API baton_result baton_gl_buffer_register(baton_context *context,
                                                 const baton_gl_buffer_params *params,
                                                 baton_buffer **out);

@@ -88,7 +88,7 @@ BATON_API baton_result baton_inline_module_create(baton_context *context,
 BATON_API void baton_inline_module_destroy(baton_inline_module **handle);
 
 // `name` is the symbol's, so declare the kernel extern "C". The kernel belongs to the module, and
-// asking again gives the same one. A module is in one such call at a time.
+// asking again gives the same one. Two threads must not call this on one module at once.
 BATON_API baton_result baton_inline_module_kernel(baton_inline_module *module, const char *name,
                                                   const baton_inline_kernel **out);
 
