@@ -29,6 +29,7 @@ ASSERT_SIZE(baton_view_scale, 64);
 ASSERT_SIZE(baton_view_picture, 184);
 ASSERT_SIZE(baton_view_event, 104);
 ASSERT_SIZE(baton_view_shapes, 184);
+ASSERT_SIZE(baton_view_pixel, 16);
 ASSERT_SIZE(baton_view_pixels, 16);
 ASSERT_SIZE(baton_view_camera, 48);
 ASSERT_SIZE(baton_view_pose, 200);
