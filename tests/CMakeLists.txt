@@ -143,7 +143,8 @@ if(BATON_WITH_CUDA)
     set_tests_properties(test_programs PROPERTIES RESOURCE_LOCK install)
     set(includes "${BATON_CUDA_INCLUDE_DIR}" "${BATON_VULKAN_INCLUDE_DIR}" "${BATON_VOLK_INCLUDE_DIR}")
     baton_run(recipes STAND_IN COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-recipes" "${PROJECT_SOURCE_DIR}"
-              "$<TARGET_FILE:baton>" "$<TARGET_FILE:stand_in>" "$<TARGET_FILE:volk>" ${includes})
+              "${CMAKE_CUDA_COMPILER}" "$<TARGET_FILE:baton>" "$<TARGET_FILE:stand_in>" "$<TARGET_FILE:volk>"
+              ${includes})
     add_test(NAME header_examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checks/check-header-examples"
              "${PROJECT_SOURCE_DIR}" "${CMAKE_CUDA_COMPILER}" ${includes})
     # The tutorial builds these itself; this is for the compiler's warnings and clang-tidy.

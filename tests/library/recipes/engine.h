@@ -98,17 +98,16 @@ inline void submit(VkQueue queue, VkCommandBuffer commands, VkSemaphoreSubmitInf
     check(vkQueueSubmit2(queue, 1, &info, VK_NULL_HANDLE));
 }
 
-// Vulkan fills the image with each frame's number, and CUDA must see it. It destroys the context.
+// Vulkan fills the image with each frame's number, and CUDA must see it. The context is then
+// destroyed.
 inline void run_frames(VkDevice device, baton_context *context)
 {
     VkQueue queue;
     VkCommandPool pool;
-    CUstream stream;
     const auto create = BLANK(VkCommandPoolCreateInfo, COMMAND_POOL_CREATE_INFO);
     vkGetDeviceQueue(device, 0, 0, &queue);
     check(vkCreateCommandPool(device, &create, nullptr, &pool));
     check(cuCtxSetCurrent(baton_context_cuda_context(context)));
-    check(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
 
     CudaPass pass;
     uint32_t frames_seen = 0;
@@ -119,20 +118,21 @@ inline void run_frames(VkDevice device, baton_context *context)
         for (int i = 0; i < 3; i++) {
             VkCommandBuffer first = begin(device, pool), second = begin(device, pool);
             fill(first, image, frames_seen + 1);
-            const auto look = [&](const baton_image *shared) {
+            const auto look = [&](const baton_image *shared, VkExtent2D given, CUstream stream) {
+                if (given.width != size.width || given.height != size.height)
+                    throw std::runtime_error("the pass gives the wrong size");
                 expect_in_cuda(shared, size, ++frames_seen, stream);
             };
             submit(queue, second,
-                   pass.run(queue, 0, first, second, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, stream,
+                   pass.run(queue, 0, first, second, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, nullptr,
                             look));
         }
-        check(cuStreamSynchronize(stream));
+        check(cuStreamSynchronize(nullptr));
         check(vkDeviceWaitIdle(device));
     }
     printf("CUDA saw %u frames\n", frames_seen);
 
     pass.close();
-    check(cuStreamDestroy(stream));
     baton_context_destroy(&context);
     vkDestroyCommandPool(device, pool, nullptr);
 }
