@@ -1,5 +1,6 @@
 #include "modules.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,4 +59,36 @@ char *user_prelude(void)
         memcpy(text + sizeof user_maths_cuh, user_cuh, sizeof user_cuh);
     }
     return text;
+}
+
+// NVRTC words a clash of names in several ways. It uses none of them for a call with wrong
+// arguments.
+static bool tells_of_collision(const char *log, const char *name, int length)
+{
+    static const char *const starts[] = {"\"", "\"baton::"};
+    static const char *const ends[] = {"has already been declared", "(declared at", "is intended",
+                                       "matches the required type", "is not a type name"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+        for (size_t j = 0; j < sizeof ends / sizeof *ends; j++) {
+            char words[128];
+            snprintf(words, sizeof words, "%s%.*s\" %s", starts[i], length, name, ends[j]);
+            if (strstr(log, words))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool user_prelude_give_way(char *prelude, const char *log)
+{
+    static const char offer[] = "\nusing baton::";
+    bool has_changed = false;
+    for (char *line = strstr(prelude, offer); line; line = strstr(line + 1, offer)) {
+        const char *name = line + strlen(offer);
+        if (tells_of_collision(log, name, (int)strcspn(name, ";"))) {
+            line[1] = line[2] = '/';
+            has_changed = true;
+        }
+    }
+    return has_changed;
 }

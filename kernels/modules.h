@@ -12,5 +12,9 @@ struct fatbin wide_handles_module(void);
 // user_maths.cuh and then user.cuh, as one text. Free it when done; NULL if there is no memory.
 char *user_prelude(void);
 
+// Takes the log of a failed compilation, and strikes from the prelude each helper's name that the
+// file has used for something of its own. If there was any, it is worth compiling again.
+bool user_prelude_give_way(char *prelude, const char *log);
+
 // arrays.cu, which is in no plan.
 const void *arrays_module(void);

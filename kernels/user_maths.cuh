@@ -1,10 +1,6 @@
 // What a shader would have, for a --kernel file. NVRTC reads this, so it can include nothing.
 #pragma once
 
-using uint = unsigned;
-using uint32_t = unsigned;
-#define M_PI 3.14159265358979323846
-
 // All are templates, so that a file's own versions win.
 #define BATON_FUNCTION template <int = 0> __device__
 
@@ -51,6 +47,7 @@ using uint32_t = unsigned;
         return v = v op other;                                                       \
     }
 
+// CUDA has these names already, so their versions for vectors go beside its own.
 BATON_OPERATOR(+)
 BATON_OPERATOR(-)
 BATON_OPERATOR(*)
@@ -71,6 +68,14 @@ BATON_UNARY(exp2, exp2f(a))
 BATON_UNARY(log, logf(a))
 BATON_UNARY(log2, log2f(a))
 BATON_UNARY(sqrt, sqrtf(a))
+
+// Every name that is new goes in here, and has a line at the end of the file.
+namespace baton
+{
+
+using uint = unsigned;
+using uint32_t = unsigned;
+constexpr double M_PI = 3.14159265358979323846;
 
 BATON_FUNCTION float step(float edge, float value)
 {
@@ -167,3 +172,26 @@ BATON_FUNCTION float luminance(float3 colour)
 {
     return dot(colour, float3{0.2126f, 0.7152f, 0.0722f});
 }
+
+} // namespace baton
+
+// user_prelude_give_way strikes out the line of any name that a file declares for itself.
+using baton::clamp;
+using baton::cross;
+using baton::distance;
+using baton::dot;
+using baton::fract;
+using baton::length;
+using baton::lerp;
+using baton::luminance;
+using baton::M_PI;
+using baton::mix;
+using baton::mod;
+using baton::normalize;
+using baton::reflect;
+using baton::saturate;
+using baton::sign;
+using baton::smoothstep;
+using baton::step;
+using baton::uint;
+using baton::uint32_t;

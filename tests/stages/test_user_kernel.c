@@ -55,6 +55,47 @@ TEST(a_shaders_habits_compile)
     assert_string_equal(assert_runs(RENDER "--path copy --kernel habits.cu")->err, "");
 }
 
+// Every name that user_maths.cuh adds.
+#define HELPERS                                                                             \
+    "step distance mod sign fract clamp mix lerp saturate smoothstep dot length normalize " \
+    "reflect cross luminance uint uint32_t M_PI"
+
+TEST(a_files_own_names_come_before_the_helpers)
+{
+    write_kernel("shade.cuh", SHADE "{ return input.sample(position) * sum(); }");
+    assert_string_equal(assert_runs("(printf 'constexpr float %%s = 1;\\n' " HELPERS
+                                    "; echo 'float sum() { return'; "
+                                    "printf '%%s + ' " HELPERS
+                                    "; echo '0; }'; cat shade.cuh) > own.cu; " RENDER
+                                    "--path copy --kernel own.cu")
+                            ->err,
+                        "");
+
+    write_kernel("own.cuh", "__device__ float distance[2];\nstruct cross { float arm; };\n");
+    write_kernel(
+        "own.cu",
+        "#include \"own.cuh\"\n"
+        "const float step(0.5f);\n"
+        "enum { mod };\n"
+        "typedef int uint;\n"
+        "struct lerp { float length; lerp(float l) : length(l) {} };\n"
+        "namespace own { float dot(lerp l) { return l.length * dot(float2{}, float2{}); } }\n"
+        "float arm_of(cross c) { return c.arm; }\n" SHADE "{\n"
+        "    static_assert(uint(-1) < 0, \"the file's uint is not used\");\n"
+        "    lerp l(baton::step(step, time) + distance[mod] + arm_of({1}));\n"
+        "    return mix(input.sample(position), float3{}, sign(own::dot(l)) * "
+        "length(position));\n}");
+    assert_string_equal(assert_runs(RENDER "--path copy --kernel own.cu")->err, "");
+}
+
+TEST(a_name_of_the_files_own_hides_no_error)
+{
+    write_kernel("bad.cu", "const float step = 1;\n" SHADE "{ return {step * mix(time)}; }");
+    const char *said = assert_exits(2, RENDER "--kernel bad.cu")->err;
+    assert_contains(said, "baton: bad.cu(3): error: no instance of overloaded function \"mix\"");
+    assert_null(strstr(said, "bad.cu(1)"));
+}
+
 TEST(an_error_names_the_file_and_line_and_writes_nothing)
 {
     write_kernel("bad.cu", SHADE "{\n    return input.at(0, 0) * gian;\n}\n");
@@ -103,6 +144,8 @@ int main(void)
         cmocka_unit_test(the_shipped_kernels_compile_with_no_warning),
         cmocka_unit_test(a_file_may_come_from_windows_and_bring_its_own_helpers),
         cmocka_unit_test(a_shaders_habits_compile),
+        cmocka_unit_test(a_files_own_names_come_before_the_helpers),
+        cmocka_unit_test(a_name_of_the_files_own_hides_no_error),
         cmocka_unit_test(an_error_names_the_file_and_line_and_writes_nothing),
         cmocka_unit_test(only_paths_with_cuda_take_it),
         cmocka_unit_test_teardown(

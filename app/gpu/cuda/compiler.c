@@ -109,13 +109,23 @@ static enum status fail_with_first_error(const char *file, const char *log)
     return FAIL(STATUS_BAD_INPUT, "%.*s", (int)strcspn(line, "\n"), line);
 }
 
-static enum status report(nvrtc_program program, const char *file, bool has_failed)
+struct prelude {
+    char *text;
+    bool has_given_way; // It dropped a name that the file declares, so compile again.
+};
+
+static enum status report(nvrtc_program program, const char *file, bool has_failed,
+                          struct prelude *prelude)
 {
     size_t bytes = 0;
     TRY(NVRTC(GetProgramLogSize, program, &bytes));
     char *log = calloc(bytes + 1, 1);
     enum status status = log ? NVRTC(GetProgramLog, program, log) : FAIL_NO_MEMORY();
-    if (status == STATUS_OK) {
+    prelude->has_given_way =
+        status == STATUS_OK && has_failed && user_prelude_give_way(prelude->text, log);
+    if (prelude->has_given_way) {
+        status = STATUS_BAD_INPUT;
+    } else if (status == STATUS_OK) {
         notice_verbatim(log);
         status = has_failed ? fail_with_first_error(file, log) : STATUS_OK;
     }
@@ -140,7 +150,8 @@ static enum status find_inputs(nvrtc_program program, struct compiled_kernel *ou
     return status;
 }
 
-static enum status build(nvrtc_program program, const char *file, int chip, struct fatbin *out)
+static enum status build(nvrtc_program program, const char *file, int chip, struct prelude *prelude,
+                         struct fatbin *out)
 {
     char target[32];
     const struct file_name headers = toolkit_headers();
@@ -155,7 +166,7 @@ static enum status build(nvrtc_program program, const char *file, int chip, stru
                     "this NVRTC is too old for sm_%d: install a later CUDA toolkit", chip);
     if (result == NVRTC_ERROR_OUT_OF_MEMORY) // That is no fault of the file's.
         return check("nvrtcCompileProgram", result);
-    TRY(report(program, file, result != 0));
+    TRY(report(program, file, result != 0, prelude));
 
     TRY(NVRTC(GetCUBINSize, program, &out->bytes));
     char *code = malloc(out->bytes);
@@ -164,17 +175,13 @@ static enum status build(nvrtc_program program, const char *file, int chip, stru
 }
 
 static enum status compile_for(int index, const char *file, const char *source,
-                               struct compiled_kernel *out)
+                               struct prelude *prelude, struct compiled_kernel *out)
 {
     nvrtc_program program = NULL;
-    char *prelude = user_prelude();
-    const enum status created = prelude
-                                    ? NVRTC(CreateProgram, &program, source, file, 1,
-                                            (const char *[]){prelude}, (const char *[]){"user.cuh"})
-                                    : FAIL_NO_MEMORY();
-    free(prelude);
-    TRY(created);
-    enum status status = build(program, file, chips[index], &out->builds[index]);
+    prelude->has_given_way = false;
+    TRY(NVRTC(CreateProgram, &program, source, file, 1, (const char *[]){prelude->text},
+              (const char *[]){"user.cuh"}));
+    enum status status = build(program, file, chips[index], prelude, &out->builds[index]);
     if (status == STATUS_OK)
         status = find_inputs(program, out);
     return first_failure(status, NVRTC(DestroyProgram, &program));
@@ -185,9 +192,14 @@ enum status compiler_compile(const char *file, const char *source, struct compil
     if (starts_with(source, UTF8_MARK)) // NVRTC does not pass over it.
         source += strlen(UTF8_MARK);
     *out = (struct compiled_kernel){.build_count = chip_count};
-    enum status status = STATUS_OK;
-    for (int i = 0; i < chip_count && status == STATUS_OK; i++)
-        status = compile_for(i, file, source, out);
+    struct prelude prelude = {.text = user_prelude()};
+    enum status status = prelude.text ? STATUS_OK : FAIL_NO_MEMORY();
+    for (int i = 0; i < chip_count && status == STATUS_OK; i++) {
+        do
+            status = compile_for(i, file, source, &prelude, out);
+        while (prelude.has_given_way && !failure_is_pending());
+    }
+    free(prelude.text);
     if (status != STATUS_OK)
         compiled_kernel_free(out);
     return status;
