@@ -83,6 +83,32 @@ TEST(the_first_releases_description_is_enough)
                     "On a picture with effects at 64x36 (3 in flight, lag 0), vulkan is fastest");
 }
 
+TEST(the_description_says_whether_frames_were_paced)
+{
+    static const char *const by_stages = "vulkan is fastest, at 16.0 µs for a frame's stages";
+    static const char *const by_frames = "vulkan is fastest, at 400 µs a frame";
+    const char *const runs[][2] = {
+        {"baton --serve 0", by_stages},
+        {"baton --serve 0 --vsync off", by_frames},
+        {"baton render", by_frames},
+        {"baton render --fps 100", by_stages},
+    };
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        write_two_paths();
+        assert_runs("%s --path cpu --size 8x8 --frames 1 --timings u.csv", runs[i][0]);
+        assert_contains(assert_runs("mv u.run.json t.run.json; baton report t.csv")->out,
+                        runs[i][1]);
+    }
+
+    // A view's has no options.
+    assert_runs(
+        "echo '{\"format\": 1, \"presenter\": \"swapchain\", \"options\": {}}' > t.run.json");
+    assert_contains(assert_runs("baton report t.csv")->out, by_stages);
+    assert_contains(
+        assert_runs("sed -i s/swapchain/offscreen/ t.run.json; baton report t.csv")->out,
+        by_frames);
+}
+
 // The copy path takes a lag of 1 by itself, and a benchmark's rows say so.
 TEST(a_benchmarks_paths_are_compared_whatever_their_own_lag)
 {
@@ -196,6 +222,7 @@ int main(void)
         cmocka_unit_test(a_run_and_a_benchmark_give_their_own_figures_again),
         cmocka_unit_test(a_csv_alone_gives_a_report_that_claims_no_more),
         cmocka_unit_test(the_first_releases_description_is_enough),
+        cmocka_unit_test(the_description_says_whether_frames_were_paced),
         cmocka_unit_test(a_benchmarks_paths_are_compared_whatever_their_own_lag),
         cmocka_unit_test(policies_are_compared_without_the_waves_that_a_csv_lacks),
         cmocka_unit_test(a_csv_saved_another_way_gives_the_same_figures),

@@ -152,6 +152,36 @@ TEST(the_finding_follows_the_data)
     results_free(&results);
 }
 
+// The display gives every path the same frame time, or by chance a shorter one to the slower path.
+static void add_paced_frames(struct results *results, struct settings pace, enum path_id path,
+                             double handoff_us)
+{
+    struct frame_record record = frame_of(path, path == PATH_GL ? 49900 : 50000);
+    record.settings.vsync = pace.vsync;
+    record.settings.sharing = pace.sharing;
+    record.times.render_to_present = record.times.post + handoff_us;
+    add_frames(results, record, 10);
+}
+
+TEST(paced_frames_are_compared_by_their_stages)
+{
+    static struct results results;
+    const struct settings paces[] = {{.vsync = true}, {.sharing.fps = 20}};
+    for (size_t i = 0; i < COUNT_OF(paces); i++) {
+        add_paced_frames(&results, paces[i], PATH_VULKAN, 4000);
+        assert_contains(results_finding(&results).headline, "takes 4.08 ms for a frame's stages");
+        add_paced_frames(&results, paces[i], PATH_GL, 32000);
+        assert_contains(
+            results_finding(&results).headline,
+            "vulkan is fastest, at 4.08 ms for a frame's stages, against 32.1 ms on gl");
+        assert_contains(results_finding(&results).notes,
+                        "is faster than OpenGL's here: 4.00 ms a hand-off against 32.0 ms");
+        add_paced_frames(&results, paces[i], PATH_INLINE, 4010);
+        assert_contains(results_finding(&results).headline, "vulkan and inline are level");
+        results_free(&results);
+    }
+}
+
 TEST(a_cold_first_frame_is_in_no_figure)
 {
     static struct results results;
@@ -244,6 +274,7 @@ int main(void)
         cmocka_unit_test(spread_is_half_the_range_of_the_rounds),
         cmocka_unit_test(brief_groups_make_way_for_new_ones),
         cmocka_unit_test(the_finding_follows_the_data),
+        cmocka_unit_test(paced_frames_are_compared_by_their_stages),
         cmocka_unit_test(a_cold_first_frame_is_in_no_figure),
         cmocka_unit_test(one_slow_frame_does_not_move_the_finding),
         cmocka_unit_test(charts_of_several_paths_share_an_axis),

@@ -90,16 +90,27 @@ static void set_workload(struct settings *settings, enum workload workload)
     settings->pass.rows = workload == WORKLOAD_POINTER;
 }
 
+// Every run has a --vsync, which means nothing with no screen. A run with no presenter had a
+// browser for its screen if it saved no picture and was no benchmark. A view's window is taken to
+// have had vsync, as it does by default.
+static bool had_vsync(const json_t *run, bool is_bench)
+{
+    const json_t *options = json_object_get(run, "options");
+    const json_t *vsync = json_object_get(options, "vsync");
+    if (has_text(run, "presenter", "offscreen"))
+        return json_is_true(vsync) && json_is_null(json_object_get(options, "output")) && !is_bench;
+    return vsync ? json_is_true(vsync) : json_is_string(json_object_get(run, "presenter"));
+}
+
 // What the description says of every frame. A view's has no options.
-static struct settings described_settings(const json_t *run)
+static struct settings described_settings(const json_t *run, bool is_bench)
 {
     const json_t *options = json_object_get(run, "options");
     struct settings settings = {
         .in_flight = (uint32_t)number_in(options, "in_flight", MAX_SLOTS),
         .lag = (uint32_t)number_in(options, "lag", MAX_SLOTS),
         .sharing.fps = (float)number_in(options, "fps", 1e6),
-        .vsync = json_is_true(json_object_get(options, "vsync")) &&
-                 !has_text(run, "presenter", "offscreen"),
+        .vsync = had_vsync(run, is_bench),
     };
     set_workload(&settings, !json_is_string(json_object_get(options, "image")) ? WORKLOAD_SCENE
                             : has_effects(options)                             ? WORKLOAD_EFFECTS
@@ -213,7 +224,7 @@ static enum status add_stretch(struct results *results, const struct row *first,
 
 static enum status add_rows(struct results *results, const struct rows *rows, const json_t *run)
 {
-    struct settings described = described_settings(run);
+    struct settings described = described_settings(run, rows->is_bench);
     const struct row *end = rows->all + rows->count;
     const struct row *comparison_end = rows->is_bench ? rows->all : end;
     results->is_replayed = true;

@@ -48,10 +48,7 @@ void chart_legend(FILE *html, const char *more)
 
 static double bar_length(const struct series *series)
 {
-    double stages = 0;
-    for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
-        stages += fmax(series_typical(series, stage), 0);
-    return fmax(stages, series_typical(series, MEASURE_FRAME));
+    return fmax(series_stages(series), series_typical(series, MEASURE_FRAME));
 }
 
 static bool is_off_scale(const struct group *group, enum path_id id)

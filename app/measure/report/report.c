@@ -115,11 +115,12 @@ static void write_group(FILE *html, const struct group *group, bool is_lead, boo
 static void write_groups(FILE *html, const struct results *results)
 {
     const struct group *lead = results_lead(results);
+    const bool has_timeline = !results->is_replayed && !results->lacks_timeline;
     if (lead)
-        write_group(html, lead, true, !results->is_replayed);
+        write_group(html, lead, true, has_timeline);
     for (const struct group *group = results->groups; group; group = group->next) {
         if (group != lead)
-            write_group(html, group, false, !results->is_replayed);
+            write_group(html, group, false, has_timeline);
     }
 }
 

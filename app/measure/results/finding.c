@@ -10,12 +10,18 @@ static double frame_us(const struct group *group, enum path_id id)
     return series_typical(group->series[id], MEASURE_FRAME);
 }
 
-static bool are_level(const struct group *group, enum path_id a, enum path_id b)
+// The two times are those of paths a and b.
+static bool are_level(const struct group *group, enum path_id a, enum path_id b, double a_us,
+                      double b_us)
 {
     const double spreads = tally_spread(series_rounds(group->series[a])) +
                            tally_spread(series_rounds(group->series[b]));
-    const double gap = fabs(frame_us(group, a) - frame_us(group, b));
-    return 100 * gap / fmin(frame_us(group, a), frame_us(group, b)) <= fmax(spreads, LEVEL_PERCENT);
+    return 100 * fabs(a_us - b_us) <= fmax(spreads, LEVEL_PERCENT) * fmin(a_us, b_us);
+}
+
+static const char *cost_unit(const struct group *group)
+{
+    return group_is_paced(group) ? "for a frame's stages" : "a frame";
 }
 
 static void tell_of_one(struct finding *finding, const struct group *group, enum path_id id)
@@ -37,8 +43,9 @@ static void tell_of_one(struct finding *finding, const struct group *group, enum
     enum measure dearest = MEASURE_RENDER;
     for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
         dearest = costs[stage] > costs[dearest] ? stage : dearest;
-    APPEND(finding->headline, "the %s path takes %s a frame, and its costliest stage is %s",
-           path_names[id], duration_text(frame_us(group, id)).text, stages[dearest]);
+    APPEND(finding->headline, "the %s path takes %s %s, and its costliest stage is %s",
+           path_names[id], duration_text(group_cost_us(group, id)).text, cost_unit(group),
+           stages[dearest]);
     // Over a few frames, most of one may have been made while the one before it was waited for.
     if (costs[dearest] <= frame_us(group, id))
         APPEND(finding->headline, ", at %s", duration_text(costs[dearest]).text);
@@ -48,14 +55,18 @@ static void tell_of_one(struct finding *finding, const struct group *group, enum
 static void tell_of_several(struct finding *finding, const struct group *group, enum path_id first,
                             enum path_id second)
 {
-    const double fastest = frame_us(group, first);
-    const double ratio = frame_us(group, second) / fastest;
+    const double fastest = group_cost_us(group, first), next = group_cost_us(group, second);
+    const double ratio = next / fastest;
     const struct phrase lead =
         ratio < 1.5 ? phrase("%.0f%% above", 100 * (ratio - 1)) : phrase("%.1f times", ratio);
-    if (are_level(group, first, second))
-        APPEND(finding->headline, "%s and %s are level, at %s and %s a frame.", path_names[first],
-               path_names[second], duration_text(fastest).text,
-               duration_text(frame_us(group, second)).text);
+    if (are_level(group, first, second, fastest, next))
+        APPEND(finding->headline, "%s and %s are level, at %s and %s %s.", path_names[first],
+               path_names[second], duration_text(fastest).text, duration_text(next).text,
+               cost_unit(group));
+    else if (group_is_paced(group))
+        APPEND(finding->headline, "%s is fastest, at %s %s, against %s on %s.", path_names[first],
+               duration_text(fastest).text, cost_unit(group), duration_text(next).text,
+               path_names[second]);
     else
         APPEND(finding->headline, "%s is fastest, at %s a frame: %s the frame rate of %s.",
                path_names[first], duration_text(fastest).text, lead.text, path_names[second]);
@@ -65,18 +76,22 @@ static void compare_apis(struct finding *finding, const struct group *group)
 {
     if (!group->series[PATH_VULKAN] || !group->series[PATH_GL])
         return;
-    const double vulkan = frame_us(group, PATH_VULKAN);
-    const double gl = frame_us(group, PATH_GL);
-    if (isnan(vulkan) || isnan(gl))
+    const bool is_paced = group_is_paced(group);
+    const enum measure measure = is_paced ? MEASURE_HANDOFF : MEASURE_FRAME;
+    const double vulkan = series_typical(group->series[PATH_VULKAN], measure);
+    const double gl = series_typical(group->series[PATH_GL], measure);
+    if (isnan(vulkan + gl + frame_us(group, PATH_VULKAN) + frame_us(group, PATH_GL)))
         return;
-    APPEND(finding->notes, "Vulkan's interop is %s OpenGL's here: %s a frame against %s",
-           are_level(group, PATH_VULKAN, PATH_GL) ? "no faster than"
-           : vulkan < gl                          ? "faster than"
-                                                  : "slower than",
-           duration_text(vulkan).text, duration_text(gl).text);
-    APPEND(finding->notes, ", with the CPU blocked for %s against %s.",
-           duration_text(series_typical(group->series[PATH_VULKAN], MEASURE_CPU)).text,
-           duration_text(series_typical(group->series[PATH_GL], MEASURE_CPU)).text);
+    APPEND(finding->notes, "Vulkan's interop is %s OpenGL's here: %s a %s against %s",
+           are_level(group, PATH_VULKAN, PATH_GL, vulkan, gl) ? "no faster than"
+           : vulkan < gl                                      ? "faster than"
+                                                              : "slower than",
+           duration_text(vulkan).text, is_paced ? "hand-off" : "frame", duration_text(gl).text);
+    if (!group->conditions.vsync) // The CPU's time would hold the wait for the display.
+        APPEND(finding->notes, ", with the CPU blocked for %s against %s",
+               duration_text(series_typical(group->series[PATH_VULKAN], MEASURE_CPU)).text,
+               duration_text(series_typical(group->series[PATH_GL], MEASURE_CPU)).text);
+    APPEND(finding->notes, ".");
 }
 
 static void add_note(struct finding *finding, const char *note)
@@ -99,9 +114,11 @@ struct finding group_finding(const struct group *group)
 
     compare_apis(&finding, group);
     if (group->conditions.sharing.fps > 0)
-        add_note(&finding, "The frame rate was held, so latency tells more than frame time.");
-    if (group->conditions.vsync)
-        add_note(&finding, "Vsync was on, so the display may have set the pace.");
+        add_note(&finding, "The frame rate was held, so the stages tell more than frame times.");
+    else if (group->conditions.vsync && conditions_are_known(&group->conditions))
+        add_note(&finding, "Vsync was on, so the stages tell more than frame times.");
+    else if (group->conditions.vsync)
+        add_note(&finding, "Vsync may have been on, so the stages tell more than frame times.");
     return finding;
 }
 

@@ -98,10 +98,20 @@ const struct group *results_lead(const struct results *results)
     return lead;
 }
 
+double group_cost_us(const struct group *group, enum path_id id)
+{
+    const struct series *series = group->series[id];
+    const double frame_us = series_typical(series, MEASURE_FRAME);
+    if (!group_is_paced(group) || isnan(frame_us))
+        return frame_us;
+    const double stages_us = series_stages(series) + fmax(series_typical(series, MEASURE_PASS), 0);
+    return stages_us > 0 ? stages_us : NAN;
+}
+
 static double rank_of(const struct group *group, enum path_id id)
 {
-    const double frame_us = series_typical(group->series[id], MEASURE_FRAME);
-    return id == PATH_SHADER || isnan(frame_us) ? INFINITY : frame_us;
+    const double cost_us = group_cost_us(group, id);
+    return id == PATH_SHADER || isnan(cost_us) ? INFINITY : cost_us;
 }
 
 struct ranking group_ranking(const struct group *group)

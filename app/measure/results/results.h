@@ -42,6 +42,7 @@ struct results {
     bool is_cut_short;                          // A benchmark that a signal or a failure ended.
     // From a CSV, which has no timeline, and of a group's effects and sharing only their kind.
     bool is_replayed;
+    bool lacks_timeline; // CUDA's work may not have been placed on the host's clock.
 };
 
 enum status results_add(struct results *results, const struct frame_record *record);
@@ -57,6 +58,16 @@ struct group *results_find(const struct results *results, const struct settings 
 
 // The one that the finding is about, or NULL if there are none.
 const struct group *results_lead(const struct results *results);
+
+// Whether a display, a browser or --fps set the time from frame to frame.
+static inline bool group_is_paced(const struct group *group)
+{
+    return group->conditions.vsync || group->conditions.sharing.fps > 0;
+}
+
+// What paths are compared by: the frame time, or in a paced group, the sum of the stages. It is NAN
+// for a path with no frame time.
+double group_cost_us(const struct group *group, enum path_id id);
 
 // A group's paths, fastest first. The floor and those with no frame time come last.
 struct ranking {

@@ -80,3 +80,11 @@ double series_typical(const struct series *series, enum measure measure)
     return series->sample[0].settings.lag > 0 ? series_mean(series, measure)
                                               : series_percentile(series, measure, 50);
 }
+
+double series_stages(const struct series *series)
+{
+    double sum = 0;
+    for (enum measure stage = MEASURE_RENDER; stage <= MEASURE_PRESENT; stage++)
+        sum += fmax(series_typical(series, stage), 0);
+    return sum;
+}

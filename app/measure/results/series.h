@@ -52,5 +52,8 @@ static inline double series_percentile(const struct series *series, enum measure
 // What the finding, the table and the bars give: the median, or for frames in bursts the mean.
 double series_typical(const struct series *series, enum measure measure);
 
+// The sum of the typical render, effects, hand-off and present, of those that were measured.
+double series_stages(const struct series *series);
+
 // Of the mean frame time of each of the benchmark's rounds.
 struct tally series_rounds(const struct series *series);
