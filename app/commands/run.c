@@ -22,6 +22,7 @@ static void give_up(void *context)
     notice("%s", failure_take());
     run->recorder.results.is_cut_short = options_are_for_bench(&run->options);
     recorder_close(&run->recorder);
+    recorder_close(&run->key_report);
     interrupt_pass_on();
     _exit(STATUS_FAILED);
 }
@@ -153,6 +154,7 @@ enum status run_close(struct run *run, enum status status)
     if (has_failed && failure_is_pending())
         notice("%s", failure_take());
     status = first_failure(status, recorder_close(&run->recorder));
+    status = first_failure(status, recorder_close(&run->key_report));
     if (has_failed) { // Neither API may ever become idle.
         watchdog_stop();
         interrupt_set_deadline(TEARDOWN_SECONDS, status);

@@ -26,6 +26,7 @@ struct run {
     struct viewer viewer; // Only in a window.
     struct snapshot snapshot;
     struct recorder recorder;
+    struct recorder key_report; // Of the frames since C was pressed. It is zeroed between captures.
     struct summary summary;
 };
 

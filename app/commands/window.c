@@ -4,14 +4,6 @@
 #include "engine/changes.h"
 #include "files/screenshot.h"
 
-static enum status on_frame(void *context, const struct frame_record *record)
-{
-    struct run *run = context;
-    TRY(run_record(run, record));
-    run->viewer.is_capturing = timings_are_open(&run->recorder.timings); // A failed write ends it.
-    return STATUS_OK;
-}
-
 static enum status save_next_frame(struct run *run)
 {
     TRY(viewer_make_frame(&run->viewer, (struct frame_request){0}));
@@ -39,6 +31,20 @@ static enum status take_screenshot(struct run *run)
     return engine_change(run->engine, settings, NULL);
 }
 
+// If C began the capture, this saves its report and says where.
+static void end_report(struct run *run)
+{
+    struct recorder *recorder = &run->key_report;
+    const bool has_frames = !results_are_empty(&recorder->results);
+    struct file_name name = {0};
+    APPEND(name.text, "%s", recorder->report.name);
+    if (recorder_close(recorder) != STATUS_OK)
+        hud_say(&run->viewer.hud, recorder->first_loss);
+    else if (has_frames)
+        engine_tell(run->engine, "wrote the report to %s", name.text);
+    *recorder = (struct recorder){0};
+}
+
 static void end_capture(struct run *run)
 {
     const unsigned long long rows = run->recorder.timings.writer.frame_count;
@@ -49,18 +55,31 @@ static void end_capture(struct run *run)
     else
         engine_tell(run->engine, "wrote the times of %llu frame%s to %s", rows,
                     rows == 1 ? "" : "s", run->options.captures.timings);
+    end_report(run);
+}
+
+static enum status open_capture(struct run *run)
+{
+    char *csv = run->capture_name.text;
+    unused_name(csv, sizeof run->capture_name.text,
+                (const char *[]){".csv", ".run.json", ".html", NULL});
+    const struct phrase report = phrase("%.*s.html", (int)strcspn(csv, "."), csv);
+    run->options.captures.timings = csv;
+    TRY(timings_open(&run->recorder.timings, csv));
+    TRY(run_describe(run));
+    TRY(recorder_open(&run->key_report, (struct capture_names){.report = report.text}, false));
+    run->key_report.results.lacks_timeline = true;
+    return recorder_describe(&run->key_report, json_incref(run->recorder.timings.run));
 }
 
 static void begin_capture(struct run *run)
 {
-    char *name = run->capture_name.text;
-    unused_name(name, sizeof run->capture_name.text, (const char *[]){".csv", ".run.json", NULL});
-    run->options.captures.timings = name;
-    if (timings_open(&run->recorder.timings, name) == STATUS_OK && run_describe(run) == STATUS_OK) {
-        engine_tell(run->engine, "capturing timings until C is pressed again");
+    if (open_capture(run) == STATUS_OK) {
+        engine_tell(run->engine, "capturing timings; press C again for the report");
     } else {
         timings_close(&run->recorder.timings);
         engine_tell(run->engine, "%s", failure_take());
+        end_report(run);
     }
 }
 
@@ -73,6 +92,18 @@ static enum status toggle_capture(void *context)
     else
         begin_capture(run);
     run->viewer.is_capturing = timings_are_open(&run->recorder.timings);
+    return STATUS_OK;
+}
+
+static enum status on_frame(void *context, const struct frame_record *record)
+{
+    struct run *run = context;
+    TRY(run_record(run, record));
+    TRY(recorder_add(&run->key_report, record));
+    if (run->viewer.is_capturing && !timings_are_open(&run->recorder.timings)) { // A write failed.
+        run->viewer.is_capturing = false;
+        end_report(run);
+    }
     return STATUS_OK;
 }
 
@@ -106,5 +137,8 @@ enum status command_window(struct run *run)
                                      : viewer_make_frame(viewer, (struct frame_request){0}));
         viewer->wants_screenshot = false;
     }
-    return engine_finish(run->engine, NULL);
+    TRY(engine_finish(run->engine, NULL));
+    if (output_file_is_claimed(&run->key_report.report))
+        end_capture(run);
+    return STATUS_OK;
 }

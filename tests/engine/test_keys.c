@@ -194,7 +194,16 @@ TEST(a_capture_starts_and_stops)
     window_await_message("baton-001.png");
     window_press("c");
     window_await_message("to baton-001.csv");
-    free(window_quit());
+    window_await_message("wrote the report to baton-001.html");
+    window_press("v c p");
+    window_await_message("baton-002.png");
+    char *log = window_quit(); // That ends the second capture.
+    assert_contains(log, "wrote the report to baton-002.html");
+    free(log);
+    // Each report has the frames of its own capture, and no others.
+    assert_runs("grep -q '<h1>On a picture with effects at 700x400, the cpu path' baton-001.html");
+    assert_runs("grep -q 'Vsync was on' baton-001.html && ! grep -q 'Vsync was on' baton-002.html");
+    assert_runs("grep -c '<h1>' baton-002.html && test ! -e first.html");
     assert_runs("grep -Eq '^[1-9][0-9]*,cpu,700,400(,[0-9.]+){8}$' baton-001.csv");
     assert_runs("head -1 first.csv | cmp - <(head -1 baton-001.csv)");
     assert_runs("grep -q '\"bloom\": 0.04' baton-001.run.json");
