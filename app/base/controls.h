@@ -1,4 +1,4 @@
-// A view's title, status text, sliders, checkboxes and buttons, as data.
+// A screen's title, status text, sliders, checkboxes and buttons, as data.
 #pragma once
 
 #include <pthread.h>

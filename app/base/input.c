@@ -7,24 +7,22 @@
 
 static void touch_control(struct input *input, bool is_press)
 {
-    const struct box *row = &input->control_rows;
+    const struct box *row = &input->control_rows.first;
     controls_touch(input->controls, input->held_control - 1,
                    (input->pointer_x - row->x) / (row->width - 1), is_press);
 }
 
-// From 1, or 0 for none.
-static int control_under_pointer(const struct input *input)
+int input_row_under_pointer(const struct input *input, struct click_rows rows)
 {
-    const struct box *row = &input->control_rows;
+    const struct box *row = &rows.first;
     const double x = input->pointer_x - row->x, y = input->pointer_y - row->y;
-    const bool is_on_one =
-        x >= 0 && x < row->width && y >= 0 && y < input->control_count * row->height;
+    const bool is_on_one = x >= 0 && x < row->width && y >= 0 && y < rows.count * row->height;
     return is_on_one ? 1 + (int)y / row->height : 0;
 }
 
 bool input_is_on_control(const struct input *input)
 {
-    return input->held_control || control_under_pointer(input);
+    return input->held_control || input_row_under_pointer(input, input->control_rows);
 }
 
 static void move_pointer(struct input *input, double x, double y)
@@ -66,22 +64,32 @@ static void turn_wheel(struct input *input, double notches)
                              fmod(input->pointer_y, grid->pitch.height) / grid->cell.height});
 }
 
+static void queue_key(struct input *input, struct event event)
+{
+    input->needs_frame = true;
+    if (input->event_count < MAX_EVENTS)
+        input->events[input->event_count++] = event;
+}
+
 static void press_key(struct input *input, const struct event *event)
 {
     input->keys_down[event->which] = event->is_down;
     input->key_presses[event->which] += event->is_down && !event->is_repeat;
-    input->needs_frame |= event->is_down;
-    if (event->is_down && input->event_count < MAX_EVENTS)
-        input->events[input->event_count++] = *event;
+    if (event->is_down)
+        queue_key(input, *event);
 }
 
 static void press_button(struct input *input, const struct event *event)
 {
     input->needs_frame |= input->held_control != 0;
+    const bool is_click = event->which == 0 && event->is_down;
+    const int path_row = input_row_under_pointer(input, input->path_rows);
     if (event->which == 0)
-        input->held_control = event->is_down ? control_under_pointer(input) : 0;
-    if (event->which == 0 && input->held_control)
+        input->held_control = is_click ? input_row_under_pointer(input, input->control_rows) : 0;
+    if (is_click && input->held_control)
         touch_control(input, true);
+    else if (is_click && path_row)
+        queue_key(input, (struct event){EVENT_KEY, '0' + path_row, .is_down = true});
     else
         input->buttons_down[event->which] = event->is_down;
 }

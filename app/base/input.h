@@ -47,6 +47,12 @@ struct event {
     char name[16];
 };
 
+// Rows that take a click, as they were last painted: the first one's place, with the rest under it.
+struct click_rows {
+    struct box first;
+    int count;
+};
+
 struct input {
     // What a drag and the wheel move. The screen's owner sets these.
     struct camera *camera;
@@ -54,8 +60,8 @@ struct input {
     bool moves_image;
     struct grid grid; // Of the images.
     struct controls *controls;
-    struct box control_rows; // The first control's place, with the others under it,
-    int control_count;       // as they were last painted.
+    struct click_rows control_rows;
+    struct click_rows path_rows; // A click on one of these presses the path's number key.
     // It may be NULL. It gets each press and turn of the wheel that no control has taken.
     void (*on_event)(void *context, const struct event *event);
     void *context;
@@ -84,5 +90,8 @@ struct input {
 
 void input_add(struct input *input, struct event event);
 
-// Whether the pointer is over one, or holds one.
+// Counted from 1, or 0 for none.
+int input_row_under_pointer(const struct input *input, struct click_rows rows);
+
+// Whether the pointer is over a control, or holds one.
 bool input_is_on_control(const struct input *input);

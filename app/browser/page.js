@@ -115,11 +115,17 @@ function addControl(control, index) {
     return update;
 }
 
+function removeControls() {
+    element("#controls").textContent = "";
+    updates = [];
+}
+
 /** @param {State} state */
 function takeState(state) {
     document.title = state.title;
     element("#text").textContent = state.text;
     element("#values").textContent = state.underPointer;
+    if (state.controls.length < updates.length) removeControls();
     state.controls.forEach((control, index) => {
         updates[index] = updates[index] || addControl(control, index);
         updates[index](control);
@@ -266,8 +272,7 @@ function connect() {
     own.binaryType = "arraybuffer";
     own.onopen = () => {
         say("");
-        element("#controls").textContent = "";
-        updates = [];
+        removeControls();
         tellSize();
     };
     own.onmessage = ({ data }) => {

@@ -35,6 +35,13 @@ enum status change_effects(struct engine *engine, struct effects effects)
     return change_on_this_path(engine, settings);
 }
 
+enum status change_vsync(struct engine *engine, bool vsync)
+{
+    struct settings settings = engine_settings(engine);
+    settings.vsync = vsync;
+    return change_on_this_path(engine, settings);
+}
+
 enum status change_path_quietly(struct engine *engine, enum path_id id, const char **refusal)
 {
     struct settings settings = engine_settings(engine);

@@ -7,6 +7,7 @@
 
 enum status change_size(struct engine *engine, struct extent size);
 enum status change_effects(struct engine *engine, struct effects effects);
+enum status change_vsync(struct engine *engine, bool vsync);
 enum status change_path(struct engine *engine, enum path_id id);
 // The same, with the refusal left to the caller, as engine_change leaves it.
 enum status change_path_quietly(struct engine *engine, enum path_id id, const char **refusal);

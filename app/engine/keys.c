@@ -102,13 +102,10 @@ static enum status toggle_capture(struct viewer *viewer, int key)
 
 static enum status change_screen(struct viewer *viewer, int key)
 {
-    struct settings settings = engine_settings(viewer->engine);
-    if (key == 'f') {
-        display_toggle_full_screen(&viewer->display);
-        return STATUS_OK;
-    }
-    settings.vsync ^= true;
-    return engine_change(viewer->engine, settings, NULL);
+    if (key == 'v')
+        return change_vsync(viewer->engine, !engine_settings(viewer->engine).vsync);
+    display_toggle_full_screen(&viewer->display);
+    return STATUS_OK;
 }
 
 // For what is read before each frame.
@@ -163,7 +160,7 @@ static const struct binding_row {
     {{"R", "range from the extremes"}, {'r'}, .act = set_flag, .when = WITH_IMAGES},
     {{"0", "fit it all in again"}, {'0'}, .act = set_flag, .when = WITH_ZOOM},
     {{"P", "save a picture"}, {'p'}, .act = set_flag},
-    {{"C", "capture timings, or stop"}, {'c'}, .act = toggle_capture, .when = NOT_IN_VIEWS},
+    {{"C", "capture a report, or stop"}, {'c'}, .act = toggle_capture, .when = NOT_IN_VIEWS},
     {{"V", "vsync"}, {'v'}, .act = change_screen},
     {{"F", "full screen"}, {'f'}, .act = change_screen, .when = IN_WINDOW},
     {{"H", "hide the HUD"}, {'h'}, .act = set_flag},

@@ -32,9 +32,14 @@ enum status viewer_open(struct viewer *viewer, const struct viewer_params *param
     viewer->display.params = params->window;
     viewer->display.input.camera = &viewer->camera;
     keys_set_first_values(viewer, &engine.settings.effects);
+    if (!params->is_view) {
+        TRY(program_controls_open(&viewer->program_controls, &engine.settings));
+        viewer->params.server.controls = &viewer->program_controls.shared;
+        viewer->display.input.controls = &viewer->program_controls.shared;
+    }
 
     if (params->server.address) {
-        TRY(server_open(&params->server, &viewer->remote.server));
+        TRY(server_open(&viewer->params.server, &viewer->remote.server));
         viewer->remote.tab = (struct tab){engine.settings.size, 1};
         viewer->display.refresh_rate = REMOTE_RATE;
         engine.setup.has_paced_screen = !params->is_headless;
@@ -56,6 +61,7 @@ void viewer_close(struct viewer *viewer)
     remote_close(&viewer->remote);
     display_close(&viewer->display);
     hud_destroy(&viewer->hud);
+    program_controls_close(&viewer->program_controls);
 }
 
 // The size that frames should have, and how large text is in them.
@@ -86,9 +92,11 @@ static enum status paint_hud(struct viewer *viewer)
         .notes = &viewer->notes,
         .controls = &viewer->controls,
         .input = &viewer->display.input,
+        .is_program = !viewer->params.is_view,
         .shows_panel = viewer->params.shows_panel,
         .is_paused = viewer->is_paused,
         .is_capturing = viewer->is_capturing,
+        .is_measuring = viewer->comparison.is_running,
     };
     const struct path_state running = engine_path(viewer->engine, contents.settings.path);
     contents.gpu = running.gpu          ? running.gpu->name
@@ -102,7 +110,7 @@ static enum status paint_hud(struct viewer *viewer)
         keys_describe(viewer, &contents);
     TRY(hud_paint(&viewer->hud, &contents));
     viewer->display.input.control_rows = viewer->hud.control_rows;
-    viewer->display.input.control_count = contents.is_in_page ? 0 : viewer->controls.count;
+    viewer->display.input.path_rows = viewer->hud.path_rows;
     return STATUS_OK;
 }
 
@@ -126,7 +134,7 @@ void viewer_poll_remote(struct viewer *viewer)
 
 enum status viewer_take_input(struct viewer *viewer)
 {
-    if (viewer_wants_frame(viewer)) { // What can be done before the wait is.
+    if (viewer_wants_frame(viewer)) { // Paint the HUD before waiting, so that it adds no input lag.
         if (hud_is_due(&viewer->hud) && !hud_is_hurried(&viewer->hud))
             TRY(paint_hud(viewer));
         TRY(engine_await_turn(viewer->engine));
@@ -138,6 +146,10 @@ enum status viewer_take_input(struct viewer *viewer)
     if (viewer->display.shown)
         TRY(window_poll(viewer->display.shown));
     TRY(keys_apply(viewer));
+    if (!viewer->params.is_view) {
+        TRY(program_controls_apply(viewer));
+        TRY(comparison_step(&viewer->comparison, viewer->engine, &viewer->hud.history));
+    }
     return viewer_wants_frame(viewer) ? STATUS_OK : engine_finish(viewer->engine, NULL);
 }
 
@@ -189,6 +201,10 @@ enum status viewer_make_frame(struct viewer *viewer, struct frame_request reques
     struct input *input = &viewer->display.input;
     if (input->controls && controls_copy_if_changed(input->controls, &viewer->controls))
         hud_hurry(&viewer->hud);
+    if (!viewer->params
+             .is_view) // The program's controls go with the HUD, and make way for the help.
+        viewer->controls.count =
+            viewer->params.shows_panel && !viewer->shows_help ? PROGRAM_CONTROL_COUNT : 0;
     TRY(follow_screen(viewer));
     const double now = clock_us();
     const double step = fmin((now - viewer->stepped_at) / 1e6, LONGEST_STEP_SECONDS);

@@ -1,9 +1,11 @@
 // A screen on the engine, which is a window or a browser, with the HUD, the camera and the keys.
 #pragma once
 
+#include "engine/comparison.h"
 #include "engine/engine.h"
 #include "engine/hud/hud.h"
 #include "engine/live_kernel.h"
+#include "engine/program_controls.h"
 #include "engine/remote.h"
 #include "gpu/window/display.h"
 
@@ -29,6 +31,10 @@ struct viewer {
     struct remote remote;
     struct hud hud;
     struct camera camera;
+
+    // These are the program's.
+    struct program_controls program_controls;
+    struct comparison comparison;
 
     // These are a view's. It gives its controls to the display's input.
     struct hud_notes notes;

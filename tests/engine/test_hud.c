@@ -1,6 +1,6 @@
 // The HUD's figures and text, and the times that it must stay out of.
-#include "engine/hud/canvas.h"
-#include "engine/hud/history.h"
+#include "engine/hud/graph.h"
+#include "engine/hud/hud.h"
 #include "gpu/gpu_clock.h"
 #include "support/test.h"
 
@@ -89,6 +89,76 @@ TEST(the_font_draws_every_printable_character)
     font_close(&font);
 }
 
+// Whether the panel has these pixels anywhere.
+static bool panel_says(struct hud *hud, struct colour colour, const char *text)
+{
+    struct font *font = &hud->fonts.body;
+    const struct box box = {0, 0, text_length(text) * font->cell_width, font->line_height};
+    struct overlay wanted = {0};
+    struct canvas words;
+    assert_ok(canvas_add(&wanted, box, COLOUR_PANEL, &words));
+    canvas_write(words, font, box, colour, text);
+
+    const struct extent panel = hud->overlay.patches[0].size;
+    int rows = 0; // That match.
+    for (size_t at = 0; rows < box.height && at < (size_t)panel.width * (panel.height - box.height);
+         at++) {
+        rows = 0;
+        while (rows < box.height &&
+               !memcmp(&hud->overlay.pixels[at + (size_t)rows * panel.width],
+                       &words.pixels[(size_t)rows * box.width], box.width * sizeof *words.pixels))
+            rows++;
+    }
+    free(wanted.pixels);
+    return rows == box.height;
+}
+
+TEST(the_programs_first_hud_says_what_to_do_and_takes_clicks)
+{
+    static struct hud hud;
+    static struct input input;
+    static const struct control_list controls = {.count = 1};
+    struct hud_contents contents = {
+        .settings.size = {1280, 720},
+        .refusals = {"", "", "", "", ""},
+        .gpu = "",
+        .cuda_gpu = "",
+        .standing_message = "",
+        .notes = &(struct hud_notes){0},
+        .controls = &controls,
+        .input = &input,
+        .is_program = true,
+        .shows_panel = true,
+    };
+    assert_ok(hud_paint(&hud, &contents));
+    assert_true(panel_says(&hud, COLOUR_ACCENT, "Press Tab") &&
+                panel_says(&hud, COLOUR_ACCENT, "CUDA"));
+    assert_true(panel_says(&hud, stage_colours[STAGE_EFFECTS], "effects"));
+    assert_int_equal(hud.control_rows.count, 1);
+
+    const struct box row = hud.path_rows.first;
+    input.path_rows = hud.path_rows;
+    for (int i = -1; i <= PATH_COUNT; i++) { // The first and the last miss the table.
+        input_add(&input, (struct event){EVENT_POINTER, .x = row.x, .y = row.y + i * row.height});
+        input_add(&input, (struct event){EVENT_BUTTON, .is_down = true});
+        assert_int_equal(input.buttons_down[0], i < 0 || i == PATH_COUNT);
+        input_add(&input, (struct event){EVENT_BUTTON, .is_down = false});
+    }
+    assert_int_equal(input.event_count, PATH_COUNT);
+    for (int i = 0; i < PATH_COUNT; i++)
+        assert_int_equal(input.events[i].which, '1' + i);
+
+    contents.settings.size.width = 600; // The controls would cover the panel.
+    assert_ok(hud_paint(&hud, &contents));
+    assert_int_equal(hud.control_rows.count, 0);
+
+    contents.is_program = false;
+    assert_ok(hud_paint(&hud, &contents));
+    assert_true(hud.control_rows.count == 1 && hud.path_rows.count == 0);
+    assert_false(panel_says(&hud, COLOUR_ACCENT, "Press Tab"));
+    hud_destroy(&hud);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -96,6 +166,7 @@ int main(void)
         cmocka_unit_test(the_overlay_is_in_no_stage),
         cmocka_unit_test(text_is_counted_and_wrapped_in_characters),
         cmocka_unit_test(the_font_draws_every_printable_character),
+        cmocka_unit_test(the_programs_first_hud_says_what_to_do_and_takes_clicks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

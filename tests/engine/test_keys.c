@@ -1,6 +1,8 @@
 // The keys and the HUD in the real window, on lavapipe.
 #include <unistd.h>
 
+#include "base/text.h"
+#include "engine/program_controls.h"
 #include "support/desktop.h"
 #include "support/drop.h"
 #include "support/shell.h"
@@ -22,9 +24,10 @@ static bool is_bare(struct image image)
     return shows_quarters(image) && !shows_hud(image);
 }
 
+// Only the help reaches below the panel and the controls.
 static bool has_help(struct image image)
 {
-    return count_accent_pixels(image, WIDTH / 2, 0, WIDTH, HEIGHT) > 100;
+    return count_accent_pixels(image, WIDTH / 2, HEIGHT * 3 / 4, WIDTH, HEIGHT) > 100;
 }
 
 static bool has_no_help(struct image image)
@@ -169,6 +172,37 @@ TEST(blur_lut_and_sharpening_keys_match_their_options)
     free(window_quit());
 }
 
+// In a window that is 900 wide, each control's row runs from 664 to 887.
+static void click_control(enum program_control id, int along)
+{
+    window_do(phrase("mousemove --window $WINDOW %d %u click 1", 664 + along, 24 + 26 * id).text);
+}
+
+TEST(sliders_match_their_options)
+{
+    assert_runs("rm -f baton-*");
+    write_scene_hdr("scene.hdr", 900, 400);
+    window_launch("scene.hdr");
+    window_await(900, 400, shows_hud);
+    click_control(PROGRAM_EXPOSURE, 0);
+    click_control(PROGRAM_BLOOM, 223);
+    click_control(PROGRAM_BLUR, 10);
+    click_control(PROGRAM_SHARPEN, 223);
+    assert_same_as_render(screenshot_after("v", 1),
+                          "scene.hdr --exposure -6 --bloom 1 --blur gauss:3 --sharpen 1");
+
+    for (enum program_control id = PROGRAM_BLOOM; id <= PROGRAM_SHARPEN; id++)
+        click_control(id, 0);
+    click_control(PROGRAM_AUTO_EXPOSURE, 0); // Last, or it would start from the blurred frame.
+    assert_same_as_render(screenshot_after("v", 2), "scene.hdr --bloom 0");
+    assert_same_as_render(screenshot_after("e b g h", 3),
+                          "scene.hdr --exposure -6 --bloom 1 --blur box:3");
+    click_control(PROGRAM_BLUR, 0); // It is hidden now.
+    assert_same_as_render(screenshot_after("v", 4),
+                          "scene.hdr --exposure -6 --bloom 1 --blur box:3");
+    free(window_quit());
+}
+
 TEST(pause_stops_the_scene)
 {
     assert_runs("rm -f baton-*");
@@ -265,6 +299,7 @@ int main(void)
         cmocka_unit_test_teardown(effect_keys_match_their_options_and_screenshots_have_no_hud,
                                   window_kill),
         cmocka_unit_test_teardown(a_picture_zooms_but_is_saved_whole, window_kill),
+        cmocka_unit_test_teardown(sliders_match_their_options, window_kill),
         cmocka_unit_test_teardown(pause_stops_the_scene, window_kill),
         cmocka_unit_test_teardown(a_capture_starts_and_stops, window_kill),
         cmocka_unit_test_teardown(a_file_that_cannot_be_written_is_a_message, window_kill),

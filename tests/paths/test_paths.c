@@ -1,4 +1,5 @@
 // The gl and copy paths and the switches between paths, on the stand-in CUDA driver.
+#include "base/json.h"
 #include "support/bench.h"
 #include "support/captures.h"
 #include "support/desktop.h"
@@ -168,6 +169,32 @@ TEST(keys_switch_paths_and_windows)
     free(log);
 }
 
+TEST(a_click_picks_a_path_and_the_button_measures_all_that_are_available)
+{
+    window_launch("quarters.png --plain --size 900x400 --json all.json");
+    check_window_shows("copy", 900, 400);
+    window_do("mousemove --window $WINDOW 100 214 click 1");
+    check_window_shows("gl", 900, 400);
+    window_do("mousemove --window $WINDOW 800 24 click 1");
+    window_await_message("measured every available path");
+    check_window_shows("gl", 900, 400);
+    free(window_quit());
+
+    json_t *results = json_load_file("all.json", 0, NULL);
+    json_t *paced = NULL, *measured = NULL;
+    int had_vsync = 0, has_vsync = 1;
+    assert_int_equal(json_unpack(results, "{s:[{s:b, s:o}, {s:b, s:o}!]}", "groups", "vsync",
+                                 &had_vsync, "paths", &paced, "vsync", &has_vsync, "paths",
+                                 &measured),
+                     0);
+    assert_true(had_vsync && !has_vsync);
+    assert_int_equal(json_array_size(paced), 2);
+    assert_int_equal(json_array_size(measured), 3);
+    for (size_t i = 0; i < 3; i++)
+        assert_true(json_number_value(json_object_get(json_array_get(measured, i), "p50_us")) > 0);
+    json_decref(results);
+}
+
 TEST(one_opengl_window_serves_both_apis)
 {
     window_launch("quarters.png --plain --size 700x500 --path gl --present readback");
@@ -213,6 +240,8 @@ int main(void)
         cmocka_unit_test(bench_runs_every_workload_on_every_path),
         cmocka_unit_test(bench_fails_on_wrong_pixels),
         cmocka_unit_test_teardown(keys_switch_paths_and_windows, window_kill),
+        cmocka_unit_test_teardown(
+            a_click_picks_a_path_and_the_button_measures_all_that_are_available, window_kill),
         cmocka_unit_test_teardown(one_opengl_window_serves_both_apis, window_kill),
         cmocka_unit_test_teardown(gl_window_shows_resizes_and_quits, window_kill),
         cmocka_unit_test(prime_offload_is_asked_for_unless_the_user_has_chosen),

@@ -139,6 +139,38 @@ class Page(unittest.TestCase):
                 ActionChains(self.browser, 0).send_keys(Keys.ESCAPE, Keys.TAB).perform()
         until(lambda: "has gone" in self.find("#notice").text)
 
+    def test_the_programs_controls_measure_the_paths_and_follow_its_keys(self):
+        def values():
+            return self.browser.execute_script(
+                "return [...document.querySelectorAll('input')]"
+                ".map((each) => each.type === 'range' ? Number(each.value) : each.checked)"
+            )
+
+        def press(key):
+            ActionChains(self.browser, 0).send_keys(key).perform()
+
+        with tempfile.TemporaryDirectory() as folder:
+            PIL.Image.new("RGB", (8, 8)).save(f"{folder}/black.png")
+            with program("black.png", "--serve", "0", cwd=folder) as (process, url):
+                self.visit(url, 900, 400)
+                until(lambda: values() == [True, False, 0, 0, 0, 0])
+                press("g")
+                until(lambda: values() == [True, False, 0, 0, 8, 0])
+                press("gggh")
+                until(lambda: values() == [])
+                press("h")
+                until(lambda: values() == [True, False, 0, 0, 0, 0])
+
+                click = ActionChains(self.browser, 0)
+                click.w3c_actions.pointer_action.move_to_location(100, 250).click()
+                click.perform()
+                until(lambda: self.browser.title == "Baton: copy path")
+                self.find("aside button").click()
+                for path in ("cpu", "vulkan", "gl", "inline", "copy"):
+                    until(lambda path=path: self.browser.title == f"Baton: {path} path")
+                self.assertIn("measured every", next(x for x in process.stderr if "measur" in x))
+                self.assertEqual(values(), [False, False, 0, 0, 0, 0])
+
     def test_controls_and_keys_reach_python_and_markup_stays_text(self):
         def ask():
             return window.slider(MARKUP, 1, 9, 3), window.checkbox("on"), window.button("go")

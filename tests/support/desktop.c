@@ -202,12 +202,13 @@ bool shows_hud(struct image image)
     return count_accent_pixels(image, 0, 0, 120, 50) > 20;
 }
 
-// The HUD covers the upper left.
+// The HUD's panel covers the upper left, and its controls the upper right.
 static bool shows_quarters_and_hud(struct image image)
 {
     const int offset = image.height / 4;
-    const uint8_t *blue = image_pixel(image, image.width / 2 - offset, image.height * 3 / 4);
-    const uint8_t *green = image_pixel(image, image.width / 2 + image.height * 9 / 20, offset);
+    const uint8_t *blue = image_pixel(image, image.width / 2 - offset, image.height * 7 / 8);
+    const uint8_t *green =
+        image_pixel(image, image.width / 2 + image.height * 9 / 20, image.height * 12 / 25);
     return shows_hud(image) && !memcmp(blue, (uint8_t[]){0, 0, 255}, 3) &&
            !memcmp(green, (uint8_t[]){0, 255, 0}, 3);
 }

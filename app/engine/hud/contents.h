@@ -28,7 +28,8 @@ struct hud_contents {
     const struct input *input;
     uint32_t green_sms;
     bool is_in_page; // Which has the controls, the text and the pointer's values itself.
-    bool shows_panel, is_paused, is_capturing;
+    bool is_program; // A view leaves every click on the panel to its caller.
+    bool shows_panel, is_paused, is_capturing, is_measuring;
     struct hud_help help[32]; // Empty unless the help is open.
     int help_count;
 };

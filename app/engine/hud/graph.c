@@ -11,7 +11,7 @@
 // From Okabe and Ito's palette, which stays distinct with colour blindness.
 const struct colour stage_colours[STAGE_COUNT] = {
     [STAGE_RENDER] = {86, 180, 233, 255},   [STAGE_PASS] = {240, 228, 66, 255},
-    [STAGE_POST] = {0, 190, 138, 255},      [STAGE_HANDOFF] = {230, 159, 0, 255},
+    [STAGE_EFFECTS] = {0, 190, 138, 255},   [STAGE_HANDOFF] = {230, 159, 0, 255},
     [STAGE_PRESENT] = {204, 121, 167, 255},
 };
 static const struct colour idle_colour = {120, 126, 140, 130};

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SUMMARY_SPAN_US 2e6
-
 // After a restart, the first frame's time holds the stall, and the second may be unusually short.
 #define FRAMES_TO_SETTLE 2
 
@@ -19,7 +17,7 @@ void history_add(struct history *history, enum path_id path, const struct stage_
         .frame = (float)times->since_previous,
         .stages[STAGE_RENDER] = (float)times->render,
         .stages[STAGE_PASS] = (float)fmax(times->pass, 0),
-        .stages[STAGE_POST] = (float)times->post,
+        .stages[STAGE_EFFECTS] = (float)times->post,
         .stages[STAGE_HANDOFF] = (float)handoff_time(times),
         .stages[STAGE_PRESENT] = (float)times->present,
     };

@@ -5,12 +5,13 @@
 #include "measure/frame_record.h"
 
 #define HISTORY_FRAMES 2048
+#define SUMMARY_SPAN_US 2e6
 
 // In the order that a frame passes through them; the hand-off is on both sides of the effects.
 enum stage {
     STAGE_RENDER,
     STAGE_PASS, // It has a column only where there is one.
-    STAGE_POST,
+    STAGE_EFFECTS,
     STAGE_HANDOFF,
     STAGE_PRESENT,
     STAGE_COUNT,

@@ -140,6 +140,20 @@ static enum status paint_text(struct hud *hud, const struct hud_contents *conten
     return STATUS_OK;
 }
 
+static enum status paint_controls(struct hud *hud, const struct hud_contents *contents)
+{
+    const struct click_rows rows = widgets_place(&hud->fonts, contents);
+    const struct box *table = &hud->path_rows.first;
+    // The program's controls go with its panel, and only where there is room beside it.
+    if (contents->is_program &&
+        (hud->path_rows.count == 0 || rows.first.x < table->x + table->width))
+        return STATUS_OK;
+    hud->control_rows = rows;
+    TRY(widgets_paint(&hud->overlay, &hud->fonts, contents, rows.first));
+    return paint_text(hud, contents, contents->controls->text,
+                      rows.first.y + rows.count * rows.first.height, false);
+}
+
 enum status hud_paint(struct hud *hud, const struct hud_contents *contents)
 {
     const double now = clock_us();
@@ -147,6 +161,7 @@ enum status hud_paint(struct hud *hud, const struct hud_contents *contents)
     hud->overlay.patch_count = 0;
     hud->overlay.pixel_count = 0;
     hud->overlay.version++;
+    hud->control_rows = hud->path_rows = (struct click_rows){0};
     TRY(fit_fonts(hud, contents));
 
     const int space = spacing_of(&hud->fonts);
@@ -159,13 +174,10 @@ enum status hud_paint(struct hud *hud, const struct hud_contents *contents)
         }
         if (contents->split > 0)
             TRY(paint_split(hud, contents));
-        TRY(panel_paint(&hud->overlay, &hud->fonts, contents, &hud->history));
+        TRY(panel_paint(&hud->overlay, &hud->fonts, contents, &hud->history, &hud->path_rows));
     }
     if (!contents->is_in_page) {
-        TRY(widgets_paint(&hud->overlay, &hud->fonts, contents, &hud->control_rows));
-        TRY(paint_text(hud, contents, contents->controls->text,
-                       hud->control_rows.y + contents->controls->count * hud->control_rows.height,
-                       false));
+        TRY(paint_controls(hud, contents));
         TRY(labels_paint_pointers(&hud->overlay, &hud->fonts.body, contents));
     }
     if (contents->help_count > 0)

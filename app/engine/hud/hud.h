@@ -11,8 +11,8 @@ struct hud {
     struct history history;
     struct fonts fonts;
     struct overlay overlay;
-    struct box control_rows; // As struct input has it.
-    double due_at;           // On clock_us(), as are the next two.
+    struct click_rows control_rows, path_rows;
+    double due_at; // On clock_us(), as are the next two.
     double summary_due_at, message_ends_at;
     char message[LINE_BYTES];
 };

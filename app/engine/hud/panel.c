@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "engine/hud/graph.h"
 
-#define COLUMNS 60
+#define COLUMNS 62
 #define GRAPH_LINES 4
 #define NAME_COLUMNS 9
 #define NUMBER_COLUMNS 7
@@ -16,7 +16,16 @@ static const struct {
     const char *name;
     int columns;
 } stage_headings[STAGE_COUNT] = {
-    {"render", 7}, {"pass", 7}, {"post", 7}, {"handoff", 8}, {"present", 8}};
+    {"render", 7}, {"pass", 7}, {"effects", 8}, {"hand-off", 9}, {"present", 8}};
+
+// A row says this until it has figures.
+static const char *const path_meanings[PATH_COUNT] = {
+    [PATH_VULKAN] = "Vulkan shares its images with CUDA",
+    [PATH_GL] = "OpenGL shares its images with CUDA",
+    [PATH_INLINE] = "Vulkan launches the CUDA kernels itself",
+    [PATH_COPY] = "frames are copied to CUDA through the host",
+    [PATH_CPU] = "no CUDA: the CPU runs the effects",
+};
 
 // Writes from left to right and from top to bottom.
 struct pen {
@@ -132,8 +141,8 @@ static void paint_table_head(struct pen *pen, const struct hud_contents *content
 static bool has_row(const struct hud_contents *contents, const struct history *history,
                     enum path_id id)
 {
-    return id == contents->settings.path || history->figures[id].is_measured ||
-           *contents->refusals[id];
+    return contents->is_program || id == contents->settings.path ||
+           history->figures[id].is_measured || *contents->refusals[id];
 }
 
 static void paint_row(struct pen *pen, const struct hud_contents *contents, enum path_id id,
@@ -159,6 +168,8 @@ static void paint_row(struct pen *pen, const struct hud_contents *contents, enum
                 put_in_column(pen, stage_headings[stage].columns, colour,
                               number(figures->stages[stage] / 1e3).text);
         }
+    } else {
+        put(pen, colour, path_meanings[id]);
     }
     end_line(pen);
 }
@@ -224,7 +235,8 @@ static void paint_settings(struct pen *pen, const struct hud_contents *contents,
         paint_sharing(pen, contents, history);
     put(pen, COLOUR_QUIET, contents->settings.vsync ? "vsync on" : "vsync off");
     put(pen, COLOUR_ACCENT, contents->is_paused ? "   paused" : "");
-    put(pen, COLOUR_ACCENT, contents->is_capturing ? "   capturing timings" : "");
+    put(pen, COLOUR_ACCENT, contents->is_capturing ? "   capturing" : "");
+    put(pen, COLOUR_ACCENT, contents->is_measuring ? "   measuring" : "");
     put_at_right(pen, COLOUR_QUIET, "F1 for keys");
 }
 
@@ -247,8 +259,22 @@ static enum status paint_badge(struct overlay *overlay, struct font *font,
     return panel_paint_label(overlay, font, 0, 0, text);
 }
 
+// For the table that the pen is about to write, in a panel whose corner is at (corner, corner). The
+// row under the pointer is lit, to show that it takes a click.
+static struct click_rows offer_rows(const struct pen *pen, const struct input *input, int corner)
+{
+    const int line = pen->font->line_height, width = pen->canvas.width;
+    const struct click_rows rows = {{corner, corner + pen->y, width, line}, PATH_COUNT};
+    const int row = input->has_pointer ? input_row_under_pointer(input, rows) : 0;
+    if (row > 0)
+        canvas_fill(pen->canvas, (struct box){0, pen->y + (row - 1) * line, width, line},
+                    COLOUR_FAINT);
+    return rows;
+}
+
 enum status panel_paint(struct overlay *overlay, struct fonts *fonts,
-                        const struct hud_contents *contents, const struct history *history)
+                        const struct hud_contents *contents, const struct history *history,
+                        struct click_rows *path_rows)
 {
     const struct figures none = {0};
     const struct figures *own = history_is_current(history, contents->settings.path)
@@ -261,8 +287,8 @@ enum status panel_paint(struct overlay *overlay, struct fonts *fonts,
         (COLUMNS + has_column(contents, STAGE_PASS) * stage_headings[STAGE_PASS].columns) *
         fonts->body.cell_width;
     int lines = 2 + GRAPH_LINES + 1 + 2; // Heading, graph, table head, settings.
-    lines +=
-        has_more_effects(&contents->settings.effects) + is_sharing(&contents->settings.sharing);
+    lines += contents->is_program + has_more_effects(&contents->settings.effects) +
+             is_sharing(&contents->settings.sharing);
     for (enum path_id id = 0; id < PATH_COUNT; id++)
         lines += has_row(contents, history, id);
     const int height = fonts->heading.line_height + lines * line + 3 * gap;
@@ -279,11 +305,17 @@ enum status panel_paint(struct overlay *overlay, struct fonts *fonts,
                 (struct box){pen.left, pen.y + gap, width, GRAPH_LINES * line}, history);
     pen.y += GRAPH_LINES * line + 2 * gap;
     paint_table_head(&pen, contents);
+    if (contents->is_program)
+        *path_rows = offer_rows(&pen, contents->input, space);
     for (enum path_id id = 0; id < PATH_COUNT; id++) {
         if (has_row(contents, history, id))
             paint_row(&pen, contents, id, history);
     }
     pen.y += gap;
+    if (contents->is_program) {
+        put(&pen, COLOUR_ACCENT, "Press Tab or click a path to change how frames reach CUDA.");
+        end_line(&pen);
+    }
     paint_settings(&pen, contents, history);
     return STATUS_OK;
 }

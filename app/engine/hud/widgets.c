@@ -37,27 +37,34 @@ static void paint_control(struct canvas canvas, struct font *font, struct box ro
     canvas_write(canvas, font, name, COLOUR_TEXT, control->name);
 }
 
-enum status widgets_paint(struct overlay *overlay, struct fonts *fonts,
-                          const struct hud_contents *contents, struct box *rows)
+struct click_rows widgets_place(const struct fonts *fonts, const struct hud_contents *contents)
 {
     const struct control_list *list = contents->controls;
-    struct font *font = &fonts->body;
+    const struct font *font = &fonts->body;
     const int space = spacing_of(fonts), frame_width = (int)contents->settings.size.width;
     int columns = LEAST_COLUMNS;
     for (int i = 0; i < list->count; i++)
         columns = (int)fmax(columns, text_length(list->controls[i].name) + VALUE_COLUMNS);
     const int width = (int)fmax(fmin(columns * font->cell_width, frame_width - 2 * space), space);
-    *rows =
-        (struct box){frame_width - width - space, space, width, font->line_height + space * 2 / 3};
+    return (struct click_rows){
+        {frame_width - width - space, space, width, font->line_height + space * 2 / 3},
+        list->count};
+}
+
+enum status widgets_paint(struct overlay *overlay, struct fonts *fonts,
+                          const struct hud_contents *contents, struct box first_row)
+{
+    const struct control_list *list = contents->controls;
+    const int width = first_row.width, pitch = first_row.height;
     if (list->count == 0)
         return STATUS_OK;
 
     struct canvas canvas;
-    TRY(canvas_add(overlay, (struct box){rows->x, rows->y, width, list->count * rows->height},
+    TRY(canvas_add(overlay, (struct box){first_row.x, first_row.y, width, list->count * pitch},
                    (struct colour){0}, &canvas));
     for (int i = 0; i < list->count; i++)
-        paint_control(canvas, font,
-                      (struct box){0, i * rows->height, width, rows->height - space / 6},
+        paint_control(canvas, &fonts->body,
+                      (struct box){0, i * pitch, width, pitch - spacing_of(fonts) / 6},
                       &list->controls[i], contents->input->held_control == i + 1);
     return STATUS_OK;
 }
