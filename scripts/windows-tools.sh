@@ -50,6 +50,15 @@ build_libraries() {
     rm -r "$sources"
 }
 
+# copy_conda_licenses FOLDER PACKAGES...: each one's record says where it was unpacked.
+copy_conda_licenses() {
+    local package unpacked
+    for package in "${@:2}"; do
+        unpacked=$(grep -ohP '"extracted_package_dir": "\K[^"]+' "$1/conda-meta/$package"-[0-9]*.json)
+        cp -r "$unpacked/info/licenses" "$tools/licenses/$package"
+    done
+}
+
 prepare_windows_tools() {
     install_packages "${build_packages[@]:?}" dpkg-dev meson nasm lld-19 zip
     [[ ! -e $tools/complete ]] || return 0
@@ -62,5 +71,7 @@ prepare_windows_tools() {
     cp -r /usr/include/{vulkan,vk_video,cglm,stb,volk.[ch]} "$BATON_SYSROOT/include"
     say "building the libraries for Windows"
     build_libraries
+    copy_conda_licenses "$tools/compiler" mingw-w64-ucrt-x86_64-{crt,winpthreads}-git
+    copy_conda_licenses "$tools/target" lcms2 lerc libdeflate liblzma libtiff libwebp-base vc14_runtime zstd
     touch "$tools/complete"
 }

@@ -146,14 +146,17 @@ static void aim_camera(const struct camera *camera, struct extent size, vec3 eye
         up[i] = (float)pose.up[i];
     }
 
-    mat4 look, projection;
+    // Into Vulkan's clip space, where y runs down and depth from 0 to 1.
+    const float focal = (float)pose.focal_length, nearest = 1, farthest = 100;
+    const float depth = farthest / (nearest - farthest);
+    mat4 projection = {
+        {focal * (float)size.height / (float)size.width, 0, 0, 0},
+        {0, -focal, 0, 0},
+        {0, 0, depth, -1},
+        {0, 0, depth * nearest, 0},
+    };
+    mat4 look;
     glm_look(eye, ahead, up, look);
-    glm_perspective(glm_rad(camera->fov_degrees), (float)size.width / (float)size.height, 1, 100,
-                    projection);
-    // From OpenGL's clip space to Vulkan's: y runs down, and depth from 0.
-    projection[1][1] *= -1;
-    projection[2][2] = (projection[2][2] - 1) / 2;
-    projection[3][2] /= 2;
     glm_mat4_mul(projection, look, to_clip);
 }
 

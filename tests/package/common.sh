@@ -3,7 +3,7 @@
 set -Eeuo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+trap 'echo "line $LINENO failed with $?: $BASH_COMMAND" >&2' ERR
 cd "$work"
 
 # documented PAGE START: the command of that page that starts so, to be run as it is written.

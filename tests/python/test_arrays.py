@@ -92,16 +92,18 @@ class Show(unittest.TestCase):
             self.window.points(Unreachable(np.zeros((5, 3))))
         self.check(picture(), picture())
 
-    def test_a_new_file_follows_the_umask_and_a_replaced_one_keeps_its_mode(self):
-        self.addCleanup(os.umask, os.umask(0o027))
-        self.window.show(picture())
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "frame.png")
-            self.window.save(file)
-            self.assertEqual(file.stat().st_mode & 0o777, 0o640)
-            file.chmod(0o606)
-            self.window.save(file)
-            self.assertEqual(file.stat().st_mode & 0o777, 0o606)
+    if os.name == "posix":
+
+        def test_a_new_file_follows_the_umask_and_a_replaced_one_keeps_its_mode(self):
+            self.addCleanup(os.umask, os.umask(0o027))
+            self.window.show(picture())
+            with tempfile.TemporaryDirectory() as folder:
+                file = Path(folder, "frame.png")
+                self.window.save(file)
+                self.assertEqual(file.stat().st_mode & 0o777, 0o640)
+                file.chmod(0o606)
+                self.window.save(file)
+                self.assertEqual(file.stat().st_mode & 0o777, 0o606)
 
     def test_a_frame_is_saved_and_goes_to_a_notebook(self):
         self.window.show(picture())

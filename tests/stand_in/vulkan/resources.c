@@ -199,7 +199,37 @@ static void destroy_buffer(VkDevice device, VkBuffer buffer, void *allocator)
     LAVAPIPE(vkDestroyBuffer, device, buffer, allocator);
 }
 
+#ifdef _WIN32 // Wine's driver says that nothing can be shared.
+static const VkExternalMemoryProperties shareable = {VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT |
+                                                         VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT,
+                                                     HANDLE_TYPE, HANDLE_TYPE};
+
+static VkResult describe_image(VkPhysicalDevice gpu, const VkPhysicalDeviceImageFormatInfo2 *query,
+                               VkImageFormatProperties2 *out)
+{
+    VkPhysicalDeviceImageFormatInfo2 own = *query;
+    own.pNext = NULL;
+    const VkResult result = LAVAPIPE(vkGetPhysicalDeviceImageFormatProperties2, gpu, &own, out);
+    VkExternalImageFormatProperties *external =
+        chained(out, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES);
+    if (external)
+        external->externalMemoryProperties = shareable;
+    return result;
+}
+
+static void describe_buffer(VkPhysicalDevice gpu, const VkPhysicalDeviceExternalBufferInfo *query,
+                            VkExternalBufferProperties *out)
+{
+    (void)gpu, (void)query;
+    out->externalMemoryProperties = shareable;
+}
+#endif
+
 const struct entry resource_entries[] = {
+#ifdef _WIN32
+    ENTRY("vkGetPhysicalDeviceImageFormatProperties2", describe_image),
+    ENTRY("vkGetPhysicalDeviceExternalBufferProperties", describe_buffer),
+#endif
     ENTRY("vkAllocateMemory", allocate),
     ENTRY("vkFreeMemory", free_memory),
     ENTRY("vkGetMemory" HANDLE_IN_NAMES "KHR", export_memory),
