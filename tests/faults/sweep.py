@@ -50,7 +50,7 @@ SCENARIOS = {
     "read-back": f"baton {PICTURE} --size 64x48 --frames 1 --path cpu --present readback --hud off",
     "hdr": "baton render small.hdr --path cpu",
     "png": f"baton render {SOURCE}/docs/stages.png --size 128x64 --path cpu",
-    "jpeg": f"baton render {SOURCE}/docs/screenshot.jpg --size 9x7 --path cpu",
+    "jpeg": f"baton render {SOURCE}/docs/scene.jpg --size 9x7 --path cpu",
     "tiff to exr": "baton render small.tif --path cpu --blur box:1 --bloom 0.5 -o o.exr",
     "bench": f"{BENCH} --frames 1 --path vulkan --workload plain",
     "bench kernels": f"{BENCH} kernels",
