@@ -26,7 +26,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_definitions(_XOPEN_SOURCE=700)
+add_compile_definitions(_XOPEN_SOURCE=700 $<$<BOOL:${MINGW}>:_FILE_OFFSET_BITS=64>)
 include(GNUInstallDirs)
 if(WIN32) # As MSVC names them.
     set(CMAKE_SHARED_LIBRARY_PREFIX "")

@@ -21,7 +21,8 @@ static int handle_listener(struct lws *listening, enum lws_callback_reasons reas
         errno = 0;
         const intptr_t fd = listener_accept(&server->listener);
         if (fd >= 0)
-            (void)lws_adopt_socket_vhost(server->vhost, (lws_sockfd_type)fd); // Or it closes it.
+            (void)lws_adopt_socket_vhost(server->vhost,
+                                         (lws_sockfd_type)fd); // On failure it closes fd.
         else if (errno == EMFILE ||
                  errno == ENFILE) // The connection is still waiting, so this would spin.
             clock_wait_until(clock_us() + 10e3);

@@ -9,6 +9,7 @@
 #include "files/cube.h"
 #include "files/picture_load.h"
 #include "files/picture_save.h"
+#include "os/system.h"
 
 #define TEARDOWN_SECONDS 2
 
@@ -24,7 +25,7 @@ static void give_up(void *context)
     recorder_close(&run->recorder);
     recorder_close(&run->key_report);
     interrupt_pass_on();
-    _exit(STATUS_FAILED);
+    os_exit_now(STATUS_FAILED);
 }
 
 // A window can wait for a kernel to be mended.

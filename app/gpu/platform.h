@@ -12,7 +12,7 @@ struct gpu_platform {
     VkExternalMemoryHandleTypeFlagBits memory_type;
     VkExternalSemaphoreHandleTypeFlagBits semaphore_type;
     VkTimeDomainEXT host_clock; // The one that clock_us() reads.
-    bool cuda_batches_launches; // So what is queued may wait, unsent, until the stream is asked.
+    bool cuda_batches_launches; // Queued work may then stay unsent until cuStreamQuery.
 };
 
 extern const struct gpu_platform gpu_platform;

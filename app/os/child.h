@@ -11,7 +11,7 @@
 
 #define CHILD_SHARED_BYTES 256
 
-// Zeroed, there is none. The child has one too, for reaching its parent.
+// A zeroed one stands for no process. The child is given one that stands for its parent.
 struct child {
     void *shared; // Memory that both processes see.
     intptr_t process, from_other, to_other;

@@ -27,6 +27,9 @@ void os_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(
 // The function runs at exit, while other threads are still alive.
 void os_at_exit(void (*function)(void));
 
+// Runs no one's clean-up, not even that of a driver in which another thread is stuck.
+_Noreturn void os_exit_now(int status);
+
 void *os_allocate_aligned(size_t alignment, size_t bytes);
 void os_free_aligned(void *memory);
 

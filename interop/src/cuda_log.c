@@ -16,8 +16,8 @@ typedef CUresult(CUDAAPI *find_end_function)(log_position *out, unsigned flags);
 typedef CUresult(CUDAAPI *dump_function)(log_position *from, char *text, size_t *bytes,
                                          unsigned flags);
 
-static _Thread_local log_position taken_up_to;
-static _Thread_local bool has_taken;
+static BATON_THREAD_LOCAL log_position taken_up_to;
+static BATON_THREAD_LOCAL bool has_taken;
 
 // Each line begins with its time, thread and level, in brackets.
 static const char *without_labels(const char *line)

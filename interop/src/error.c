@@ -7,7 +7,7 @@
 
 #define MESSAGE_BYTES 1024
 
-static _Thread_local char latest_error[MESSAGE_BYTES];
+static BATON_THREAD_LOCAL char latest_error[MESSAGE_BYTES];
 
 const char *baton_error_message(void)
 {

@@ -16,6 +16,12 @@
 #define BATON_PRINTF(format_index)
 #endif
 
+#ifdef _MSC_VER
+#define BATON_THREAD_LOCAL __declspec(thread)
+#else
+#define BATON_THREAD_LOCAL _Thread_local
+#endif
+
 #define BATON_TRY(call)                     \
     do {                                    \
         const baton_result tried_ = (call); \

@@ -19,7 +19,7 @@ typedef struct baton_platform_facts {
     VkExternalMemoryHandleTypeFlagBits memory_type;
     VkExternalSemaphoreHandleTypeFlagBits semaphore_type;
     // The last link of an export's chain, or NULL.
-    const void *memory_rights, *semaphore_rights;
+    const void *memory_rights, *binary_semaphore_rights;
     // For CUDA's own memory.
     CUdevice_attribute can_export_vmm;
     CUmemAllocationHandleType vmm_type;

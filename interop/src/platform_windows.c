@@ -41,7 +41,8 @@ static const VkExportMemoryWin32HandleInfoKHR memory_rights = {
     .pAttributes = &attributes,
     .dwAccess = READ_AND_WRITE,
 };
-static const VkExportSemaphoreWin32HandleInfoKHR semaphore_rights = {
+// As in the samples, a timeline keeps Vulkan's default rights, which are sure to allow a signal.
+static const VkExportSemaphoreWin32HandleInfoKHR binary_semaphore_rights = {
     .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_WIN32_HANDLE_INFO_KHR,
     .pAttributes = &attributes,
     .dwAccess = READ_AND_WRITE,
@@ -56,7 +57,7 @@ const baton_platform_facts baton_platform = {
     .memory_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .semaphore_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .memory_rights = &memory_rights,
-    .semaphore_rights = &semaphore_rights,
+    .binary_semaphore_rights = &binary_semaphore_rights,
     .can_export_vmm = CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED,
     .vmm_type = CU_MEM_HANDLE_TYPE_WIN32,
     .vmm_attributes = &vmm_attributes,
@@ -191,8 +192,8 @@ baton_result baton_platform_cuda_import_semaphore(const baton_context *context, 
     return BATON_CU(context, cuImportExternalSemaphore, out, &import);
 }
 
-// WDDM sends work in batches, and asking about a stream sends its batch. To ask about one that is
-// being captured would end the capture.
+// WDDM sends work in batches, and cuStreamQuery sends the batch. On a stream that is being
+// captured, that call would end the capture.
 baton_result baton_platform_send_queued(const baton_context *context, CUstream stream)
 {
     CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;

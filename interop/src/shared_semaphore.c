@@ -42,7 +42,7 @@ static baton_result check_vulkan_can_share(const baton_semaphore *semaphore,
 static baton_result create_in_vulkan(baton_semaphore *semaphore, uint64_t initial_value)
 {
     const baton_context *context = semaphore->context;
-    VkSemaphoreTypeCreateInfo timeline = {
+    const VkSemaphoreTypeCreateInfo timeline = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
         .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
         .initialValue = initial_value,
@@ -50,10 +50,9 @@ static baton_result create_in_vulkan(baton_semaphore *semaphore, uint64_t initia
     const VkSemaphoreTypeCreateInfo *type = semaphore->is_binary ? NULL : &timeline;
     BATON_TRY(check_vulkan_can_share(semaphore, type));
 
-    timeline.pNext = semaphore->is_imported ? NULL : baton_platform.semaphore_rights;
     const VkExportSemaphoreCreateInfo export = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-        .pNext = type ? type : baton_platform.semaphore_rights,
+        .pNext = type ? type : baton_platform.binary_semaphore_rights,
         .handleTypes = baton_platform.semaphore_type,
     };
     const VkSemaphoreCreateInfo create = {

@@ -447,8 +447,7 @@ TEST(sharing_leaves_no_fd_behind)
         test_image(shape, 1, i % CREATED_IN_CUDA);
         test_buffer(64, i % ORIGIN_COUNT);
     }
-    assert_int_equal(count_open_fds(), before_any);
-    report_trips();
+    const int after_all = count_open_fds();
 
     for (int is_binary = 0; is_binary < 2; is_binary++) {
         baton_semaphore_destroy(&semaphores[0][is_binary].vulkan);
@@ -461,6 +460,8 @@ TEST(sharing_leaves_no_fd_behind)
     free(noise);
     free(seen);
     free(depths);
+    report_trips();
+    assert_int_equal(after_all, before_any);
 }
 
 int main(void)

@@ -51,7 +51,7 @@ static void answer_parent(const struct child *parent, const void *options)
     answer = status == STATUS_OK ? with_status(answer, "ok", NULL)
                                  : with_status(answer, "failed", failure_take());
     (void)json_dump_callback(answer, send_part, (void *)parent,
-                             JSON_COMPACT); // The parent can tell.
+                             JSON_COMPACT); // If it fails, the parent reports a crash.
 }
 
 // In the doctor -----------------------------------------------------------------------------------

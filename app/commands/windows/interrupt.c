@@ -1,8 +1,8 @@
 #include "commands/interrupt.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
+#include "os/system.h"
 #include "os/windows/win32.h"
 
 #define GRACE_MS 3000
@@ -36,7 +36,7 @@ bool interrupt_has_come(void)
 static void CALLBACK on_deadline(void *argument, BOOLEAN has_fired)
 {
     (void)argument, (void)has_fired;
-    TerminateProcess(GetCurrentProcess(), (UINT)deadline_status);
+    os_exit_now(deadline_status);
 }
 
 void interrupt_set_deadline(unsigned seconds, int status)
@@ -51,5 +51,5 @@ void interrupt_set_deadline(unsigned seconds, int status)
 void interrupt_pass_on(void)
 {
     if (caught_at)
-        exit((int)STATUS_CONTROL_C_EXIT);
+        os_exit_now((int)STATUS_CONTROL_C_EXIT);
 }

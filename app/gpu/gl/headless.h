@@ -6,8 +6,8 @@
 
 struct headless_gl {
     void *display, *context;
-    bool is_counted; // EGL's display.
-    void *window;    // On Windows.
+    bool is_counted;       // EGL's display.
+    void *window, *thread; // On Windows.
 };
 
 struct headless_gl_params {

@@ -74,6 +74,11 @@ void os_at_exit(void (*function)(void))
     (void)atexit(function);
 }
 
+void os_exit_now(int status)
+{
+    _Exit(status);
+}
+
 void *os_allocate_aligned(size_t alignment, size_t bytes)
 {
     return aligned_alloc(alignment, bytes);

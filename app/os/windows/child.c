@@ -19,7 +19,7 @@ struct orders {
 
 static SECURITY_ATTRIBUTES inherited = {sizeof inherited, .bInheritHandle = TRUE};
 
-// Only this process holds the job, so its end is the end of all that is in it.
+// Windows kills a job's processes when its last handle closes, and only this process has one.
 static bool end_with_parent(HANDLE process)
 {
     static HANDLE job;
@@ -33,7 +33,7 @@ static bool end_with_parent(HANDLE process)
            AssignProcessToJobObject(job, process);
 }
 
-// A process in a group of its own gets no Ctrl-C.
+// In a group of its own, it gets no Ctrl-C even before it has set its handler.
 static bool run_again(struct child *child, HANDLE section)
 {
     char number[32];
@@ -95,6 +95,15 @@ bool child_start(struct child *child, child_function function, const void *conte
     return has_started;
 }
 
+// The parent hears these too, and has results to write. Returning would not survive a closed
+// console.
+static BOOL WINAPI leave_to_parent(DWORD event)
+{
+    if (event == CTRL_CLOSE_EVENT)
+        Sleep(INFINITE);
+    return TRUE;
+}
+
 // It ends without unloading its DLLs, since a driver may be in no state for that.
 void child_take_over(const void *context)
 {
@@ -104,7 +113,7 @@ void child_take_over(const void *context)
     struct orders *orders =
         MapViewOfFile((HANDLE)strtoll(section, NULL, 10), FILE_MAP_WRITE, 0, 0, 0);
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX); // No dialog may wait for a click.
-    if (orders) {
+    if (orders && SetConsoleCtrlHandler(leave_to_parent, TRUE)) {
         const struct child parent = {orders, 0, (intptr_t)orders->from_parent,
                                      (intptr_t)orders->to_parent};
         ((child_function)((intptr_t)child_start + orders->function))(&parent, context);

@@ -8,6 +8,8 @@
 #include "os/windows/win32.h"
 
 #define PIPE_PREFIX "\\\\.\\pipe\\"
+#define MOST_MOVES 40
+#define MS_BETWEEN_MOVES 25
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
 const char *os_name_in_path(const char *path)
@@ -33,7 +35,7 @@ static struct file_facts facts_from(HANDLE file)
                                    .is_writable = true};
     if (!win32_check(GetFileInformationByHandle(file, &about)))
         return (struct file_facts){0};
-    errno = EACCES; // For one that is read-only.
+    errno = EACCES; // The cause to give if it is not writable.
     return (struct file_facts){
         .kind = about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? KIND_OTHER : KIND_ORDINARY,
         .volume = about.dwVolumeSerialNumber,
@@ -168,7 +170,8 @@ bool os_places_are_same(const struct os_place *a, const struct os_place *b)
            CompareStringOrdinal(first.text, -1, second.text, -1, TRUE) == CSTR_EQUAL;
 }
 
-// It has its folder's permissions. An open file can be moved only if it shares the right to delete.
+// The new file takes its folder's permissions. An open file can be moved only if it shares the
+// right to delete.
 int os_create_beside(const struct os_place *place, const char *name, struct file_facts model)
 {
     (void)model;
@@ -182,15 +185,22 @@ void os_remove_beside(const struct os_place *place, const char *name)
     DeleteFileW(beside(place, name).text);
 }
 
+// It fails while anything has the old file open, as a virus scanner often has for a moment.
 bool os_move_into_place(const struct os_place *place, const char *name)
 {
-    return win32_check(MoveFileExW(beside(place, name).text, beside(place, place->name).text,
-                                   MOVEFILE_REPLACE_EXISTING));
+    const struct wide_name from = beside(place, name), to = beside(place, place->name);
+    for (int tries = 1;; tries++) {
+        if (win32_check(MoveFileExW(from.text, to.text, MOVEFILE_REPLACE_EXISTING)))
+            return true;
+        if ((errno != EACCES && errno != EBUSY) || tries == MOST_MOVES)
+            return false;
+        Sleep(MS_BETWEEN_MOVES);
+    }
 }
 
 // In memory ---------------------------------------------------------------------------------------
 
-// Windows has no stream in memory, but it keeps a temporary file there while there is room.
+// Windows has no open_memstream, so this goes through a temporary file.
 bool os_memory_file_open(struct os_memory_file *file)
 {
     *file = (struct os_memory_file){.stream = tmpfile()};

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-// If it fails, so does the next call, which says why. It is never undone, since it only counts.
+// If it fails, so does the next call, which says why. WSACleanup is left to the process's end.
 void os_sockets_start(void)
 {
     WSADATA details;
@@ -27,13 +27,13 @@ static bool turn_on(SOCKET socket, int level, int option)
     return setsockopt(socket, level, option, (const char *)&(BOOL){TRUE}, sizeof(BOOL)) == 0;
 }
 
-// SO_REUSEADDR would let another program take the port from under this one.
+// SO_REUSEADDR would let another program take the port, and SO_EXCLUSIVEADDRUSE would keep this one
+// from having it again straight after a restart.
 intptr_t os_socket_listen(const struct addrinfo *place)
 {
     const SOCKET socket = WSASocketW(place->ai_family, SOCK_STREAM, 0, NULL, 0,
                                      WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
-    return socket != INVALID_SOCKET && turn_on(socket, SOL_SOCKET, SO_EXCLUSIVEADDRUSE) &&
-                   ioctlsocket(socket, (long)FIONBIO, &(u_long){1}) == 0 &&
+    return socket != INVALID_SOCKET && ioctlsocket(socket, (long)FIONBIO, &(u_long){1}) == 0 &&
                    bind(socket, place->ai_addr, (int)place->ai_addrlen) == 0 &&
                    listen(socket, SOMAXCONN) == 0
                ? (intptr_t)socket

@@ -53,7 +53,7 @@ bool os_start_guest_thread(pthread_t *thread, void *(*run)(void *argument), void
     return error == 0;
 }
 
-// NULL stands for the process's locale.
+// It returns NULL if the thread was following the process's locale.
 void *os_use_plain_locale(void)
 {
     const bool had_own =
@@ -123,7 +123,16 @@ static UINT shells_code_page;
 
 static void restore_code_page(void)
 {
-    SetConsoleOutputCP(shells_code_page);
+    if (shells_code_page)
+        SetConsoleOutputCP(shells_code_page);
+}
+
+// _exit would still call each DLL's own clean-up.
+void os_exit_now(int status)
+{
+    restore_code_page();
+    TerminateProcess(GetCurrentProcess(), (UINT)status);
+    abort();
 }
 
 // With no console, these calls fail, and there is nothing to prepare.

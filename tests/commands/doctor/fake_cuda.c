@@ -113,6 +113,7 @@ static CUresult give_attribute(int *out, CUdevice_attribute attribute)
     if (driver_version() == 12000 && attribute > CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED)
         return CUDA_ERROR_INVALID_VALUE;
     *out = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE ? setting("FAKE_CUDA_MODE", 0)
+           : attribute == CU_DEVICE_ATTRIBUTE_TCC_DRIVER ? 0
                                                          : (int)attribute;
     return CUDA_SUCCESS;
 }

@@ -60,8 +60,8 @@ static VkResult create(VkDevice device, const VkSemaphoreCreateInfo *info, void 
     semaphore->is_binary = !type || type->semaphoreType == VK_SEMAPHORE_TYPE_BINARY;
     semaphore->is_exportable = chained(info, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO);
     DEMAND(!chained(info, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_WIN32_HANDLE_INFO_KHR) ==
-               !(IS_WINDOWS && semaphore->is_exportable),
-           "an NT handle is exported with its rights");
+               !(IS_WINDOWS && semaphore->is_exportable && semaphore->is_binary),
+           "only a binary semaphore's NT handle is exported with rights");
     if (semaphore->is_exportable || !semaphore->is_binary)
         semaphore->timeline = timeline_new(semaphore->is_binary, type ? type->initialValue : 0);
     return VK_SUCCESS;

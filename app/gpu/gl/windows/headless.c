@@ -28,6 +28,36 @@ enum status headless_gl_make_current(const struct headless_gl *headless, bool is
                                            : wglMakeCurrent(headless->display, NULL));
 }
 
+struct window_order {
+    HANDLE is_done;
+    HWND window;
+};
+
+// A window that took no messages would hold up every program that broadcasts one. So it has a
+// thread of its own, which ends when the window is closed.
+static DWORD WINAPI keep_window(void *argument)
+{
+    struct window_order *order = argument;
+    HWND window = order->window = CreateWindowExW(0, L"STATIC", L"", WS_POPUP | WS_CLIPSIBLINGS, 0,
+                                                  0, 1, 1, NULL, NULL, NULL, NULL);
+    SetEvent(order->is_done);
+    for (MSG message; IsWindow(window) && GetMessageW(&message, NULL, 0, 0) > 0;)
+        DispatchMessageW(&message);
+    return 0;
+}
+
+static void start_window(struct headless_gl *headless)
+{
+    struct window_order order = {.is_done = CreateEventW(NULL, FALSE, FALSE, NULL)};
+    if (!order.is_done)
+        return;
+    headless->thread = CreateThread(NULL, 0, keep_window, &order, 0, NULL);
+    if (headless->thread)
+        WaitForSingleObject(order.is_done, INFINITE);
+    CloseHandle(order.is_done);
+    headless->window = order.window;
+}
+
 static enum status open_window(struct headless_gl *headless)
 {
     const PIXELFORMATDESCRIPTOR wanted = {
@@ -36,8 +66,7 @@ static enum status open_window(struct headless_gl *headless)
         .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL,
         .cColorBits = 24,
     };
-    headless->window = CreateWindowExW(0, L"STATIC", L"", WS_POPUP | WS_CLIPSIBLINGS, 0, 0, 1, 1,
-                                       NULL, NULL, NULL, NULL);
+    start_window(headless);
     headless->display = headless->window ? GetDC(headless->window) : NULL;
     TRY(wgl_check("opening a hidden window", headless->display));
     const int format = ChoosePixelFormat(headless->display, &wanted);
@@ -81,15 +110,16 @@ enum status headless_gl_visit_devices(void (*visit)(void *argument), void *argum
     return status;
 }
 
-// Only the thread that made a window may destroy it. On another, it lasts until that thread ends.
 void headless_gl_close(struct headless_gl *headless)
 {
     if (headless->context)
         wgl_check("wglDeleteContext", wglDeleteContext(headless->context));
-    if (headless->window &&
-        GetWindowThreadProcessId(headless->window, NULL) == GetCurrentThreadId()) {
+    if (headless->display)
         ReleaseDC(headless->window, headless->display);
-        wgl_check("DestroyWindow", DestroyWindow(headless->window));
-    }
+    if (headless->window &&
+        wgl_check("PostMessageW", PostMessageW(headless->window, WM_CLOSE, 0, 0)) == STATUS_OK)
+        WaitForSingleObject(headless->thread, INFINITE);
+    if (headless->thread)
+        CloseHandle(headless->thread);
     *headless = (struct headless_gl){0};
 }
