@@ -27,7 +27,7 @@ double host_clock_in_us(uint64_t reading)
 }
 
 // volk has these only if every file that uses it sees Windows' types.
-#define LOAD(name) const PFN_##name name = (PFN_##name)vkGetDeviceProcAddr(device, #name)
+#define LOAD(name) PFN_##name name = (PFN_##name)vkGetDeviceProcAddr(device, #name)
 
 enum status share_memory_with_gl(VkDevice device, VkDeviceMemory memory, uint64_t bytes,
                                  unsigned object)

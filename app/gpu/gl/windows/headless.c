@@ -89,7 +89,7 @@ enum status headless_gl_open(struct headless_gl *headless, const struct headless
         {FLAGS, params->debug ? DEBUG_FLAG : 0},
         {0},
     };
-    const create_function create =
+    create_function create =
         (create_function)(void (*)(void))wglGetProcAddress("wglCreateContextAttribsARB");
     HGLRC modern = create ? create(headless->display, NULL, *version) : NULL;
     if (!modern)
