@@ -62,7 +62,7 @@ PyObject *arrays_show(PyObject *module, PyObject *arguments)
     return is_parsed ? none_unless(result) : NULL;
 }
 
-// The indices are edges if it is of lines, and otherwise triangles.
+// The indices are edges if the shape is of lines, and otherwise triangles.
 PyObject *arrays_geometry(PyObject *module, PyObject *arguments)
 {
     (void)module;

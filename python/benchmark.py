@@ -22,7 +22,10 @@ MAPPED: dict[str, Any] = {"range": "auto", "colormap": "viridis"}
 
 
 def drawn_a_second(window: baton.Window, call: Callable[[], None]) -> tuple[float, float]:
-    """Also how long each call holds the caller, in microseconds. The GPU is let catch up after each."""
+    """Gives frames a second, and the microseconds that each call holds the caller.
+
+    The GPU is allowed to catch up after each call.
+    """
     for _ in range(3):
         call()
         window.read()
@@ -55,7 +58,7 @@ def median_ms(call: Callable[[], object], count: int = 100) -> float:
 
 @contextlib.contextmanager
 def watched(window: baton.Window, show: Callable[[], None]) -> Iterator[None]:
-    """By a scripted tab in a process of its own, if the window is served."""
+    """If the window is served, a scripted tab watches it from a process of its own."""
     if not window.url:
         yield
         return
@@ -74,7 +77,7 @@ def time_training(step_ms: float, how: str = "", **options: Any) -> None:
     weights = torch.rand((2048, 2048), device="cuda")
     image = torch.rand((720, 1280, 3), device="cuda")
 
-    # A tab is sent only what changes, so this one slides.
+    # A tab is sent only what changes, so the watched image slides.
     wide, shifts, due_at = (
         torch.rand((720, 1380, 3), device="cuda"),
         itertools.cycle(range(100)),
@@ -168,7 +171,7 @@ def time_alternation() -> None:
 
 
 def add_sheet(window: baton.Window) -> None:
-    """Of 180,000 triangles."""
+    """Adds a flat mesh of 180,000 triangles."""
     sheet = torch.cartesian_prod(*[torch.linspace(-3, 3, 301)] * 2, torch.zeros(1))
     corners = torch.arange(301 * 301).view(301, 301)[:-1, :-1].reshape(-1, 1)
     window.mesh(sheet, (corners + torch.tensor([0, 1, 301, 1, 302, 301])).flatten(), name="sheet")

@@ -1,6 +1,6 @@
 """Times a served window with a scripted tab on loopback. docs/performance.md has the figures.
 
-It needs websocket-client and Pillow, and `baton` on the PATH. With a link, it only watches that.
+It needs websocket-client and Pillow, and `baton` on the PATH. Given a link, it only watches.
 """
 
 import io
@@ -22,12 +22,12 @@ HELP_X, HELP_Y = 1880, 40  # F1 puts a dark panel here, over the sky.
 
 
 class Tab:
-    """A link of `bits` a second, with a round trip of `trip` seconds, lies between it and the server."""
+    """A tab behind a simulated link of `bits` a second, with a round trip of `trip` seconds."""
 
     def __init__(self, url: str, bits: float = 1e15, trip: float = 0) -> None:
         self.socket = websocket.create_connection("ws" + url[4:], timeout=10)
         self.bits, self.trip, self.has_help = bits, trip, False
-        self.arrived_at = 0.0  # The last frame, whole.
+        self.arrived_at = 0.0  # When all of the last frame had arrived.
         self.inbox: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
         self.outbox: SimpleQueue[tuple[float, str]] = SimpleQueue()
         for job in (self.carry_in, self.carry_out):
@@ -55,7 +55,7 @@ class Tab:
         self.outbox.put((time.monotonic() + self.trip / 2, json.dumps(message)))
 
     def take_frame(self) -> tuple[int, int]:
-        """Gives its size. It is decoded at an eighth of that, so that Python is not what is timed."""
+        """Gives the frame's size. Decoding at an eighth of that keeps Python out of the timing."""
         while True:
             due_at, message = self.inbox.get(timeout=10)
             time.sleep(max(due_at - time.monotonic(), 0))

@@ -68,7 +68,7 @@ PyObject *dlpack_describe(PyObject *module, PyObject *capsule)
         tuple_of(tensor->strides, tensor->dimensions));
 }
 
-// Its deleters touch nothing of Python's, so any thread may call them, even once Python has ended.
+// A loan's deleters do not touch Python, so any thread may call them, even once Python has ended.
 struct loan {
     struct plain plain;
     struct versioned versioned;
@@ -92,7 +92,7 @@ static void end_versioned(struct versioned *self)
     end_loan(self->manager);
 }
 
-// A consumer renames the capsule, and then the loan is its to end.
+// A consumer renames the capsule that it uses, and must then end the loan itself.
 static void end_if_unused(PyObject *capsule)
 {
     if (PyCapsule_IsValid(capsule, PLAIN_NAME))
@@ -119,7 +119,7 @@ PyObject *dlpack_lend(PyObject *module, PyObject *arguments)
     if (!loan)
         return PyErr_NoMemory();
 
-    // With one channel, it has two dimensions.
+    // An image with one channel is a tensor of two dimensions.
     const struct tensor tensor = {
         .data = data,
         .device_type = device < 0 ? DEVICE_CPU : DEVICE_CUDA,

@@ -6,7 +6,7 @@
 #include "os/child.h"
 #include "os/system.h"
 
-// It takes up to two options, and gives the exit status.
+// Takes up to two options, and gives the exit status.
 PyObject *doctor_run(PyObject *module, PyObject *arguments)
 {
     (void)module;

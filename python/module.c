@@ -68,7 +68,7 @@ static void drop_memory(PyObject *capsule)
     baton_view_drop_memory(PyCapsule_GetPointer(capsule, MEMORY_CAPSULE));
 }
 
-// What holds its memory, and its address.
+// Gives a capsule that holds the image's memory, and the image's address.
 static PyObject *describe_image(const baton_view_image *image)
 {
     if (!image->memory)
@@ -79,7 +79,7 @@ static PyObject *describe_image(const baton_view_image *image)
     return Py_BuildValue("NN", holder, PyLong_FromVoidPtr(image->pointer));
 }
 
-// It is on the thread that called render, so an exception stays set until that returns.
+// This runs on the thread that called render, so an exception stays set until render returns.
 static int call_function(const baton_view_frame *frame, void *function)
 {
     const PyGILState_STATE gil = PyGILState_Ensure();
@@ -95,7 +95,7 @@ static int call_function(const baton_view_frame *frame, void *function)
     return has_raised;
 }
 
-// The function is for one kind of memory, so Tab keeps to the paths that have it.
+// The function is for one kind of memory, so the Tab key keeps to the paths with that kind.
 static PyObject *render(PyObject *module, PyObject *arguments)
 {
     (void)module;

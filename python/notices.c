@@ -25,7 +25,7 @@ void notices_keep(const char *line)
     }
 }
 
-// Oldest first.
+// Gives the notices as a list, oldest first.
 PyObject *notices_take(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;

@@ -59,7 +59,8 @@ static enum status parse(const char *address, struct listener *out)
                       address);
 }
 
-// Gives an errno. It sets the port, for when that was 0, and names the machine if the host is any.
+// Gives an errno. Sets the listener's port, in case 0 was asked for, and replaces a wildcard host
+// with the machine's name.
 static int listen_on(struct listener *listener, const struct addrinfo *place)
 {
     struct sockaddr_storage own;

@@ -12,7 +12,8 @@ struct listener {
     int port;
     bool is_loopback;
 
-    // The first listens. Others close them, so each is known by its identity too.
+    // The first socket listens. libwebsockets closes sockets, and their numbers may then be reused,
+    // so each is known by its identity too.
     struct known_socket {
         intptr_t fd;
         uint64_t identity;
@@ -25,5 +26,5 @@ struct listener {
 enum status listener_open(struct listener *listener, const char *address, bool takes_next_port);
 void listener_forget(struct listener *listener);
 
-// Gives -1 if there is none, or if there are too many, in which case it has been closed.
+// Gives -1 if no connection is waiting. With too many open, it closes the new one and gives -1.
 intptr_t listener_accept(struct listener *listener);

@@ -24,9 +24,9 @@ struct message {
     double value;
 };
 
-// Gives false unless it is one that the page could have sent.
+// Gives false unless the message is one that the page could have sent.
 bool message_parse(const char *text, size_t bytes, struct message *out);
 
-// Free it. It is NULL if there is no memory.
+// The caller frees the result, which is NULL if there is no memory.
 char *message_of_state(const struct control_list *list, const char *title,
                        const char *under_pointer);

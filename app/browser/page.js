@@ -169,7 +169,7 @@ function setButtons(buttons, held, names = ["left", "right", "middle"]) {
 
 /** @type {Map<number, PointerEvent>} */
 const fingers = new Map();
-/** @type {PointerEvent | null} Where a lone finger came down. It is null once a second has. */
+/** @type {PointerEvent | null} Where a lone finger came down, or null after a second finger. */
 let touchStart = null;
 let fingersApart = 0;
 
@@ -214,7 +214,7 @@ const keysDown = new Map();
 /** @param {Held & {key: string, code: string}} event */
 function pressKey({ key, code, ...held }) {
     const isCharacter = [...key].length === 1;
-    // A number is for what is on the key's cap, or where that is not ASCII, for the key's place.
+    // A key's number stands for what is on its cap, or if that is not ASCII, for the key's place.
     const cap = (/^Digit(.)$/.exec(code) || (isCharacter && /^[!-~]$/.exec(key)) || /^Key(.)$/.exec(code) || [""]).pop() || "\0";
     const [name, which] = NAMED_KEYS[key] || [isCharacter ? key : key.toLowerCase().slice(0, 15), cap.toLowerCase().charCodeAt(0)];
     keysDown.set(code, which);
@@ -262,7 +262,7 @@ function say(text) {
     document.body.classList.toggle("gone", Boolean(text));
 }
 
-// A hidden tab lets go, so that nothing is encoded for it.
+// A hidden tab disconnects, so that nothing is encoded for it.
 function connect() {
     if (document.hidden && socket) socket.close();
     if (document.hidden || socket) return;
@@ -295,7 +295,7 @@ const sizeWatcher = new ResizeObserver(([entry]) => {
     tellSize();
 });
 
-// It is called again when the page moves to a screen of another density.
+// watchSize is called again when the page moves to a screen of another density.
 function watchSize() {
     sizeWatcher.disconnect();
     sizeWatcher.observe(canvas);

@@ -24,7 +24,7 @@ void posted_frame_destroy(struct posted_frame *frame)
     block_drop(&frame->overlay_pixels);
 }
 
-// As shaders/overlay.comp does.
+// Blends the patch over the frame, as shaders/overlay.comp does.
 static void lay_patch(const struct posted_frame *frame, const struct overlay_patch *patch)
 {
     const int width = (int)frame->size.width, height = (int)frame->size.height;

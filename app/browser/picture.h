@@ -12,7 +12,7 @@ struct posted_frame {
     struct block *pixels; // RGBA8.
     struct extent size;
     bool has_transparency;
-    struct overlay overlay; // Its own copy, whose pixels are in the block.
+    struct overlay overlay; // The frame's own copy, whose pixels are in `overlay_pixels`.
     struct block *overlay_pixels;
 };
 
@@ -34,6 +34,6 @@ static inline uint32_t strip_count(struct extent size)
 enum status posted_frame_set_overlay(struct posted_frame *frame, const struct overlay *overlay);
 void posted_frame_destroy(struct posted_frame *frame);
 
-// Lays the frame over black, and the HUD over it. It keeps those pixels, and gives the frame its
-// old ones.
+// Lays the frame over black, and the HUD over it. The picture keeps those pixels, and gives the
+// frame its old ones in exchange.
 void served_picture_update(struct served_picture *picture, struct posted_frame *frame);

@@ -1,4 +1,4 @@
-// Encodes the messages that carry pixels to a tab. Each is this header, and then a JPEG or a PNG.
+// Encodes the messages that carry pixels to a tab. Each is a piece_header, then a JPEG or a PNG.
 #pragma once
 
 #include "base/extent.h"

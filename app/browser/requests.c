@@ -61,7 +61,7 @@ static bool send_headers(struct lws *connection)
     return !error && lws_finalize_write_http_header(connection, start, &at, end) == 0;
 }
 
-// Any path gives the page, so that a proxy may leave its prefix on. The library finishes sending
+// Any path gives the page, so that a proxy may leave its prefix on. libwebsockets finishes sending
 // before it closes the connection.
 int requests_handle(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
                     size_t bytes)
@@ -69,7 +69,7 @@ int requests_handle(struct lws *connection, enum lws_callback_reasons reason, vo
     (void)user, (void)bytes;
     if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
         return !strcasecmp(in, "websocket") && admits_tab(connection) ? 0 : -1;
-    if (reason == LWS_CALLBACK_RAW_ADOPT || reason == LWS_CALLBACK_RAW_RX) // As CONNECT asks for.
+    if (reason == LWS_CALLBACK_RAW_ADOPT || reason == LWS_CALLBACK_RAW_RX) // CONNECT leads here.
         return -1;
     if (reason == LWS_CALLBACK_HTTP) {
         if (!has_token(connection))

@@ -14,7 +14,7 @@ static int handle_listener(struct lws *listening, enum lws_callback_reasons reas
                            void *in, size_t bytes)
 {
     (void)user, (void)in, (void)bytes;
-    if (reason == LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION) // A WebSocket has asked for it by name.
+    if (reason == LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION) // A WebSocket named this protocol.
         return -1;
     if (reason == LWS_CALLBACK_RAW_RX_FILE) {
         struct server *server = server_of(listening);
@@ -62,7 +62,8 @@ static void create_context(void *argument)
     server->vhost = server->context ? lws_create_vhost(server->context, &info) : NULL;
 }
 
-// The library has SIGPIPE ignored, which is not a guest's to decide. It sends with MSG_NOSIGNAL.
+// libwebsockets makes the process ignore SIGPIPE, which is for the host program to decide. Undoing
+// that is safe, because libwebsockets sends with MSG_NOSIGNAL.
 static enum status start_library(struct server *server)
 {
     os_call_keeping_sigpipe(create_context, server);

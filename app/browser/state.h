@@ -11,7 +11,7 @@
 #define MOST_WAITING_EVENTS 256
 
 struct server {
-    // Fixed once it has opened.
+    // Fixed once the server has opened.
     struct server_params params;
     struct listener listener;
     char token[TOKEN_DIGITS + 1], url[384];
@@ -26,7 +26,7 @@ struct server {
     // Both threads use these.
     atomic_bool is_stopping;
     atomic_int tab_count;
-    pthread_mutex_t lock; // For the rest of them.
+    pthread_mutex_t lock; // Guards the fields from `events` to `download_size`.
     struct event events[MOST_WAITING_EVENTS];
     int event_count;
     struct tab tab;
@@ -37,7 +37,7 @@ struct server {
     struct block *download;
     struct extent download_size;
 
-    // The server's thread's.
+    // Only the server's thread uses these.
     struct posted_frame taken;
     struct served_picture picture;
     struct encoder encoder;

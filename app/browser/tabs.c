@@ -19,7 +19,7 @@ struct session {
 
 // Input -------------------------------------------------------------------------------------------
 
-// If the program is too busy to take them, the oldest go.
+// If the program is too busy to take the events, the oldest are dropped.
 static void add_event(struct server *server, struct session *session, struct event event)
 {
     if (event.kind == EVENT_KEY || event.kind == EVENT_BUTTON)
@@ -88,7 +88,7 @@ static bool receive(struct lws *connection, struct session *session, const char 
     return is_sound && lws_callback_on_writable(connection) >= 0;
 }
 
-// A tab that goes lets go of what it held down.
+// When a tab closes, the keys and buttons that it held down are released.
 static void release_all(struct server *server, struct session *session)
 {
     for (int which = 0; which < KEY_COUNT; which++) {
@@ -154,7 +154,7 @@ static enum status send_pixels(struct lws *connection, struct session *session)
     return status;
 }
 
-// The state goes first, as it is small. But a frame has a turn after each, so that neither starves.
+// The state goes first, as it is small. Pixels get a turn after each state, so neither starves.
 static enum status send_next(struct lws *connection, struct session *session)
 {
     struct server *server = server_of(connection);
@@ -186,7 +186,7 @@ static int handle(struct lws *connection, enum lws_callback_reasons reason, void
         session->is_admitted = true;
         return lws_callback_on_writable(connection) < 0;
     case LWS_CALLBACK_CLOSED:
-        if (!session || !session->is_admitted) // One that was refused is closed too.
+        if (!session || !session->is_admitted) // A tab that was refused is closed too.
             return 0;
         server_of(connection)->tab_count--;
         release_all(server_of(connection), session);

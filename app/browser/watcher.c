@@ -5,7 +5,7 @@
 #include "base/clock.h"
 
 #define REST_US 150e3
-// Beyond the link's own round trip.
+// LATE_US and PROMPT_US are an answer's delay beyond the link's own round trip.
 #define LATE_US 70e3
 #define PROMPT_US 25e3
 #define PROMPT_ANSWERS_TO_REFINE 30

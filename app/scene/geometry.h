@@ -3,8 +3,8 @@
 
 #include "base/frame.h"
 
-// The shaders work in units of the camera's distance, and from near its target. So floats do for
-// data of any scale, anywhere.
+// The shaders work in units of the camera's distance, and from near its target, so floats are
+// enough for data of any scale and position.
 struct geometry_constants {
     float centre[3], scale;
     // For this frame and the one before: two axes of the camera, each with the centre's place on
@@ -20,11 +20,11 @@ struct geometry_constants {
     uint32_t first_index; // The number of its first point or element, among those of every shape.
 };
 
-// But for its step and its first index.
+// Sets every field but `step` and `first_index`.
 struct geometry_constants geometry_constants_of(const struct frame *frame,
                                                 const struct shape *shape);
 
-// How many points, lines or triangles it has.
+// How many points, lines or triangles the shape has.
 static inline uint32_t shape_drawn_count(const struct shape *shape)
 {
     return shape->kind == SHAPE_POINTS ? shape->vertex_count : shape->element_count;

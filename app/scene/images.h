@@ -8,41 +8,42 @@
 
 #define MOST_IMAGES 4096
 
-// Its numbers are as they were given.
+// An image whose numbers are kept as the caller gave them.
 struct stored_image {
     struct strided_array array; // Its data is in the memory of whatever composes it.
     struct kernel_size size;
     struct scale scale;
     struct survey survey;
     char caption[96];
-    int part; // Where a view's inbox has it.
+    int part; // With `offset`, where the image is in a buffer of a view's inbox.
     size_t offset;
 };
 
-// With none, a frame is black.
+// With no images, a frame is black.
 struct image_set {
     struct stored_image *images;
     int count;
     bool is_light;
 };
 
-// Kernels often leave alpha at 0 without meaning anything by it, so that hides no image.
+// Kernels often leave alpha at 0 without meaning anything by it, so an image whose alpha is 0
+// everywhere counts as opaque.
 static inline bool image_has_transparency(const struct stored_image *image)
 {
     return image->survey.alphas == (ALPHA_ABOVE_ZERO | ALPHA_BELOW_ONE);
 }
 
-// Unless its range and its colours are its type's own, or it has no range.
+// An image needs a colour bar unless it has its type's own range and colours, or has no range.
 static inline bool scale_needs_bar(const struct scale *scale)
 {
     return (!scale->is_default || scale->is_auto || scale->colormap != COLORMAP_GRAY) &&
            scale->colormap != COLORMAP_LABELS;
 }
 
-// The frame whose cells just hold the largest of them.
+// The size of a frame whose cells just hold the largest image.
 struct extent images_own_size(const struct image_set *set);
 
-// The one that shows them largest. With no set, the frame is one cell.
+// The grid that shows the images largest. With no set, the frame is one cell.
 struct grid images_grid(const struct image_set *set, struct extent frame);
 
 struct box grid_cell(const struct grid *grid, int index);
@@ -53,6 +54,6 @@ struct picture_fit zoomed_fit(struct extent picture, struct extent cell, const s
 struct tile image_tile(const struct stored_image *image, const struct grid *grid,
                        const struct look *look);
 
-// Which image is at a place in the frame, or -1, and then which of its pixels.
+// Gives the index of the image at `place` in the frame, or -1. Sets `pixel` to that image's pixel.
 int images_pixel_at(const struct image_set *set, struct extent frame, const struct look *look,
                     const double place[2], int pixel[2]);

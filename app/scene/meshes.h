@@ -6,7 +6,7 @@
 #include <cglm/types.h>
 
 enum mesh {
-    MESH_COLUMN, // Hexagonal, 1 to a corner, hanging down from its origin.
+    MESH_COLUMN, // Hexagonal, with corners at a radius of 1, hanging down from its origin.
     MESH_KNOT,
     MESH_BATON, // Along y.
     MESH_BEAD,  // A sphere of radius 1.

@@ -9,7 +9,7 @@ struct picture {
     uint16_t *pixels;    // RGBA16F, linear, finite; premultiplied only if it glows.
     bool is_scene_light; // Unlike a finished picture, it is not yet exposed or tone-mapped.
     bool has_transparency;
-    bool glows; // It has light where it is transparent, as a flame has. Straight alpha cannot.
+    bool glows; // It has light where transparent, like a flame. Straight alpha cannot hold that.
 };
 
 // What the floats of a TIFF or a PFM are, since neither format says.
@@ -19,19 +19,19 @@ enum float_meaning {
     FLOATS_LINEAR,
 };
 
-// Transparent black.
+// The pixels start as transparent black.
 enum status picture_allocate(struct extent size, struct picture *out);
 void picture_free(struct picture *picture);
 
-// Sets those of the effects that the scene decides, unless the user has. NULL is the built-in
-// scene.
+// Sets the exposure, bloom and tone mapper to suit the picture, but keeps any that the user has
+// chosen. A NULL picture is the built-in scene.
 void picture_suit_effects(const struct picture *picture, struct chosen_effects chosen,
                           struct effects *effects);
 
 // Sets the effects' has_transparency and is_premultiplied. NULL is the built-in scene.
 void picture_suit_alpha(const struct picture *picture, struct effects *effects);
 
-// With one side stretched, if that is what makes its pixels square.
+// The picture's size, with one side stretched if that is needed to make its pixels square.
 struct extent picture_shown_size(const struct picture *picture);
 
 // As shaders/picture.comp takes it.

@@ -26,7 +26,7 @@ static const vec3 lamp_colours[SHOWCASE_LIGHTS] = {
 static struct showcase_instance *add(struct showcase *showcase, enum mesh mesh, vec3 position,
                                      float scale)
 {
-    assert(showcase->instance_count < SHOWCASE_MAX_INSTANCES - 1); // The last means "nothing".
+    assert(showcase->instance_count < SHOWCASE_MAX_INSTANCES - 1); // The last index means none.
     if (showcase->instance_ranges[mesh].count++ == 0)
         showcase->instance_ranges[mesh].first = showcase->instance_count;
     struct showcase_instance *instance = &showcase->instances[showcase->instance_count++];

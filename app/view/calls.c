@@ -209,7 +209,7 @@ static enum status take_params(baton_view *view, const baton_view_params *params
     return (enum status)baton_view_set_title(view, params->title);
 }
 
-// A tab keeps its last picture, so that should be the caller's last.
+// A tab keeps its last picture after the view closes, so draw the caller's last arrays for it.
 static enum status draw_for_tabs(baton_view *view)
 {
     enum upload_state upload = UPLOAD_NONE;
@@ -246,7 +246,7 @@ static enum status destroy_view(void *argument)
     view->is_destroyed = true;
     if (view->status == STATUS_OK && status == STATUS_OK && view->has_refused)
         return FAIL(STATUS_UNAVAILABLE, "%s", view->failure);
-    if (view->status != STATUS_OK) { // What has failed since is only its consequence.
+    if (view->status != STATUS_OK) { // Later failures only follow from the view's first failure.
         failure_forget();
         return view->has_told_of_failure ? STATUS_OK : FAIL(view->status, "%s", view->failure);
     }
@@ -310,7 +310,7 @@ baton_view_result baton_view_close(baton_view **view)
         thread_release();
         free(*view);
         *view = NULL;
-    } else { // A pass has called. Its window at least can go, once the frame is over.
+    } else { // The call came from a pass. The window at least can close, once the frame is over.
         (*view)->should_close = true;
     }
     return result_of(status);
@@ -339,7 +339,7 @@ static enum status read_when_ready(baton_view *view, void *argument)
     return STATUS_OK;
 }
 
-// Drop the pixels, even if it fails.
+// The caller must drop out->pixels, even if this fails.
 static enum status read_last(baton_view *view, struct snapshot *out)
 {
     TRY(view_run(view, read_when_ready, out));

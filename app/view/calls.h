@@ -17,7 +17,7 @@ enum status check_reserved(const uint64_t *reserved, size_t count);
 enum status find_name(const char *const *names, int count, const char *what, const char *name,
                       int *out);
 
-// From the parent of a fork. Its locks may be held for ever.
+// Whether the view came from the parent of a fork. Such a view's locks may be held for ever.
 bool view_is_inherited(const baton_view *view);
 
 // Fails if the view is NULL or has failed.

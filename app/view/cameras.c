@@ -2,7 +2,7 @@
 #include "view/calls.h"
 #include "view/picking.h"
 
-// The user may orbit, and it goes on following. A zoom or a pan ends that.
+// The camera goes on following the geometry when the user orbits, but not after a zoom or a pan.
 bool view_follows_geometry(const baton_view *view)
 {
     const struct camera *camera = &view->viewer.camera, *framing = &view->framing;
@@ -22,7 +22,7 @@ static struct bulk bulk_of_all(const baton_view *view)
 void view_follow_geometry(baton_view *view, bool has_other_shapes)
 {
     struct input *input = &view->viewer.display.input;
-    if (input->has_zoomed_image && view->drag == DRAG_BOTH) // That was not meant for the scene.
+    if (input->has_zoomed_image && view->drag == DRAG_BOTH) // That zoom was for the image.
         view->viewer.camera = input->camera_before_zoom;
     input->has_zoomed_image = false;
 
@@ -44,7 +44,7 @@ static void frame_again(baton_view *view)
         view_follow_geometry(view, true);
 }
 
-// The shapes are looked through on the host. If they cannot be had there, nothing is found.
+// The shapes are searched on the host. If they cannot be copied there, nothing is found.
 static void orbit_about_click(baton_view *view)
 {
     const struct input *input = &view->viewer.display.input;

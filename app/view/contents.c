@@ -3,7 +3,7 @@
 
 #define LEAST_GEOMETRY_ROOM 4096
 
-// Gives how many.
+// Lists the inboxes for what the caller last gave, images or shapes, and returns their count.
 static int latest_inboxes(baton_view *view, struct inbox *out[MOST_SHAPES])
 {
     const bool shows_images = view->shows_images;
@@ -110,7 +110,7 @@ enum status view_take_images(baton_view *view)
     TRY(take_if_ready(view, &view->images, &is_taken));
     if (!is_taken)
         return STATUS_OK;
-    view->viewer.camera.is_free = true; // A renderer of the caller's may be following it.
+    view->viewer.camera.is_free = true; // The caller's own renderer may be following the camera.
     const struct staging_buffer *buffer = view->images.taken;
     const int count = buffer->label.image_count;
     bool has_read[PART_COUNT] = {0};
@@ -127,8 +127,8 @@ enum status view_take_images(baton_view *view)
     return STATUS_OK;
 }
 
-// It grows by half, so that a count that creeps up seldom makes the buffers anew. Drivers' limits
-// are powers of two, so it passes one only when the geometry does.
+// The room grows by half, so that a count that creeps up seldom makes the buffers anew. Drivers'
+// limits are powers of two, so the room passes a power of two only when the geometry does.
 static size_t room_for(size_t room, size_t bytes)
 {
     if (room >= bytes && room > 0)

@@ -3,9 +3,9 @@
 #include "view/calls.h"
 #include "view/thread.h"
 
-#define LARGEST_INTEGER 0x1p53 // That a double holds with all those below it.
+#define LARGEST_INTEGER 0x1p53 // A double holds every integer up to this exactly.
 
-// A window is looked at every few milliseconds anyway.
+// Only a served view needs waking, since the thread looks at a window every few milliseconds.
 static enum status tell_thread(baton_view *view, enum status status)
 {
     if (view->is_served && view->controls.have_changed && baton_view_is_open(view))

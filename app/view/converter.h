@@ -20,7 +20,7 @@ struct converter {
 struct place {
     int device; // CUDA's, or ON_HOST.
     struct CUstream_st *stream;
-    // It is managed memory, on a GPU where the host may touch none while any kernel runs.
+    // The array is in managed memory that the host may not touch while any kernel runs on its GPU.
     bool shuns_kernels;
 };
 
@@ -28,11 +28,11 @@ struct place {
 // By default, a thread that so much as asks after an event spoils another thread's CUDA graph.
 enum status ignore_other_threads_graphs(void);
 
-// Sets all of the place but its stream. What CUDA knows nothing of is the host's.
+// Sets all of the place but its stream. Memory that CUDA does not know counts as the host's.
 enum status find_place(const void *address, struct place *out);
 
-// Due before a conversion there. It refuses a stream that is being captured into a graph, where the
-// work would not run.
+// Call this before a conversion at `place`. It refuses a stream that is being captured into a
+// graph, where the work would not run.
 enum status converter_prepare(struct converter *converter, struct place place);
 enum status converter_clear(struct converter *converter, struct place place, void *address,
                             size_t bytes);
@@ -43,7 +43,7 @@ enum status converter_take_images(struct converter *converter, struct place plac
                                   struct take_images_params params);
 enum status converter_take_geometry(struct converter *converter, struct place place,
                                     struct take_geometry_params params);
-// It waits. Any thread may call it, for a device where there has been a conversion.
+// Waits for the copy. Any thread may call this, for a device where there has been a conversion.
 enum status converter_read(const struct converter *converter, int device, void *to,
                            const void *from, size_t bytes);
 void converter_close(struct converter *converter);

@@ -41,7 +41,7 @@ enum status find_place(const void *address, struct place *out)
     const CUresult result =
         cuda.cuPointerGetAttributes(COUNT_OF(questions), questions,
                                     (void *[]){&type, &device, &is_managed}, (CUdeviceptr)address);
-    if (result != CUDA_ERROR_NOT_INITIALIZED) // As it is after a fork.
+    if (result != CUDA_ERROR_NOT_INITIALIZED) // CUDA is not initialised after a fork.
         TRY(cuda_check("cuPointerGetAttributes", result));
     if (type == CU_MEMORYTYPE_DEVICE)
         out->device = device;
@@ -131,7 +131,7 @@ enum status converter_read(const struct converter *converter, int device, void *
     return IN_CONTEXT(gpu->context, read_and_wait(to, from, bytes, gpu->reader));
 }
 
-// With a row of blocks for each of the arrays.
+// The grid has a row of blocks for each of the arrays.
 static enum status launch(CUfunction kernel, int arrays, uint32_t length, void *params,
                           CUstream stream)
 {

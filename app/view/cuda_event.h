@@ -3,15 +3,15 @@
 
 #include "view/converter.h"
 
-// Zeroed, it has been passed.
+// A zeroed event counts as already passed.
 struct gpu_event {
     struct baton_context *context;
     struct CUevent_st *handle;
 };
 
 #if BATON_WITH_CUDA
-// Later work at `place` follows the event, which is then moved to that GPU, or for the host,
-// zeroed.
+// Makes later work at `place` come after the event. The event then belongs to that place's GPU, or
+// is zeroed if the place is the host.
 enum status gpu_event_follow(struct gpu_event *event, struct converter *converter,
                              struct place place);
 enum status gpu_event_set(const struct gpu_event *event, struct place place);

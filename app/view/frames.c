@@ -47,7 +47,7 @@ static struct settings settings_for(const baton_view *view, enum content content
     return settings;
 }
 
-// Before a change of settings loses a frame that cannot be made again.
+// Saves a frame that cannot be made again, before a change of settings loses it.
 static enum status keep_still(baton_view *view)
 {
     const bool is_needed = view->is_frozen && view->still.settings.size.width == 0;
@@ -65,15 +65,15 @@ static enum status take_up(baton_view *view, struct settings settings, const cha
         settings.composes_on_host == now.composes_on_host &&
         settings.effects.has_transparency == now.effects.has_transparency)
         return STATUS_OK;
-    // The I key may have chosen a policy that they rule out.
+    // The I key may have chosen a policy that these settings rule out.
     if (settings_check(&settings) != STATUS_OK) {
         engine_tell(view->engine, "%s", failure_take());
         settings.sharing.policy = POLICY_NONE;
     }
-    if (settings.source == SOURCE_SCENE) // In case it is refused.
+    if (settings.source == SOURCE_SCENE) // If the change is refused, the still is shown.
         TRY(keep_still(view));
     TRY(engine_change(view->engine, settings, refusal));
-    if (*refusal && settings.path != view->asked_path) { // Tab may have led to this one.
+    if (*refusal && settings.path != view->asked_path) { // Tab may have led to this path.
         settings.path = view->asked_path;
         TRY(engine_change(view->engine, settings, refusal));
     }
@@ -85,7 +85,8 @@ static enum status take_up(baton_view *view, struct settings settings, const cha
     return STATUS_OK;
 }
 
-// If the caller's GPU will not do, the view goes back, and arrays reach it through the host.
+// If the caller's GPU will not do, the view goes back to the GPU that it had, and arrays reach it
+// through the host.
 static enum status follow_callers_gpu(baton_view *view)
 {
     const struct settings settings = engine_settings(view->engine);
@@ -108,7 +109,7 @@ static enum status follow_callers_gpu(baton_view *view)
 
 // Frames ------------------------------------------------------------------------------------------
 
-// Takes up the settings for such a frame, and lets the keys change them.
+// Takes up the settings for a frame of this content, and lets the keys change them.
 static enum status get_ready(baton_view *view, enum content content, struct pass_needs needs,
                              const char **refusal)
 {
@@ -130,7 +131,7 @@ static enum status get_ready(baton_view *view, enum content content, struct pass
 static enum status make_frame(baton_view *view, struct frame_request request, bool is_asked_for)
 {
     struct viewer *viewer = &view->viewer;
-    if (view_has_window(view) && window_system_is_lost()) // It closes once this job is over.
+    if (view_has_window(view) && window_system_is_lost()) // The window closes after this job.
         return STATUS_OK;
     // A frame that was asked for comes ahead of its turn, and the next turn is counted from it.
     view->screen_turns.next_due_at = fmin(view->screen_turns.next_due_at, clock_us());
@@ -146,7 +147,7 @@ static enum status make_frame(baton_view *view, struct frame_request request, bo
         request.step_seconds = view->is_served && !is_asked_for ? 0 : (float)HEADLESS_STEP_SECONDS;
         request.camera = &viewer->camera;
     }
-    if (!is_asked_for) // No later frame need follow, in which the HUD could catch up.
+    if (!is_asked_for) // There may be no later frame in which the HUD could catch up.
         hud_hurry(&viewer->hud);
     TRY(view_has_screen(view) ? viewer_make_frame(viewer, request)
                               : engine_make_frame(view->engine, request));
@@ -157,7 +158,7 @@ static enum status make_frame(baton_view *view, struct frame_request request, bo
     return STATUS_OK;
 }
 
-// It draws nothing if there is a refusal.
+// Draws nothing if it sets *refusal.
 static enum status draw(baton_view *view, enum content content, struct pass_needs needs,
                         struct pass pass, bool is_asked_for, const char **refusal)
 {
@@ -182,7 +183,7 @@ static enum status draw(baton_view *view, enum content content, struct pass_need
     return make_frame(view, request, is_asked_for);
 }
 
-// The last frame again, as an image. With none, it is black. It needs none of CUDA's memory.
+// Draws the last frame again as an image, or black if there is none. This needs no CUDA memory.
 static enum status draw_still(baton_view *view)
 {
     const struct snapshot *still = &view->still;
@@ -228,7 +229,7 @@ enum status view_redraw(baton_view *view)
         content = !shows_images          ? CONTENT_GEOMETRY
                   : view->shown.is_light ? CONTENT_LIGHT
                                          : CONTENT_IMAGE;
-    } else if (view->is_frozen) { // The keys are for the frames that will follow.
+    } else if (view->is_frozen) { // The keys take effect only in the frames that will follow.
         TRY(keep_still(view));
         TRY(get_ready(view, content, view->pass_needs, &refusal));
         return draw_still(view);

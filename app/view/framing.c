@@ -3,15 +3,17 @@
 #define FIRST_YAW 0.5f
 #define FIRST_PITCH 0.35f
 #define MARGIN 1.05
-// Of the distance that would frame the geometry now, to the camera's.
+// The camera moves once the distance that would frame the geometry is MOST_GROWTH times the
+// camera's distance, or MOST_SHRINKING times smaller.
 #define MOST_GROWTH 1.4
 #define MOST_SHRINKING 3
 
-// The core leaves out one in so many at each end of each axis. A stray is further from the core
-// than the core is wide.
+// The core leaves out one point in so many at each end of each axis. A stray is further from the
+// core than the core is wide.
 #define TAIL_DIVISOR 20
 
-// It runs for each new shape, so it keeps only the tail in order. `sign` is -1 for the upper end.
+// This runs for each new shape, so to be quick it sorts only the tail. `sign` is -1 for the upper
+// end.
 static double end_of_core(const struct geometry_header *header, int axis, int tail, double sign)
 {
     double least[SAMPLE_SIZE / TAIL_DIVISOR + 1];

@@ -14,7 +14,7 @@ struct bulk {
 struct bulk bulk_of(const struct geometry_header *header);
 void bulk_add(struct bulk *bulk, const struct bulk *other);
 
-// `framing` is where this last put the camera, or zeroed. Unless it `must` move, it holds still
-// while the geometry stays about where and as large as it was.
+// `framing` is where this function last put the camera, or zeroed. Unless `must` is set, the camera
+// holds still while the geometry stays about where and as large as it was.
 void frame_bulk(struct camera *camera, struct camera *framing, const struct bulk *bulk,
                 struct extent size, bool must);

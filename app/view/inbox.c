@@ -3,7 +3,7 @@
 #include "base/clock.h"
 
 #define LEAST_BUFFERS 3
-#define QUEUE_BYTES (256 << 20) // No more buffers than the least are used beyond this.
+#define QUEUE_BYTES (256 << 20) // Buffers beyond LEAST_BUFFERS are used only up to this total.
 
 #define FOR_EACH_BUFFER(each, inbox)                        \
     for (struct staging_buffer * (each) = (inbox)->buffers; \
@@ -53,8 +53,8 @@ static enum status collect_written(struct inbox *inbox, enum order order)
     return STATUS_OK;
 }
 
-// They end in order, unless their streams differ, so asking at both ends of the queue is enough. Of
-// those that are ready, only the newest is kept.
+// Conversions end in order, unless their streams differ, so asking at both ends of the queue is
+// enough. Of the buffers that are ready, only the newest is kept.
 static enum status update(struct inbox *inbox)
 {
     TRY(collect_written(inbox, OLDEST));
@@ -66,7 +66,7 @@ static enum status update(struct inbox *inbox)
     return STATUS_OK;
 }
 
-// The first that is free, so that the later ones get memory only if they are needed.
+// Chooses the first free buffer, so that the later ones get memory only if they are needed.
 static struct staging_buffer *choose(struct inbox *inbox, size_t bytes)
 {
     for (size_t i = 0; i < MOST_BUFFERS && (i < LEAST_BUFFERS || i * bytes < QUEUE_BYTES); i++) {
@@ -136,7 +136,7 @@ bool inbox_has_more_coming(struct inbox *inbox)
     return has_more;
 }
 
-// It holds on to no buffer, since another of the caller's threads may be writing over that one.
+// The wait holds on to no buffer, since another of the caller's threads may be writing over it.
 enum status inbox_await(struct inbox *inbox)
 {
     const double began_at = clock_us();
@@ -182,7 +182,7 @@ static enum status copy_to(struct copy *copy, int device, uint64_t number, const
     return STATUS_OK;
 }
 
-// From one GPU to another, it goes by way of the host.
+// A copy from one GPU to another goes by way of the host.
 enum status inbox_memory_on(struct inbox *inbox, int part, int device, void **out)
 {
     const struct staging_buffer *buffer = inbox->taken;

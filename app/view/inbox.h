@@ -2,7 +2,8 @@
 //
 // The caller converts them into buffers, and the thread takes the newest whose conversion has
 // ended. Three buffers serve as a rule. A caller that runs ahead of the GPU gets more, so that each
-// array is seen when its turn comes. It never waits: with none left, it writes over the latest.
+// array is seen when its turn comes. With no buffer left, the caller writes over the latest, and
+// does not wait for one to come free.
 #pragma once
 
 #include <pthread.h>
@@ -35,7 +36,7 @@ struct label {
 
     struct shape shape;
     bool is_pinned;              // The host's part is on its way to the GPU's.
-    struct stored_image colours; // The shape's. It has no size if there are none.
+    struct stored_image colours; // The shape's colours, with no size if it has none.
 };
 
 struct staging_buffer {
@@ -59,12 +60,12 @@ struct inbox {
     struct staging_buffer buffers[MOST_BUFFERS];
     uint64_t posted, newest_ready;
 
-    // These are the thread's.
+    // Only the view's thread uses the fields below.
     struct staging_buffer *taken;
     struct copy {
         struct block *block;
         uint64_t number;
-    } on_host, on_gpu[PART_COUNT]; // Of its parts, where they are needed elsewhere.
+    } on_host, on_gpu[PART_COUNT]; // Copies of `taken`'s parts, for use on another device.
 };
 
 static inline struct stored_image *images_in(const struct staging_buffer *buffer)
@@ -75,8 +76,8 @@ static inline struct stored_image *images_in(const struct staging_buffer *buffer
 
 void inbox_close(struct inbox *inbox);
 
-// For the caller. Between the two, it queues the conversion into (*out)->parts. Posting is due if
-// beginning succeeds, and passes the conversion's status on.
+// The caller calls inbox_begin, and then queues the conversion into (*out)->parts. After
+// inbox_begin succeeds, always call inbox_post, which passes the conversion's status on.
 enum status inbox_begin(struct inbox *inbox, struct place place, struct label label,
                         struct staging_buffer **out);
 enum status inbox_post(struct inbox *inbox, struct place place, struct staging_buffer *buffer,
@@ -88,20 +89,20 @@ enum upload_state {
     UPLOAD_READY,
 };
 
-// The rest are for the thread.
+// The view's thread calls the functions below. Any thread may call inbox_await.
 enum status inbox_look(struct inbox *inbox, enum upload_state *out);
 
-// Whether, at the last look, a newer one was still waiting for the caller's work on the GPU.
+// Whether, at the last look, a newer buffer was still waiting for the caller's work on the GPU.
 bool inbox_has_more_coming(struct inbox *inbox);
 
-// Waits until the last that was posted is ready.
+// Waits until the last buffer that was posted is ready.
 enum status inbox_await(struct inbox *inbox);
 
-// After UPLOAD_READY. No frame may be using the one that was taken before.
+// Call this after inbox_look gives UPLOAD_READY. No frame may be using the buffer taken before.
 void inbox_take(struct inbox *inbox);
 
-// Copies some of the bytes of the one that was taken.
+// Copies some of the bytes of the buffer that was taken.
 enum status inbox_read(const struct inbox *inbox, int part, size_t offset, void *out, size_t bytes);
 
-// The memory of the one that was taken, copied to that device if it is not there.
+// Gives the memory of one part of the taken buffer, copied to `device` if it is not there.
 enum status inbox_memory_on(struct inbox *inbox, int part, int device, void **out);

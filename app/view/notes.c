@@ -54,7 +54,7 @@ baton_view_pixel view_pixel_under_pointer(const baton_view *view)
     return image < 0 ? (baton_view_pixel){0} : (baton_view_pixel){true, image, pixel[0], pixel[1]};
 }
 
-// A float has the fewest digits that give it back.
+// A float is written with the fewest digits that read back as the same value.
 static void write_element(char out[32], enum element_type type, uint64_t bits)
 {
     const double number = number_of(type, bits);

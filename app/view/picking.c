@@ -34,7 +34,8 @@ static struct corner see(const struct pick *pick, const struct shape *shape,
     return corner;
 }
 
-// Of the place that is nearest to the ray. For a triangle that it misses, one is negative.
+// Finds each corner's weight in the place that is nearest to the ray. If the ray misses a triangle,
+// a weight is negative.
 static void find_shares(enum shape_kind kind, const struct corner corners[3], double shares[3])
 {
     const double *a = corners[0].aside, *b = corners[1].aside, *c = corners[2].aside;

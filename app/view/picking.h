@@ -8,8 +8,8 @@
 struct pick {
     struct camera_pose pose;
     double ray[2]; // Right and up, at a depth of 1.
-    double pixel;  // A pixel's size there.
-    double depth;  // Of the nearest so far, or infinity.
+    double pixel;  // A pixel's size at that depth.
+    double depth;  // Of the nearest hit so far, or infinity.
     double position[3];
 };
 

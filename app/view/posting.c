@@ -91,7 +91,7 @@ enum status array_scale(const baton_view_scale *given, const struct strided_arra
     return STATUS_OK;
 }
 
-// What rounds to black or to white is not clipped.
+// A value that rounds to black or to white does not count as clipped.
 struct take_images_params array_survey_params(const struct stored_image *image)
 {
     const double margin = (image->scale.high - image->scale.low) / 510;

@@ -12,30 +12,30 @@
 struct role {
     const char *name, *expected;
     int dimensions;
-    uint32_t types, last_sizes; // Sets.
-    int64_t least, most;        // Its other sizes.
+    uint32_t types, last_sizes; // Sets of bits: the types, and the last dimension's sizes.
+    int64_t least, most;        // The bounds of the other dimensions' sizes.
 };
 
 enum status array_describe(const baton_view_array *array, const struct role *role,
                            struct strided_array *out);
 
-// Of rows that are `width` pixels long, with no gaps.
+// Describes a copy of the array at `data`, in rows that are `width` pixels long, with no gaps.
 struct strided_array array_compacted(struct strided_array array, const void *data, int width);
 
 // `given` may be NULL.
 enum status array_scale(const baton_view_scale *given, const struct strided_array *array,
                         struct scale *out);
 
-// For one image. The surveys and the copies are yet to be given a place.
+// The parameters to survey one image. The caller must still say where the surveys and copies go.
 struct take_images_params array_survey_params(const struct stored_image *image);
 
-// Due before a conversion there.
+// Call this before a conversion at `place`.
 enum status array_check_place(baton_view *view, struct place place, uint32_t flags);
 
 // Takes the view's turn to post. A closed view posts nothing, and has no turns.
 bool array_take_turn(baton_view *view);
 
-// inbox_post, and what follows from it. The turn goes on until array_end_turn.
+// Calls inbox_post, and tells the view of the new array. The turn goes on until array_end_turn.
 enum status array_deliver(baton_view *view, struct inbox *inbox, struct place place,
                           struct staging_buffer *buffer, enum status converted, uint32_t flags);
 enum status array_end_turn(baton_view *view, enum status status);

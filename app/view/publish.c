@@ -24,7 +24,7 @@ static void describe_camera(const struct camera *camera, baton_view_state *state
     }
     state->world_to_camera[3][3] = 1;
 
-    // From a hundredth of the distance to a hundred times it.
+    // The projection reaches from a hundredth of the camera's distance to a hundred times it.
     const double near = camera->distance / 100;
     const double far = camera->distance * 100;
     state->projection[0][0] = pose.focal_length * state->height / state->width;

@@ -17,7 +17,7 @@ _Static_assert(BATON_VIEW_DEPTH << INPUT == 1 << DEPTH &&
                "the header's bits follow the images' numbers, from the input on");
 
 struct rendering {
-    baton_view_frame frame; // First, so that it leads back here.
+    baton_view_frame frame; // First, so that a pointer to the frame also points to this struct.
     struct CUstream_st *joined[MOST_JOINED_STREAMS];
     int joined_count;
     bool has_joined_all;
@@ -120,7 +120,7 @@ baton_view_result baton_view_join_all_streams(const baton_view_frame *frame)
     return result_of(join_all((struct rendering *)frame));
 }
 
-// On the caller's thread, which keeps any failure for itself.
+// Runs on the caller's thread. A failure here goes to the caller, and does not end the view.
 static void run_for_caller(void *argument)
 {
     struct rendering *rendering = argument;

@@ -111,7 +111,7 @@ static size_t compact_bytes(const struct stored_image *array)
                     sizeof(uint64_t));
 }
 
-// The shape is converted on a GPU if any of its arrays is there. This sets each one's part.
+// The shape is converted on a GPU if any of its arrays is there. This also sets each array's part.
 static enum status find_shape(struct request *request, struct place *out)
 {
     out->device = ON_HOST;
@@ -133,7 +133,7 @@ static enum status find_shape(struct request *request, struct place *out)
     return STATUS_OK;
 }
 
-// The host's arrays go through the buffer's pinned part to the end of its GPU's, on the stream.
+// Packs host arrays into the buffer's pinned part, and queues their copy to the GPU part's end.
 static enum status send_to_gpu(baton_view *view, struct place place, struct request *request,
                                struct staging_buffer *buffer)
 {
@@ -159,7 +159,7 @@ static enum status send_to_gpu(baton_view *view, struct place place, struct requ
 static struct rows rows_of(const struct stored_image *array)
 {
     struct rows rows = {array->array, (uint32_t)array->size.width};
-    if (rows_in(array) == 1) // It serves for all.
+    if (rows_in(array) == 1) // A single row serves for every position.
         rows.array.strides[0] = 0;
     return rows;
 }
@@ -222,7 +222,7 @@ static struct named_shape *find_named(baton_view *view, const char *name)
     return NULL;
 }
 
-// The place of one that has been removed is taken first.
+// The place of a shape that has been removed is reused first.
 static enum status find_unused(baton_view *view, struct named_shape **out)
 {
     int i = 0;
@@ -288,7 +288,7 @@ baton_view_result baton_view_lines(baton_view *view, const baton_view_shapes *sh
     return result_of(set_shape(view, shapes, SHAPE_LINES, edges, stream, flags));
 }
 
-// An empty shape takes its place. That is no reason to stop showing images.
+// An empty shape replaces the removed one. A view that is showing images goes on showing them.
 static enum status remove_shape(baton_view *view, const char *name)
 {
     struct named_shape *named = find_named(view, name);

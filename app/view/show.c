@@ -6,11 +6,11 @@ static const struct role image_role = {
     "an image", "height x width x 1, 3 or 4, of up to 16384 a side", 3, ANY_TYPE, CHANNEL_COUNTS, 1,
     MAX_SIDE};
 
-// A picture that has been checked. Its image has the caller's memory, and is the first of them.
+// A picture that has been checked. `image` is the batch's first, in the caller's memory.
 struct batch {
     struct stored_image image;
     int count;
-    size_t image_bytes; // Of a compact one.
+    size_t image_bytes; // Of one compact image.
     struct place place;
 };
 
@@ -43,7 +43,7 @@ static size_t room_for(const struct batch *batch)
     return round_up(batch->image_bytes * (size_t)batch->count, sizeof(uint64_t));
 }
 
-// *first is set to the place of the first that is on a GPU, if any is.
+// *first is set to the place of the first picture that is on a GPU, if any is.
 static enum status measure(baton_view *view, const baton_view_picture *pictures, int count,
                            uint32_t flags, struct label *label, struct place *first)
 {
@@ -82,7 +82,8 @@ static void note_batch(const struct batch *batch, size_t offset, struct stored_i
     }
 }
 
-// Each is read on its own stream, which follows the one before, so that the last ends them all.
+// Each picture is read on its own stream, which waits for the stream before it. One event on the
+// last stream then marks the end of them all.
 static enum status convert(baton_view *view, const baton_view_picture *pictures, int count,
                            uint32_t flags, struct staging_buffer *buffer, struct place *last)
 {

@@ -16,7 +16,7 @@ enum content {
     CONTENT_SCENE,
     CONTENT_GEOMETRY,
     CONTENT_LIGHT, // A linear image.
-    CONTENT_IMAGE, // Until one is shown, it is black.
+    CONTENT_IMAGE, // Until an image is shown, the frame is black.
     CONTENT_COUNT,
 };
 
@@ -33,15 +33,15 @@ enum {
 #define SHAPE_NAME_BYTES 96
 
 struct named_shape {
-    char name[SHAPE_NAME_BYTES]; // These two are the callers'.
+    char name[SHAPE_NAME_BYTES]; // The callers' threads own `name` and `is_in_use`.
     bool is_in_use;
     struct inbox inbox;
-    struct bulk bulk; // The rest are of the one that was last taken.
+    struct bulk bulk; // `bulk` and `room` describe the version that was last taken.
     size_t room;      // In the renderer's buffer.
 };
 
 struct baton_view {
-    // Fixed once it has opened.
+    // Fixed once the view has opened.
     pid_t process;
     uint32_t flags;
     enum path_id asked_path;
@@ -50,7 +50,7 @@ struct baton_view {
     bool has_fixed_gpu, is_served;
     char url[384];
 
-    // The callers'.
+    // The callers' threads use these.
     atomic_bool has_told_of_failure;
     pthread_mutex_t posting; // Held while an array goes into an inbox.
 
@@ -58,58 +58,58 @@ struct baton_view {
     struct converter converter;
     struct inbox images;
     struct named_shape *named[MOST_SHAPES];
-    atomic_int shape_count; // It only rises.
+    atomic_int shape_count; // The count never falls.
     atomic_bool
         is_framing_due; // Geometry has been given since the thread last took any for the camera.
-    atomic_bool geometry_moves_camera; // New geometry would, or would change the frame's size.
-    atomic_bool shows_images;          // The latest call was to show one.
-    atomic_bool has_pass;              // The last frame had one, and no image has been given since.
-    atomic_bool shuns_kernels;         // It has been given an array for which struct place says so.
+    atomic_bool geometry_moves_camera; // New geometry would move the camera or resize the frame.
+    atomic_bool shows_images;          // The latest call was to show images.
+    atomic_bool has_pass;              // The last frame had a pass, and no image has come since.
+    atomic_bool shuns_kernels;         // Some array's struct place has had shuns_kernels set.
     atomic_bool is_open, should_close;
-    atomic_int callers_gpu; // That of the first array on one, or until then the current one, or -1.
+    atomic_int callers_gpu; // The first GPU array's GPU; until then, the current GPU, or -1.
     atomic_bool has_had_gpu_array;
     _Atomic double screen_period_us; // How soon one array may follow another onto the screen.
     atomic_int drag;
     struct controls controls;
-    pthread_mutex_t lock; // For the rest of these.
+    pthread_mutex_t lock; // Guards the fields from `events` to `has_refused`.
     baton_view_event events[MOST_EVENTS];
     uint64_t events_added, events_taken;
     struct limiter callers_turns;
     baton_view_state state;
     enum status status;
     char failure[LINE_BYTES];
-    bool has_refused; // An array, after its call had returned. `failure` says why.
+    bool has_refused; // An array was refused after its call had returned. `failure` says why.
 
     struct baton_view *next;
-    struct engine *engine; // NULL once it has been shut.
+    struct engine *engine; // NULL once the view has been shut.
     struct viewer viewer;  // With no screen, only its camera and its time are used.
     struct recorder recorder;
     struct phrase device; // The engine's, or empty.
-    int followed_gpu;     // The callers_gpu that it last moved for.
+    int followed_gpu;     // The callers_gpu that the view last followed.
     bool has_window_system, is_destroyed;
 
     enum content content;
     struct effects effects[CONTENT_COUNT];
     struct pass_needs pass_needs; // The last frame's.
-    bool is_frozen;               // That frame cannot be made again, so a repaint shows `still`.
-    bool is_stale;                // The caller has changed a setting since that frame.
+    bool is_frozen;               // The last frame cannot be remade, so a repaint shows `still`.
+    bool is_stale;                // The caller has changed a setting since the last frame.
     uint64_t render_count, arrays_drawn;
     struct limiter screen_turns;
     double drawn_at;
-    bool was_asked_for; // That frame was, by baton_view_render.
+    bool was_asked_for; // baton_view_render asked for the last frame.
 
-    struct image_set shown;   // These three are in the buffers that were last taken.
+    struct image_set shown;   // `shown`, `colours` and `shapes` point into the last taken buffers.
     struct image_set colours; // A shape's, for the colour bar.
     struct shape shapes[MOST_SHAPES];
     bool has_geometry, has_undrawn_shapes;
     bool has_told_of_blank_alpha, has_told_of_clipping;
     struct camera framing; // Where the camera was last put to frame the geometry.
-    struct camera home;    // Where it started, or the caller last put it.
+    struct camera home;    // Where the camera started, or the caller last put it.
     bool has_chosen_camera;
 
     struct snapshot still;
     struct snapshot snapshot; // What baton_view_read gives, so it changes only in that call.
-    struct snapshot last;     // From when the window closed.
+    struct snapshot last;     // The last frame, kept when the window closed.
 };
 
 static inline bool view_is_headless(const baton_view *view)
@@ -117,7 +117,7 @@ static inline bool view_is_headless(const baton_view *view)
     return view->flags & BATON_VIEW_HEADLESS;
 }
 
-// A window, or a browser. With neither, its viewer is not open.
+// A screen is a window or a browser. With neither, the view's viewer is not open.
 static inline bool view_has_screen(const baton_view *view)
 {
     return view->is_served || !view_is_headless(view);
@@ -136,7 +136,7 @@ enum status view_focus(baton_view *view);
 enum status view_start(baton_view *view, const baton_view_params *params);
 // Closes the view's window, its engine and its captures.
 void view_shut(baton_view *view);
-// Ends the view, if the status is a failure, and passes that on. If the display has gone, the
+// If the status is a failure, ends the view and returns that failure. If the display has gone, the
 // window counts as closed instead.
 enum status view_end_if_failed(baton_view *view, enum status status);
 void view_unlist(baton_view *view);
@@ -151,34 +151,35 @@ enum status view_render(baton_view *view, struct pass_needs needs, struct pass p
                         const char **refusal);
 // Draws what view_look finds ready, or else what was drawn last.
 enum status view_redraw(baton_view *view);
-// The last frame, once all that is ready has been drawn.
+// Draws any arrays that are ready, and then reads the last frame.
 enum status view_read(baton_view *view, struct snapshot *out);
 
-// contents.c. The first three look at what the caller's latest call was for: images, or shapes.
+// contents.c. view_look, view_has_more_coming and view_await_arrays look only at what the caller's
+// latest call was for: images, or shapes.
 
-// Whether there is any to draw with no call from the caller.
+// Says whether there are new arrays to draw without waiting for a call from the caller.
 enum status view_look(baton_view *view, enum upload_state *out);
 bool view_has_more_coming(baton_view *view);
-// Any thread may call it.
+// Any thread may call view_await_arrays.
 enum status view_await_arrays(baton_view *view);
 
-// These take the newest that are ready. With `awaits`, that is the last that were given.
+// Both take the newest arrays that are ready. `awaits` first waits for the last that were given.
 enum status view_take_images(baton_view *view);
 enum status view_take_shapes(baton_view *view, bool awaits);
 
 size_t view_geometry_room(const baton_view *view);
-// Its vertices and indices, on that device.
+// Gives the shape's vertices and indices, on that device.
 enum status view_shape_data(struct named_shape *named, int device, const void **out);
-// Puts a frame's arrays where the running path needs them. The caller may have left no room there.
+// Puts a frame's arrays where the running path needs them. The caller may have filled that GPU.
 enum status view_fetch_arrays(baton_view *view, enum content content);
-// After a refusal, so that the other shapes can be drawn.
+// After a refusal, empties the shapes that outgrew their room, so that the others can be drawn.
 void view_drop_outgrown_shapes(baton_view *view);
 
 // cameras.c
 
 bool view_follows_geometry(const baton_view *view);
-// Frames the shapes, unless the camera has been chosen or moved. If one has come or gone, it does
-// so afresh, or the view would depend on which of them it happened to take first.
+// Frames the shapes, unless the camera has been chosen or moved. If a shape has come or gone, the
+// framing starts afresh, or it would depend on which shape happened to be taken first.
 void view_follow_geometry(baton_view *view, bool has_other_shapes);
 // Acts on the user's key, or double click.
 void view_follow_user(baton_view *view, enum content content);
@@ -194,5 +195,5 @@ baton_view_pixel view_pixel_under_pointer(const baton_view *view);
 // publish.c
 
 void view_publish(baton_view *view);
-// As struct input's on_event.
+// Queues an event for the caller. This is struct input's on_event callback.
 void view_add_event(void *context, const struct event *event);

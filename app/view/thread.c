@@ -8,7 +8,7 @@
 #include "base/clock.h"
 
 // A frame with a pass crosses between the threads four times, and waking one from its sleep can
-// take longer than the work. So each first watches for this long.
+// take longer than the work. Each thread therefore spins for this long before it sleeps.
 #define WATCH_US 200
 #define LONGEST_SLEEP_US 1e6
 
@@ -33,13 +33,13 @@ static struct {
     void (*callback)(void *argument); // While it is set, it is the turn of the request's caller.
     void *callback_argument;
     bool is_woken, is_stopping, is_exiting;
-    bool is_resting; // It has seen that the process is exiting, and does only what it is asked.
+    bool is_resting; // The thread has seen that the process is exiting, and runs only jobs.
     bool is_parked;  // For good: the process began to exit during a callback, which may never end.
 } shared = {.life = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local bool is_in_callback;
 
-// These two with the lock.
+// Call announce and await_change with the lock held.
 
 static void announce(void)
 {
@@ -163,7 +163,7 @@ void thread_wake(void)
 
 // Starting and stopping ---------------------------------------------------------------------------
 
-// With a view left open, the thread must not be in a driver while that is being unloaded.
+// With a view left open, the thread must not be in a driver while the driver is being unloaded.
 static void pause_for_exit(void)
 {
     pthread_mutex_lock(&shared.life);

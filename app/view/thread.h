@@ -9,11 +9,11 @@
 // Does what is due between jobs, and gives how many microseconds can pass before it is next needed.
 typedef double (*idle_callback)(void);
 
-// The thread runs from the first of these to the last of their partners.
+// The first retain starts the thread, and the last release stops it.
 enum status thread_retain(idle_callback tend);
 void thread_release(void);
 
-// Runs a job on the thread, and waits for it. Its failure becomes this thread's.
+// Runs a job on the thread, and waits for it. The job's failure becomes the calling thread's.
 enum status thread_run(enum status (*job)(void *argument), void *argument);
 
 // From within a job: runs a callback on the thread that is waiting for the job.
@@ -22,7 +22,8 @@ void thread_call_back(void (*callback)(void *argument), void *argument);
 // Has the idle callback run soon. It does not wait.
 void thread_wake(void);
 
-// Once the drivers have been loaded, so that it comes before their own handlers.
+// Has the thread pause when the process exits. Call this once the drivers have been loaded, so that
+// the pause comes before their own exit handlers.
 void thread_pause_at_exit(void);
 
 // For the child of a fork, which has no such thread.

@@ -11,11 +11,11 @@
 
 #define INPUT_INTERVAL_US 8e3
 #define UPLOAD_INTERVAL_US 100
-#define FLUSH_AFTER_US 2e3 // A frame that waits for the next to be made is shown without it.
+#define FLUSH_AFTER_US 2e3 // A frame that is held for the next is shown alone after this long.
 
 static baton_view *views, *focused;
 static int window_count;
-static bool has_parents_display; // To use that connection would break it for both.
+static bool has_parents_display; // A forked child that used the connection would break it for both.
 
 void views_forget(void)
 {
@@ -36,7 +36,7 @@ enum status view_focus(baton_view *view)
 
 // Opening and shutting ----------------------------------------------------------------------------
 
-// The description waits for the first frame of the caller's, by which the GPU has been chosen.
+// The run is described only at the caller's first frame, because by then the GPU has been chosen.
 static enum status on_frame(void *context, const struct frame_record *record)
 {
     baton_view *view = context;
@@ -123,7 +123,7 @@ enum status view_start(baton_view *view, const baton_view_params *params)
     TRY(view_has_screen(view) ? open_screen(view, params->serve, engine)
                               : engine_open(&engine, &view->engine));
 
-    // The keys have first values of their own, for a blur's radius and the like.
+    // Start from the engine's effects, which hold the keys' first values, such as a blur's radius.
     for (enum content content = 0; content < CONTENT_COUNT; content++) {
         view->effects[content] = engine_settings(view->engine).effects;
         if (content == CONTENT_SCENE || content == CONTENT_LIGHT)
@@ -225,8 +225,8 @@ static enum status tend(baton_view *view, double *idle_us)
     enum upload_state upload = UPLOAD_NONE;
     TRY(view_look(view, &upload));
     double draw_at = upload == UPLOAD_READY ? view->screen_turns.next_due_at : INFINITY;
-    // A window's frame takes the GPU from the caller, so while that is behind, every other turn
-    // passes.
+    // A window's frame takes the GPU from the caller, so while the caller's work is behind, skip
+    // every other turn.
     if (view_has_window(view) && view->fps_period_us == 0 && view_has_more_coming(view))
         draw_at += view->screen_period_us;
     if (view_has_screen(view)) {

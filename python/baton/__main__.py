@@ -14,7 +14,7 @@ parser.add_argument("--device", metavar="GPU", help="cuda:N, Vulkan's index, or 
 parser.add_argument("--version", action="version", version=f"baton {__version__}")
 given = parser.parse_args()
 
-if os.name == "nt":  # Each question starts Python again, and outside any virtual environment.
+if os.name == "nt":  # The doctor's children start Python again, outside any virtual environment.
     os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)
 signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for the doctor to end.
 options = ["--json"] * given.json + [f"--device={given.device}"] * (given.device is not None)

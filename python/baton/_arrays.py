@@ -40,7 +40,8 @@ class Array(NamedTuple):
     shape: tuple[int, ...]
     strides: tuple[int, ...]  # In elements.
     owner: object  # What keeps the address valid.
-    # Its producer's current stream, whose later work follows our read. With None, we must wait.
+    # The producer's current stream, whose later work follows our read. With None, the call must
+    # wait for the read to end.
     stream: int | None = 0
     is_on_gpu: bool = False
 
@@ -87,7 +88,7 @@ def from_torch(torch: Any, tensor: Any) -> Array:
 
 
 def from_numpy_or_cupy(array: Any, is_cupy: bool) -> Array:
-    """Their __dlpack__ refuses some arrays, such as read-only ones before NumPy 2.1."""
+    """Avoids __dlpack__, which refuses some arrays, such as read-only ones before NumPy 2.1."""
     size = array.dtype.itemsize or 1
     if not array.dtype.isnative or any(stride % size for stride in array.strides):
         array = array.astype(array.dtype.newbyteorder("="), order="C")
@@ -137,7 +138,10 @@ def from_interface(interface: dict[str, Any], owner: Any) -> Array:
 
 
 def from_cuda_interface(array: Any) -> Array:
-    """With no stream, it is ready. Numba gives none for its default one, and others are unknown."""
+    """An array that names no stream is ready.
+
+    Numba names none for its default stream. Any other producer's stream is then unknown.
+    """
     interface = array.__cuda_array_interface__
     usual = 0 if type(array).__module__.startswith("numba") else None
     stream = interface.get("stream") or usual
@@ -200,13 +204,13 @@ def find(array: Any, role: str, stream: int) -> Array:
 
 
 def describe(array: Any, role: str, types: list[str], stream: int | None = None) -> Array:
-    """`stream` is the one that it will be read on, if that is not to be its producer's."""
+    """`stream` is the stream that the array will be read on, if not its producer's."""
     found = find(array, role, stream or 0)
     streams = {each or LEGACY_STREAM for each in (stream, found.stream) if each is not None}
     if found.is_on_gpu and len(streams) > 1:
         if not hasattr(array, "__dlpack__"):
             raise ValueError(f"{role} must be on the same stream as the rest of the shape")
-        # Its producer then makes that stream wait.
+        # Through DLPack, the array's producer makes `stream` wait for its own work.
         found = from_dlpack(array.detach() if hasattr(array, "detach") else array, stream or 0)
     if found.type not in types:
         raise TypeError(f"{role} must be of {', '.join(types)}, not of {found.type}")

@@ -37,7 +37,7 @@ class Streams:
         self.join(stream)
 
     def __enter__(self) -> None:
-        """Joins the frameworks' streams, so that a tensor from an earlier frame is in order too."""
+        """Joins the frameworks' streams, to order the work on an earlier frame's tensors too."""
         torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
         if self.frame and torch and torch.cuda.is_initialized():
             current = torch.cuda.current_stream(self.device)

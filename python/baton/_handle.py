@@ -21,9 +21,9 @@ class Functions:
     """The functions of Window.render. One thread runs every view, and it waits while one runs."""
 
     def __init__(self) -> None:
-        self.thread: int | None = None  # Of the one that is running.
+        self.thread: int | None = None  # The thread of the function that is running.
         self.renders: list[None] = []  # One for each render that is under way.
-        self.closes_due: list[Handle] = []  # Once that render has ended.
+        self.closes_due: list[Handle] = []  # Handles to close once the render has ended.
 
     def is_running_here(self) -> bool:
         return self.thread == threading.get_ident()
@@ -34,10 +34,10 @@ class Functions:
 
 
 class Handle:
-    """Once it is closed no call begins, and the view is freed when the last call has ended.
+    """Once a handle is closed no call begins, and its view is freed when the last call has ended.
 
-    Only appending to a list and popping from it order the threads. A collection can close a handle
-    at any point on any thread, where a lock might already be held.
+    Only appending to a list and popping from it order the threads. A garbage collection can close
+    a handle at any point on any thread, where a lock might already be held.
     """
 
     def __init__(self, address: int) -> None:
@@ -48,7 +48,7 @@ class Handle:
         _handles.add(self)
 
     def call(self, function: Callable[..., Result], *arguments: object) -> Result | None:
-        """Gives None once it is closed."""
+        """Gives None once the handle is closed."""
         self._calls.append(None)
         try:
             return None if self.is_closed else function(self._address, *arguments)

@@ -16,8 +16,8 @@ Scale = tuple[float, float, bool, str | None]
 
 class Picture(NamedTuple):
     array: _arrays.Array  # One image, as height x width x channels.
-    images: int  # In the batch,
-    stride: int  # so many elements apart.
+    images: int  # How many images the batch has.
+    stride: int  # How many elements apart they are.
     scale: Scale | None = None
     caption: str | None = None
 
@@ -41,7 +41,7 @@ def as_scale(ends: Any, colormap: Any) -> Scale | None:
 
 
 def _is_batch_of_greys(shape: tuple[int, ...]) -> bool:
-    """Rather than one image with an odd count of channels, which would make long, thin strips."""
+    """One image with an unusual count of channels, read as a batch, would be long, thin strips."""
     shorter, longer = sorted(shape[1:])
     return shorter > max(CHANNEL_COUNTS) and longer <= 4 * shorter
 
@@ -102,7 +102,7 @@ def as_pictures(
             error.args = (f"image {key!r}: {error}",)
             raise
     greys = [key for key, picture in pictures.items() if picture.array.shape[2] == 1]
-    if not isinstance(colormap, Mapping):  # With no grey to take it, the view says so.
+    if not isinstance(colormap, Mapping):  # If no image is grey, the view refuses a colour map.
         colormap = dict.fromkeys(greys or pictures, colormap)
     return [
         picture._replace(

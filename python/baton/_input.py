@@ -13,7 +13,7 @@ KEY_NAMES = {
     260: "f1",
 }
 
-EVENT_KINDS = ("key", "click", "wheel")  # These two as <baton/view.h> numbers them.
+EVENT_KINDS = ("key", "click", "wheel")  # Both tuples are in <baton/view.h>'s order.
 MODIFIERS = ("shift", "ctrl", "alt", "super")
 
 Matrix = tuple[tuple[float, ...], ...]

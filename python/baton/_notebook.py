@@ -19,7 +19,7 @@ after_fork(lambda: _is_forked.append(None))
 
 
 def running_kernel() -> Any:
-    """IPython's shell, if it has a notebook for a front end. A forked child cannot reach that."""
+    """IPython's shell, if it has a notebook for a front end. A forked child cannot reach one."""
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
     return shell if hasattr(shell, "kernel") and not _is_forked else None
 
@@ -36,7 +36,7 @@ class CountedClears:
 
 
 def _place_of_output(shell: Any) -> tuple[object, int]:
-    """It changes with each cell, each callback of a widget, and each clearing."""
+    """The result changes with each cell, each callback of a widget, and each clearing."""
     publisher = shell.display_pub
     if not isinstance(publisher.clear_output, CountedClears):
         publisher.clear_output = CountedClears(publisher.clear_output)
@@ -55,9 +55,9 @@ def _fitted_png(window: Window) -> bytes:
 
 
 class LiveOutput:
-    """It lasts from a cell's first image to that cell's end. After the first, a thread does the work.
+    """An output that lasts from a cell's first image to its end. A thread sends the later images.
 
-    One that another thread of the user's began goes on after its cell.
+    An output that another of the user's threads began goes on after its cell has ended.
     """
 
     def __init__(self, shell: Any, window: Window) -> None:

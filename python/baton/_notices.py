@@ -15,7 +15,7 @@ _has_warned = False
 
 
 def _has_gpu() -> bool:
-    """Even one whose driver is too old to use, but not one that the user has hidden."""
+    """Counts a GPU whose driver is too old to use, but not one that the user has hidden."""
     is_hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
     driver = r"%SystemRoot%\System32\nvcuda.dll" if os.name == "nt" else "/dev/nvidiactl"
     return os.path.exists(os.path.expandvars(driver)) and not is_hidden

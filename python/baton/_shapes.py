@@ -17,7 +17,7 @@ class Shape(NamedTuple):
 
 
 def as_vector(given: Any, role: str) -> tuple[float, ...]:
-    """From any array of three."""
+    """Takes any array of three numbers."""
     try:
         x, y, z = map(float, given.tolist() if hasattr(given, "tolist") else given)
     except (TypeError, ValueError):
@@ -48,7 +48,7 @@ def _from_list(given: Any, role: str) -> Array:
 
 
 def _describe(given: Any, role: str, types: list[str], stream: int | None) -> Array:
-    """A batch of one is dropped."""
+    """A leading dimension of 1, as in a batch of one, is dropped."""
     is_list = isinstance(given, list | tuple)
     found = _from_list(given, role) if is_list else _arrays.describe(given, role, types, stream)
     if len(found.shape) > 2 and found.shape[0] == 1:

@@ -139,7 +139,7 @@ class Window:
         self._is_on_host = self._last_state["path"] == "cpu"  # Where functions get their frames.
         self._presses_seen = self._presses_dealt_with = self._last_state["key_presses"]
         self._text, self._title, self._drag = "", title or "", drag
-        self._control_states: dict[str, Any] = {}  # For after it has closed.
+        self._control_states: dict[str, Any] = {}  # For after the window has closed.
         if drag:
             self._handle.call(_view.set_drag, drag)
 
@@ -217,7 +217,7 @@ class Window:
         if not names <= IMAGES.keys():
             raise ValueError(f"inputs are depth, normal and motion, not {names - IMAGES.keys()}")
 
-        frames: list[Frame] = []  # It holds its streams, which the view uses after the function.
+        frames: list[Frame] = []  # Keeps the frame's streams, which the view uses after `call`.
 
         def call(*description: Any) -> None:
             functions.thread = threading.get_ident()  # First: any allocation may collect a window.
@@ -239,7 +239,7 @@ class Window:
             close_those_due()
 
     def _await_turn(self) -> None:
-        """The view would wait for it too, but Ctrl-C cannot interrupt that."""
+        """The view would wait for the turn too, but Ctrl-C cannot interrupt the view's wait."""
         if seconds := self._handle.call(_view.seconds_to_turn):
             time.sleep(seconds)
 

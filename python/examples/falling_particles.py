@@ -35,7 +35,7 @@ with baton.Window(headless=len(sys.argv) > 1, up="z") as window:
         velocities[:, 2] -= window.slider("gravity", 0.5, 8, 3) * STEP
         positions = (positions + STEP * velocities).clamp(-1, 1)
 
-        # One that has reached the hill bounces off it.
+        # A particle that has reached the hill bounces off it.
         xy, floor = positions[:, :2], height_at(positions[:, :2])
         normals = torch.column_stack([10 * xy * (floor[:, None] + 1), torch.ones_like(floor)])
         normals = torch.nn.functional.normalize(normals)

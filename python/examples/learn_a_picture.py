@@ -16,7 +16,7 @@ with baton.Window((width, height), headless=True) as scene:
     picture = torch.frombuffer(scene.read(), dtype=torch.uint8).view(height, width, 4)
 target = picture[..., :3].to(device) / 255
 
-# It is given sines of each pixel's position, and gives the pixel's colour.
+# The network is given sines of each pixel's position, and gives the pixel's colour.
 ys, xs = torch.meshgrid(torch.arange(height) / width, torch.arange(width) / width, indexing="ij")
 phases = torch.stack([xs, ys], dim=-1) @ (torch.randn(2, 96) * 70)
 features = torch.cat([phases.sin(), phases.cos()], dim=-1).to(device)

@@ -9,7 +9,7 @@ device = "cuda" if torch.cuda.is_available() else "cpu"
 
 
 def distance(points: torch.Tensor) -> torch.Tensor:
-    """To a ball that is carved into a gyroid."""
+    """The distance to a ball that is carved into a gyroid."""
     gyroid = ((5 * points).sin() * (5 * points).roll(1, -1).cos()).sum(-1).abs() / 8 - 0.04
     return torch.maximum(points.norm(dim=-1) - 1, gyroid)
 

@@ -2,9 +2,9 @@
 //
 //     baton_view_render     Baton draws a scene, and your pass changes it with CUDA.
 //     baton_view_show       The view shows an image from your CUDA or host memory.
-//     baton_view_show_grid  It shows several, each with a range, a colour map and a caption.
+//     baton_view_show_grid  The view shows several, each with a range, a colour map and a caption.
 //     baton_view_geometry   The view draws your points or triangles.
-//     baton_view_lines      It draws your lines.
+//     baton_view_lines      The view draws your lines.
 //
 // You own the loop: open a view, make frames while it is open, and close it, even after an error.
 //
@@ -33,8 +33,8 @@
 // - Row 0 is the top.
 // - Once the user has closed the window, or its display has gone, the calls that make frames
 //   succeed and do nothing. (Before libX11 1.7, Xlib ends the process when its server goes.)
-// - Once a view has failed, as it does after a kernel's fault, they all give that failure. An array
-//   that is too large to draw is reported once, by a later call, and the view goes on.
+// - Once a view has failed, as it does after a kernel's fault, those calls give its failure. An
+//   array that is too large to draw is reported once, by a later call, and the view goes on.
 // - After a fork, the parent's views are closed in the child. If one had a window, the child can
 //   open only headless ones. CUDA does not survive a fork, so spawn a child that is to use a GPU.
 
@@ -56,10 +56,10 @@ typedef enum baton_view_result {
     BATON_VIEW_FAILED = 1,
     BATON_VIEW_INVALID_ARGUMENT = 2,
     BATON_VIEW_UNAVAILABLE = 3, // This machine, or this path, cannot do it.
-    BATON_VIEW_PASS_FAILED = 4, // Yours returned an error. The next frame can follow.
+    BATON_VIEW_PASS_FAILED = 4, // Your pass returned an error. The next frame can follow.
 } baton_view_result;
 
-// Of this thread's last call that failed. It lasts until the thread's next call.
+// Says why this thread's last failed call failed. The text lasts until the thread's next call.
 const char *baton_view_error_message(void);
 
 // Sets a function for messages that are not failures, such as why a path was passed over. Any
@@ -88,14 +88,14 @@ typedef struct baton_view_params {
     const char *title;
     // "vulkan", "gl", "copy", "cpu", or with no pass, "inline". The default is the first of vulkan,
     // copy and cpu that works; with no window, it is copy or cpu until there is a scene to draw.
-    // Tab goes to the next that can run your work, but to inline only if that is named here.
+    // The Tab key goes to the next path that can run your work, but to inline only if named here.
     const char *path;
     // CUDA's name for a GPU, such as "cuda:1", or as `baton doctor` lists them, Vulkan's index or
-    // the UUID. The default is that of your first array on a GPU, or else your current one.
+    // the UUID. The default is the GPU of your first GPU array, or else your current GPU.
     const char *device;
     const char *timings, *trace; // A .csv and a .json file to write, as `baton` does.
     int in_flight;               // Frames, from 1 to 8. The default is 2.
-    float fps;                   // The most frames a second. The default is a window's screen's.
+    float fps;                   // The most frames a second. A window defaults to its screen's.
     // "PORT" or "HOST:PORT": a browser is the window, or watches a headless view. Port 0 is any
     // that is free, and the default host is loopback. Unless the view is headless, the default is
     // BATON_SERVE, whose port is the first to try. The link is printed on the standard error.
@@ -107,12 +107,12 @@ typedef struct baton_view_params {
     uint64_t reserved[5];
 } baton_view_params;
 
-// `params` may be NULL. If it fails, *out is NULL, which baton_view_close accepts.
+// `params` may be NULL. If the call fails, *out is NULL, which baton_view_close accepts.
 baton_view_result baton_view_open(const baton_view_params *params, baton_view **out);
 
-// Saves any timings, and sets *view to NULL, which it may already be. It gives the view's failure,
-// if it had one that no other call has given. From a pass it fails and leaves *view as it is, but
-// the window closes after the frame.
+// Saves any timings, and sets *view to NULL, which it may already be. Returns the view's failure,
+// if no other call has returned it. Called from a pass, it fails and leaves *view as it is, but the
+// window closes after the frame.
 baton_view_result baton_view_close(baton_view **view);
 
 // False once the user has closed the window, or the view has failed. A pass may call this.
@@ -135,8 +135,8 @@ enum {
 typedef struct baton_view_image {
     unsigned long long texture; // For tex2D: filtered and clamped, with coordinates from 0 to 1.
     unsigned long long surface; // For surf2Dread and surf2Dwrite, whose x counts bytes.
-    void *pointer;              // To compact rows, if you asked for them.
-    struct baton_view_memory *memory; // What the pointer is into.
+    void *pointer;              // To compact rows, if the pass's `pointers` asked for them.
+    struct baton_view_memory *memory; // What `pointer` points into.
 } baton_view_image;
 
 typedef struct baton_view_frame {
@@ -156,7 +156,7 @@ typedef struct baton_view_frame {
     baton_view_image motion;
 } baton_view_frame;
 
-// It returns 0, or an error of your own.
+// A pass's function returns 0, or an error of your own.
 typedef int (*baton_view_function)(const baton_view_frame *frame, void *user);
 
 typedef struct baton_view_pass {
@@ -175,9 +175,9 @@ typedef struct baton_view_pass {
 } baton_view_pass;
 
 // Makes a frame: the scene, then the pass, which may be NULL, and then the effects. It calls the
-// pass on this thread, and returns before the frame is shown. It may wait for an earlier frame, and
-// on vulkan and gl for this frame's CUDA work, or with no vsync for the previous one's. A pass may
-// call only the functions here that say so.
+// pass on this thread, and returns before the frame is shown. It may wait for an earlier frame. On
+// vulkan and gl it may also wait for this frame's CUDA work, or with no vsync, for the previous
+// frame's. A pass may call only the functions here that say so.
 //
 // If the pass returns an error, the frame goes on as the pass has left it. A change of `inputs` or
 // `pointers` makes the frame's images anew, which takes milliseconds.
@@ -188,8 +188,8 @@ baton_view_result baton_view_render(baton_view *view, const baton_view_pass *pas
 // up to 8 streams, which are in the frame's context and outlive the pass.
 baton_view_result baton_view_join_stream(const baton_view_frame *frame, struct CUstream_st *stream);
 
-// The same for any number of streams, including those that the pass destroys. Once the pass has
-// returned, the host waits for all of the context's work.
+// As baton_view_join_stream, for any number of streams, including those that the pass destroys.
+// Once the pass has returned, the host waits for all of the context's work.
 baton_view_result baton_view_join_all_streams(const baton_view_frame *frame);
 
 // For a binding that lends a pointer out: memory that is held stays there, stale, after its frame
@@ -215,11 +215,11 @@ typedef enum baton_view_type {
     BATON_VIEW_UINT16,
 } baton_view_type;
 
-// In any GPU's memory or the host's: the view asks CUDA which. It needs no alignment.
+// An array in any GPU's memory or the host's: the view asks CUDA which. It needs no alignment.
 //
-// The host's is read before the call returns. A GPU's is read by a kernel on the stream that you
-// name, and the call waits for neither that nor the display. So later work on that stream may
-// overwrite or free it. A stream that is being captured into a graph is refused.
+// A host array is read before the call returns. A GPU array is read by a kernel on the stream that
+// you name, and the call waits for neither that kernel nor the display. Later work on that stream
+// may overwrite or free the array. A stream that is being captured into a graph is refused.
 typedef struct baton_view_array {
     const void *data;
     baton_view_type type;
@@ -245,12 +245,12 @@ baton_view_result baton_view_show(baton_view *view, const baton_view_array *imag
 // How numbers become colours. NaN and infinity are magenta.
 //
 // The default range is 0 to 1 for floats and bools, 0 to 65535 for uint16, and 0 to 255 for other
-// integers, though for one channel of anything but uint8 or uint16, an integer's is automatic. If
-// it clips over a quarter of an image, the window and the log say so. Alpha keeps the default
-// range.
+// integers. With one channel, though, integers other than uint8 and uint16 get an automatic range.
+// If the default clips over a quarter of an image, the window and the log say so. Alpha keeps the
+// default range.
 typedef struct baton_view_scale {
     double low, high; // What is shown as black and as white, or as a colour map's two ends.
-    bool is_auto;     // They are each image's own finite extremes.
+    bool is_auto;     // Use each image's own finite extremes as `low` and `high`.
     // For one channel that is not linear: "gray", "viridis", "turbo", "coolwarm", whose automatic
     // range is centred on 0, or "labels", which gives each integer a colour and has no range.
     const char *colormap;
@@ -265,7 +265,7 @@ typedef struct baton_view_picture {
     int64_t count, stride; // Of a batch: how many images, and how many elements apart.
     baton_view_scale scale;
     const char *caption; // UTF-8. Only a window shows it.
-    uint32_t flags;      // BATON_VIEW_ON_GPU, for this one alone.
+    uint32_t flags;      // BATON_VIEW_ON_GPU, for this picture alone.
 
     uint64_t reserved[4];
 } baton_view_picture;
@@ -283,35 +283,36 @@ typedef struct baton_view_shapes {
     baton_view_array positions;
     // Optional: N x 1, 3 or 4, as an image's are, or one row for all. Alpha is not used.
     baton_view_array colors;
-    // Optional: M x 3 integers. With these the positions are a mesh's, and without them, points. A
+    // Optional: M x 3 integers. With triangles the shape is a mesh, and without them, points. A
     // triangle with an index out of range is left out.
     baton_view_array triangles;
-    float point_size;              // Or a line's width. In pixels, up to 64. The default is 2.
+    float point_size;              // Also a line's width. In pixels, up to 64. The default is 2.
     const baton_view_scale *scale; // Optional: of the colours.
-    const char *name;              // It replaces the shape of that name. The default is "".
+    const char *name;              // A shape replaces any of the same name. The default is "".
 
     uint64_t reserved[2];
 } baton_view_shapes;
 
-// Puts the shape in the scene, which then appears as an image does, or if the last frame had a
-// pass, with the next render. A view has up to 64 shapes, with names of up to 95 bytes. The camera
-// frames the bulk of them until you or the user move it. A pass may call these three.
+// Puts the shape in the scene. The scene then appears unasked, as a shown image does, or with the
+// next render if the last frame had a pass. A view has up to 64 shapes, with names of up to 95
+// bytes. The camera frames the bulk of the shapes until you or the user move it. A pass may call
+// this, baton_view_lines and baton_view_remove.
 baton_view_result baton_view_geometry(baton_view *view, const baton_view_shapes *shapes,
                                       struct CUstream_st *stream, uint32_t flags);
-// The same for lines, which have no triangles. `edges` is M x 2 integers, and with NULL, the lines
-// join the positions in order.
+// As baton_view_geometry, for lines, which have no triangles. `edges` is M x 2 integers, and with
+// NULL, the lines join the positions in order.
 baton_view_result baton_view_lines(baton_view *view, const baton_view_shapes *shapes,
                                    const baton_view_array *edges, struct CUstream_st *stream,
                                    uint32_t flags);
-// It does nothing if there is no such shape. Without the last one, the scene is empty.
+// Removes the shape of that name, if there is one. Removing the last shape leaves the scene empty.
 baton_view_result baton_view_remove(baton_view *view, const char *name);
 
-// For a loop of images or geometry: waits until the last has been read, and until the screen is
-// ready for another. With no window, only `fps` sets a pace.
+// For a loop of images or geometry: waits until the last array has been read, and until the screen
+// is ready for another. With no window, only `fps` sets a pace.
 baton_view_result baton_view_pace(baton_view *view);
 
-// How long that call, or baton_view_render, would now wait for its turn. It is for a binding whose
-// own sleep can be interrupted.
+// How long baton_view_pace or baton_view_render would now wait for its turn. This is for a binding
+// whose own sleep can be interrupted.
 double baton_view_seconds_to_turn(baton_view *view);
 
 // The last frame ----------------------------------------------------------------------------------
@@ -322,8 +323,8 @@ typedef struct baton_view_pixels {
     const uint8_t *rgba;
 } baton_view_pixels;
 
-// These wait for the last frame that was asked for, and give it as if nobody were looking: with no
-// HUD, text, control, caption, colour bar or zoom, and with the ranges that you gave.
+// Both calls wait for the last frame that was asked for, and give it as if nobody were looking:
+// with no HUD, text, control, caption, colour bar or zoom, and with the ranges that you gave.
 baton_view_result baton_view_read(baton_view *view, baton_view_pixels *out);
 baton_view_result baton_view_save(baton_view *view, const char *png_file);
 
@@ -340,8 +341,9 @@ enum {
     BATON_VIEW_KEY_ROOM = 320,
 };
 
-// It orbits its target. A positive yaw moves the eye to its right, and a positive pitch moves it
-// up. With both 0, it looks along -z if x, y or -x is up, along +z for -y, +y for z, and -y for -z.
+// The camera orbits its target. A positive yaw moves the eye to its right, and a positive pitch
+// moves it up. With both 0, it looks along -z if x, y or -x is up, along +z for -y, +y for z, and
+// -y for -z.
 typedef struct baton_view_camera {
     double yaw, pitch; // Radians.
     double distance;
@@ -356,11 +358,11 @@ typedef struct baton_view_pixel {
 } baton_view_pixel;
 
 typedef struct baton_view_state {
-    const char *path; // The one that is running. It is static.
+    const char *path; // The path that is running. The string is static.
     int device;       // CUDA's on that path, or -1.
     int width, height;
-    uint64_t frames;       // That have been made, repaints included.
-    uint64_t arrays_drawn; // Of those, the ones with a new image or new geometry.
+    uint64_t frames;       // How many have been made, repaints included.
+    uint64_t arrays_drawn; // How many new images and shapes have reached a frame.
 
     double mouse_x, mouse_y; // In the frame's pixels.
     bool buttons[3];         // Left, right and middle.
@@ -377,10 +379,10 @@ typedef struct baton_view_state {
     uint64_t reserved[6];
 } baton_view_state;
 
-// It never waits. A pass may call it, and gets its own frame's camera.
+// This call never waits. A pass may call it, and gets its own frame's camera.
 baton_view_state baton_view_get_state(const baton_view *view);
 
-// For a renderer of your own. These are in OpenCV's axes: x is right, y down and z ahead.
+// For a renderer of your own. Both matrices use OpenCV's axes: x is right, y down and z ahead.
 typedef struct baton_view_pose {
     double intrinsics[3][3]; // In the frame's pixels, with a pixel's centre at + 0.5.
     double camera_to_world[4][4];
@@ -388,12 +390,12 @@ typedef struct baton_view_pose {
 
 baton_view_pose baton_view_pose_of(const baton_view_state *state);
 
-// Waits for any framing that the latest geometry calls for, so that the state has its camera. If
-// there is none to come, it returns at once.
+// Waits for any framing that the latest geometry calls for, so that the state has its camera. If no
+// framing is to come, the call returns at once.
 baton_view_result baton_view_await_framing(baton_view *view);
 
-// These two stop the framing. With NULL, the first frames the geometry again, or with none, puts
-// the camera back where it started.
+// Both calls stop the camera from framing the geometry. baton_view_set_camera with NULL frames the
+// geometry again, or if there is none, puts the camera back where it started.
 baton_view_result baton_view_set_camera(baton_view *view, const baton_view_camera *camera);
 baton_view_result baton_view_look_at(baton_view *view, const double eye[3], const double target[3]);
 
@@ -430,11 +432,12 @@ typedef struct baton_view_event {
 } baton_view_event;
 
 // Takes the oldest press of a key or a button, or turn of the wheel, and gives false if there is
-// none. The latest 256 are kept. A click on a control is not one. A pass may call this.
+// none. The latest 256 are kept. A click on a control is no event. A pass may call this.
 bool baton_view_next_event(baton_view *view, baton_view_event *out);
 
-// Zeroed, there are none. The built-in scene and linear images start with auto exposure, a bloom of
-// 0.04 and "neutral", and geometry with none. This call does not affect other images.
+// A zeroed struct means no effects. The built-in scene and linear images start with auto exposure,
+// a bloom of 0.04 and "neutral", and geometry with none. The effects do not apply to images that
+// are not linear.
 typedef struct baton_view_effects {
     bool auto_exposure;
     float exposure;      // In stops, if it is not automatic.
@@ -448,11 +451,11 @@ baton_view_result baton_view_set_effects(baton_view *view, const baton_view_effe
 
 // Text and controls -------------------------------------------------------------------------------
 //
-// They appear in a window, over images or a scene. These calls never wait, and a pass may make
-// them. Text is UTF-8.
+// Text and controls appear in a window, over images or a scene. The calls below never wait, and a
+// pass may make them. Text is UTF-8.
 
-// The status text shows up to 8 lines, once it is wrapped. With NULL or "" there is none, or the
-// default title.
+// The status text shows up to 8 lines, once it is wrapped. NULL or "" clears the text, or brings
+// back the default title.
 baton_view_result baton_view_set_text(baton_view *view, const char *text);
 baton_view_result baton_view_set_title(baton_view *view, const char *title);
 
