@@ -92,6 +92,6 @@ enum status gpu_clock_convert(struct gpu_clock *clock, const struct gpu_marks *m
     result->timeline = timeline_of(clock, marks);
     clock->previous_end = marks->ticks[MARK_PRESENT_END];
     clock->has_previous_end = true;
-    // Only now, so that the next frame starts where this one ended, however long it took.
+    // Renew last, so that the next frame starts where this one ended, however long it took.
     return read && clock_link_is_due(&clock->link) ? calibrate(clock, read, source) : STATUS_OK;
 }

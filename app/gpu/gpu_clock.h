@@ -12,7 +12,7 @@ enum gpu_mark {
     MARK_HANDED_BACK, // Only in a window. The HUD and the wait for vsync follow, in no stage.
     MARK_PRESENT_START,
     MARK_PRESENT_END,
-    MARK_FIRST_KERNEL, // The end of each, with TIMING_KERNELS on the inline path.
+    MARK_FIRST_KERNEL, // The end of each kernel, with TIMING_KERNELS on the inline path.
     MARK_COUNT = MARK_FIRST_KERNEL + PLAN_MAX_LAUNCHES,
 };
 
@@ -25,7 +25,7 @@ struct gpu_marks {
 
 struct gpu_clock {
     double tick_ns;
-    uint32_t bits; // The counter wraps beyond these.
+    uint32_t bits; // The counter's width, beyond which it wraps.
 
     bool has_previous_end;
     uint64_t previous_end;
@@ -38,8 +38,8 @@ struct gpu_clock {
 typedef enum status (*gpu_clock_reader)(const void *source, uint64_t *ticks,
                                         struct clock_reading *reading);
 
-// For each frame in order. Fills in the result's times and timeline. With a NULL `read`, the
-// timeline is unmeasured.
+// Call this for each frame in order. It fills in the result's times and timeline. With a NULL
+// `read`, the timeline is unmeasured.
 enum status gpu_clock_convert(struct gpu_clock *clock, const struct gpu_marks *marks,
                               gpu_clock_reader read, const void *source,
                               struct frame_result *result);

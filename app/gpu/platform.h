@@ -1,5 +1,5 @@
 // What the graphics APIs and CUDA do differently on Linux and on Windows. Objects that CUDA shares
-// get their handles from libbaton; these are for Vulkan's sharing with OpenGL.
+// get their handles from libbaton; the share_* functions are for Vulkan's sharing with OpenGL.
 #pragma once
 
 #include <volk.h>
@@ -17,7 +17,7 @@ struct gpu_platform {
 
 extern const struct gpu_platform gpu_platform;
 
-// Converts Vulkan's reading of that clock.
+// Converts Vulkan's reading of gpu_platform.host_clock.
 double host_clock_in_us(uint64_t reading);
 
 // Each exports from Vulkan, and imports into an OpenGL object. The caller checks OpenGL's error.

@@ -11,7 +11,7 @@
 
 #define CHILD_SHARED_BYTES 256
 
-// A zeroed one stands for no process. The child is given one that stands for its parent.
+// A zeroed struct stands for no process. The child is given one that stands for its parent.
 struct child {
     void *shared; // Memory that both processes see.
     intptr_t process, from_other, to_other;
@@ -27,13 +27,13 @@ bool child_start(struct child *child, child_function function, const void *conte
 // In a child on Windows it runs the function, and does not return.
 void child_take_over(const void *context);
 
-// These two are for both processes. Receiving gives what has come, 0 once the other has ended, and
-// -1 on failure, with ETIMEDOUT if nothing came in time.
+// Either process may send and receive. child_receive gives the number of bytes that came, 0 once
+// the other process has ended, or -1 on failure, with ETIMEDOUT if nothing came in time.
 bool child_send(const struct child *other, const void *bytes, size_t size);
 ptrdiff_t child_receive(const struct child *other, void *out, size_t room, double microseconds);
 
-// Waits for that long at most. If it has ended, `how` says how, in words.
+// Waits `microseconds` at most. If the child has ended, `how` says how, in words.
 bool child_await_end(struct child *child, double microseconds, char *how, size_t room);
 
-// Kills it, if it still runs.
+// Kills the child, if it still runs.
 void child_close(struct child *child);

@@ -28,19 +28,19 @@ struct file_facts {
     uint64_t volume, number; // Together they tell one ordinary file from every other.
     uint64_t bytes;
     unsigned permissions;
-    bool is_writable; // Known only from a name.
+    bool is_writable; // Only os_facts_of_name is sure to set it.
 };
 
 struct file_facts os_facts_of_name(const char *name); // It follows links.
 struct file_facts os_facts_of_descriptor(int fd);
 
-// Even by a link to nothing.
+// A link to nothing also counts as taking the name.
 bool os_name_is_taken(const char *name);
 
 // The open descriptor that /dev/stdout, /dev/fd/3 and the like name, or -1.
 int os_descriptor_named(const char *name);
 
-// These two give bytes as they are, and no program that this one starts inherits them.
+// Both give binary files, which no program that this one starts inherits.
 FILE *os_open(const char *name, bool is_for_writing);
 int os_duplicate(int fd);
 
@@ -66,14 +66,14 @@ bool os_place_open(struct os_place *place, const char *path);
 void os_place_close(struct os_place *place);
 bool os_places_are_same(const struct os_place *a, const struct os_place *b);
 
-// These three are for another name in the place's folder. Creating fails if that name is taken, and
-// gives the new file the permissions of `model` if that is an ordinary file. The new file may be
-// moved while it is open.
+// In all three, `name` is another file in the place's folder. Creating fails if that name is taken,
+// and gives the new file the permissions of `model` if that is an ordinary file. The new file may
+// be moved while it is open.
 int os_create_beside(const struct os_place *place, const char *name, struct file_facts model);
 void os_remove_beside(const struct os_place *place, const char *name);
 bool os_move_into_place(const struct os_place *place, const char *name);
 
-// What has been written to the stream is in `data` once it is closed. Free that even on failure.
+// Once the stream is closed, `data` has what was written to it. Free `data` even on failure.
 struct os_memory_file {
     FILE *stream;
     char *data;
@@ -83,7 +83,7 @@ struct os_memory_file {
 bool os_memory_file_open(struct os_memory_file *file);
 bool os_memory_file_close(struct os_memory_file *file); // It fails if any write has.
 
-// A file's bytes in memory. Changing one there leaves the file as it is.
+// Maps a file's bytes into memory. Changing a mapped byte leaves the file as it is.
 void *os_map(int fd, size_t bytes);
 bool os_change_mapped_byte(const uint8_t *byte, uint8_t value);
 void os_unmap(const void *start, size_t bytes);

@@ -12,7 +12,7 @@
 #include <unistd.h>
 #endif
 
-// Before any other call that concerns the network, such as getaddrinfo.
+// Call this before anything else that concerns the network, such as getaddrinfo.
 void os_sockets_start(void);
 
 intptr_t os_socket_listen(const struct addrinfo *place);

@@ -5,10 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// It may end early.
+// The sleep may end early.
 void os_sleep(double microseconds);
 
-// A wait is false once its time is up. Setting the date does not change that time.
+// os_condition_wait gives false once its time is up. Setting the date does not change that time.
 void os_condition_create(pthread_cond_t *condition);
 bool os_condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double microseconds);
 
@@ -17,7 +17,7 @@ bool os_condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double 
 bool os_start_guest_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
 // Gives this thread alone the "C" locale, with decimal points. Always pass the result, even NULL,
-// to the second call.
+// to os_restore_locale.
 void *os_use_plain_locale(void);
 void os_restore_locale(void *previous);
 
@@ -33,12 +33,12 @@ _Noreturn void os_exit_now(int status);
 void *os_allocate_aligned(size_t alignment, size_t bytes);
 void os_free_aligned(void *memory);
 
-// Fit for a secret.
+// The bytes are random enough for a secret.
 bool os_random_bytes(void *out, size_t count);
 
-// NAME=VALUE, up to a NULL.
+// A list of NAME=VALUE strings, which ends with NULL.
 char **os_environment(void);
-// NULL takes the variable out. Only for a process that has one thread.
+// A NULL `value` removes the variable. Only for a process that has one thread.
 bool os_set_variable(const char *name, const char *value);
 
 // For a program's start: has the terminal take UTF-8 and escape sequences until it exits.

@@ -4,8 +4,8 @@
 
 // The priority policy: when an SM has room, the frame's blocks get it first.
 //
-// Nothing is preempted, so a kernel may still wait for a wave to end. And it orders only CUDA's own
-// work: graphics waits for the context's time slice as before.
+// Nothing is preempted, so a kernel may still wait for a background wave to end. Priority orders
+// only CUDA's own work: graphics still waits for the context's time slice.
 enum status cuda_sharing_choose_stream(struct cuda_stage *stage, const struct sharing *sharing)
 {
     if (sharing->policy != POLICY_PRIORITY)

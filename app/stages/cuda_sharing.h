@@ -3,21 +3,21 @@
 
 #include "stages/cuda_stage.h"
 
-// After the green policy's wait on the host, the GPU is idle until the effects are launched. One
-// launch keeps that short and even.
+// After the green policy's wait on the host, the GPU is idle until the effects are launched. A
+// graph is a single launch, which keeps that idle time short and even.
 static inline bool cuda_sharing_wants_graphs(const struct sharing *sharing)
 {
     return sharing->graph || sharing->policy == POLICY_GREEN;
 }
 
-// Before anything is queued.
+// Call this before anything is queued on the stage's stream.
 enum status cuda_sharing_choose_stream(struct cuda_stage *stage, const struct sharing *sharing);
 
-// Once the effects are prepared. It also creates their timer, and may leave another context
-// current.
+// Captures the effects as graphs, once they are prepared. It also creates their timer, and may
+// leave another context current.
 enum status cuda_sharing_capture(struct cuda_stage *stage, const struct settings *settings);
 
-// In place of effect_runner_run, once they are captured.
+// Call this in place of effect_runner_run, once the effects are captured.
 enum status cuda_sharing_launch(struct cuda_stage *stage, const struct frame *frame,
                                 const struct plan_handles images[MAX_SLOT_IMAGES]);
 

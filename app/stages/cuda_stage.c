@@ -118,7 +118,7 @@ void cuda_stage_release(struct cuda_stage *stage)
     watchdog_set_probe(NULL, NULL);
     if (!stage->stream || make_current(stage) != STATUS_OK)
         return;
-    if (stage->green.stream) // If a frame failed there, the other stream does not wait for it.
+    if (stage->green.stream) // After a failed frame, stage->stream may not wait for the green one.
         CU(cuStreamSynchronize, stage->green.stream);
     stage->is_dead = effect_runner_release(&stage->effects, stage->stream) != STATUS_OK;
     pass_runner_release(&stage->pass);

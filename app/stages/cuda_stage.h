@@ -14,15 +14,15 @@ struct cuda_stage {
     struct effect_runner effects;
     struct cuda_description *description;
     CUevent ended[MAX_SLOTS]; // Only where there is a user's code to wait for.
-    bool is_dead;             // The latest release's wait failed, as it does after a fault.
+    bool is_dead;             // Whether the last release's wait failed, as it does after a fault.
 
-    // The path sets these.
+    // The path sets the next three fields.
     struct cuda_timer_params timer;
     bool is_awaited_on_gpu;           // A graphics queue waits for the stream.
     struct graph_timelines timelines; // For a graph to do the hand-offs on.
 
-    // These are cuda_sharing.c's.
-    CUstream ordinary_stream; // While another has its place.
+    // The remaining fields are cuda_sharing.c's.
+    CUstream ordinary_stream; // Kept here while a priority stream takes its place.
     struct green green;
     struct frame_graphs graphs;
 };
@@ -31,17 +31,17 @@ enum status cuda_stage_create(struct cuda_stage *stage, const baton_context_para
                               struct cuda_description *description);
 void cuda_stage_destroy(struct cuda_stage *stage);
 
-// For a path's prepare and release. Each makes the context current, since another path's may be.
-// Releasing first waits for the stream.
+// A path's prepare and release call these. Each makes the stage's context current, since another
+// path's may be current. Releasing first waits for the stream.
 enum status cuda_stage_prepare(struct cuda_stage *stage, const struct settings *settings,
                                const struct plan *plan, struct exposure *exposure);
 void cuda_stage_release(struct cuda_stage *stage);
 
-// For an engine that shares its thread with others.
+// Restores the context and the watchdog's probe, for an engine that shares its thread with others.
 enum status cuda_stage_resume(struct cuda_stage *stage);
 
 // Queues copies of the shapes that have changed, into a buffer that graphics will read. The stream
-// may hold a user's code, so the host must wait for them, and not graphics.
+// may hold a user's code, so the host, and not graphics, must be the one to wait for the copies.
 enum status cuda_stage_copy_geometry(const struct cuda_stage *stage,
                                      const struct geometry *geometry,
                                      struct shape_versions *versions, const baton_buffer *buffer);
@@ -51,10 +51,10 @@ enum status cuda_stage_run(struct cuda_stage *stage, const struct frame *frame,
                            const struct plan_handles images[MAX_SLOT_IMAGES]);
 
 // A user's code may well fault. With graphics waiting for it, a present could block for good, and
-// nothing ends OpenGL's wait. So before graphics is told to wait, this sees such a frame's work
-// end. For any other frame it does nothing.
+// nothing ends OpenGL's wait. So call this before graphics is told to wait: it waits on the host
+// for the CUDA work of a frame that runs such code. For any other frame it does nothing.
 enum status cuda_stage_await_users_code(const struct cuda_stage *stage, const struct frame *frame);
 
-// After the graphics API's wait for a frame. Adds the effects' time.
+// Call this after the graphics API's wait for a frame. It adds the effects' time to the result.
 enum status cuda_stage_finish(struct cuda_stage *stage, const struct frame *frame,
                               struct frame_result *result);

@@ -15,7 +15,7 @@ enum status gl_frame_render(struct gl_graphics *gl, const struct frame *frame,
     return gl_check("rendering a frame");
 }
 
-// A shader copies them, so asking for them does not wait for the GPU.
+// A shader copies the stamps into a buffer, so that asking for them does not wait for the GPU.
 static void copy_stamps(const struct gl_graphics *gl, uint32_t slot, const struct gl_image *image)
 {
     gl_image_bind(image, 0, GL_READ_ONLY);

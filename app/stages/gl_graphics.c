@@ -5,7 +5,7 @@
 
 #include "readback.glsl.h"
 
-// An index is Vulkan's on every path, so that one --device means one GPU. EGL has another order.
+// A --device index is Vulkan's on every path, so that it always means one GPU. EGL's order differs.
 static enum status find_uuid(const struct graphics *base, char out[UUID_TEXT_BYTES])
 {
     const char *device = base->device;
@@ -52,7 +52,7 @@ static enum status create_readback(struct gl_graphics *gl)
     TRY(gl_check("creating a read-back buffer"));
     for (int slot = 0; slot < MAX_SLOTS; slot++)
         gl->stamps[slot] = mapped + slot * each;
-    // It lists no bindings, since a frame binds them once for all of its stamps.
+    // The interface lists no bindings, since copy_stamps binds them once for all the stamps.
     const struct pipeline_interface interface = {.constant_bytes = sizeof(struct readback_part)};
     return shader_create(NULL, (struct shader_code){.glsl = EMBEDDED_CODE(readback_glsl)},
                          interface, NULL, &gl->readback);

@@ -89,7 +89,7 @@ enum status graphics_prepare(struct graphics *graphics)
     graphics->screen_has_vsync = now->vsync;
     if (draws) {
         graphics->scene = *now;
-        graphics->scene.size = (struct extent){0}; // Until the renderer has it.
+        graphics->scene.size = (struct extent){0}; // Until renderer_resize has succeeded.
         if (!has_scene)
             TRY(replace_renderer(graphics));
     }

@@ -9,7 +9,7 @@
 
 // The first member of each API's own struct.
 struct graphics {
-    // What it is opened with. All of it outlives the graphics.
+    // The caller of graphics_open sets this first group. What it points to outlives the graphics.
     const struct graphics_type *type;
     const struct setup *setup;
     const struct settings *settings;
@@ -28,8 +28,8 @@ struct graphics {
     double overlay_cpu_us[MAX_SLOTS];
 
     struct renderer renderer;
-    struct settings scene;     // What the renderer is ready for,
-    struct extent screen_size; // and the way to the screen.
+    struct settings scene;     // The settings that the renderer is ready for.
+    struct extent screen_size; // The size that the way to the screen is ready for.
     bool screen_has_vsync;
     bool is_prepared; // Clear it when the other API takes the screen.
 };
@@ -38,19 +38,19 @@ struct graphics {
 struct graphics_type {
     size_t struct_size;
 
-    // Stop is due even if start fails.
+    // `stop` is called even if `start` fails.
     enum status (*start)(struct graphics *graphics);
     void (*stop)(struct graphics *graphics);
 
-    // Fits the way to a window to the settings' size and vsync. It may be NULL.
+    // Fits the window's presenter to the settings' size and vsync. It may be NULL.
     enum status (*resize)(struct graphics *graphics);
 
-    // Headless, each frame is copied to an image on the GPU, so that it costs what a window's
-    // would. A window's frames go there too, before the HUD, if they are to be kept. This reads
-    // that image, or the last input if the effects keep the light. No frame is in flight.
+    // Reads `screen`, or the last input image if effects.keeps_light is set. No frame is in flight.
+    // Headless, each frame is copied to `screen`, so that it costs what a window's would. A
+    // window's frames are copied there too, before the HUD, if they are to be kept.
     enum status (*read_last)(struct graphics *graphics, void *pixels, size_t bytes);
 
-    // Just ahead of a frame: a trifle of work, for which the GPU switches to this API.
+    // Submits a trifle of work just ahead of a frame, so that the GPU switches to this API.
     enum status (*wake)(struct graphics *graphics);
 };
 
@@ -61,13 +61,13 @@ void graphics_close(struct graphics **graphics);
 // For each API's stop, once its GPU is idle: destroys what this struct holds.
 void graphics_release(struct graphics *graphics);
 
-// These take a finished frame in USE_STORAGE, and leave it so. The first copies it to `screen`.
+// Both take a finished frame in USE_STORAGE, and leave it so. graphics_keep copies it to `screen`.
 void graphics_keep(const struct graphics *graphics, VkCommandBuffer commands,
                    const struct frame *frame, struct resource image);
 // For a window: keeps the frame if that is wanted, and then lays the HUD on it.
 enum status graphics_add_hud(struct graphics *graphics, VkCommandBuffer commands,
                              const struct frame *frame, struct resource image);
 
-// After any change of settings. It makes again only what that change calls for, so between two
-// paths of one API, the swapchain and the G-buffer stay as they are.
+// Call this after any change of settings. It remakes only what that change calls for, so between
+// two paths of one API, the swapchain and the G-buffer stay as they are.
 enum status graphics_prepare(struct graphics *graphics);

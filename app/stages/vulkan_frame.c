@@ -75,8 +75,8 @@ enum status vulkan_frame_begin_present(struct vulkan_graphics *vulkan, const str
     return STATUS_OK;
 }
 
-// A window may keep its copy waiting for the display. That gets a submit of its own, so that the
-// wait is not counted as the hand-off's. This sends what comes before it, the HUD included.
+// The copy to a window may wait for the display, so it gets a submit of its own, and that wait is
+// not counted as the hand-off's. This submits all that comes before the copy, the HUD included.
 static enum status submit_ahead_of_window(struct vulkan_graphics *vulkan, const struct frame *frame,
                                           const struct gpu_image *image,
                                           const struct submit *submit)

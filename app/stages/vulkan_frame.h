@@ -1,5 +1,5 @@
-// Vulkan's share of a frame: the render, and the present. A path puts its hand-offs in them and its
-// effects between them; timestamps, the HUD, read-backs and the presenter are dealt with here.
+// Vulkan's share of a frame: the render, and the present. A path records its hand-offs into those
+// two, and runs its effects between them. Timestamps, the HUD, read-backs and presenting are here.
 #pragma once
 
 #include "gpu/vulkan/timer.h"
@@ -12,7 +12,7 @@ struct vulkan_graphics {
     struct gpu gpu;
     struct presenter *presenter; // NULL when headless.
     VkImage last_input;
-    struct gpu_buffer read; // For reading a frame back. To make one takes longer than a read.
+    struct gpu_buffer read; // For reading a frame back. Kept, as it is slower to make than to use.
     size_t read_bytes;
     struct vulkan_timer timer;
     VkSemaphore finished; // A timeline of whole frames.
@@ -28,7 +28,7 @@ struct vulkan_graphics {
 // USE_STORAGE, and the path may add to *commands.
 enum status vulkan_frame_render(struct vulkan_graphics *vulkan, const struct frame *frame,
                                 const struct gpu_image *images, VkCommandBuffer *commands);
-// The same in two steps, for a path that has a shared buffer to acquire first.
+// vulkan_frame_render in two steps, for a path that has a shared buffer to acquire first.
 enum status vulkan_frame_begin_render(struct vulkan_graphics *vulkan, const struct frame *frame,
                                       VkCommandBuffer *commands);
 void vulkan_frame_draw(struct vulkan_graphics *vulkan, const struct frame *frame,
@@ -38,8 +38,8 @@ void vulkan_frame_draw(struct vulkan_graphics *vulkan, const struct frame *frame
 enum status vulkan_frame_submit_render(struct vulkan_graphics *vulkan, const struct frame *frame,
                                        const VkSemaphoreSubmitInfo *wait,
                                        const VkSemaphoreSubmitInfo *signal);
-// In place of the above, for a path that has recorded its effects after the render. Nothing else
-// waits for them, so unless there is lag, they go out with the present as one command buffer.
+// Replaces vulkan_frame_submit_render, for a path that has recorded its effects after the render.
+// Nothing else waits for the effects, so without lag, they share the present's command buffer.
 enum status vulkan_frame_end_effects(struct vulkan_graphics *vulkan, const struct frame *frame);
 
 enum status vulkan_frame_begin_present(struct vulkan_graphics *vulkan, const struct frame *frame,

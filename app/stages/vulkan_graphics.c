@@ -16,7 +16,7 @@ static void describe(const struct adapter *adapter, struct gpu_description *out)
              VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version));
 }
 
-// Nothing waits for it, so it may be submitted again while it is still pending.
+// Nothing waits for the wake's command buffer, so it may be submitted again while still pending.
 static enum status record_wake(struct vulkan_graphics *vulkan)
 {
     const VkCommandBufferBeginInfo begin = {

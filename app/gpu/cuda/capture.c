@@ -7,7 +7,7 @@ enum status capture(struct captured *out, CUstream stream, enum status (*queue)(
     const enum status queued = queue(context);
     TRY(first_failure(queued, CU(cuStreamEndCapture, stream, &out->graph)));
     TRY(CU(cuGraphInstantiateWithFlags, &out->launchable, out->graph, 0));
-    return CU(cuGraphUpload, out->launchable, stream); // Or the first launch would.
+    return CU(cuGraphUpload, out->launchable, stream); // Spares the first launch the upload.
 }
 
 void captured_destroy(struct captured *captured)
@@ -19,7 +19,7 @@ void captured_destroy(struct captured *captured)
     *captured = (struct captured){0};
 }
 
-// It is what the next would depend on.
+// The latest node is the one that the stream's next node would depend on.
 enum status capture_latest_node(CUstream stream, CUgraphNode *out)
 {
     CUstreamCaptureStatus state = CU_STREAM_CAPTURE_STATUS_NONE;

@@ -4,7 +4,7 @@
 #include "gpu/cuda/driver.h"
 
 struct captured {
-    CUgraph graph; // Kept, since its nodes are how the other is updated.
+    CUgraph graph; // Kept, since `launchable` is updated through this graph's nodes.
     CUgraphExec launchable;
 };
 
@@ -13,5 +13,5 @@ enum status capture(struct captured *out, CUstream stream, enum status (*queue)(
                     void *context);
 void captured_destroy(struct captured *captured);
 
-// From inside `queue`: the node that it has just added.
+// Call this from inside capture's `queue`, to get the node that was just added.
 enum status capture_latest_node(CUstream stream, CUgraphNode *out);

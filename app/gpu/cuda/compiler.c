@@ -13,7 +13,7 @@
 
 #define OLDEST_CHIP 75
 
-// From nvrtc.h, so that the build does not need it. Each gives 0 for success.
+// Copied from nvrtc.h, so that the build does not need that header. A result of 0 is success.
 typedef struct nvrtc_program *nvrtc_program;
 #define NVRTC_ERROR_OUT_OF_MEMORY 1
 #define NVRTC_ERROR_INVALID_OPTION 5
@@ -111,7 +111,7 @@ static enum status fail_with_first_error(const char *file, const char *log)
 
 struct prelude {
     char *text;
-    bool has_given_way; // It dropped a name that the file declares, so compile again.
+    bool has_given_way; // The prelude dropped a name that the file declares, so compile again.
 };
 
 static enum status report(nvrtc_program program, const char *file, bool has_failed,
@@ -189,7 +189,7 @@ static enum status compile_for(int index, const char *file, const char *source,
 
 enum status compiler_compile(const char *file, const char *source, struct compiled_kernel *out)
 {
-    if (starts_with(source, UTF8_MARK)) // NVRTC does not pass over it.
+    if (starts_with(source, UTF8_MARK)) // NVRTC does not skip a byte order mark.
         source += strlen(UTF8_MARK);
     *out = (struct compiled_kernel){.build_count = chip_count};
     struct prelude prelude = {.text = user_prelude()};

@@ -15,11 +15,11 @@ struct compiled_kernel {
 };
 
 #if BATON_WITH_CUDA
-// Once, before the others.
+// Call this once, before compiler_compile.
 enum status compiler_open(void);
 
-// On any thread. The compiler's errors and warnings are notices, and the first error is the
-// failure.
+// Any thread may call this. The compiler's errors and warnings become notices, and the first error
+// is also the failure's message.
 enum status compiler_compile(const char *file, const char *source, struct compiled_kernel *out);
 void compiled_kernel_free(struct compiled_kernel *kernel);
 #else

@@ -86,7 +86,7 @@ extern struct cuda_driver cuda;
 
 enum status cuda_load(void);
 
-// Fills one member of such a table, which `out` points to.
+// Loads one driver function into the function pointer that `out` points to.
 enum status cuda_load_function(const char *name, int version, void *out);
 
 // Calls a driver function and yields a status, with a message that names a failed call.
@@ -94,17 +94,17 @@ enum status cuda_load_function(const char *name, int version, void *out);
 
 enum status cuda_check(const char *call, CUresult result);
 
-// What ends the message of any failed driver call. It is empty if the driver has logged nothing.
+// The driver's log, as the end of a failed call's message. It is empty if nothing was logged.
 struct log_clause {
     char text[1024];
 };
 
 struct log_clause cuda_take_log_clause(void);
 
-// After a signal that Vulkan is about to wait for. Windows' driver might otherwise hold it back.
+// Call this after queuing a signal that Vulkan will wait for, or Windows' driver may hold it back.
 enum status cuda_send_queued(CUstream stream);
 
-// These wait. They report a kernel's fault, where cuStreamSynchronize might never return.
+// Both wait by polling, and so report a kernel's fault where cuStreamSynchronize might hang.
 enum status cuda_poll_stream(CUstream stream);
 enum status cuda_poll_event(CUevent event);
 
@@ -112,7 +112,7 @@ enum status cuda_poll_event(CUevent event);
 enum status cuda_launch(CUfunction kernel, struct kernel_size grid, struct kernel_size block,
                         void *params, CUstream stream);
 
-// The same with a thread for each pixel, as the kernels of arrays.cu have.
+// Like cuda_launch, with a thread for each pixel, as the kernels of arrays.cu expect.
 enum status cuda_launch_on_pixels(CUfunction kernel, struct kernel_size size, void *params,
                                   CUstream stream);
 
@@ -120,7 +120,7 @@ enum status cuda_launch_on_pixels(CUfunction kernel, struct kernel_size size, vo
 void cuda_destroy_event(CUevent event);
 void cuda_destroy_stream(CUstream stream);
 
-// Both events must have come.
+// Both events must have completed.
 enum status cuda_elapsed_us(CUevent from, CUevent to, double *out);
 
 // The same as CU for a call into libbaton.

@@ -8,7 +8,7 @@
 // baton_context_create, with a log that records what fails in the library's destroy functions.
 enum status interop_open(baton_context_params params, baton_context **out);
 
-// Yields a call's status, with the context current for that long.
+// Makes the context current for the length of a call, and yields the call's status.
 #define IN_CUDA_CONTEXT(context, call) \
     (CU(cuCtxPushCurrent, context) == STATUS_OK ? cuda_pop_context(call) : STATUS_FAILED)
 #define IN_CONTEXT(context, call) IN_CUDA_CONTEXT(baton_context_cuda_context(context), call)

@@ -4,8 +4,8 @@
 #include "gpu/cuda/driver.h"
 #include "gpu/vulkan/resources.h"
 
-// Where Vulkan can import host memory, these two are the same bytes. Elsewhere the CPU copies
-// between them.
+// Where Vulkan can import host memory, `cuda` and `vulkan` are the same bytes. Elsewhere the CPU
+// copies between them.
 struct pinned_buffer {
     void *cuda;
     struct gpu_buffer vulkan;
@@ -17,6 +17,6 @@ struct pinned_buffer {
 enum status pinned_buffer_create(struct pinned_buffer *buffer, const struct gpu *gpu, size_t bytes);
 void pinned_buffer_destroy(struct pinned_buffer *buffer, const struct gpu *gpu);
 
-// Once one API has finished writing, and before the other reads.
+// Pass the buffer once one API has finished writing, and before the other reads.
 void pinned_buffer_pass_to_cuda(const struct pinned_buffer *buffer);
 void pinned_buffer_pass_to_vulkan(const struct pinned_buffer *buffer);

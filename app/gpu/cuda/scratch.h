@@ -11,13 +11,13 @@ struct scratch {
     struct plan_handles handles;
 };
 
-// What a plan asks for. A buffer is filled on `stream`.
+// Creates the image or buffer that a plan asks for. A buffer is filled on `stream`.
 enum status scratch_create(struct scratch *scratch, const struct plan_scratch *request,
                            CUstream stream);
-// In the format of a slot's image of that number.
+// Creates an image in the format of the slot's image numbered `slot_image`, such as INPUT.
 enum status scratch_create_image(struct scratch *scratch, struct extent size, uint32_t slot_image);
 void scratch_destroy(struct scratch *scratch);
 
-// Between an image and packed rows. With pinned memory, they only queue the copy.
+// Both copy between an image and packed rows. With pinned memory, they only queue the copy.
 enum status scratch_upload(const struct scratch *image, const void *host, CUstream stream);
 enum status scratch_download(const struct scratch *image, void *host, CUstream stream);

@@ -8,18 +8,18 @@ struct stopwatch {
     CUstream stream;
     uint32_t rounds;
     CUevent start, end;
-    bool (*should_stop)(void); // If it is set, it is asked after each round.
+    bool (*should_stop)(void); // Optional. It is asked after each round.
 };
 
 struct timed_work {
     enum status (*queue)(const void *context, CUstream stream);
     const void *context;
-    int runs; // In each call of `queue`.
+    int runs; // How many times each call of `queue` runs the work.
 };
 
 enum status stopwatch_create(struct stopwatch *watch, CUstream stream, uint32_t rounds);
 void stopwatch_destroy(struct stopwatch *watch);
 
-// Adds each round's microseconds a run.
+// For each round, adds to `rounds` the microseconds that one run took.
 enum status stopwatch_time(const struct stopwatch *watch, struct timed_work work,
                            struct tally *rounds);

@@ -88,7 +88,8 @@ static double to_host(const struct cuda_timer *timer, double own_us)
                : clock_link_to_host(&timer->link, own_us);
 }
 
-// A time between events is a float, so the anchor has to stay close. The slot takes the old one.
+// CUDA gives the time between events as a float, so the anchor has to stay recent. The event in *to
+// becomes the anchor, and the slot gets the old anchor to record again.
 static enum status move_anchor(struct cuda_timer *timer, CUevent *to)
 {
     double since_anchor = 0;

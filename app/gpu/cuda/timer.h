@@ -1,9 +1,9 @@
 // CUDA events round a frame's kernels, in the current context.
 //
 // Events tell only the time between two of them, so the timer keeps a clock of its own: an anchor
-// event, and how long after the first anchor it came. One reading against the host, made while the
-// GPU is idle, places that clock. On the graphics API's GPU, the two APIs' clocks cannot drift
-// apart, so from then on it follows that API's link, and never has to wait for the GPU again.
+// event, and how long after the first anchor it came. One reading, made while the GPU is idle, ties
+// that clock to the host's. If CUDA and the graphics API share a GPU, their clocks cannot drift
+// apart, so the timer then follows that API's clock link, and never waits for the GPU again.
 #pragma once
 
 #include "base/frame.h"
@@ -12,7 +12,7 @@
 
 struct cuda_timer_params {
     enum timing timing;
-    const struct clock_link *graphics_link; // NULL if that API is on another GPU.
+    const struct clock_link *graphics_link; // NULL if graphics is on another GPU.
 };
 
 // Mark i comes before launch i.
@@ -44,6 +44,6 @@ void cuda_timer_destroy(struct cuda_timer *timer);
 enum status cuda_timer_mark(const struct cuda_timer *timer, uint32_t slot, int mark,
                             CUstream stream);
 
-// For each frame in order, once it has finished, and after the graphics API's timer.
+// Call this for each frame in order, once it has finished and the graphics API's timer is read.
 enum status cuda_timer_read(struct cuda_timer *timer, const struct frame *frame,
                             const struct plan *plan, struct frame_result *result);

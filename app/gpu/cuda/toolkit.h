@@ -8,19 +8,19 @@
 
 struct toolkit_symbol {
     const char *name;
-    void *pointer; // To the function pointer that gets it.
+    void *pointer; // The address of the function pointer to fill in.
 };
 
 struct toolkit_library {
     const char *name;      // "nvrtc" for libnvrtc.so.
-    const char *companion; // One that it needs, and that the loader would not look for beside it.
+    const char *companion; // A library that it needs, which the loader would not seek beside it.
     const struct toolkit_symbol *symbols;
     size_t symbol_count;
 };
 
-// Takes the newest whose code the driver can run, from the loader's path or else a toolkit's
-// folder. It stays open.
+// Opens the newest version whose code the driver can run, from the loader's path or else a
+// toolkit's folder. The library stays open.
 enum status toolkit_open(const struct toolkit_library *library);
 
-// The folder of the first toolkit that has its headers.
+// The include folder of the first toolkit that has its headers.
 struct file_name toolkit_headers(void);

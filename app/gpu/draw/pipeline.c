@@ -181,7 +181,7 @@ void pipeline_bind(const struct shader *shader, VkCommandBuffer commands,
             .dstBinding = i,
             .descriptorCount = 1,
             .descriptorType = type_of(interface->bindings[i]),
-            .pImageInfo = &images[i], // The type says which of the two is read.
+            .pImageInfo = &images[i], // descriptorType selects this or pBufferInfo.
             .pBufferInfo = &buffers[i],
         };
     }

@@ -109,6 +109,6 @@ void shader_dispatch(const struct shader *shader, VkCommandBuffer commands,
         vkCmdDispatch(commands, across, down, 1);
     } else {
         glDispatchCompute(across, down, 1);
-        glMemoryBarrier(GL_ALL_BARRIER_BITS); // No bit is named for CUDA's reads.
+        glMemoryBarrier(GL_ALL_BARRIER_BITS); // No barrier bit is meant for CUDA's reads.
     }
 }

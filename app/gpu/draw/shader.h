@@ -1,5 +1,5 @@
-// A shader in whichever API, on the terms of resource.h. It takes its resources at the same
-// bindings in both.
+// A shader in Vulkan or OpenGL. As in resource.h, a NULL `gpu` or `commands` selects OpenGL. A
+// shader takes its resources at the same bindings in both.
 #pragma once
 
 #include "gpu/draw/resource.h"
@@ -40,7 +40,7 @@ struct pipeline_interface {
 // Depth-tested triangles into a G-buffer. Viewport, scissor and front face are dynamic.
 struct raster_params {
     struct shader_code vertex_shader;
-    // Only Vulkan needs these.
+    // Only Vulkan needs the remaining fields.
     VkPipelineVertexInputStateCreateInfo vertices;
     VkSampleCountFlagBits samples;
     bool is_two_sided;
@@ -67,7 +67,7 @@ void shader_destroy(const struct gpu *gpu, struct shader *shader);
 // There is a resource for each of the interface's bindings.
 void shader_bind(const struct shader *shader, VkCommandBuffer commands,
                  const struct resource *resources, const void *constants);
-// That, and then one invocation a pixel. With Vulkan, any barrier is the caller's.
+// Calls shader_bind, and runs one invocation a pixel. With Vulkan, any barrier is the caller's.
 void shader_dispatch(const struct shader *shader, VkCommandBuffer commands,
                      const struct resource *resources, const void *constants, struct extent size);
 

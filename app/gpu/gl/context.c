@@ -19,7 +19,8 @@ static void GLAPIENTRY on_message(GLenum source, GLenum type, GLuint id, GLenum 
                                   GLsizei length, const GLchar *message, const void *user_data)
 {
     (void)source, (void)id, (void)length, (void)user_data;
-    // Drivers use these two to narrate: where a buffer lives, or that a transfer had to wait.
+    // Drivers use notifications and performance messages only to narrate: where a buffer lives, or
+    // that a transfer had to wait.
     if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE)
         validation_report("OpenGL", message);
 }

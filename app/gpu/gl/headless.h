@@ -6,7 +6,7 @@
 
 struct headless_gl {
     void *display, *context;
-    bool is_counted;       // EGL's display.
+    bool is_counted;       // Whether EGL counts the references to `display`.
     void *window, *thread; // On Windows.
 };
 

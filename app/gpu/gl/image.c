@@ -44,7 +44,7 @@ void gl_image_destroy(struct gl_image *image)
 {
     glDeleteFramebuffers(1, &image->framebuffer);
     glDeleteTextures(1, &image->texture);
-    // Without this, NVIDIA's pool of texture memory grows now and then, and never shrinks.
+    // Without glFinish, NVIDIA's pool of texture memory grows now and then, and never shrinks.
     if (image->texture)
         glFinish();
     *image = (struct gl_image){0};

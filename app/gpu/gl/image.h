@@ -11,12 +11,12 @@ struct gl_image {
 };
 
 enum status gl_image_create(struct gl_image *image, struct extent size, GLenum format);
-// With several samples a pixel, or on memory that another API exported, unless that is 0.
+// Like gl_image_create, with `samples` a pixel, or on another API's `memory` if that is not 0.
 enum status gl_image_create_with(struct gl_image *image, struct extent size, GLenum format,
                                  uint32_t samples, GLuint memory);
 void gl_image_destroy(struct gl_image *image);
 
-// As a shader's image2D.
+// Binds the image as a shader's image2D.
 void gl_image_bind(const struct gl_image *image, GLuint binding, GLenum access);
 
 // Fills the back buffer of a window that is `size` pixels large.

@@ -17,5 +17,5 @@ void gl_timer_destroy(struct gl_timer *timer);
 
 void gl_timer_mark(struct gl_timer *timer, uint32_t slot, enum gpu_mark mark);
 
-// For each frame in order, once it has finished, so this never waits.
+// Call this for each frame in order, once the frame has finished, so that it never waits.
 enum status gl_timer_read(struct gl_timer *timer, uint32_t slot, struct frame_result *result);

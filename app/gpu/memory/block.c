@@ -66,7 +66,7 @@ static enum status allocate_on_host(struct block *block)
     return block->address ? STATUS_OK : FAIL_NO_MEMORY();
 }
 
-// `gpu` is the one whose context it needs, or ON_HOST for none.
+// `gpu` is the GPU whose context the block needs, or ON_HOST for none.
 static enum status create(int device, int gpu, size_t bytes, struct block **out)
 {
     struct block *block = malloc(sizeof *block);

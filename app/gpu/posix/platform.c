@@ -1,5 +1,5 @@
-// An import that succeeds takes its fd. One that fails may have closed it too, as CUDA's can, so it
-// is never closed here: an fd left open does less harm than closing another thread's file.
+// An import that succeeds takes its fd. One that fails may have closed the fd too, as CUDA's can,
+// so none is closed here: an fd left open does less harm than closing another thread's file.
 #include "gpu/platform.h"
 
 #include <dlfcn.h>
@@ -50,7 +50,7 @@ enum status share_semaphore_with_gl(VkDevice device, VkSemaphore semaphore, unsi
     return STATUS_OK;
 }
 
-// Where CUDA's library is, so is NVIDIA's driver, and installing it again in a container breaks it.
+// If libcuda is here, so is NVIDIA's driver, and installing that again in a container breaks it.
 const char *graphics_driver_advice(void)
 {
     return dlopen("libcuda.so.1", RTLD_LAZY)

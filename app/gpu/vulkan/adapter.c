@@ -9,7 +9,7 @@
 #include "gpu/platform.h"
 
 #define MAX_QUEUE_FAMILIES 16
-#define WRONG_GPU (-1) // The merit of one that CUDA has under another index than was named.
+#define WRONG_GPU (-1) // The merit of a GPU whose CUDA index is not the one that was named.
 
 struct extensions {
     VkExtensionProperties *all;

@@ -35,14 +35,14 @@ struct adapter {
     bool has_external_queue; // Vulkan's half of CUDA in Graphics.
 };
 
-// Fails if there is none. Of one that lacks Vulkan 1.3, only `properties` is filled in.
+// Fails if there is no device. For one that lacks Vulkan 1.3, only `properties` is queried.
 enum status adapter_list(VkInstance instance, struct adapter out[MAX_ADAPTERS], uint32_t *count);
 
 struct adapter_choice {
-    // As --device takes it, or NULL for the best. If Vulkan lacks a GPU that is named as CUDA's,
-    // the best that CUDA does not see is taken, which is enough for the copy path.
+    // As --device takes it, or NULL for the best. If it names a CUDA GPU that Vulkan does not see,
+    // the best GPU that CUDA does not see is taken, which is enough for the copy path.
     const char *name;
-    // CUDA's devices come first, in its order. May be NULL.
+    // With this, the devices that CUDA sees are preferred, in CUDA's order. May be NULL.
     cuda_index_function cuda_index;
     bool wants_kernels; // VK_NVX_binary_import, if it can be had.
 };
@@ -50,7 +50,7 @@ struct adapter_choice {
 enum status adapter_choose(VkInstance instance, const struct adapter_choice *choice,
                            struct adapter *out);
 
-// As opaque fds.
+// Both ask about the platform's opaque handles: fds, or on Windows, NT handles.
 bool adapter_can_export_image(const struct adapter *adapter, VkFormat format,
                               VkImageUsageFlags usage);
 bool adapter_can_export_semaphore(const struct adapter *adapter, VkSemaphoreType type);

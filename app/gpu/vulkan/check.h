@@ -10,7 +10,7 @@
 // Calls a Vulkan function and yields a status, with a message that names a failed call.
 #define VK(function, ...) vk_check(#function, function(__VA_ARGS__))
 
-// The same for one that creates an object. Vulkan leaves *out undefined if it fails, and this
+// Like VK, for a function that creates an object. Vulkan leaves *out undefined on failure, and this
 // clears it, so that destroying it is still safe.
 #define VK_CREATE(function, parent, info, out) \
     vk_check_created(#function, function(parent, info, NULL, out), out, sizeof *(out))

@@ -19,8 +19,8 @@ enum use {
     USE_ANY,
 };
 
-// With no `commands` these two do nothing, so that code which serves OpenGL too can call them. The
-// first is for buffers, and for images that keep their layout.
+// With no `commands` both do nothing, so that code which serves OpenGL too can call them.
+// record_barrier is for buffers, and for images that keep their layout.
 void record_barrier(VkCommandBuffer commands, enum use before, enum use after);
 void record_transition(VkCommandBuffer commands, VkImage image, enum use before, enum use after);
 

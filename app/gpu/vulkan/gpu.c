@@ -23,7 +23,7 @@ static enum status create_device(struct gpu *gpu)
     if (adapter->has_semaphore_export)
         extensions[extension_count++] = gpu_platform.semaphore_extension;
 
-    // The copy path can do without this one, and the inline path needs the other two.
+    // The copy path uses host import if it is there. The inline path needs both NVX extensions.
     if (adapter->has_host_import)
         extensions[extension_count++] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
     if (gpu->can_run_kernels) {
@@ -69,7 +69,7 @@ static enum status create_device(struct gpu *gpu)
     return STATUS_OK;
 }
 
-// Only the inline path needs to run kernels, so the others do not fail with it.
+// Only the inline path needs VK_NVX_binary_import, so if enabling it fails, go on without it.
 static enum status create_best_device(struct gpu *gpu, const struct adapter_choice *choice)
 {
     const char *why = NULL;
@@ -77,7 +77,7 @@ static enum status create_best_device(struct gpu *gpu, const struct adapter_choi
         why = "only NVIDIA's driver has it";
     else if (!choice->wants_kernels)
         why = "it is enabled only where the inline path is named";
-    // It is listed even where CUDA's driver cannot start.
+    // The extension is listed even where CUDA's driver cannot start.
     else if (!choice->cuda_index || choice->cuda_index(gpu->adapter.ids.deviceUUID) < 0)
         why = "it needs CUDA's driver, and that GPU is hidden from CUDA";
     gpu->can_run_kernels = !why;

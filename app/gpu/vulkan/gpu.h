@@ -13,11 +13,11 @@ struct gpu {
     VkCommandBuffer setup_commands;
     bool can_make_swapchain;
     bool can_run_kernels;     // Through VK_NVX_binary_import.
-    char why_no_kernels[256]; // If it cannot.
+    char why_no_kernels[256]; // Set if can_run_kernels is false.
 };
 
-// Like every create function that fills the caller's struct, this takes a zeroed one, and its
-// destroy function is due whether or not it succeeds.
+// Like every create function that fills the caller's struct, this takes a zeroed one. Always call
+// the destroy function afterwards, even if creating fails.
 enum status gpu_create(struct gpu *gpu, const struct instance_params *instance,
                        const struct adapter_choice *choice);
 void gpu_destroy(struct gpu *gpu);

@@ -14,7 +14,7 @@ static bool is_false_alarm(const char *id)
         // A present needs every signal that it depends on to be submitted first. CUDA's is, but the
         // layer cannot see it.
         "VUID-vkQueuePresentKHR-pWaitSemaphores-03268",
-        // The window can change size between asking for it and creating the swapchain.
+        // The window can change size between the query of its size and creating the swapchain.
         "VUID-VkSwapchainCreateInfoKHR-imageExtent-01274",
         "VUID-VkSwapchainCreateInfoKHR-pNext-07781",
     };
@@ -110,7 +110,7 @@ enum status instance_create(struct instance *instance, const struct instance_par
     TRY(vk_check("vkCreateInstance", result));
     instance->handle = handle;
     // The functions are the loader's own, which serve every instance and device. Loading them for a
-    // headless instance would clear the surface's, which another view's window may be using.
+    // headless instance would clear the surface functions, which another view may be using.
     if (params->window_extension_count > 0 || !vkDestroySurfaceKHR)
         volkLoadInstance(handle);
 

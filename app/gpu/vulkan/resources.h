@@ -7,7 +7,7 @@
 
 #define FORMAT_LINEAR VK_FORMAT_R16G16B16A16_SFLOAT // What is rendered.
 #define FORMAT_DISPLAY VK_FORMAT_R8G8B8A8_UNORM     // What is shown: sRGB values, copied as bytes.
-#define FORMAT_INTEGERS VK_FORMAT_R32_UINT          // These two are what triangles are drawn into.
+#define FORMAT_INTEGERS VK_FORMAT_R32_UINT          // With FORMAT_DEPTHS, the G-buffer.
 #define FORMAT_DEPTHS VK_FORMAT_D32_SFLOAT
 
 static inline VkFormat slot_image_format(uint32_t image)
@@ -38,13 +38,13 @@ struct gpu_image_params {
     VkFormat format;
     VkImageUsageFlags usage;
     VkSampleCountFlagBits samples; // One by default.
-    bool exportable;               // As an opaque fd.
+    bool exportable;               // As the platform's opaque handle.
 };
 
 enum status gpu_image_create(const struct gpu *gpu, const struct gpu_image_params *params,
                              struct gpu_image *image);
-// A slot's image of that number, with the usage that libbaton gives a shared one, so that the paths
-// compare fairly.
+// Creates the slot's image numbered `slot_image`, with the usage that libbaton gives a shared one,
+// so that the paths compare fairly.
 enum status gpu_frame_image_create(const struct gpu *gpu, struct extent size, uint32_t slot_image,
                                    struct gpu_image *image);
 void gpu_image_destroy(const struct gpu *gpu, struct gpu_image *image);
@@ -63,9 +63,9 @@ struct gpu_buffer {
 
 // For transfers to and from the CPU.
 enum status gpu_host_buffer_create(const struct gpu *gpu, size_t bytes, struct gpu_buffer *buffer);
-// The same on the caller's memory, whose address and size are multiples of HOST_IMPORT_ALIGNMENT.
-// Some drivers cannot.
-#define HOST_IMPORT_ALIGNMENT 65536 // The most that any may ask for.
+// Like gpu_host_buffer_create, on the caller's memory, whose address and size are multiples of
+// HOST_IMPORT_ALIGNMENT. Some drivers cannot import memory.
+#define HOST_IMPORT_ALIGNMENT 65536 // The most that any driver may ask for.
 enum status gpu_host_buffer_import(const struct gpu *gpu, void *memory, size_t bytes,
                                    struct gpu_buffer *buffer);
 // In the GPU's memory, filled by transfers.
@@ -73,7 +73,8 @@ enum status gpu_device_buffer_create(const struct gpu *gpu, size_t bytes, VkBuff
                                      struct gpu_buffer *buffer);
 void gpu_buffer_destroy(const struct gpu *gpu, struct gpu_buffer *buffer);
 
-// These wait until the copy is done. The image is left in USE_SHADER_READ. NULL fills with zeros.
+// The fills and reads wait until the copy is done. Filling from NULL writes zeros, and a filled
+// image is left in USE_SHADER_READ.
 enum status gpu_fill_image(const struct gpu *gpu, VkImage image, struct extent size,
                            const void *pixels, size_t bytes);
 enum status gpu_fill_buffer(const struct gpu *gpu, VkBuffer buffer, const void *data, size_t bytes);

@@ -22,10 +22,10 @@ void vulkan_timer_destroy(struct vulkan_timer *timer);
 void vulkan_timer_mark(struct vulkan_timer *timer, VkCommandBuffer commands, uint32_t slot,
                        enum gpu_mark mark);
 
-// After each launch that is recorded into `commands`. The name must last.
+// Call this after each launch that is recorded into `commands`. `name` is kept, and not copied.
 void vulkan_timer_mark_kernel(struct vulkan_timer *timer, VkCommandBuffer commands, uint32_t slot,
                               const char *name);
 
-// For each frame in order, once it has finished, so this never waits.
+// Call this for each frame in order, once the frame has finished, so that it never waits.
 enum status vulkan_timer_read(struct vulkan_timer *timer, uint32_t slot,
                               struct frame_result *result);

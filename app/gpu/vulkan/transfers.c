@@ -4,7 +4,7 @@
 #include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/resources.h"
 
-// Runs what has been recorded, unless that failed, and copies the buffer to any `out`.
+// If `status` is OK, runs what was recorded, and copies `staging` to `out` unless that is NULL.
 static enum status end_transfer(const struct gpu *gpu, enum status status,
                                 struct gpu_buffer *staging, void *out, size_t bytes)
 {

@@ -31,7 +31,7 @@ static struct placement placement_of(GLFWwindow *handle)
     return placement;
 }
 
-// The one with the window's middle on it.
+// The monitor that has the window's middle on it, or else the primary one.
 static GLFWmonitor *monitor_under(struct placement window)
 {
     const int x = window.x + window.width / 2;
@@ -86,7 +86,7 @@ void display_toggle_full_screen(struct display *display)
 
 static void show_at(struct window *window, struct placement place)
 {
-    if (!place.is_maximised) // Otherwise it keeps a size of its own to be restored to.
+    if (!place.is_maximised) // A maximised window keeps its own size, to be restored to.
         glfwSetWindowSize(window->handle, place.width, place.height);
     glfwSetWindowPos(window->handle, place.x, place.y);
     glfwShowWindow(window->handle);
@@ -117,7 +117,7 @@ void display_show(struct display *display, struct window *window)
         leave_full_screen(display); // GLFW does not hide a full-screen window.
     else
         display->windowed = placement_of(previous->handle);
-    show_at(window, display->windowed); // First, so that the focus never leaves the program.
+    show_at(window, display->windowed); // Before hiding, so that the program keeps the focus.
     glfwHideWindow(previous->handle);
     display->shown = window;
     if (is_full_screen)

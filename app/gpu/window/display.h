@@ -1,5 +1,5 @@
-// What the user sees as one window. It is two where a swapchain and OpenGL both draw: one is shown,
-// and hands its place to the other on a switch.
+// What the user sees as one window. If a swapchain and OpenGL both draw, there are really two: one
+// is shown, and hands its place to the other when the API changes.
 #pragma once
 
 #include "gpu/window/window.h"
@@ -10,7 +10,7 @@ struct placement {
     bool is_maximised;
 };
 
-// Zeroed, with `params` and `input.camera` set, it is ready.
+// A zeroed display is ready once `params` and `input.camera` are set.
 struct display {
     struct window_params params;
     struct input input;

@@ -40,10 +40,10 @@ static const struct named_key {
     {GLFW_KEY_PAGE_DOWN, "pagedown", 0},
 };
 
-// In the order of their bits, as GLFW's keys for them are, on the left and on the right.
+// In the order of the modifiers' bits, which is also that of GLFW's left keys and its right keys.
 static const char *const modifier_names[] = {"shift", "ctrl", "alt", "super"};
 
-// GLFW gives none with the wheel, and with a modifier's own key, it gives those from before.
+// GLFW gives no modifiers with the wheel, and with a modifier's own key, it gives the old ones.
 static unsigned modifiers_of(GLFWwindow *handle)
 {
     unsigned modifiers = 0;
@@ -54,7 +54,7 @@ static unsigned modifiers_of(GLFWwindow *handle)
     return modifiers;
 }
 
-// Of a key that types one, or else 0.
+// The character that a key types, or 0 if it types none.
 static int character_of(int key, int scancode)
 {
     if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9)
@@ -62,7 +62,7 @@ static int character_of(int key, int scancode)
     if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9)
         return '0' + key - GLFW_KEY_KP_0;
 
-    // A letter is the one on the key's cap, or where that is not Latin, the one in its place.
+    // A letter is the one on the key's cap, or if that is not Latin, the US layout's in its place.
     const char *name = key != GLFW_KEY_UNKNOWN ? glfwGetKeyName(key, scancode) : NULL;
     if (name && name[0] && !name[1])
         return tolower((unsigned char)name[0]);
@@ -74,7 +74,7 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     struct event event = {EVENT_KEY, character_of(key, scancode), action != GLFW_RELEASE,
                           action == GLFW_REPEAT, .modifiers = modifiers_of(handle)};
     event.modifiers |= (unsigned)modifiers & (MODIFIER_CTRL | MODIFIER_ALT | MODIFIER_SUPER);
-    if (event.which != 0 && modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) // It types nothing then.
+    if (event.which != 0 && modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) // No character follows.
         APPEND(event.name, "%c", event.which);
     if (key >= GLFW_KEY_F2 && key <= GLFW_KEY_F25)
         APPEND(event.name, "f%d", 1 + key - GLFW_KEY_F1);
@@ -94,7 +94,7 @@ static void on_character(GLFWwindow *handle, unsigned codepoint)
 {
     struct event event = {EVENT_KEY, .is_down = true, .modifiers = modifiers_of(handle)};
     utf8_write(codepoint, event.name);
-    if (codepoint != ' ') // That key has a name.
+    if (codepoint != ' ') // on_key reports that key, as "space".
         input_add(input_of(handle), event);
 }
 

@@ -4,6 +4,6 @@
 
 #include <stdbool.h>
 
-// Whether someone else has started GLFW, or the executable is linked to call it. Baton must not
-// have started it.
+// Whether someone else has started GLFW, or the executable is linked to call it. Ask only while
+// Baton itself has not started GLFW.
 bool glfw_is_the_programs(void);

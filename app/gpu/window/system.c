@@ -71,7 +71,7 @@ const char *window_system_name(void)
         return "win32";
     const bool is_x11 = glfwGetPlatform() == GLFW_PLATFORM_X11;
     const bool is_wayland = glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
-#else // Before 3.4, GLFW is built for one of them.
+#else // Before 3.4, GLFW is built for either X11 or Wayland.
     const bool is_x11 = strstr(glfwGetVersionString(), "X11");
     const bool is_wayland = strstr(glfwGetVersionString(), "Wayland");
 #endif

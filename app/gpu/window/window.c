@@ -24,7 +24,7 @@ static void on_resize(GLFWwindow *handle, int width, int height)
     window->framebuffer_size = (struct extent){(uint32_t)width, (uint32_t)height};
     window->input->needs_frame = true;
     int units = width;
-    // On X11 they are pixels, and asking takes a trip to the server.
+    // Only on Wayland do a window's units differ from pixels. On X11, asking costs a round trip.
     if (window_system_is_wayland())
         glfwGetWindowSize(handle, &units, NULL);
     window->pixels_per_unit = units > 0 ? (float)width / (float)units : 1;

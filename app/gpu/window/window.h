@@ -1,4 +1,4 @@
-// One GLFW window. All of these must be called on one thread.
+// One GLFW window. All of these functions must be called on one thread.
 #pragma once
 
 #include <volk.h>
@@ -20,7 +20,7 @@ struct window {
     struct input *input;
     // Kept from events, since asking would cost a trip to the X server every frame.
     struct extent framebuffer_size; // In pixels: on a HiDPI screen, more than the window's size.
-    float pixels_per_unit;          // Of the cursor's position.
+    float pixels_per_unit;          // Converts the cursor's position to pixels.
     float scale;                    // How large the desktop draws text.
     bool is_iconified;
     bool has_swapped, swaps_with_vsync;
@@ -39,26 +39,26 @@ struct window_params {
     bool offloads;
 };
 
-// It starts hidden.
+// The window starts hidden.
 enum status window_open(struct window *window, enum window_api api,
                         const struct window_params *params, struct input *input);
 void window_close(struct window *window);
 
-// To window->input, from now on.
+// Sends the window's events to window->input from now on.
 void window_send_events(struct window *window);
 
-// Its OpenGL context, if it is open.
+// Makes the window's OpenGL context current, or not. Does nothing unless the window is open.
 void window_make_current(const struct window *window, bool is_current);
 
-// After the program has changed the size, ahead of the event that says so.
+// Call this after changing the window's size, to learn the size before its event arrives.
 void window_read_size(struct window *window);
 
 enum status window_create_surface(const struct window *window, VkInstance instance,
                                   VkSurfaceKHR *out);
 
-// Just before a Vulkan present. Swapping buffers does it too.
+// Call this just before a Vulkan present. window_swap_buffers calls it itself.
 void window_will_present(struct window *window, bool vsync);
-// Whether it is for the driver to wait for the display.
+// Whether the driver should wait for the display. On Wayland, window_poll waits in its place.
 bool window_driver_waits(bool vsync);
 enum status window_swap_buffers(struct window *window, bool vsync);
 

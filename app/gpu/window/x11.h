@@ -1,16 +1,16 @@
 // Xlib ends the process when the server refuses a request or the connection is lost, even for a
-// request that a driver made. These functions keep such errors of Baton's own display instead, and
-// pass every other display's on to the toolkit that had the handler before.
+// request that a driver made. These functions record such errors instead, if they are on Baton's
+// own display. Other displays' errors go on to the toolkit that had the handler before.
 #pragma once
 
 #include "base/status.h"
 
-// Both are for the thread that uses GLFW: straight after glfwInit, and after glfwTerminate.
+// On the thread that uses GLFW, start straight after glfwInit, and stop after glfwTerminate.
 void x11_start(void);
 void x11_stop(void);
 
-// These two go round the making of a window. The first puts Baton's handlers back on top of any
-// that a toolkit has set since. The second is for GLFW before 3.3.7, which drops the error handler.
+// Before making a window, x11_take_handlers puts Baton's handlers back on top of any that a toolkit
+// has set. Afterwards, x11_restore_handler sets the error handler, which GLFW before 3.3.7 drops.
 void x11_take_handlers(void);
 void x11_restore_handler(void);
 

@@ -26,7 +26,7 @@ double host_clock_in_us(uint64_t reading)
     return (double)reading * 1e6 / (double)per_second.QuadPart;
 }
 
-// volk has these only if every file that uses it sees Windows' types.
+// volk has the Win32 functions only if every file that uses volk sees Windows' types.
 #define LOAD(name) PFN_##name name = (PFN_##name)vkGetDeviceProcAddr(device, #name)
 
 enum status share_memory_with_gl(VkDevice device, VkDeviceMemory memory, uint64_t bytes,

@@ -17,7 +17,7 @@
 #include "os/system.h"
 
 #define POLL_US 1e3
-#define GRACE_US 1e6 // One that is stuck in a driver may outlive even SIGKILL.
+#define GRACE_US 1e6 // A child that is stuck in a driver may outlive even SIGKILL.
 
 static _Noreturn void run(const struct child *parent, child_function function, const void *context)
 {
@@ -42,7 +42,7 @@ bool child_start(struct child *child, child_function function, const void *conte
     if (shared == MAP_FAILED)
         return false;
     child->shared = memcpy(shared, data, bytes);
-    // If it was inherited as ignored, waitpid would not tell how the child ended.
+    // If SIGCHLD was inherited as ignored, waitpid would not tell how the child ended.
     if (signal(SIGCHLD, SIG_DFL) == SIG_ERR || socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return false;
     child->from_other = child->to_other = ends[0];

@@ -9,7 +9,7 @@
 
 #define VARIABLE "BATON_CHILD" // The handle of the section that holds the orders.
 #define POLL_US 1e3
-#define GRACE_US 1e6 // One that is stuck in a driver may outlive even TerminateProcess.
+#define GRACE_US 1e6 // A child that is stuck in a driver may outlive even TerminateProcess.
 
 struct orders {
     char shared[CHILD_SHARED_BYTES];
@@ -33,7 +33,7 @@ static bool end_with_parent(HANDLE process)
            AssignProcessToJobObject(job, process);
 }
 
-// In a group of its own, it gets no Ctrl-C even before it has set its handler.
+// The child has a process group of its own, so it gets no Ctrl-C even before it sets its handler.
 static bool run_again(struct child *child, HANDLE section)
 {
     char number[32];
@@ -95,8 +95,8 @@ bool child_start(struct child *child, child_function function, const void *conte
     return has_started;
 }
 
-// The parent hears these too, and has results to write. Returning would not survive a closed
-// console.
+// The parent gets console events too, and has results to write. When the console closes, Windows
+// ends a process as soon as its handler returns, so this one never does.
 static BOOL WINAPI leave_to_parent(DWORD event)
 {
     if (event == CTRL_CLOSE_EVENT)
@@ -104,7 +104,7 @@ static BOOL WINAPI leave_to_parent(DWORD event)
     return TRUE;
 }
 
-// It ends without unloading its DLLs, since a driver may be in no state for that.
+// The child ends without unloading its DLLs, since a driver may be in no state for that.
 void child_take_over(const void *context)
 {
     const char *section = getenv(VARIABLE);
@@ -126,7 +126,7 @@ bool child_send(const struct child *other, const void *bytes, size_t size)
     return win32_check(WriteFile((HANDLE)other->to_other, bytes, (DWORD)size, &(DWORD){0}, NULL));
 }
 
-// A read from an anonymous pipe can have no time limit, so it waits until there is something.
+// A read from an anonymous pipe cannot time out, so poll until there is something to read.
 ptrdiff_t child_receive(const struct child *other, void *out, size_t room, double microseconds)
 {
     HANDLE pipe = (HANDLE)other->from_other;

@@ -19,7 +19,7 @@ const char *os_name_in_path(const char *path)
     return path;
 }
 
-// With no right to its contents, so it succeeds even while another program has the file.
+// Asks for no right to the contents, so that it succeeds even while another program has the file.
 static HANDLE open_to_examine(const wchar_t *name)
 {
     return CreateFileW(name, FILE_READ_ATTRIBUTES, SHARE_ALL, NULL, OPEN_EXISTING,
@@ -47,7 +47,7 @@ static struct file_facts facts_from(HANDLE file)
 
 struct file_facts os_facts_of_name(const char *name)
 {
-    if (!_strnicmp(name, PIPE_PREFIX, strlen(PIPE_PREFIX))) // To open it would be to connect.
+    if (!_strnicmp(name, PIPE_PREFIX, strlen(PIPE_PREFIX))) // Opening a pipe would connect to it.
         return (struct file_facts){KIND_PIPE, .is_writable = true};
     HANDLE file = open_to_examine(widened(name).text);
     if (!win32_check(file != INVALID_HANDLE_VALUE))
@@ -95,7 +95,7 @@ int os_duplicate(int fd)
                : -1;
 }
 
-// _isatty would say the same of NUL.
+// _isatty would take NUL for a terminal too.
 bool os_is_terminal(int fd)
 {
     return GetConsoleMode((HANDLE)_get_osfhandle(fd), &(DWORD){0});
@@ -118,7 +118,7 @@ bool os_write_to_disk(int fd)
 
 // Places ------------------------------------------------------------------------------------------
 
-// Gives its length, or 0. A file that does not exist yet has no links to follow.
+// Gives the full path's length, or 0. A file that does not exist yet has no links to follow.
 static DWORD find_full_path(const wchar_t *name, struct wide_name *out)
 {
     DWORD length = 0;
@@ -185,7 +185,7 @@ void os_remove_beside(const struct os_place *place, const char *name)
     DeleteFileW(beside(place, name).text);
 }
 
-// It fails while anything has the old file open, as a virus scanner often has for a moment.
+// A move fails while anything has the old file open, as a virus scanner often has for a moment.
 bool os_move_into_place(const struct os_place *place, const char *name)
 {
     const struct wide_name from = beside(place, name), to = beside(place, place->name);
@@ -227,7 +227,7 @@ void *os_map(int fd, size_t bytes)
         return NULL;
     void *start = MapViewOfFile(section, FILE_MAP_COPY, 0, 0, bytes);
     win32_check(start);
-    CloseHandle(section); // The view keeps it.
+    CloseHandle(section); // The mapped view keeps the section alive.
     return start;
 }
 

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-// If it fails, so does the next call, which says why. WSACleanup is left to the process's end.
+// If WSAStartup fails, so does the next call, which says why. WSACleanup is left to the exit.
 void os_sockets_start(void)
 {
     WSADATA details;
@@ -40,7 +40,7 @@ intptr_t os_socket_listen(const struct addrinfo *place)
                : fail_and_close(socket);
 }
 
-// Like the socket that listens, it does not block.
+// An accepted socket inherits the listening socket's non-blocking mode.
 intptr_t os_socket_accept(intptr_t listening)
 {
     const SOCKET socket = accept((SOCKET)listening, NULL, NULL);
@@ -56,7 +56,7 @@ void os_socket_close(intptr_t socket)
     closesocket((SOCKET)socket);
 }
 
-// Its own port and its peer's, if it has one. IPv4 and IPv6 keep the port at the same offset.
+// Made of the socket's port and any peer's. IPv4 and IPv6 keep the port at the same offset.
 uint64_t os_socket_identity(intptr_t socket)
 {
     SOCKADDR_INET own = {0}, peer = {0};

@@ -31,7 +31,7 @@ void os_condition_create(pthread_cond_t *condition)
     pthread_cond_init(condition, NULL);
 }
 
-// The tick is shortened only for a wait so brief that it matters.
+// The system's tick is shortened only for a wait so brief that the tick's length matters.
 bool os_condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double microseconds)
 {
     const long milliseconds = lrint(ceil(fmax(microseconds, 0) / 1e3));
@@ -77,8 +77,8 @@ void os_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(
     (void)before, (void)in_parent, (void)in_child;
 }
 
-// A DLL's own atexit runs only after Windows has killed the other threads. So this goes on the
-// program's list, and the DLL that it points into is kept from being unloaded.
+// A DLL's own atexit runs only after Windows has killed the other threads. So `function` goes on
+// the program's list, and the DLL that holds it is kept from being unloaded.
 void os_at_exit(void (*function)(void))
 {
     static const wchar_t within_this_module;
@@ -105,7 +105,7 @@ bool os_random_bytes(void *out, size_t count)
         BCryptGenRandom(NULL, out, (ULONG)count, BCRYPT_USE_SYSTEM_PREFERRED_RNG));
 }
 
-// A program that starts at wmain, as Python does, has no narrow list until something asks getenv.
+// A program that starts at wmain, as Python does, has no _environ until something calls getenv.
 char **os_environment(void)
 {
     static char *none[] = {NULL};

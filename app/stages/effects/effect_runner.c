@@ -22,7 +22,7 @@ static enum status load_module(enum plan_module module, CUmodule *out)
     return cuda_check("cuModuleLoadData", result);
 }
 
-// In place of the last. With no kernel, it only unloads that.
+// Unloads the previous user's module, and loads that of `kernel`, if there is a kernel.
 static enum status load_user_module(struct effect_runner *runner, const struct user_kernel *kernel)
 {
     CUmodule *module = &runner->modules[PLAN_MODULE_USER];
@@ -54,7 +54,8 @@ static enum status find_kernel(struct effect_runner *runner, int index)
     CUfunction *kernel = &runner->kernels[index];
     TRY(CU(cuModuleGetFunction, kernel, runner->modules[launch->module], launch->kernel));
 
-    // Neither a user's kernel nor code for an older chip waits for its turn: see overlap.cuh.
+    // A user's kernel, or code for an older chip, does not wait for the launch before it, and so
+    // must not start early: see overlap.cuh.
     int ptx_version = 0;
     TRY(CU(cuFuncGetAttribute, &ptx_version, CU_FUNC_ATTRIBUTE_PTX_VERSION, *kernel));
     runner->starts_early[index] =

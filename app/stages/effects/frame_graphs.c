@@ -21,7 +21,7 @@ static enum status queue_kernels(void *context)
     return STATUS_OK;
 }
 
-// Without the flag, a captured event would only order the graph's own nodes.
+// Without CU_EVENT_RECORD_EXTERNAL, a captured event would only order the graph's own nodes.
 static enum status queue_mark(const struct frame_graphs *graphs, CUevent event)
 {
     return event ? CU(cuEventRecordWithFlags, event, graphs->stream, CU_EVENT_RECORD_EXTERNAL)
@@ -101,7 +101,7 @@ static enum status update_ends(struct frame_graphs *graphs, const struct frame *
     TRY(CU(cuGraphExecExternalSemaphoresSignalNodeSetParams, launchable, graph->signal,
            &(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS){&graphs->timelines.signal, &signal, 1}));
 
-    // The timer may have kept the last one as its anchor.
+    // The timer may have taken the slot's last start event as its anchor, and left another.
     CUevent start_event = graphs->runner->timer.marks[frame->slot][CUDA_MARK_START];
     if (start_event == graph->start_event)
         return STATUS_OK;

@@ -10,12 +10,12 @@
 #include "gpu/cuda/capture.h"
 #include "stages/effects/effect_runner.h"
 
-// Each reaches frame_value() for its frame.
+// For each frame, the graph waits for frame_value() on one timeline, and signals it on the other.
 struct graph_timelines {
     CUexternalSemaphore wait_for, signal;
 };
 
-// Zeroed, there are none.
+// A zeroed struct has no graphs.
 struct frame_graphs {
     struct effect_runner *runner;
     CUstream stream;
@@ -25,7 +25,7 @@ struct frame_graphs {
     struct frame_graph {
         struct captured captured;
         CUgraphNode wait, start, signal, kernels[PLAN_MAX_LAUNCHES];
-        // As the graph has them.
+        // The values that the graph now holds.
         CUevent start_event;
         union kernel_params params[PLAN_MAX_LAUNCHES];
     } slots[MAX_SLOTS];
@@ -37,6 +37,6 @@ enum status frame_graphs_create(struct frame_graphs *graphs, struct effect_runne
                                 uint32_t slot_count);
 void frame_graphs_destroy(struct frame_graphs *graphs);
 
-// In place of effect_runner_run, and with has_semaphores, of the acquire and release round it.
+// Replaces effect_runner_run, and with has_semaphores, also the acquire and release round it.
 enum status frame_graphs_launch(struct frame_graphs *graphs, const struct frame *frame,
                                 const struct plan_handles images[MAX_SLOT_IMAGES]);

@@ -13,7 +13,8 @@ static enum status load_module(struct inline_runner *runner, enum plan_module mo
     return BATON(baton_inline_module_create(runner->context, &params, &runner->modules[module]));
 }
 
-// Only trying tells which of its builds is for this GPU. The first comes last, for its message.
+// Only trying tells which of the kernel's builds is for this GPU. Build 0 is tried last, so that
+// its message is the one that is kept if all fail.
 static enum status load_user_module(struct inline_runner *runner, const struct user_kernel *kernel)
 {
     baton_inline_module_destroy(&runner->modules[PLAN_MODULE_USER]);
@@ -26,7 +27,8 @@ static enum status load_user_module(struct inline_runner *runner, const struct u
     return status;
 }
 
-// It is refused on another chip, or by an older driver. The twins on surfaces then serve.
+// Another chip or an older driver refuses the module that samples textures. Each kernel's twin,
+// kernel_on_surfaces, then runs in its place.
 static enum status try_textures(struct inline_runner *runner)
 {
     const struct fatbin code = wide_handles_module();
@@ -56,7 +58,8 @@ enum status inline_runner_create(struct inline_runner *runner, const struct gpu 
 
     for (enum plan_module module = 0; module < PLAN_BUILT_IN_MODULES; module++)
         TRY(load_module(runner, module, module_fatbin(module)));
-    // An older validation layer would pass its own names for a view and a sampler to the driver.
+    // Under validation there are no textures, since an older layer would pass the driver its own
+    // handles for a view and a sampler.
     return gpu->instance.messenger ? STATUS_OK : try_textures(runner);
 }
 

@@ -1,5 +1,5 @@
-// Records the effects' plan into a Vulkan command buffer. It is effect_runner.h with no CUDA
-// context.
+// Records the effects' plan into a Vulkan command buffer. It does what effect_runner.h does, but
+// with no CUDA context.
 #pragma once
 
 #include "gpu/cuda/interop.h"
@@ -20,11 +20,11 @@ struct inline_runner {
 
     struct plan plan;
     const baton_inline_kernel *kernels[PLAN_MAX_LAUNCHES];
-    struct gpu_image images[PLAN_MAX_RESOURCES]; // A resource is one or the other.
+    struct gpu_image images[PLAN_MAX_RESOURCES]; // Each resource is an image or a buffer.
     struct gpu_buffer buffers[PLAN_MAX_RESOURCES];
     struct plan_handles handles[PLAN_MAX_RESOURCES];
     struct exposure *exposure; // On the host.
-    // What is loaded, and is kept from one plan to the next.
+    // Which tables and user's kernel are loaded. They are kept from one plan to the next.
     const void *tables[PLAN_FIRST_SCRATCH];
     uint32_t user_version;
 };
@@ -33,7 +33,7 @@ enum status inline_runner_create(struct inline_runner *runner, const struct gpu 
                                  struct vulkan_timer *timer);
 void inline_runner_destroy(struct inline_runner *runner);
 
-// What a kernel calls the image.
+// Gives the handles through which a kernel reaches the image.
 enum status inline_runner_handles(const struct inline_runner *runner, const struct gpu_image *image,
                                   struct plan_handles *out);
 
@@ -42,8 +42,8 @@ enum status inline_runner_prepare(struct inline_runner *runner, const struct pla
                                   struct exposure *exposure);
 void inline_runner_release(struct inline_runner *runner);
 
-// The images must be in USE_STORAGE. It orders itself after earlier commands and before later
-// ones.
+// The images must be in USE_STORAGE. Barriers are included, to order the effects after earlier
+// commands and before later ones.
 enum status inline_runner_record(struct inline_runner *runner, const struct frame *frame,
                                  const struct plan_handles images[MAX_SLOT_IMAGES],
                                  VkCommandBuffer commands);

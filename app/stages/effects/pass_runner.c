@@ -5,7 +5,7 @@
 #include "base/watchdog.h"
 #include "gpu/memory/block.h"
 
-// One stream runs the frames in order, so the slots share the rows.
+// One stream runs the frames in order, so the slots share one copy of each image as packed rows.
 enum status pass_runner_prepare(struct pass_runner *runner, struct pass_call where,
                                 const struct settings *settings, CUmodule rows_module)
 {

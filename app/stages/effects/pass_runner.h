@@ -5,13 +5,13 @@
 #include "base/settings.h"
 #include "gpu/cuda/driver.h"
 
-// Zeroed, it is empty.
+// A zeroed runner is empty.
 struct pass_runner {
     struct pass_call call;
     CUfunction to_rows[MAX_SLOT_IMAGES], from_rows;
 };
 
-// `where` has the device, the context and the stream. Releasing is due even if it fails.
+// `where` has the device, the context and the stream. Release the runner even if preparing fails.
 enum status pass_runner_prepare(struct pass_runner *runner, struct pass_call where,
                                 const struct settings *settings, CUmodule rows_module);
 void pass_runner_release(struct pass_runner *runner);

@@ -19,7 +19,7 @@ struct background {
     struct waves waves;
     struct gap gap;
 
-    // From a start to its stop.
+    // The remaining fields are in use from background_start to background_stop.
     struct background_stream place;
     struct captured graph;
     CUevent wave_done[QUEUED_WAVES];
@@ -80,9 +80,9 @@ static void *run_thread(void *argument)
 
 // Starting and stopping ---------------------------------------------------------------------------
 
-// A fence waits for all of its own domain's writes that are in flight, and writes to the host are
-// slow. As an attribute of the stream, the domain also goes into the nodes that are captured from
-// it.
+// A memory fence waits for all writes in flight in its own sync domain, and writes to the host are
+// slow, so the waves get another domain. As an attribute of the stream, the domain also goes into
+// the graph nodes that are captured from that stream.
 static enum status use_remote_domain(const struct background *background)
 {
     int domains = 0;
@@ -154,7 +154,7 @@ static enum status create_waves(struct background *background)
     const enum status status =
         waves_create(&background->waves, baton_context_cuda_device(background->context),
                      &background->sharing, background->own_stream);
-    if (status != STATUS_OK) // Its trials may still be queued.
+    if (status != STATUS_OK) // The trial waves may still be queued.
         CU(cuStreamSynchronize, background->own_stream);
     return status;
 }

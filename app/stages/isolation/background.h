@@ -10,20 +10,20 @@
 struct background;
 
 #if BATON_WITH_CUDA
-// On the device's primary context, which the paths use too. It adds each finished wave to
-// *wave_count.
+// The background runs on the device's primary context, which the paths use too. It adds each
+// finished wave to *wave_count.
 enum status background_create(struct background **out, int device, const struct sharing *sharing,
                               atomic_ullong *wave_count);
 void background_destroy(struct background **handle);
 
-// Once started, it issues only waves that will be over by the time that it was last allowed.
+// The thread issues only waves that will be over by the latest background_allow_until's `time`.
 enum status background_start(struct background *background, struct background_stream place);
 void background_allow_until(struct background *background, double time);
 
-// Whether it has stopped by itself, so that stopping it will give the reason.
+// Whether the thread has stopped by itself. background_stop then gives the reason.
 bool background_has_failed(const struct background *background);
 
-// Waits for the waves that are queued, and checks the results. It need not have been started.
+// Waits for the queued waves, and checks their results. The background need not have been started.
 enum status background_stop(struct background *background);
 #else
 // No path of such a build takes --background.

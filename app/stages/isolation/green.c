@@ -4,7 +4,7 @@
 
 #if CUDA_VERSION >= 12050
 
-// Not in the program's table, since an older driver would then refuse every path.
+// These functions are not in CUDA_FUNCTIONS, since an older driver would then refuse every path.
 #define GREEN_FUNCTIONS(X)                \
     X(cuDeviceGetDevResource, 12040)      \
     X(cuDevSmResourceSplitByCount, 12040) \
@@ -74,7 +74,7 @@ enum status green_open(struct green *green, CUdevice device, uint32_t sms)
                   &green->background.stream));
     green->sms = frames.sm.smCount;
 
-    // An event must be of its stream's context.
+    // An event must belong to the same context as the stream that records it.
     TRY(CU(cuCtxSetCurrent, green->context));
     return CU(cuEventCreate, &green->effects_done, CU_EVENT_DISABLE_TIMING);
 }

@@ -1,6 +1,6 @@
 // The green policy: green contexts divide the SMs, some for the frames and the rest for the
 // background. The effects then take the same time whatever else runs, though longer than on the
-// whole GPU. Both are parts of one context, so graphics still waits for its time slice.
+// whole GPU. Both parts belong to one context, whose time slice graphics still waits for.
 //
 // A green context's stream refuses to wait for an external semaphore, so hand-offs stay on an
 // ordinary stream. An event could carry the wait across, but one that is queued before the render
@@ -10,7 +10,7 @@
 #include "gpu/cuda/description.h"
 #include "gpu/cuda/driver.h"
 
-// Zeroed, there is none.
+// A zeroed struct has no green contexts.
 struct green {
     CUcontext context; // The frames' part of the GPU,
     CUstream stream;   // and their effects' stream there.
@@ -20,11 +20,11 @@ struct green {
     struct green_driver *driver;
 };
 
-// Leaves the frames' context current. Closing is due even if it fails.
+// Leaves the frames' context current. Call green_close even if this fails.
 enum status green_open(struct green *green, CUdevice device, uint32_t sms);
 void green_close(struct green *green);
 
-// Round a frame's effects: what is queued on the green stream between the two is ordered as if it
-// were on `stream`, which is of `context`.
+// Call these before and after a frame's effects. What is queued on the green stream between the two
+// is ordered as if it were on `stream`, which belongs to `context`.
 enum status green_enter(const struct green *green, CUstream stream);
 enum status green_leave(const struct green *green, CUcontext context, CUstream stream);

@@ -4,7 +4,7 @@
 #include "gpu/cuda/description.h"
 
 // Keeps this thread, and the memory that it pins from now on, on the GPU's NUMA node. If the GPU
-// has none, it says so, once.
+// has no node, a notice says so, once.
 #if BATON_WITH_CUDA
 enum status numa_bind_near(struct cuda_description *gpu);
 #else

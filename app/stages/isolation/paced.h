@@ -1,9 +1,9 @@
 // The paced policy: background work goes only into the gaps between frames.
 //
-// While CUDA has anything pending, graphics waits out its time slice, and no priority or partition
-// shortens that. So the GPU must be idle when a frame is due. Once a frame has finished, its thread
-// opens a gap that lasts until the next is nearly due, and the background's thread issues each wave
-// only if it will be over by then. Under every other policy, the gap never ends.
+// While CUDA has anything pending, graphics waits out CUDA's time slice, and no priority or
+// partition shortens that. So the GPU must be idle when a frame is due. After each frame, the
+// frames' thread opens a gap that lasts until the next is nearly due, and the background's thread
+// issues only waves that will be over by then. Under every other policy, the gap never ends.
 #pragma once
 
 #include <semaphore.h>
@@ -20,13 +20,13 @@ struct gap {
     sem_t has_changed;
 };
 
-// It begins closed.
+// A new gap is closed.
 enum status gap_create(struct gap *gap);
 void gap_destroy(struct gap *gap);
 
-// Wakes the thread that waits for one.
+// gap_open_until also wakes the thread that is in gap_await_change.
 void gap_open_until(struct gap *gap, double ends_at);
 void gap_await_change(struct gap *gap);
 
-// For this much work, starting now.
+// Whether this much work, starting now, would be over before the gap ends.
 bool gap_has_room(const struct gap *gap, double microseconds);

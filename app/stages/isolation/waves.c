@@ -10,7 +10,7 @@
 #define FITTING_TRIES 8
 #define WAVES_A_TRY 2
 #define CLOSE_ENOUGH 0.01
-// So that no guess, however wrong, can keep the GPU for long.
+// These limits keep a wrong guess at the number of steps from holding the GPU for long.
 #define MOST_GROWTH 32
 #define MOST_STEPS (1 << 22)
 
@@ -103,7 +103,7 @@ void waves_destroy(struct waves *waves)
     *waves = (struct waves){0};
 }
 
-// value * scale + offset, which is what any number of steps comes to.
+// Any number of the generator's steps comes to value * scale + offset.
 struct jump {
     uint32_t scale, offset;
 };

@@ -11,17 +11,17 @@ struct waves {
     struct wave_params params;
     double wave_us; // As measured, on the whole GPU.
 
-    uint32_t *host_states;        // Pinned. The kernel works on these,
-    struct scratch device_states; // or these.
+    uint32_t *host_states;        // Pinned. The kernel works on these if it writes to the host,
+    struct scratch device_states; // and otherwise on device_states.
     uint64_t steps_taken;
 };
 
-// In the current context, on an idle GPU. Destroying is due even if it fails.
+// Works in the current context, and needs an idle GPU. Call waves_destroy even if this fails.
 enum status waves_create(struct waves *waves, CUdevice device, const struct sharing *sharing,
                          CUstream stream);
 void waves_destroy(struct waves *waves);
 
 enum status waves_launch(const struct waves *waves, CUstream stream);
 
-// That the results are those of `count` more waves than at the last check.
+// Checks that the results are those of `count` more waves than at the last check.
 enum status waves_check(struct waves *waves, uint64_t count, CUstream stream);

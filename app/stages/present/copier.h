@@ -3,7 +3,7 @@
 
 #include "gpu/draw/shader.h"
 
-// With copy.comp, or another shader of the same two bindings, which may convert as it copies.
+// `code` is copy.comp, or another shader with the same two bindings, which may also convert.
 enum status copier_create(const struct gpu *gpu, struct shader_code code, struct shader *copier);
 
 // `source` must be in USE_STORAGE. `target` is overwritten, and left in USE_STORAGE.

@@ -135,7 +135,7 @@ static enum status start(struct presenter *base)
                     gl_string(GL_RENDERER), adapter->properties.deviceName);
     TRY(share_semaphore(base->gpu, &shared->filled));
     TRY(share_semaphore(base->gpu, &shared->drawn));
-    return resize(base, (struct extent){1, 1}); // An import that fails now can still fall back.
+    return resize(base, (struct extent){1, 1}); // Import now, while a failure can fall back.
 }
 
 static void stop(struct presenter *base)

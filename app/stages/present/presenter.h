@@ -21,13 +21,13 @@ struct presenter_type {
     size_t struct_size;
     enum use reads_as; // How `record` wants its image: USE_STORAGE or USE_COPY_SOURCE.
 
-    // Gets a zeroed struct with `struct presenter` filled in; may be NULL. Stop is due even if it
-    // fails, with the queue drained.
+    // `start` may be NULL. It gets a zeroed struct with `struct presenter` filled in. `stop` is
+    // called with the queue drained, and is called even if `start` fails.
     enum status (*start)(struct presenter *presenter);
     void (*stop)(struct presenter *presenter);
 
-    // Also before the first frame, and when vsync or the window may have changed. No frame is in
-    // flight.
+    // Called for a new size, before the first frame, and when vsync or the window may have changed.
+    // No frame is in flight.
     enum status (*resize)(struct presenter *presenter, struct extent size);
 
     // Records the copy out of `image`, and adds at most one wait and one signal to `submit`.
@@ -43,8 +43,8 @@ extern const struct presenter_type swapchain_presenter;
 extern const struct presenter_type gl_shared_presenter;
 extern const struct presenter_type gl_readback_presenter;
 
-// `base` has the GPU, the copier and vsync. It takes the first way of presenting that the setup
-// allows and that works.
+// Opens the first presenter that the setup allows and that works. `base` has the GPU, the copier
+// and vsync.
 enum status presenter_open(struct presenter base, const struct setup *setup,
                            struct display *display, struct presenter **out);
 void presenter_close(struct presenter **presenter);

@@ -27,8 +27,8 @@ struct swapchain {
     // Acquire and present take binary semaphores only.
     VkSemaphore acquired[MAX_SLOTS];
     // One for each image, not each slot: only acquiring the image again proves that its last
-    // present has stopped waiting. On a rebuild and at exit an idle queue has to do instead, which
-    // drivers honour but the specification promises only with present fences.
+    // present has stopped waiting. On a rebuild and at exit, an idle queue is taken as proof.
+    // Drivers honour that, though the specification gives a guarantee only with present fences.
     VkSemaphore filled[MAX_IMAGES];
 };
 
@@ -124,13 +124,13 @@ static enum status create(struct swapchain *chain, VkResult *created)
     };
     VkSwapchainKHR handle = VK_NULL_HANDLE;
     *created = vkCreateSwapchainKHR(gpu->device, &info, NULL, &handle);
-    vkDestroySwapchainKHR(gpu->device, chain->handle, NULL); // It is retired either way.
+    vkDestroySwapchainKHR(gpu->device, chain->handle, NULL); // Even a failure retires it.
     chain->handle = *created == VK_SUCCESS ? handle : VK_NULL_HANDLE;
     return STATUS_OK;
 }
 
-// NVIDIA's X11 driver can fail to make one while the window is changing size. If it has never made
-// one, it is this display that it cannot serve.
+// NVIDIA's X11 driver can fail to make a swapchain while the window is changing size, so try again.
+// If the driver has never made one, the cause is rather that it cannot serve this display.
 static enum status rebuild(struct swapchain *chain)
 {
     const struct gpu *gpu = chain->base.gpu;
@@ -229,7 +229,7 @@ static enum status display(struct presenter *base, const VkSemaphoreSubmitInfo *
     return STATUS_OK;
 }
 
-// Now, and not with the next frame, so that it has its memory before the path takes any.
+// Rebuilds now, not at the next frame, so that the swapchain gets its memory before the path does.
 static enum status suit_window(struct swapchain *chain)
 {
     const struct presenter *base = &chain->base;
@@ -243,7 +243,7 @@ static enum status suit_window(struct swapchain *chain)
 
 static enum status resize(struct presenter *base, struct extent size)
 {
-    (void)size; // The window's counts. A blit makes up any difference.
+    (void)size; // The swapchain takes the window's size. A blit makes up any difference.
     return window_forgive_if_lost(base->window, suit_window((struct swapchain *)base));
 }
 

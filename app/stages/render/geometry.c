@@ -23,7 +23,7 @@ enum resource_id {
     INDICES,
     MESH_DEPTHS,
     POINT_DEPTHS,
-    STAGING, // These two are for a path that shares no buffer.
+    STAGING, // STAGING and UPLOADED are for a path that shares no buffer.
     UPLOADED,
 };
 

@@ -6,7 +6,7 @@
 struct overlay_pass {
     struct shader shader;
     // With Vulkan, each slot has its own copy of the pixels, so that replacing one waits for no
-    // other frame. OpenGL's driver sees to that itself, and has only the first.
+    // other frame. OpenGL's driver sees to that itself, so OpenGL uses only slots[0].
     struct overlay_copy {
         struct resource staging, pixels;
         size_t room_bytes;

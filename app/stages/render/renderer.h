@@ -25,7 +25,7 @@ struct source {
     const struct source_type *type;
     const struct gpu *gpu;           // NULL with OpenGL.
     const struct settings *settings; // The engine's own, so they follow each change.
-    // Each source numbers these for itself, and the renderer destroys them.
+    // Each source numbers its own shaders and resources, and the renderer destroys them.
     struct shader shaders[4];
     struct resource resources[8];
     GLuint vertex_array;
@@ -33,7 +33,7 @@ struct source {
 
 struct source_type {
     size_t struct_size;
-    // Gets a zeroed struct with the first three filled in. It may be NULL.
+    // `start` may be NULL. It gets a zeroed struct with `type`, `gpu` and `settings` filled in.
     enum status (*start)(struct source *source);
     void (*draw)(struct source *source, const struct frame *frame, struct render_target target);
     enum status (*resize)(struct source *source, struct extent size); // It may be NULL.
@@ -47,21 +47,21 @@ enum status source_load(struct source *source, struct shader_code code, uint32_t
 void source_dispatch(const struct source *source, struct render_target target,
                      const void *constants, struct extent size);
 
-// Zeroed, it is empty.
+// A zeroed renderer is empty.
 struct renderer {
     struct source *sources[4];
     int source_count;
 };
 
-// With no `gpu`, it draws with OpenGL. Destroying is due even if it fails.
+// With no `gpu`, the renderer draws with OpenGL. Call renderer_destroy even if this fails.
 enum status renderer_create(struct renderer *renderer, const struct gpu *gpu,
                             const struct settings *settings, bool stamps);
 void renderer_destroy(struct renderer *renderer);
 
-// Whether a renderer that was created for one of these can draw the other.
+// Whether a renderer that was created for settings `a` can also draw `b`, and the reverse.
 bool renderer_suits_both(const struct settings *a, const struct settings *b);
 
-// Before the first frame, and for a new size. No frame may be in flight.
+// Call this before the first frame, and for each new size. No frame may be in flight.
 enum status renderer_resize(struct renderer *renderer, struct extent size);
 
 void renderer_draw(const struct renderer *renderer, const struct frame *frame,

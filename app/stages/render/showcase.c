@@ -27,7 +27,7 @@ enum resource_id {
     DEPTHS,
 };
 
-// Frames are drawn one after another on one queue, so they share all of this.
+// Frames are drawn one after another on one queue, so they share this struct and its resources.
 struct showcase_source {
     struct source base;
     struct meshes meshes;
@@ -41,7 +41,7 @@ static const VkVertexInputAttributeDescription attributes[] = {
     {1, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(struct vertex, normal)},
 };
 
-// A software renderer would slow to a crawl.
+// With four samples a pixel, a software renderer would slow to a crawl.
 static bool can_have_four_samples(const struct gpu *gpu)
 {
     if (!gpu) {

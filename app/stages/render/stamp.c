@@ -5,7 +5,7 @@
 
 _Static_assert(STAMP_COUNT == 5, "as shaders/stamp.comp has it");
 
-// As that shader takes it.
+// As shaders/stamp.comp takes it.
 struct constants {
     struct {
         _Alignas(16) struct stamp_position position;

@@ -38,8 +38,8 @@ static HMODULE open_on_path(const char *name)
     return NULL;
 }
 
-// Windows finds what a library is linked to beside it. But NVRTC opens its companion itself, by a
-// name that has the minor version in it, so that one is opened ahead of it.
+// Windows looks beside a library for those that it is linked to. But NVRTC opens its companion
+// itself, by a name that has the minor version in it, so the companion is opened here first.
 void *toolkit_open_file(const struct toolkit_library *library, int major)
 {
     for (int minor = 0; minor < MOST_MINOR_VERSIONS; minor++)

@@ -11,7 +11,7 @@
 #define MAX_DEVICES 32
 #define BEST INT_MAX
 
-// Mesa does not count references to a display, so there only the last to close may end one.
+// Mesa does not count references to a display, so there only the last close may call eglTerminate.
 static int uncounted_displays;
 
 static enum status egl_check(const char *call, bool has_succeeded)
@@ -21,7 +21,7 @@ static enum status egl_check(const char *call, bool has_succeeded)
     return FAIL(STATUS_UNAVAILABLE, "%s failed: EGL error 0x%04x", call, (unsigned)eglGetError());
 }
 
-// libepoxy aborts when it misses a library, so they are looked for first.
+// libepoxy aborts if a library is missing, so look for the libraries first.
 static enum status list_devices(EGLDeviceEXT devices[MAX_DEVICES], EGLint *count)
 {
     if (!epoxy_has_egl() ||
@@ -77,7 +77,7 @@ static enum status open_device(struct headless_gl *headless, EGLDeviceEXT device
     return headless_gl_make_current(headless, true);
 }
 
-// Of the current context's GPU. 0 is one that will not do.
+// Rates the current context's GPU. Higher is better, and 0 means that it will not do.
 static int merit(const struct headless_gl_params *params)
 {
     uint8_t uuid[UUID_BYTES];
@@ -134,7 +134,7 @@ enum status headless_gl_visit_devices(void (*visit)(void *argument), void *argum
         headless_gl_close(&headless);
     }
     if (!has_opened_any)
-        return STATUS_UNAVAILABLE; // The first has said why.
+        return STATUS_UNAVAILABLE; // The first device's failure has recorded why.
     failure_forget();
     return STATUS_OK;
 }

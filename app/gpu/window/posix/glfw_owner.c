@@ -21,7 +21,7 @@ static bool executable_names_it(void)
 {
     struct link_map *executable = NULL;
     if (dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &executable) != 0 ||
-        executable->l_ld == _DYNAMIC) // Baton is linked into it.
+        executable->l_ld == _DYNAMIC) // Baton is linked into the executable.
         return false;
     const void *names = NULL;
     size_t bytes = 0;

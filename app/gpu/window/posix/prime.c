@@ -1,5 +1,5 @@
 // A view's caller has threads that may be reading the environment, which setenv would free under
-// them. So a longer copy takes its place, in memory that is never freed.
+// them. So `environ` is pointed at a longer copy, in memory that is never freed.
 #include "gpu/window/prime.h"
 
 #include <stdlib.h>
@@ -34,7 +34,7 @@ void prime_begin_offload(void)
 
 void prime_end_offload(void)
 {
-    // They are at the end, so taking them out moves no other variable, and frees nothing.
+    // The two variables are last, so taking them out moves no other variable, and frees nothing.
     if (is_offloading) {
         unsetenv(VENDOR);
         unsetenv(OFFLOAD);

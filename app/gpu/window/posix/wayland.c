@@ -9,7 +9,7 @@
 
 #define LONGEST_WAIT_US 100e3
 
-// The header's wl_surface_frame and its like are inline calls of these, and would link the library.
+// These are looked up, since inline wrappers such as wl_surface_frame would link the library.
 static struct {
     struct wl_proxy *(*wl_proxy_marshal_constructor)(void *, uint32_t, const struct wl_interface *,
                                                      ...);

@@ -21,14 +21,14 @@ static _Atomic(Display *) own_display;
 static _Thread_local bool is_own_thread;
 static atomic_bool is_lost;
 
-// A driver's thread may be the one that is told.
+// The lock guards `refusal`, since Xlib may report an error on a driver's thread.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char refusal[192];
 
 // Xlib has one handler of each kind for the whole process. Baton's are never taken out again, since
-// a toolkit may have put its own on top. Such a toolkit passes on to them in turn, and once Baton's
-// are back on top of it, that is a circle. So an error that comes round again goes to the handler
-// that was there at the very first.
+// a toolkit may have put its own on top. That toolkit passes errors on to Baton's handlers, so once
+// Baton's are back on top, each passes to the other in a circle. An error that comes round again
+// therefore goes to the handler that was there before Baton's were first set.
 static struct handlers {
     _Atomic(XErrorHandler) error;
     _Atomic(XIOErrorHandler) loss;
@@ -65,10 +65,9 @@ static int on_loss(Display *display)
     return result;
 }
 
-// Xlib calls it in the place of exit. If XCB had the socket at the time, as it does after a
-// present, Xlib is left with no room for requests, and would write the next one through a null
-// pointer. So it gets back the least that its buffer can be, which is plenty for closing the
-// windows.
+// Xlib calls this in place of exit. If XCB had the socket at the time, as it does after a present,
+// Xlib is left with no room for requests, and would write the next one through a null pointer. So
+// the buffer is given back its smallest possible size, which is plenty for closing the windows.
 static void note_loss(Display *display, void *unused)
 {
     (void)unused;
