@@ -51,7 +51,7 @@ if(BATON_WHEEL)
     return()
 endif()
 
-# It takes from `app` only what it uses, and so no codec but libpng and TurboJPEG.
+# The view takes from `app` only what it uses, and so no codec but libpng and TurboJPEG.
 add_library(baton_view SHARED view/calls.c view/cameras.c view/controls.c view/render.c view/shapes.c view/show.c)
 add_library(baton::view ALIAS baton_view)
 target_link_libraries(baton_view PRIVATE app)

@@ -48,13 +48,13 @@ void camera_look_at(struct camera *camera, const double eye[3], const double tar
 void camera_orbit(struct camera *camera, float right, float down)
 {
     camera->yaw -= right * GLM_PIf;
-    const float steepest =
-        fmaxf(fabsf(camera->pitch), STEEPEST_PITCH); // It may have been put there.
+    // camera_look_at may have set a steeper pitch than a drag can reach.
+    const float steepest = fmaxf(fabsf(camera->pitch), STEEPEST_PITCH);
     camera->pitch =
         glm_clamp(camera->pitch + down * GLM_PI_2f, camera->is_free ? -steepest : 0, steepest);
 }
 
-// The target keeps under the cursor.
+// The scale is such that what is at the target's depth stays under the cursor.
 void camera_pan(struct camera *camera, float right, float down)
 {
     const struct camera_pose pose = camera_pose(camera);

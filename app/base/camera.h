@@ -6,7 +6,7 @@
 
 #define DEFAULT_FOV_DEGREES 38
 
-// As `up_names` has them.
+// In the same order as `up_names`.
 enum up_axis {
     UP_Y,
     UP_X,
@@ -52,10 +52,10 @@ static inline double distance3(const double a[3], const double b[3])
 
 struct camera_pose camera_pose(const struct camera *camera);
 
-// The two must be apart.
+// The eye and the target must be apart.
 void camera_look_at(struct camera *camera, const double eye[3], const double target[3]);
 
-// Drags, in window heights.
+// Both functions take the length of a drag, in window heights.
 void camera_orbit(struct camera *camera, float right, float down);
 void camera_pan(struct camera *camera, float right, float down);
 

@@ -16,7 +16,7 @@ static inline double clock_us(void)
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
-// It sleeps, and spins through the end.
+// Sleeps for most of the wait, and spins for the last CLOCK_SPIN_US.
 static inline void clock_wait_until(double time)
 {
     for (double left; (left = time - clock_us()) > 0;) {

@@ -52,7 +52,7 @@ enum status controls_ask(struct controls *controls, struct control *control)
 void controls_write(struct controls *controls, char *line, size_t room, const char *text)
 {
     size_t bytes = strnlen(text, room - 1);
-    while (bytes > 0 && (text[bytes] & 0xc0) == 0x80) // It would end within a character.
+    while (bytes > 0 && (text[bytes] & 0xc0) == 0x80) // Do not cut a character in two.
         bytes--;
     pthread_mutex_lock(&controls->lock);
     if (strncmp(line, text, room) != 0)

@@ -15,7 +15,7 @@ struct control {
         CONTROL_CHECKBOX,
         CONTROL_BUTTON,
     } kind;
-    double value; // A checkbox's is 0 or 1, and a button's counts the clicks not yet asked after.
+    double value; // 0 or 1 for a checkbox. For a button, the count of clicks not yet read.
     double low, high;
     bool is_integer;
     char name[CONTROL_NAME_BYTES];
@@ -32,23 +32,23 @@ struct control_list {
     int count;
 };
 
-// Any thread may use it. Zeroed, with its lock initialised, it is ready.
+// Any thread may use this struct. It is ready when zeroed, with its lock initialised.
 struct controls {
     pthread_mutex_t lock;
     struct control_list list;
-    atomic_bool have_changed; // Since they were last copied.
+    atomic_bool have_changed; // Since the list was last copied.
 };
 
-// Adds the control unless there is one of its name, and sets its value to that one's.
+// Adds the control unless the list has one of that name, and sets control->value from the list.
 enum status controls_ask(struct controls *controls, struct control *control);
 
-// For the title or the text. What there is no room for is left off.
+// Copies `text` to `line`, which is the list's title or text, and cuts off what does not fit.
 void controls_write(struct controls *controls, char *line, size_t room, const char *text);
 
 // The user has pressed a control at this share of its width, or else dragged to there.
 void controls_touch(struct controls *controls, int index, double share, bool is_press);
 
-// To a value from a page. A button is clicked. It passes over an index that names no control.
+// Sets a control's value, or clicks a button. A page may send any index, so a bad one is ignored.
 void controls_set(struct controls *controls, int index, double value);
 
 bool controls_copy_if_changed(struct controls *controls, struct control_list *out);

@@ -43,9 +43,9 @@ struct frame {
     double seconds;  // Scene time.
     uint32_t slot;   // Whose images it uses; the slot's previous frame has finished.
     struct extent size;
-    uint32_t images; // The set that its slot has.
+    uint32_t images; // The set of images that its slot has.
     struct camera camera;
-    double previous_seconds; // These two are of the frame before, for motion.
+    double previous_seconds; // The previous frame's time and camera, for motion.
     struct camera previous_camera;
     struct pass pass;
     struct geometry geometry;
@@ -57,7 +57,7 @@ struct frame {
     bool is_kept; // It is to be read once it has finished.
 };
 
-// What every timeline reaches for this frame. Timelines start at 0, so frame 0 cannot use that.
+// The value that every timeline reaches for this frame. Timelines start at 0, so values start at 1.
 static inline uint64_t frame_value(const struct frame *frame)
 {
     return frame->number + 1;

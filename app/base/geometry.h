@@ -19,11 +19,11 @@ struct shape {
     // path's GPU if it shares buffers, and otherwise in the host's.
     const void *data;
     size_t bytes;
-    size_t offset;    // In the renderer's buffer. It changes only along with the geometry's room.
+    size_t offset;    // In the renderer's buffer. It changes only when geometry_room does.
     uint64_t version; // Unless the path shares buffers, no frame may be in flight when it changes.
     enum shape_kind kind;
     uint32_t vertex_count, element_count;
-    float point_size; // Or a line's width.
+    float point_size; // For lines, this is the width.
     double origin[3];
 };
 
@@ -33,7 +33,7 @@ struct geometry {
     int count;
 };
 
-// What a buffer has of each shape. Zeroed, it has nothing.
+// The version of each shape that a buffer holds. Zeroed, the buffer holds no shape.
 struct shape_versions {
     uint64_t of[MOST_SHAPES];
 };

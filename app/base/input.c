@@ -43,7 +43,7 @@ static void move_pointer(struct input *input, double x, double y)
                                                  (float)(down / height));
         input->has_moved_camera = true;
     }
-    if (input->moves_image && !input->buttons_down[1]) // That one moves the split.
+    if (input->moves_image && !input->buttons_down[1]) // The right button moves the split.
         look_pan(&input->look,
                  (double[]){right / input->grid.cell.width, down / input->grid.cell.height});
 }

@@ -37,42 +37,45 @@ struct event {
         EVENT_WHEEL,
         EVENT_POINTER,
     } kind;
-    // The key, or 0 if it has no number; or the button: left, right or middle.
+    // For a key, its number, or 0 if it has none. For a button, 0 is left, 1 right and 2 middle.
     int which;
-    bool is_down; // Of a key, a button, or the pointer while it is on the screen.
+    bool is_down; // The key or button is down, or the pointer is on the screen.
     bool is_repeat;
     unsigned modifiers;
     double x, y; // Where the pointer is, in the frame's pixels; or the wheel's notches.
-    // What a key types, or else its name. A key that types comes twice: first with only `which`.
+    // What a key types, or else its name. A key that types gives two events, of which the first has
+    // only `which`.
     char name[16];
 };
 
-// Rows that take a click, as they were last painted: the first one's place, with the rest under it.
+// Clickable rows, as last painted. `first` is the top row's box, and the rest follow below it.
 struct click_rows {
     struct box first;
     int count;
 };
 
 struct input {
-    // What a drag and the wheel move. The screen's owner sets these.
+    // What a drag and the wheel move. The screen's owner sets this group of fields.
     struct camera *camera;
     bool holds_camera;
     bool moves_image;
     struct grid grid; // Of the images.
     struct controls *controls;
     struct click_rows control_rows;
-    struct click_rows path_rows; // A click on one of these presses the path's number key.
-    // It may be NULL. It gets each press and turn of the wheel that no control has taken.
+    struct click_rows path_rows; // A click on a path's row presses that path's number key.
+    // An optional callback for each press and turn of the wheel that no control has taken.
     void (*on_event)(void *context, const struct event *event);
     void *context;
 
     struct look look;
-    bool has_zoomed_image; // The wheel may have moved the camera too, from here:
+    // When the wheel has zoomed an image, it may also have moved the camera from
+    // camera_before_zoom.
+    bool has_zoomed_image;
     struct camera camera_before_zoom;
-    int held_control; // From 1.
+    int held_control; // Counted from 1, or 0 for none.
     bool has_pointer;
     double clicked_at, click_x, click_y; // The left button's last press, on clock_us().
-    bool has_double_clicked;             // There.
+    bool has_double_clicked;             // At click_x and click_y.
     struct extent size;                  // Of the screen, in pixels.
     double pointer_x, pointer_y;
     bool buttons_down[3];
@@ -84,7 +87,7 @@ struct input {
     struct event events[MAX_EVENTS]; // The presses of keys, oldest first.
     int event_count;
     char dropped_file[PATH_BYTES];
-    bool is_pointing; // With the right button.
+    bool is_pointing; // The user is pointing with the right button down.
     bool wants_to_close;
 };
 

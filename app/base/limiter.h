@@ -10,7 +10,7 @@ struct limiter {
     double next_due_at;
 };
 
-// After a pause, which loses no turns.
+// Call this after a pause, so that the pause does not count as lost turns.
 static inline void limiter_resume(struct limiter *limiter)
 {
     limiter->next_due_at = fmax(limiter->next_due_at, clock_us());
@@ -21,7 +21,7 @@ static inline double limiter_take_turn(struct limiter *limiter, double period_us
 {
     const double late_us = fmax(clock_us() - limiter->next_due_at, 0);
     const uint64_t count = period_us > 0 ? (uint64_t)(late_us / period_us) : 0;
-    // For a caller that does not count its losses, to lose a turn is to have paused.
+    // If the caller does not count lost turns, treat a lost turn as a pause.
     if (lost)
         *lost = count;
     else if (count > 0 || period_us == 0)

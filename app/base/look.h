@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-// Zeroed, the images are fitted, and have their own ranges. Places are in shares of a cell.
+// Zeroed, the images are fitted, and have their own ranges. Places are fractions of a cell.
 struct look {
     double doublings; // Of the zoom.
     double corner[2]; // What is at the cell's top left.

@@ -7,7 +7,7 @@ struct file_name {
     char text[PATH_BYTES + 1]; // If it is cut short, it is still too long to open.
 };
 
-// In any case. `extension` starts with its dot.
+// Ignores letter case. `extension` starts with its dot.
 bool has_extension(const char *path, const char *extension);
 
 // Whether the two names lead to one ordinary file. "-" is the standard output, or input.
@@ -16,7 +16,8 @@ bool would_overwrite(const char *output, const char *input);
 // The open descriptor that "-", /dev/stdout, /dev/fd/3 and the like name as an output, or -1.
 int descriptor_named(const char *name);
 
-// One of those, a pipe or a terminal: what could keep a reader waiting, or be read only once.
+// Whether the name is an open descriptor, a pipe or a device such as a terminal. Any of them could
+// keep a reader waiting, or be readable only once.
 bool is_stream(const char *name);
 bool is_named_pipe(const char *name);
 
@@ -26,6 +27,6 @@ FILE *open_input(const char *name);
 // Closing the stream leaves `fd` open. NULL, with errno set, if it fails.
 FILE *open_duplicate(int fd, const char *mode);
 
-// The first of baton-001, baton-002 and so on that the current folder has with none of these
-// extensions, which end in NULL. It gets the first of them.
+// Finds the first of baton-001, baton-002 and so on that the current folder has with none of the
+// `extensions`, a list that ends in NULL. `out` gets that name with the first extension.
 void unused_name(char *out, size_t room, const char *const *extensions);

@@ -40,8 +40,8 @@ static inline bool output_file_is_claimed(const struct output_file *file)
 // Whether both are claimed, and one would replace the other.
 bool output_files_collide(const struct output_file *a, const struct output_file *b);
 
-// The failure that errno describes. It is none if a pipe's reader has left: that has had all that
-// it wants, and SIGPIPE then ends the program's run in good order.
+// Records the failure that errno describes. If a pipe's reader has left, this returns STATUS_OK:
+// the reader has had all that it wants, and SIGPIPE then ends the program's run in good order.
 enum status output_file_failure(const struct output_file *file);
 
 // Gives the file its name, and leaves it open. It fails if any write to the stream has.

@@ -10,7 +10,7 @@ struct box {
     int x, y, width, height;
 };
 
-// As shaders/overlay.comp takes it. It may overhang the frame.
+// Laid out as shaders/overlay.comp expects. A patch may overhang the frame.
 struct overlay_patch {
     int32_t x, y;
     struct extent size;

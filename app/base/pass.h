@@ -8,7 +8,7 @@
 struct pass_needs {
     bool on_cuda, on_host; // Where it can run.
     uint32_t aux_images;   // The set of depth, normals and motion that it reads.
-    uint32_t rows;         // The set that it wants as compact rows. On the host, all of them are.
+    uint32_t rows;         // The images that it wants as compact rows. On the host, all are.
 };
 
 static inline bool pass_exists(const struct pass_needs *needs)
@@ -16,7 +16,7 @@ static inline bool pass_exists(const struct pass_needs *needs)
     return needs->on_cuda || needs->on_host;
 }
 
-// What it is given. With a stream, CUDA's context is current.
+// What a pass is given. With a stream, CUDA's context is current.
 struct pass_call {
     const struct frame *frame;
     int device; // CUDA's, or ON_HOST.

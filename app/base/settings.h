@@ -1,4 +1,4 @@
-// What the engine is asked to do. The command line, the keys and the benchmark all speak in these.
+// What the engine is asked to do. The command line, the keys and the benchmark all use these types.
 #pragma once
 
 #include "base/extent.h"
@@ -11,7 +11,7 @@
 #define DEFAULT_BLOOM 0.04f
 #define DEFAULT_IN_FLIGHT 2
 
-// In the order of their keys.
+// In the order of their number keys.
 enum path_id {
     PATH_VULKAN,
     PATH_GL,
@@ -31,8 +31,8 @@ enum present_choice {
     PRESENT_READBACK,
 };
 
-// What a frame is of. An image, which is finished or else light for the effects, has no render
-// stage.
+// What a frame is of. SOURCE_IMAGE is a finished image, and SOURCE_LIGHT is an image of light for
+// the effects to work on. Neither has a render stage.
 enum source_id {
     SOURCE_SCENE,
     SOURCE_IMAGE,
@@ -42,14 +42,15 @@ enum source_id {
 // What is fixed once the engine has opened.
 struct setup {
     const char *device; // As --device takes it, or NULL for the best.
-    bool ignores_cuda;  // In choosing the best, because no path will use it.
+    bool ignores_cuda;  // No path will use CUDA, so the choice of GPU leaves it out.
     // Merely enabling the inline path's Vulkan extension has broken other CUDA libraries in the
-    // same process. So it is asked for only with this, or where the engine opens on that path.
+    // same process. So the extension is enabled only with this flag, or when the engine opens on
+    // that path.
     bool may_switch_to_inline;
     enum present_choice present;
     enum timing timing;
     bool verify, validate, numa;
-    bool has_paced_screen; // With no window: a browser, which gives vsync a meaning.
+    bool has_paced_screen; // A browser is the screen, so vsync has a meaning with no window.
 };
 
 // What can change between any two frames. What it points to must last until the next change.
@@ -57,7 +58,7 @@ struct settings {
     enum path_id path;
     struct extent size;
     enum source_id source;
-    bool composes_on_host; // An image, on any path. No CUDA context is then made for it.
+    bool composes_on_host; // On any path, the host composes an image, with no CUDA context.
     // NULL for the built-in scene. A new picture is known by its address, and the engine numbers
     // it.
     const struct picture *picture;
@@ -70,7 +71,7 @@ struct settings {
     struct sharing sharing;
     uint32_t in_flight, lag;
     bool vsync;
-    bool shares_context; // With the kernels of a view's caller.
+    bool shares_context; // A view's caller runs its kernels in the same CUDA context.
 };
 
 // The set of images that a slot needs.
@@ -91,16 +92,16 @@ static inline bool settings_run_users_code(const struct settings *settings)
            settings->shares_context;
 }
 
-// Whether the two are the same apart from the path, so that their figures compare.
+// Whether the settings are the same apart from the path, so that their figures can be compared.
 bool settings_are_comparable(const struct settings *a, const struct settings *b);
 
 // Fails if there is no room for the frames in flight, or one setting rules out another.
 enum status settings_check(const struct settings *settings);
 
-// For scene light, and for a finished picture.
+// default_effects is for scene light, and plain_effects is for a finished picture.
 extern const struct effects default_effects, plain_effects;
 
-// Of the effects in which those two differ, the ones that the user has set.
+// Which effects the user has set, of those in which default_effects and plain_effects differ.
 struct chosen_effects {
     bool exposure, bloom, tonemap;
 };
@@ -119,6 +120,6 @@ extern const char *const present_names[];
 extern const char *const blur_names[];
 extern const char *const tonemap_names[];
 
-// As --blur and --isolate take them.
+// The settings as text, in the form that --blur and --isolate take.
 struct phrase blur_text(const struct effects *effects);
 struct phrase policy_text(const struct sharing *sharing);

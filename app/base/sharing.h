@@ -19,7 +19,7 @@ enum policy {
 struct sharing {
     float fps;
     uint32_t background_us; // A wave's length, or 0 for no background work.
-    // If that work is in a second process, as only the benchmark's is, where it counts its waves.
+    // The wave counter of background work in a second process. Only the benchmark has such work.
     const atomic_ullong *neighbours_waves;
     bool background_writes_to_host;
     enum policy policy;

@@ -12,7 +12,7 @@ enum status {
     STATUS_UNAVAILABLE = 3,
 };
 
-#define LINE_BYTES 8192 // Of a failure or a notice: room for the longest path.
+#define LINE_BYTES 8192 // For a failure or a notice, with room for the longest file name.
 
 #ifdef __clang__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -30,7 +30,7 @@ enum status {
     } while (0)
 
 #define FAIL(status, ...) (failure_record(__VA_ARGS__), (status))
-// Puts where it happened in front of the failure that is recorded.
+// Puts a prefix, which says where it happened, in front of the failure that is already recorded.
 #define FAIL_WITHIN(status, ...) (failure_prefix(__VA_ARGS__), (status))
 #define FAIL_NO_MEMORY() FAIL(STATUS_FAILED, "out of memory in %s", __func__)
 #define FAIL_NO_TOOLKIT() \
@@ -45,7 +45,7 @@ bool failure_is_pending(void);
 // Returns the recorded line and forgets it. The text lasts until the next failure.
 const char *failure_take(void);
 
-// For a failure that has been dealt with, or is about to be put better.
+// For a failure that has been dealt with, or is about to be recorded again in better words.
 void failure_forget(void);
 
 // A notice is something that the user should know, and that ends nothing. Drivers report on threads

@@ -9,7 +9,7 @@ enum timing {
     TIMING_OFF,
     TIMING_STAGES,
     TIMING_TIMELINE, // CUDA's work is placed on the host's clock too.
-    TIMING_KERNELS,  // Each kernel too, which slows the effects.
+    TIMING_KERNELS,  // Each kernel is timed too, which slows the effects.
 };
 
 // Lengths, each from one GPU's clock.

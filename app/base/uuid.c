@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-#define MOST_INDEX_DIGITS 9 // That an int has room for.
+#define MOST_INDEX_DIGITS 9 // An int has room for any number of this many digits.
 
 void uuid_format(const uint8_t bytes[UUID_BYTES], char text[UUID_TEXT_BYTES])
 {

@@ -12,7 +12,7 @@
 static struct {
     pthread_mutex_t lock;
     uint32_t nesting; // A bit for each call that the engine's thread is in, the innermost lowest.
-    uint32_t ticks;   // Since it last entered or left one.
+    uint32_t ticks;   // Since that thread last entered or left a call.
     bool is_running;
 
     pthread_t thread;
@@ -52,8 +52,8 @@ static void await_tick(void)
         continue;
 }
 
-// It counts ticks and not time, so that a process that was stopped is not taken for a stuck one. It
-// gives up holding the lock, which keeps the engine's thread where it is.
+// Counts ticks and not time, so that a process that was stopped is not taken for a stuck one. The
+// lock is held while give_up runs, which keeps the engine's thread where it is.
 static void *watch(void *unused)
 {
     pthread_mutex_lock(&watchdog.lock);

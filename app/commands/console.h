@@ -10,7 +10,7 @@ static inline void console_print_notice(const char *text)
     fputs(text, stderr);
 }
 
-// Fails if any write to it has.
+// Fails if any write to the standard output has failed.
 static inline enum status flush_stdout(void)
 {
     return fflush(stdout) == 0 && !ferror(stdout)

@@ -41,7 +41,7 @@ enum status run_describe(struct run *run)
     const struct settings settings = engine_settings(run->engine);
     struct options options = run->options;
     options.settings.effects = settings.effects;
-    if (options.command == COMMAND_WINDOW) { // Its keys may have changed these.
+    if (options.command == COMMAND_WINDOW) { // The keys may have changed these settings.
         options.settings.sharing = settings.sharing;
         options.settings.vsync = settings.vsync;
         options.hud = run->viewer.params.shows_panel;

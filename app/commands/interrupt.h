@@ -8,7 +8,7 @@ void interrupt_listen(void);
 
 bool interrupt_has_come(void);
 
-// Exits with `status` if the program is still running by then.
+// Exits with `status` if the program is still running after `seconds`.
 void interrupt_set_deadline(unsigned seconds, int status);
 
 // Dies of the signal, if one came, so that a calling script knows.

@@ -34,7 +34,7 @@ static bool is_stdout(const char *name)
 
 enum status outputs_prepare(const struct options *options)
 {
-    // Those that were not asked for are NULL.
+    // The name of a file that was not asked for is NULL.
     const struct capture_names *names = &options->captures;
     const char *const captures[] = {names->timings, names->trace, names->report, names->json};
     const char *csv = options->timings_file;

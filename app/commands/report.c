@@ -23,7 +23,7 @@ static enum status replay(struct run *run, struct finding *finding)
     if (status == STATUS_OK)
         *finding = results_finding(&recorder->results);
     else
-        results_free(&recorder->results); // A part of them would pass for the whole.
+        results_free(&recorder->results); // Partial results would pass for the whole run.
     return status;
 }
 

@@ -15,8 +15,8 @@
 
 // Opening and closing -----------------------------------------------------------------------------
 
-// The watchdog's thread calls it, while the main thread is held up in a driver. Nothing is torn
-// down: that would only be held up too.
+// The watchdog's thread calls this while the main thread is held up in a driver. Nothing is torn
+// down, since the teardown would be held up too.
 static void give_up(void *context)
 {
     struct run *run = context;
@@ -28,7 +28,7 @@ static void give_up(void *context)
     os_exit_now(STATUS_FAILED);
 }
 
-// A window can wait for a kernel to be mended.
+// A kernel that does not compile is a failure, except in a window, which can wait for a mended one.
 static enum status load_effect_files(struct run *run, struct effects *effects)
 {
     const struct options *options = &run->options;
@@ -79,7 +79,7 @@ static enum status open_window(struct run *run, struct engine_params params)
     return viewer_open(&run->viewer, &viewer, params, &run->engine);
 }
 
-// These are not errors, as a script may give the same options to every run.
+// An option that does nothing is no error, as a script may give the same options to every run.
 static void mention_idle_options(const struct options *options, const struct settings *settings)
 {
     const struct sharing *sharing = &settings->sharing;
@@ -130,9 +130,9 @@ enum status run_open(struct run *run, struct engine_params params)
     TRY(has_window ? open_window(run, params) : engine_open(&params, &run->engine));
 
     const struct settings settings = engine_settings(run->engine);
-    if (options->kernel_file && settings.path == PATH_CPU) // Even a broken one.
+    if (options->kernel_file && settings.path == PATH_CPU) // Even if it did not compile.
         return FAIL(STATUS_UNAVAILABLE, "the cpu path has no CUDA to run --kernel on");
-    run->summary.latest.settings = settings; // In case it ends with no frame.
+    run->summary.latest.settings = settings; // In case the run ends with no frame.
     mention_idle_options(options, &settings);
     return run_describe(run);
 }

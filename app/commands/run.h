@@ -14,13 +14,13 @@ struct summary {
     bool has_used[PATH_ID_COUNT];
 };
 
-// Zeroed, with its options set and any picture in the first of the two, it is ready to open.
+// Zeroed, with its options set and any picture in pictures[0], it is ready to open.
 struct run {
     struct options options;
     struct picture pictures[2]; // The engine keeps one until it has taken the other.
     struct lut lut;
     struct live_kernel kernel;
-    struct file_name dropped_file, capture_name; // What the options then point to.
+    struct file_name dropped_file, capture_name; // Storage for names that `options` points to.
 
     struct engine *engine;
     struct viewer viewer; // Only in a window.
@@ -33,28 +33,28 @@ struct run {
 // Reads the effects' files, opens the captures, and fills in the setup and the settings.
 enum status run_start(struct run *run, struct engine_params *params);
 
-// That, and then the engine. `params` has the command's callbacks.
+// Calls run_start, and then opens the engine. `params` has the command's callbacks.
 enum status run_open(struct run *run, struct engine_params params);
 
-// Due after either, with the status so far. After a failure it keeps the captures, and if the
-// GPU then holds up the teardown, it ends the program.
+// Call after run_start or run_open, with the status so far. After a failure it keeps the captures,
+// and if the GPU then holds up the teardown, it ends the program.
 enum status run_close(struct run *run, enum status status);
 
 // Adds a frame to the summary and the captures. As the engine's callback, its context is the run.
 enum status run_record(void *context, const struct frame_record *record);
 
-// Before each frame: the next path, if --cycle says that it is time.
+// Call before each frame. Switches to the next path if --cycle says that it is time.
 enum status run_cycle_if_due(struct run *run);
 
-// The one of the two that the engine does not have.
+// The one of run->pictures that the engine does not have.
 struct picture *run_spare_picture(struct run *run);
-// engine_change, after which the picture that is left over is freed.
+// Calls engine_change, and then frees the picture that the engine is not using.
 enum status run_change_picture(struct run *run, struct settings settings, const char **refusal);
 
 // Makes the file the scene. If it cannot be shown, the user is told, and the scene stays.
 enum status run_open_picture(struct run *run, const char *file);
 
-// The last frame, which must have been kept.
+// Saves the last frame, which must have been kept.
 enum status run_save_frame(struct run *run, const char *name);
 
 // Describes the run as it is now, for captures that have just been opened.

@@ -1,4 +1,4 @@
-// The window's loop, and what of its input reads or writes a file.
+// The window's loop, and the handling of any input that reads or writes a file.
 #include "commands/commands.h"
 #include "commands/interrupt.h"
 #include "engine/changes.h"
@@ -31,7 +31,7 @@ static enum status take_screenshot(struct run *run)
     return engine_change(run->engine, settings, NULL);
 }
 
-// If C began the capture, this saves its report and says where.
+// If the C key began the capture, this saves its report and says where.
 static void end_report(struct run *run)
 {
     struct recorder *recorder = &run->key_report;

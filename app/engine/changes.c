@@ -97,7 +97,7 @@ enum status change_kernel_if_saved(struct engine *engine, struct live_kernel *li
         return STATUS_OK;
     }
 
-    // It goes on unless the user has turned it off, or is on the path that cannot run it.
+    // The new kernel is turned on, unless the user has turned the kernel off or is on the cpu path.
     struct settings settings = engine_settings(engine);
     const bool is_off = settings.effects.kernel.version != live->good.version;
     if (!is_off && settings.path != PATH_CPU) {

@@ -16,6 +16,6 @@ struct comparison {
 enum status comparison_start(struct comparison *comparison, struct engine *engine,
                              struct history *history);
 
-// Call it before each frame. It gives up if the user has picked a path or turned vsync on.
+// Call before each frame. The comparison stops if the user has picked a path or turned vsync on.
 enum status comparison_step(struct comparison *comparison, struct engine *engine,
                             struct history *history);

@@ -15,7 +15,7 @@ enum status engine_open(const struct engine_params *params, struct engine **out)
     engine->paths.setup = params->setup;
     engine->paths.display = params->display;
 
-    // At this size, a failure is the path's own, and not a want of memory.
+    // Open at 1x1 first, so that a failure is the path's own, and not a want of memory.
     struct settings settings = params->settings;
     settings.size = (struct extent){1, 1};
     TRY(path_set_open(&engine->paths, settings));

@@ -114,7 +114,7 @@ static void add_times(struct frame_record *record, const struct frame_result *re
     record->times = result->times;
     record->timeline = result->timeline;
     record->overlay_cpu_us = result->overlay_cpu_us;
-    // Each API's timer knows only its own frames, and an image with no window has none.
+    // Each API's timer knows only its own frames, and an image with no window has no timer.
     if (!is_first && (record->settings.path != previous->settings.path ||
                       record->settings.source != previous->settings.source ||
                       isnan(record->times.since_previous)))

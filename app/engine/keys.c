@@ -4,7 +4,7 @@
 
 #include "engine/changes.h"
 
-// For the keys, where the options gave none.
+// What the keys turn blur and sharpening on at, if the options gave no value.
 #define FIRST_RADIUS 8
 #define FIRST_SHARPNESS 0.5f
 
@@ -108,7 +108,7 @@ static enum status change_screen(struct viewer *viewer, int key)
     return STATUS_OK;
 }
 
-// For what is read before each frame.
+// For the keys that only change state, which is read before each frame.
 static enum status set_flag(struct viewer *viewer, int key)
 {
     viewer->is_paused ^= key == ' ';

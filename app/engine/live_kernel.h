@@ -11,11 +11,11 @@
 // Zeroed, there is none.
 struct live_kernel {
     const char *file;
-    char *source;                   // What was last compiled, or is being.
+    char *source;                   // The text last compiled, or being compiled now.
     double look_at;                 // When to read the file again, on clock_us().
-    char error[KERNEL_ERROR_BYTES]; // Why that did not compile, or empty.
+    char error[KERNEL_ERROR_BYTES]; // Why `source` did not compile, or empty.
 
-    // A plan may still use the one before the latest, so they take turns in these.
+    // A plan may still use the kernel before the latest, so compilations alternate between two.
     struct compiled_kernel compiled[2];
     struct user_kernel good;
 
@@ -26,8 +26,8 @@ struct live_kernel {
     char new_error[KERNEL_ERROR_BYTES];
 };
 
-// Fails if the file or the compiler is missing. If it only does not compile, `error` says why.
-// Closing is due either way.
+// Fails if the file or the compiler is missing. A file that does not compile is no failure, and
+// `error` says why. Call live_kernel_close even if opening fails.
 enum status live_kernel_open(struct live_kernel *live, const char *file);
 void live_kernel_close(struct live_kernel *live);
 

@@ -22,14 +22,14 @@ static enum status open_graphics(struct path_set *set, enum graphics_api api)
     base.cuda_index =
         set->setup.ignores_cuda && cuda_index_in(base.device) < 0 ? NULL : cuda_index_of;
 #endif
-    // Looking an index up would take another Vulkan instance.
+    // Name the GPU by its UUID, since looking an index up would take another Vulkan instance.
     if (base.device && set->graphics[API_VULKAN])
         base.device = set->graphics[API_VULKAN]->description.uuid;
     return graphics_open(base, &set->graphics[api]);
 }
 
-// An image needs none unless it has a window, or its path is nothing without graphics. A GPU that
-// is not named as CUDA's has to be looked up there too.
+// An image needs no graphics unless it has a window, or its path cannot exist without graphics. A
+// GPU that is not named as cuda:N also needs graphics, to look it up.
 static bool needs_graphics(const struct path_set *set, const struct settings *settings)
 {
     const char *device = set->setup.device;
@@ -61,7 +61,7 @@ static enum status enter_images(struct path_set *set, struct path base, struct g
     return path_prepare(set->images);
 }
 
-// After leave.
+// Opens and prepares the path for the settings. Call `leave` first.
 static enum status enter(struct path_set *set, struct settings settings)
 {
     if (settings.source == SOURCE_SCENE)
@@ -87,8 +87,8 @@ static enum status enter(struct path_set *set, struct settings settings)
     return STATUS_OK;
 }
 
-// Lets go of what `next` cannot use, or with NULL, of everything. To change from a scene to a scene
-// always starts afresh.
+// Lets go of what `next` cannot use, or with NULL, of everything. A change from one scene's
+// settings to another's always starts afresh.
 static enum status leave(struct path_set *set, const struct settings *next)
 {
     const bool is_back = next && set->settings.source != SOURCE_SCENE &&
@@ -105,7 +105,7 @@ static enum status leave(struct path_set *set, const struct settings *next)
     return failure_is_pending() ? STATUS_FAILED : STATUS_OK;
 }
 
-// For a path that could not be entered. It takes the failure, and gives it back as the refusal.
+// For a path that could not be entered. Turns the recorded failure into a refusal, and returns it.
 static const char *give_up_on(struct path_set *set, enum path_id id)
 {
     set->may_work_again[id] = set->paths[id] || set->images;
@@ -145,7 +145,7 @@ static void announce_choice(const struct path_set *set)
     notice("%s", line);
 }
 
-// The one fallback between paths.
+// PATH_AUTO's search is the only place where one path falls back to another.
 static enum status enter_best(struct path_set *set, struct settings settings)
 {
     set->settings = settings;
@@ -169,7 +169,7 @@ enum status path_set_open(struct path_set *set, struct settings settings)
     int named = cuda_index_in(set->setup.device);
     if (named >= 0)
         TRY(cuda_find(NULL, &named));
-    // Tab passes by a path that has a refusal.
+    // Give the inline path a refusal if it cannot be switched to, so that the Tab key skips it.
     if (!set->setup.may_switch_to_inline && settings.path != PATH_INLINE)
         snprintf(set->refusals[PATH_INLINE], REFUSAL_BYTES, "it must be named at the start");
     if (settings.path == PATH_AUTO)
@@ -232,7 +232,7 @@ enum status path_set_make_current(struct path_set *set, bool is_current)
 
 void path_set_close(struct path_set *set)
 {
-    (void)leave(set, NULL); // First, as those may have work on the GPU.
+    (void)leave(set, NULL); // Release the prepared paths first, as they may have GPU work.
     for (int id = 0; id < PATH_ID_COUNT; id++)
         path_close(&set->paths[id]);
     graphics_close(&set->graphics[API_OPENGL]);

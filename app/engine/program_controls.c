@@ -5,7 +5,7 @@
 #include "engine/changes.h"
 #include "engine/viewer.h"
 
-#define EXPOSURE_REACH 6 // In stops. All that --exposure takes would make the slider too coarse.
+#define EXPOSURE_REACH 6 // In stops. The full range of --exposure is too coarse for a slider.
 
 static float value_in(const struct settings *settings, enum program_control id)
 {
@@ -53,7 +53,7 @@ void program_controls_close(struct program_controls *controls)
     controls->is_open = false;
 }
 
-// At 0, a slider turns its effect off, and leaves the value that its key turns it back on at.
+// At 0, a slider turns its effect off, but keeps the value that the effect's key will restore.
 static enum status set_effect(struct viewer *viewer, enum program_control id, float value)
 {
     struct effects effects = engine_settings(viewer->engine).effects;
@@ -96,7 +96,7 @@ enum status program_controls_apply(struct viewer *viewer)
             TRY(id == PROGRAM_VSYNC ? change_vsync(viewer->engine, seen->value > 0)
                                     : set_effect(viewer, id, (float)seen->value));
 
-        // A key or a new picture may have changed the setting, or the path may have refused it.
+        // A key or a new picture may have changed the setting, or the path refused the change.
         const struct settings settings = engine_settings(viewer->engine);
         if ((float)seen->value != value_in(&settings, id)) {
             seen->value = value_in(&settings, id);

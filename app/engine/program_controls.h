@@ -20,7 +20,7 @@ enum program_control {
 
 struct program_controls {
     bool is_open;
-    struct controls shared;                     // With the screen, where the user moves them.
+    struct controls shared;                     // Shared with the screen, for the user to move.
     struct control seen[PROGRAM_CONTROL_COUNT]; // As of the last frame, to tell which have moved.
 };
 

@@ -3,7 +3,8 @@
 #include "scene/images.h"
 
 #define PERIOD_US (1e6 / REMOTE_RATE)
-#define EARLIEST_US (0.3 * PERIOD_US) // Ahead of its turn. Paced frames come with some jitter.
+// A frame may be sent this far ahead of its turn, since paced frames come with some jitter.
+#define EARLIEST_US (0.3 * PERIOD_US)
 #define INPUT_INTERVAL_US 250
 
 void remote_close(struct remote *remote)
@@ -48,7 +49,7 @@ enum status remote_send(struct viewer *viewer, const struct frame_request *reque
     if (!server_is_watched(remote->server))
         return STATUS_OK;
     if (clock_us() < remote->posts.next_due_at - EARLIEST_US) {
-        viewer->display.input.needs_frame = true; // In case this one was the last.
+        viewer->display.input.needs_frame = true; // This unsent frame may have been the last.
         return STATUS_OK;
     }
     (void)limiter_take_turn(&remote->posts, PERIOD_US, NULL);

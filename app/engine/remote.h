@@ -20,9 +20,9 @@ struct remote {
 
 void remote_close(struct remote *remote);
 
-// In the place of vsync. Input brings the turn forward, as a screen with a variable rate would.
+// Waits in place of vsync. Input brings the turn forward, as a screen with a variable rate would.
 void remote_await_turn(struct remote *remote);
 
-// After each frame. If anyone is watching, and it is time, this waits for the frame and sends it.
+// Call after each frame. If anyone is watching and a frame is due, waits for it and sends it.
 enum status remote_send(struct viewer *viewer, const struct frame_request *request,
                         const char *title);

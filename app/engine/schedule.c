@@ -9,7 +9,7 @@ static uint64_t waves_so_far(const struct schedule *schedule, const struct shari
     return sharing->neighbours_waves ? *sharing->neighbours_waves : schedule->own_wave_count;
 }
 
-// It is kept through pauses, so that its waves stay the length that they were first measured at.
+// The background is kept through pauses, so that its waves keep their first measured length.
 static enum status start_background(struct schedule *schedule, const struct sharing *sharing,
                                     const struct cuda_description *gpu)
 {
@@ -98,7 +98,7 @@ void schedule_add_to_record(struct engine *engine, struct frame_record *record)
 
 enum status schedule_pause(struct schedule *schedule)
 {
-    if (schedule->has_turn) // It is given back, so that a change does not cost a period.
+    if (schedule->has_turn) // Give the turn back, so that a change does not cost a period.
         schedule->limiter.next_due_at = schedule->turn.due_at;
     schedule->is_running = schedule->has_turn = false;
     return schedule->background ? WATCHED(background_stop(schedule->background)) : STATUS_OK;

@@ -9,7 +9,7 @@
 // Zeroed, it is paused.
 struct schedule {
     bool is_running;
-    bool has_turn; // The next frame has waited for it already.
+    bool has_turn; // The next frame has already waited for its turn.
     struct frame_deadline turn;
     struct limiter limiter;
 
@@ -20,12 +20,12 @@ struct schedule {
     double counted_at;
 };
 
-// Makes a frame once it is due. The first after a pause starts the background.
+// Makes a frame once it is due. The first frame after a pause starts the background work.
 enum status schedule_make_frame(struct engine *engine, struct frame_request request);
 
-// As each frame finishes: how it shared the GPU.
+// Call as each frame finishes, to record how the frame shared the GPU.
 void schedule_add_to_record(struct engine *engine, struct frame_record *record);
 
-// Before anything changes: stops the background, and checks its results.
+// Call before anything changes. Stops the background work, and checks its results.
 enum status schedule_pause(struct schedule *schedule);
 void schedule_close(struct schedule *schedule);

@@ -12,7 +12,7 @@ struct frame_ring {
     } slots[MAX_SLOTS];
     uint64_t made, shown, finished; // Counts of frames; each trails the one before.
     bool has_paused;                // Since the last frame was made.
-    bool has_changed;               // The same.
+    bool has_changed;               // Also since the last frame was made.
     struct frame latest;
     struct frame_record last;
 };

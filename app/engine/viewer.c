@@ -153,8 +153,8 @@ enum status viewer_take_input(struct viewer *viewer)
     return viewer_wants_frame(viewer) ? STATUS_OK : engine_finish(viewer->engine, NULL);
 }
 
-// If a new size fails, for want of memory say, that is told of once, and frames of the old size are
-// stretched to fit.
+// If a new size fails, for want of memory say, the user is told once, and frames of the old size
+// are stretched to fit.
 static enum status follow_screen(struct viewer *viewer)
 {
     const struct settings settings = engine_settings(viewer->engine);
@@ -183,7 +183,7 @@ bool viewer_can_zoom(const struct viewer *viewer)
            (engine_settings(viewer->engine).picture || viewer->notes.are_of_images);
 }
 
-// A picture's zoom is drawn into its frame, so that is left out of one that is to be saved.
+// A picture's zoom is drawn into the frame, so a frame that is to be saved gets no zoom.
 static struct look take_look(struct viewer *viewer)
 {
     struct input *input = &viewer->display.input;
@@ -201,8 +201,8 @@ enum status viewer_make_frame(struct viewer *viewer, struct frame_request reques
     struct input *input = &viewer->display.input;
     if (input->controls && controls_copy_if_changed(input->controls, &viewer->controls))
         hud_hurry(&viewer->hud);
-    if (!viewer->params
-             .is_view) // The program's controls go with the HUD, and make way for the help.
+    // The program's controls are hidden whenever the HUD is, and also while the help is open.
+    if (!viewer->params.is_view)
         viewer->controls.count =
             viewer->params.shows_panel && !viewer->shows_help ? PROGRAM_CONTROL_COUNT : 0;
     TRY(follow_screen(viewer));
@@ -227,8 +227,8 @@ enum status viewer_make_frame(struct viewer *viewer, struct frame_request reques
         *viewer->controls.title
             ? phrase("%s", viewer->controls.title)
             : phrase("Baton: %s path", path_names[engine_settings(viewer->engine).path]);
-    if (viewer->remote
-            .server) { // The server lays the HUD on, so that it is in nothing that is read.
+    // The server lays the HUD over the frame, so that no frame that is read back has the HUD in it.
+    if (viewer->remote.server) {
         TRY(engine_make_frame(viewer->engine, request));
         return remote_send(viewer, &request, title.text);
     }

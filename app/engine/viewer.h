@@ -12,19 +12,19 @@
 struct viewer_params {
     struct window_params window;
     struct server_params server; // With an address, there is no window.
-    bool has_given_size;         // Frames then do not follow a tab's.
+    bool has_given_size;         // If set, frames do not follow a tab's size.
     bool is_headless; // Though it is watched, the caller sets the size, the time and the pace.
     bool shows_panel;
-    bool leaves_keys; // To the caller, all but Esc.
-    bool is_view;     // It has no kernel, LUT, captures or dropped files.
+    bool leaves_keys; // All keys but Esc are left to the caller.
+    bool is_view;     // A view has no kernel, LUT, captures or dropped files.
     struct chosen_effects chosen;
-    // What two keys turn on. Either may be NULL.
+    // What the L and K keys turn on. Either may be NULL.
     const struct lut *lut;
     struct live_kernel *kernel;
 };
 
 struct viewer {
-    struct viewer_params params; // The keys change these too.
+    struct viewer_params params; // The keys can change some of the fields.
     struct engine_params caller; // The caller's callbacks.
     struct engine *engine;
     struct display display; // For a browser, only its input is used.
@@ -32,23 +32,23 @@ struct viewer {
     struct hud hud;
     struct camera camera;
 
-    // These are the program's.
+    // Only the program uses this group.
     struct program_controls program_controls;
     struct comparison comparison;
 
-    // These are a view's. It gives its controls to the display's input.
+    // Only a view uses this group. A view gives its controls to the display's input.
     struct hud_notes notes;
     bool wants_framing; // A key asks the view to frame its geometry again.
-    bool holds_image;   // A drag and the wheel leave it alone.
+    bool holds_image;   // A drag and the wheel leave the image alone.
 
-    struct control_list controls; // A copy. With no title, the window's names the path.
+    struct control_list controls; // A copy. If its title is empty, the window's names the path.
     bool is_paused, shows_help;
     float split;                // The share of the width that is shown with no effects.
-    float bloom;                // What its key turns it back on to.
-    struct extent refused_size; // The latest that a resize failed for, until another is asked.
+    float bloom;                // The strength that the B key restores.
+    struct extent refused_size; // The size that a resize last failed for, until another is asked.
     double seconds, stepped_at;
 
-    // Two keys write files, which is for the caller to do. The function gets the caller's context.
+    // The caller writes the files for the P and C keys. toggle_capture gets the caller's context.
     bool wants_screenshot, is_capturing;
     enum status (*toggle_capture)(void *context);
 };
@@ -62,14 +62,14 @@ void viewer_close(struct viewer *viewer);
 // Waits for the next frame's turn, and then reads and acts on the input, so that it is fresh.
 enum status viewer_take_input(struct viewer *viewer);
 
-// Not while the window is minimised, or once it has been asked to close.
+// False while the window is minimised, or once it has been asked to close.
 bool viewer_wants_frame(const struct viewer *viewer);
 
-// At the window's size. The caller gives the pass, the geometry or the images, and this fills in
-// the rest. The frame is kept if a screenshot is wanted.
+// Makes a frame at the screen's size. The caller gives the pass, the geometry or the images, and
+// this fills in the rest. The frame is kept if a screenshot is wanted.
 enum status viewer_make_frame(struct viewer *viewer, struct frame_request request);
 
-// Takes a browser's input. A window's comes when the window system is polled.
+// Takes a browser's input. A window's input comes when the window system is polled.
 void viewer_poll_remote(struct viewer *viewer);
 
 bool viewer_is_minimised(const struct viewer *viewer);

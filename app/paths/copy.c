@@ -37,7 +37,7 @@ static uint32_t last_to_return(const struct path *base, const struct frame *fram
     return frame->is_kept && base->settings->effects.keeps_light ? INPUT : OUTPUT;
 }
 
-// A wait holds to the event as it was when the wait was queued, so one event serves every step.
+// A wait refers to the event as it was when the wait was queued, so one event serves every step.
 static enum status hand_on(const struct slot *slot, CUstream from, CUstream to)
 {
     TRY(CU(cuEventRecord, slot->progress, from));

@@ -19,7 +19,7 @@ struct cpu_path {
     struct path base;
     VkSemaphore rendered;
     struct reference *reference;
-    // make_frame is done with these when it returns, so the slots share them.
+    // make_frame has finished with `inputs` and `downloaded` when it returns, so slots share them.
     struct gpu_image inputs[MAX_SLOT_IMAGES];
     struct gpu_buffer downloaded[MAX_SLOT_IMAGES];
     struct pass_call pass; // Its rows are copies, since they may have to outlast the path.

@@ -1,9 +1,9 @@
-// Images, composed by CUDA. They go one way, and with no window they never leave it.
+// Images, composed by CUDA. They go one way, and with no window they never leave CUDA.
 //
 //     CUDA       compose, any effects, flatten
 //     graphics                                   upload, present
 //
-// The host sees CUDA's work end before graphics is told of it, since the context has a user's code.
+// A user's code shares the context, so the host sees CUDA's work end before it tells graphics.
 #include "stages/cuda_stage.h"
 
 #include <baton/gl.h>
@@ -24,7 +24,7 @@ struct cuda_images {
     baton_resource shared;
     GLuint gl_buffer;
     struct block *unshared;
-    baton_semaphore *filled, *emptied; // With Vulkan. CUDA signals the first.
+    baton_semaphore *filled, *emptied; // CUDA signals `filled`, and Vulkan `emptied`.
     uint64_t emptied_value;            // 0 until Vulkan has had this buffer.
 };
 

@@ -12,7 +12,7 @@
 #include "stages/gl_frame.h"
 
 struct slot {
-    baton_resource shared[MAX_SLOT_IMAGES]; // With no gaps for those that it lacks.
+    baton_resource shared[MAX_SLOT_IMAGES]; // With no gaps for images that the slot lacks.
     uint32_t shared_count;
     struct gl_image gl[MAX_SLOT_IMAGES];
 };
@@ -20,7 +20,7 @@ struct slot {
 struct gl_path {
     struct path base;
     struct cuda_stage cuda;
-    CUstream idle; // To unmap on, without a wait for the frames after.
+    CUstream idle; // An unmap on this empty stream does not wait for later frames.
     struct slot slots[MAX_SLOTS];
     baton_resource geometry;
     struct shape_versions copied;

@@ -94,7 +94,7 @@ enum status images_present_with_gl(struct images_path *path, const struct frame 
     return gl_frame_present(path->base.gl, frame, &path->gl);
 }
 
-// Composing is timed by the host, which waits for it, so it includes any wait for the GPU's turn.
+// The host times the composing as it waits, so the time includes any wait for the GPU's turn.
 enum status images_finish_frame(struct path *base, const struct frame *frame,
                                 struct frame_result *result)
 {

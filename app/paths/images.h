@@ -7,14 +7,14 @@
 #include "stages/gl_frame.h"
 #include "stages/vulkan_frame.h"
 
-// The first member of each one's own struct.
+// The first member of struct cuda_images and of struct host_images.
 struct images_path {
     struct path base;
     struct block *frame; // RGBA8, exactly as it is read.
     struct tile tiles[MOST_IMAGES];
     struct compose_params layout; // The last frame's.
     struct interval composed;     // On clock_us().
-    struct settings effects_for;  // What the effects are prepared for. Zeroed, nothing.
+    struct settings effects_for;  // What the effects are prepared for, or zeroed if nothing.
 
     // For a window, in whichever API it has.
     struct extent window_size;
@@ -37,11 +37,11 @@ bool images_need_effects(const struct images_path *path);
 enum status images_fit_window(struct images_path *path);
 void images_release(struct images_path *path);
 
-// Sets the tiles, and the layout, which is given their address in the composer's memory.
+// Sets path->tiles and path->layout. `tiles` is the tiles' address in the composer's memory.
 void images_lay_out(struct images_path *path, const struct frame *frame, const struct tile *tiles);
 
-// These show a flattened frame. With no pixels, Vulkan's image has it already, and OpenGL takes it
-// from the buffer that is bound for unpacking.
+// Both functions show a flattened frame. With no `pixels`, Vulkan's image must hold the frame
+// already, and OpenGL takes the frame from the buffer that is bound for unpacking.
 enum status images_present_with_vulkan(struct images_path *path, const struct frame *frame,
                                        VkBuffer pixels);
 enum status images_present_with_gl(struct images_path *path, const struct frame *frame,

@@ -72,8 +72,8 @@ const char *path_lacks(const struct settings *settings)
     return NULL;
 }
 
-// At a set rate, showing a frame late gains nothing, and costs a whole period. Otherwise the next
-// frame is made while the CPU would only be waiting for a user's code.
+// At a set rate, showing a frame late gains nothing, and costs a whole period. Otherwise a lag lets
+// the CPU make the next frame when it would only be waiting for a user's code.
 static uint32_t lag_of(const struct path_type *type, const struct settings *settings)
 {
     const bool awaits_users_code =

@@ -7,44 +7,44 @@
 
 // The first member of each path's own struct.
 struct path {
-    // What it is opened with. All of it outlives the path.
+    // What the path is opened with. Everything in this group outlives the path.
     const struct path_type *type;
     const struct setup *setup;
     const struct settings *settings;
-    struct vulkan_graphics *vulkan; // For a path that renders with Vulkan,
+    struct vulkan_graphics *vulkan; // Set, along with `gpu`, if the path renders with Vulkan.
     const struct gpu *gpu;
-    struct gl_graphics *gl;    // or with OpenGL. Images with no window may have neither.
-    struct exposure *exposure; // Where it waits between one path's release and the next prepare.
+    struct gl_graphics *gl;    // Set for OpenGL. Images with no window may have neither API.
+    struct exposure *exposure; // Holds the exposure from one path's release to the next prepare.
 
     // Filled in by start.
     struct cuda_description cuda;
-    struct cuda_stage *cuda_stage; // If it has a stream.
+    struct cuda_stage *cuda_stage; // Set if the path has a CUDA stream.
 
-    // What the settings come to, from a prepare to its release.
+    // Worked out from the settings, and valid from a prepare to its release.
     struct plan plan;
     uint32_t images; // The set that each slot has.
     uint32_t lag;
-    // The type's, unless its prepare has a variant for these settings.
+    // The type's make_frame, unless prepare has chosen a variant for these settings.
     enum status (*make_frame)(struct path *path, const struct frame *frame);
 };
 
 struct path_type {
     size_t struct_size;
-    bool has_kernels, has_stream; // CUDA's.
-    uint32_t least_lag;           // Where there are the slots for it.
+    bool has_kernels, has_stream; // Whether it runs CUDA kernels, and has a CUDA stream.
+    uint32_t least_lag;           // Applies only if there are enough slots for that lag.
 
-    // What is slow to make, and is kept while other paths run. Start gets a zeroed struct with
-    // `struct path` filled in.
+    // Start and stop handle what is slow to make, and is kept while other paths run. Start gets a
+    // zeroed struct with `struct path` filled in.
     enum status (*start)(struct path *path);
     void (*stop)(struct path *path);
 
-    // What depends on the settings. Release waits for the GPU. It is due after any prepare, failed
-    // or not, and comes once more before stop.
+    // Prepare and release handle what depends on the settings. Release waits for the GPU. It must
+    // follow every prepare, failed or not, and is called once more before stop.
     enum status (*prepare)(struct path *path);
     void (*release)(struct path *path);
 
-    // Frames pass through these in order, and several may be between make and finish.
-    // Renders and runs the effects.
+    // A frame is made, shown and finished, in that order, and several may be under way at once.
+    // make_frame renders and runs the effects.
     enum status (*make_frame)(struct path *path, const struct frame *frame);
     // Presents. With --lag, later frames have been made by now.
     enum status (*show_frame)(struct path *path, const struct frame *frame);
@@ -52,7 +52,7 @@ struct path_type {
     enum status (*finish_frame)(struct path *path, const struct frame *frame,
                                 struct frame_result *result);
 
-    // Gives the last frame. It is NULL where the graphics keeps that.
+    // Gives the last frame. This function is NULL if the graphics keeps that frame instead.
     enum status (*read_last)(struct path *path, struct block **pixels, size_t bytes);
 };
 
@@ -60,10 +60,10 @@ struct path_type {
 enum status path_finish_frame(struct path *path, const struct frame *frame,
                               struct frame_result *result);
 
-// Only the last two are in a build without CUDA.
+// A build without CUDA has only cpu_path and shader_path.
 extern const struct path_type vulkan_path, gl_path, inline_path, copy_path, cpu_path, shader_path;
-// In the place of any of those, for an image. Their prepare comes with no release between, and
-// keeps what still suits.
+// For an image, one of these two types stands in for the chosen path. Their prepare is called again
+// with no release between, and keeps what still suits.
 extern const struct path_type cuda_images_path, host_images_path;
 
 enum graphics_api {
@@ -77,11 +77,11 @@ static inline enum graphics_api api_of(enum path_id id)
     return id == PATH_GL ? API_OPENGL : API_VULKAN;
 }
 
-// The option of the first setting that their path has no means for, or NULL. The build must have
-// that path.
+// Names the option of the first setting that settings->path cannot carry out, or gives NULL. The
+// build must have that path.
 const char *path_lacks(const struct settings *settings);
 
-// The one that these settings call for, or NULL if the build lacks it.
+// The path type that these settings call for, or NULL if the build lacks it.
 const struct path_type *path_type_for(const struct settings *settings);
 
 // `base` has its type, setup, settings and exposure. `graphics` may be NULL.
@@ -89,6 +89,6 @@ enum status path_open(struct path base, struct graphics *graphics, struct path *
 // Which GPU OpenGL's current context is on, for CUDA.
 enum status gl_path_find_device(int *out);
 enum status path_prepare(struct path *path);
-enum status path_resume(struct path *path); // After another engine has had the thread.
+enum status path_resume(struct path *path); // Call it after another engine has had the thread.
 void path_release(struct path *path);
 void path_close(struct path **path);

@@ -26,7 +26,7 @@ struct vulkan_path {
     uint32_t handoff_flags;     // None, as a rule.
     baton_semaphore *rendered;  // Vulkan signals it.
     baton_semaphore *processed; // CUDA signals it.
-    uint64_t awaited;           // The latest value of it that Vulkan was told to wait for.
+    uint64_t awaited;           // The latest `processed` that Vulkan was told to wait for.
     struct slot slots[MAX_SLOTS];
 
     baton_resource geometry;
@@ -105,8 +105,8 @@ static enum status make_frame_as_graph(struct path *base, const struct frame *fr
 
 // The frame with the user's geometry --------------------------------------------------------------
 
-// CUDA has the buffer between frames. It lends it to Vulkan for the render, and gets it back in the
-// hand-off of the images.
+// CUDA has the geometry's buffer between frames. CUDA lends it to Vulkan for the render, and gets
+// it back in the hand-off of the images.
 static enum status make_frame_with_geometry(struct path *base, const struct frame *frame)
 {
     struct vulkan_path *path = (struct vulkan_path *)base;

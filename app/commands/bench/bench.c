@@ -78,7 +78,7 @@ static uint32_t paths_for(const struct bench *bench, enum workload workload, int
         return 0;
     if (workload == WORKLOAD_PLAIN)
         return paths | 1u << PATH_SHADER;
-    // With --plain, a picture with effects is the plain one again.
+    // With --plain, the effects workload is the same as the plain one, so it is not run twice.
     if (workload == WORKLOAD_EFFECTS && effects_equal(&bench->effects, &plain_effects))
         return set_has(bench->options.workloads, WORKLOAD_PLAIN) ? 0 : paths;
     // A heavy frame takes as long at any size.
@@ -87,7 +87,7 @@ static uint32_t paths_for(const struct bench *bench, enum workload workload, int
     return workload >= WORKLOAD_PASS ? paths & ~(1u << PATH_INLINE) : paths;
 }
 
-// The cpu path goes first, as it gives the picture that the others must.
+// The cpu path goes first, as it gives the picture that the other paths must match.
 static enum status set_scene(struct bench *bench, enum workload workload, struct extent size)
 {
     const char *refusal = NULL;
@@ -186,7 +186,7 @@ static enum status bench_isolation(struct bench *bench)
     return compare_policies(bench);
 }
 
-// It begins on the path that gives it the right pixels, with the GPU to itself.
+// The engine begins on the cpu path, which gives the expected pixels, and with the GPU to itself.
 static enum status open_engine(struct bench *bench)
 {
     struct run *run = bench->run;

@@ -22,7 +22,7 @@ struct bench {
     struct neighbour neighbour; // Only for baton bench isolation.
     struct snapshot expected;   // The picture that every path is held to.
 
-    // Only the frames from the first of these up to the second are recorded.
+    // Only the frames from timed_from up to, but not including, timed_to are recorded.
     uint64_t timed_from, timed_to;
     uint32_t round;
 };
@@ -37,8 +37,8 @@ enum status comparison_prepare(struct bench *bench);
 // after round, so that a change in the GPU's clocks or the machine's load falls on all alike.
 enum status comparison_run(struct bench *bench, uint32_t paths);
 
-// Finds on that path how much load --heavy asks for, and leaves the engine with it, so that every
-// path then does the same work. A stage that is already too long gets next to none.
+// Finds on path `id` how much load --heavy asks for, and leaves the engine with that load, so that
+// every path then does the same work. A stage that is already too long gets next to no load.
 enum status heavy_load(struct bench *bench, enum path_id id);
 
 // Adds a group to the results for each policy and competitor.
@@ -52,5 +52,5 @@ enum status time_kernels(struct bench *bench, int device);
 #define time_kernels(bench, device) ((void)(device), FAIL_NO_TOOLKIT())
 #endif
 
-// On stdout, ending with the finding. Nothing, if there are no results.
+// Prints the results on stdout, ending with the finding. With no results, prints nothing.
 void print_results(const struct results *results, const json_t *run);

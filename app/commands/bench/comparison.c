@@ -10,7 +10,7 @@
 #define WARM_UP_US 40e3
 #define TURN_US 160e3
 
-// A path that has used this much a round sits out the rounds after its second.
+// After two rounds, a path sits out once its total time is over this much for each planned round.
 #define ALLOWANCE_US 500e3
 
 enum status comparison_on_frame(void *context, const struct frame_record *finished)
@@ -35,7 +35,7 @@ static enum status make_frame(struct engine *engine, struct frame_request reques
     return engine_make_frame(engine, request);
 }
 
-// So that nothing is left over from the timed frames.
+// Starts afresh, so that nothing is left over from the timed frames.
 static enum status take_picture(struct engine *engine, struct snapshot *out)
 {
     TRY(engine_start_afresh(engine));
@@ -59,13 +59,13 @@ static enum status make_frames(struct engine *engine, uint64_t frames, double mi
     return STATUS_OK;
 }
 
-// Untimed frames on both sides keep the queue as full for the first and last as for the rest.
+// Untimed frames before and after keep the queue full for the first and last timed frames too.
 static enum status take_turn(struct bench *bench)
 {
     struct engine *engine = bench->engine;
     const struct settings settings = engine_settings(engine);
     const uint64_t frames = bench->run->options.frames;
-    // The cpu path does one frame at a time, and is too slow to spare any.
+    // The cpu path does one frame at a time, and is too slow for many untimed frames.
     const bool is_queued = settings.path != PATH_CPU;
     const uint64_t queue = is_queued ? settings.in_flight : 0;
 
@@ -83,7 +83,7 @@ static enum status check_pixels(struct bench *bench)
     const struct settings settings = engine_settings(bench->engine);
     const struct group *group = results_find(bench->results, &settings);
     if (!group || !group->series[settings.path])
-        return STATUS_OK; // It was interrupted before its first frame.
+        return STATUS_OK; // The turn was interrupted before its first frame.
     struct snapshot frame = {0};
     const enum status status = take_picture(bench->engine, &frame);
     const bool is_drawn_alike = settings.picture || settings.path != PATH_GL;

@@ -6,7 +6,7 @@
 #define FRAMES_A_TRY 6
 #define CLOSE_ENOUGH 0.005
 
-// So that no guess, however wrong, can keep the GPU for long.
+// These limits stop any guess, however wrong, from keeping the GPU for long.
 #define MOST_GROWTH 16
 #define MOST_STEPS (1 << 24)
 

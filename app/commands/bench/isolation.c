@@ -30,7 +30,7 @@ static struct trials list_trials(const struct bench *bench, uint32_t paths)
             sharing.background_us = beside == COMPETITOR_NOTHING ? 0 : sharing.background_us;
             sharing.neighbours_waves =
                 beside == COMPETITOR_PROCESS ? bench->neighbour.wave_count : NULL;
-            // With the GPU to themselves, frames fare as under none, unless they have fewer SMs.
+            // Alone, frames fare as under POLICY_NONE, unless the green policy takes SMs away.
             const bool is_wanted = beside == COMPETITOR_NOTHING && policy != POLICY_GREEN
                                        ? policy == POLICY_NONE
                                        : set_has(bench->options.policies, policy);
@@ -67,7 +67,7 @@ static void list_refusal(struct bench *bench, const struct trial *trial, const c
     bench->progress.begun++;
 }
 
-// One that the GPU refuses is listed, and the others go on.
+// A trial that the GPU refuses is listed, and the others go on.
 static enum status run_trial(struct bench *bench, const struct trial *trial, bool *has_shared)
 {
     struct settings settings = engine_settings(bench->engine);

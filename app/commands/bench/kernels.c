@@ -10,7 +10,7 @@
 #include "files/cube.h"
 #include "stages/cuda_stage.h"
 
-// Runs go round enough copies of the frame that none is still in the cache when its turn comes.
+// Runs rotate through so many copies of the frame that none is still cached when its turn comes.
 #define BYTES_BEYOND_CACHE 400e6
 #define MAX_COPIES 32
 #define RUNS_A_ROUND 128
@@ -50,7 +50,7 @@ static enum status launch_graph(const void *graph, CUstream stream)
     return CU(cuGraphLaunch, ((const struct captured *)graph)->launchable, stream);
 }
 
-// A size's first must be the floor.
+// The first time that is kept for each size must be the floor's.
 static void keep(struct rig *rig, struct kernel_time time)
 {
     if (rig->floor_us == 0)
@@ -67,7 +67,7 @@ static enum status time_plan(struct rig *rig, const char *name, const struct pla
         time.bytes_moved += plan->launches[i].bytes_moved;
 
     struct exposure exposure = {0};
-    // As a graph, since a short kernel ends sooner than the CPU can launch the next.
+    // The runs are one graph, since a short kernel ends sooner than the CPU can launch the next.
     struct captured runs = {0};
     enum status status =
         effect_runner_prepare(&rig->cuda.effects, plan, &exposure, rig->cuda.stream);
@@ -84,7 +84,7 @@ static enum status time_plan(struct rig *rig, const char *name, const struct pla
     return STATUS_OK;
 }
 
-// Those of the effects' launches that come from one module.
+// Times only those of the effects' launches that come from one module.
 static enum status time_module(struct rig *rig, const char *name, const struct effects *effects,
                                enum plan_module module)
 {
@@ -113,7 +113,7 @@ static enum status check_output(const struct rig *rig, const struct effects *eff
     return status;
 }
 
-// From the frame to the display, with the pixels checked.
+// Times the whole chain, from the frame to the display, and checks the pixels.
 static enum status time_chain(struct rig *rig, const char *name, const struct effects *effects)
 {
     struct plan plan;

@@ -10,10 +10,10 @@ struct neighbour {
     atomic_ullong *wave_count; // Both processes see it.
 };
 
-// Before this process starts a driver or a thread. The other ends when this one does.
+// Call before this process starts a driver or a thread. The neighbour ends when this process does.
 enum status neighbour_create(struct neighbour *neighbour, const struct sharing *sharing);
 void neighbour_destroy(struct neighbour *neighbour);
 
-// Each returns once it is so. Stopping checks the results.
+// Each returns once the work has started or stopped. Stopping checks the results.
 enum status neighbour_start(const struct neighbour *neighbour, int device);
 enum status neighbour_stop(const struct neighbour *neighbour);

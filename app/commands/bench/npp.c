@@ -100,7 +100,7 @@ static enum status queue_blur(const struct job *job)
 
 static enum status queue_runs(const void *job, CUstream stream)
 {
-    (void)stream; // It is in the job's context.
+    (void)stream; // The job's NPP context already names the stream.
     for (int run = 0; run < RUNS; run++)
         TRY(queue_blur(job));
     return STATUS_OK;
@@ -133,7 +133,7 @@ static void set_weights(struct job *job)
         job->weights.gauss[i] = (float)(weight_at(job, i - radius, 0) / total);
 }
 
-// The top left one, which depends on the border too.
+// Checks the top left pixel, which depends on the border too.
 static enum status check_pixel(const struct job *job, const uint8_t *source)
 {
     double sum = 0;
@@ -149,7 +149,7 @@ static enum status check_pixel(const struct job *job, const uint8_t *source)
     uint8_t red = 0;
     TRY(CU(cuMemcpyDtoHAsync, &red, job->buffers[TARGET].handles.address, 1, job->context.stream));
     TRY(CU(cuStreamSynchronize, job->context.stream));
-    return fabs(red - sum / total) <= 2 // Each of its passes may round down.
+    return fabs(red - sum / total) <= 2 // Each of NPP's passes may round down.
                ? STATUS_OK
                : FAIL(STATUS_FAILED, "NPP's %s blur gives %u, not %.1f", blur_names[job->blur], red,
                       sum / total);

@@ -4,7 +4,7 @@
 #include "measure/results/finding.h"
 #include "measure/results/tables.h"
 
-#define LEAST_WIDTH 7 // Of "12.3 µs", so that one table's columns line up with the next's.
+#define LEAST_WIDTH 7 // The width of "12.3 µs", so that the tables' columns line up.
 
 static void print_table(struct table table)
 {
@@ -72,5 +72,5 @@ void print_results(const struct results *results, const json_t *run)
     }
     const struct finding finding = results_finding(results);
     printf("\nIn short:\n%s\n%s%s", finding.headline, finding.notes, *finding.notes ? "\n" : "");
-    fflush(stdout); // A signal may end the program. A failure stays in the stream.
+    fflush(stdout); // A signal may end the program. A failed write is reported later.
 }

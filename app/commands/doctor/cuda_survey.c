@@ -5,7 +5,8 @@
 #include "gpu/cuda/driver.h"
 #include "measure/run_description.h"
 
-// Every driver that libbaton accepts has these. cuda_load would also demand what only paths need.
+// Every driver that libbaton accepts has these functions. cuda_load is not used, because it would
+// also demand functions that only the paths need.
 #define SURVEY_FUNCTIONS(X)       \
     X(cuInit, 2000)               \
     X(cuGetErrorName, 6000)       \
@@ -173,7 +174,7 @@ static enum status add_device(json_t **devices, int index, int count)
         const bool is_known = read_attribute(device, attributes[i].id, &value);
         json_put(&out, attributes[i].key, is_known ? attributes[i].describe(value) : json_null());
     }
-    int has_nt_handles = 0; // The key stands for whichever handle the system has.
+    int has_nt_handles = 0; // On Windows, the "memory_fd" key stands for NT handles.
     if (read_attribute(device, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED,
                        &has_nt_handles) &&
         has_nt_handles)

@@ -34,8 +34,8 @@ static const char *const trial_places[TRIAL_COUNT] = {
 #define ALL (ONLY(TRIAL_COUNT) - 1)
 
 struct rule {
-    const char *id;  // Rules share one where only the words differ.
-    uint32_t trials; // The set of those that it can explain.
+    const char *id;  // Rules that differ only in their words share an id.
+    uint32_t trials; // The set of trials that the rule can explain.
     bool applies;
     const char *cause, *cure; // {paths.gl.gpu} stands for that fact.
 };
@@ -107,7 +107,7 @@ static long major_version(const json_t *cuda, const char *where)
 static bool has_old_driver(const json_t *cuda)
 {
     const long driver = major_version(cuda, "version");
-    if (driver == 0) // One from before 525 cannot even be asked.
+    if (driver == 0) // A driver from before release 525 cannot even be asked.
         return !fact(cuda, "init_result");
     return driver < major_version(cuda, "toolkit_version");
 }
@@ -237,7 +237,7 @@ static struct rule driver_rule(const json_t *facts, const json_t *trial, enum tr
     return first_rule(rules, COUNT_OF(rules), id);
 }
 
-// These come after the driver's rules. The last takes what is left.
+// The graphics rules are tried after the driver's rules. The last rule takes any failure left over.
 static struct rule graphics_rule(const json_t *facts, const json_t *trial, enum trial_id id)
 {
     // The cpu path takes any device that exists, so it tells which one --device named.

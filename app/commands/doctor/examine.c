@@ -10,7 +10,7 @@
 // The variables that steer CUDA, and those that choose a graphics driver.
 static json_t *describe_driver_environment(void)
 {
-    // Not all of NVIDIA_, which would print people's API keys.
+    // Only two NVIDIA_ variables are listed, as taking them all would print people's API keys.
     static const char *const starts[] = {
         "CUDA_",
         "NVIDIA_VISIBLE_DEVICES=",
@@ -29,7 +29,7 @@ static json_t *describe_driver_environment(void)
 
 // The APIs and their devices ----------------------------------------------------------------------
 
-// That the variable is set proves nothing, so CUDA is asked again without it.
+// CUDA_VISIBLE_DEVICES may be set and yet hide nothing, so CUDA is asked again without it.
 static json_t *find_hidden_uuids(const struct examination *examination, const json_t *cuda)
 {
     if (!getenv("CUDA_VISIBLE_DEVICES"))
@@ -79,7 +79,7 @@ static void add_view(json_t **devices, const char *api, json_t *view)
     }
 }
 
-// Takes each API's list from it, and joins them by UUID.
+// Removes the list of devices from each API's answer, and joins the lists by UUID.
 static json_t *join_devices(json_t *apis)
 {
     json_t *out = json_array();
@@ -107,7 +107,7 @@ static json_t *do_uuids_match(const json_t *devices)
 
 // The trials --------------------------------------------------------------------------------------
 
-// It would only use up its time limit too.
+// A trial that needs a hung driver is skipped, as it would only use up its own time limit too.
 static bool needs_a_hung_driver(const struct trial *trial, const json_t *facts)
 {
     const bool needs_cuda = trial->path != PATH_CPU || trial->has_window;
@@ -168,6 +168,6 @@ enum status examine(const struct examination *examination, json_t **facts)
     json_put(facts, "paths", try_paths(examination, *facts));
     json_put(facts, "window", try_windows(examination, *facts));
     json_put(facts, "diagnoses", diagnose(*facts));
-    // If a child could not be started, that is recorded first.
+    // If a child could not be started, that failure was recorded first, and is the one reported.
     return *facts && !failure_is_pending() ? STATUS_OK : FAIL_NO_MEMORY();
 }

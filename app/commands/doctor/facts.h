@@ -17,11 +17,11 @@ json_t *unknown_facts(const char *const *keys);
 // The entry of "devices" with this UUID, or NULL. `uuid` may be NULL.
 json_t *device_with_uuid(const json_t *devices, const char *uuid);
 
-// The first one that this API sees, or NULL.
+// The first device that this API sees, or NULL.
 json_t *device_seen_by(const json_t *devices, const char *api);
 
-// Gives each trial that went wrong its "diagnosis", and returns the list of them, each once.
+// Gives each trial that went wrong its "diagnosis", and returns a list with each diagnosis once.
 json_t *diagnose(json_t *facts);
 
-// For a person, on stdout. The verdict and the advice come last, where a terminal leaves them.
+// Prints for a person, on stdout. The verdict and the advice come last, so that they stay in view.
 void print_facts(const json_t *facts);

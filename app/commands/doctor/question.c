@@ -50,8 +50,8 @@ static void answer_parent(const struct child *parent, const void *options)
     const enum status status = find_out(parent->shared, options, &answer);
     answer = status == STATUS_OK ? with_status(answer, "ok", NULL)
                                  : with_status(answer, "failed", failure_take());
-    (void)json_dump_callback(answer, send_part, (void *)parent,
-                             JSON_COMPACT); // If it fails, the parent reports a crash.
+    // If the answer cannot be sent, the parent reports a crash.
+    (void)json_dump_callback(answer, send_part, (void *)parent, JSON_COMPACT);
 }
 
 // In the doctor -----------------------------------------------------------------------------------
@@ -69,7 +69,7 @@ static size_t read_in_time(void *buffer, size_t room, void *argument)
 
 static json_t *await_answer(struct awaited *awaited, unsigned seconds, json_t *blank)
 {
-    // Not to the pipe's end: a helper that the driver started may hold it open.
+    // Do not read to the pipe's end, since a helper that the driver started may hold it open.
     json_t *answer = json_load_callback(read_in_time, awaited, JSON_DISABLE_EOF_CHECK, NULL);
     struct phrase how;
     const bool has_ended =

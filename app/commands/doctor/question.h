@@ -1,5 +1,5 @@
-// Each question is answered by a process of its own, so that a driver that hangs or crashes takes
-// only that.
+// Each question is answered by a process of its own, so that a driver that hangs or crashes costs
+// only that answer.
 #pragma once
 
 #include "commands/doctor/examine.h"
@@ -22,5 +22,5 @@ struct question {
 // is recorded. This process must have no threads, and no GPU driver loaded.
 json_t *ask(const struct examination *examination, struct question question, json_t *blank);
 
-// Takes over `answer`, and returns it with those two keys set. `error` may be NULL.
+// Takes over `answer`, and returns it with "status" and "error" set. `error` may be NULL.
 json_t *with_status(json_t *answer, const char *status, const char *error);

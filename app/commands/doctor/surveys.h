@@ -11,8 +11,9 @@ json_t *describe_machine(const char *root);
 // Adds "library" and "library_version", if CUDA's driver is loaded and they can be told.
 void describe_cuda_library(json_t **answer);
 
-// These run in a child. Each fills in what it learns, even if it then fails, and need not clean up.
-// The first three add "devices" to the answer: a list, in which each has a "name" and a "uuid".
+// Surveys run in a child. Each fills in what it learns, even if it then fails, and need not clean
+// up. An API's survey adds "devices" to the answer: a list, in which each has a "name" and a
+// "uuid".
 enum status survey_vulkan(json_t **answer);
 enum status survey_opengl(json_t **answer);
 #if BATON_WITH_CUDA

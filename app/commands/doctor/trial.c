@@ -49,7 +49,7 @@ static enum status open_engine(const struct trial *trial, const struct options *
     params.settings.path = trial->path;
     params.settings.picture = picture;
     params.settings.size = picture->size;
-    params.settings.vsync = false; // A screen that is asleep may never give one.
+    params.settings.vsync = false; // A screen that is asleep may never give a vsync.
     if (!trial->has_window)
         return engine_open(&params, engine);
 
@@ -58,7 +58,7 @@ static enum status open_engine(const struct trial *trial, const struct options *
     return viewer_open(viewer, &(struct viewer_params){.window = window}, params, engine);
 }
 
-// Which GPU it got is often the reason that it failed.
+// The GPU is described even after a failure, since which GPU a trial got is often the cause.
 static enum status describe_start(struct path_state path, enum status status, json_t **answer)
 {
     if (path.gpu) {
@@ -69,14 +69,14 @@ static enum status describe_start(struct path_state path, enum status status, js
     }
     if (!*path.refusal)
         return status;
-    // Any second sentence is advice for every machine, and the doctor has better.
+    // Any second sentence is advice for every machine, and the doctor has better advice.
     const char *stop = strstr(path.refusal, ". ");
     failure_forget();
     return FAIL(status, "%.*s", (int)(stop ? (size_t)(stop - path.refusal) : strlen(path.refusal)),
                 path.refusal);
 }
 
-// It starts no watchdog: the doctor keeps time itself, and reports a hang as one.
+// A trial starts no watchdog: the doctor keeps time itself, and reports a hang as a hang.
 enum status trial_run(const struct trial *trial, const struct options *options, json_t **answer)
 {
     struct picture picture = {0};

@@ -3,7 +3,7 @@
 
 #include "commands/options/table.h"
 
-// As roff takes it: a plain hyphen there is not the one that a shell wants.
+// Escapes each hyphen, since roff turns a plain one into a character that a shell does not want.
 static void write_line(const char *before, const char *text, const char *after)
 {
     fputs(before, stdout);

@@ -39,14 +39,14 @@ struct options {
     const char *timings_file; // What baton report reads.
     const char *output;
     const char *serve;
-    bool takes_next_port; // It is from BATON_SERVE.
+    bool takes_next_port; // Set if `serve` comes from BATON_SERVE.
     struct capture_names captures;
     uint64_t frames, cycle;
     bool hud;
     bool prints_json; // For the doctor, whose --json takes no file.
 
     struct setup setup;
-    struct settings settings; // Of a list that bench was given, they hold the last.
+    struct settings settings; // If bench was given a list, this holds the list's last value.
     struct chosen_effects chosen;
     struct bench_options bench;
 };

@@ -9,7 +9,7 @@
 #define RUNS (1u << COMMAND_WINDOW | 1u << COMMAND_RENDER)
 #define BENCH (1u << COMMAND_BENCH)
 #define ISOLATION (1u << COMMAND_BENCH_ISOLATION)
-#define FRAMES (RUNS | BENCH | ISOLATION) // Those that make them.
+#define FRAMES (RUNS | BENCH | ISOLATION) // The commands that make frames.
 #define BENCHES (BENCH | ISOLATION | 1u << COMMAND_BENCH_KERNELS)
 #define REPORT (1u << COMMAND_REPORT)
 #define DOCTOR (1u << COMMAND_DOCTOR)

@@ -18,25 +18,25 @@ struct option {
     const char *name;
     const char *value; // Its name in the help; NULL if the option takes none.
     const char *meaning;
-    uint32_t commands; // The set of those that take it.
+    uint32_t commands; // The set of commands that take the option.
     const char *short_name;
 
     enum value_type type;
     size_t offset, bytes; // Of its field in struct options.
     double low, high;
     const char *const *names;
-    // For a value of another form. It gives false for a bad one, and may record why.
+    // Reads a value that `type` does not describe. A bad one gives false, and may record why.
     option_reader *read;
     const char *accepts; // In words, where the type and the range do not say it.
 
-    bool takes_list;           // In bench,
-    size_t set_offset;         // where each value may be a bit of this field.
+    bool takes_list;           // In bench, the option takes a list of values.
+    size_t set_offset;         // Unless 0, the field in which each listed value sets a bit.
     const char *for_isolation; // Its default in bench isolation.
 };
 
 #define MAX_OPTIONS 64
 
-// Options take effect in this order, whatever the command line's. The spare rows are empty.
+// Options take effect in the table's order, not the command line's. The spare rows are empty.
 extern const struct option option_table[MAX_OPTIONS];
 
 // Reads the value into its field, and takes all of the text or none of it.
@@ -45,7 +45,7 @@ bool option_read(const struct option *option, const char *text, struct options *
 // Such as "a number from 0 to 1". It is empty if the option takes no value.
 struct phrase option_accepts(const struct option *option);
 
-// The values of other forms.
+// The readers for values that no value_type describes.
 option_reader read_path, read_device, read_size, read_lag, read_plain, read_blur, read_exposure,
     read_sharpen, read_policy, read_heavy;
 

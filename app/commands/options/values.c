@@ -24,7 +24,7 @@ static bool parse_count(const struct option *option, const char *text, uint64_t 
     return end && !*end;
 }
 
-// Up to `ending`.
+// The number must be followed by the character `ending`.
 static bool parse_number(const struct option *option, const char *text, char ending, float *out)
 {
     char *end = NULL;
@@ -136,7 +136,7 @@ bool read_size(const struct option *option, const char *text, struct options *op
     return true;
 }
 
-// Of a list of slot counts, it must fit the largest.
+// If bench has a list of slot counts, the lag must be less than the largest.
 bool read_lag(const struct option *option, const char *text, struct options *options)
 {
     const uint32_t counts = options->bench.in_flight | 1u << options->settings.in_flight;

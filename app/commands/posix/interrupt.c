@@ -33,7 +33,7 @@ static void on_request_to_end(int number)
     }
 }
 
-// One that nohup ignores, or that a profiler or a sanitizer handles, is left to them.
+// A signal that nohup ignores, or that a profiler or a sanitizer handles, is left to them.
 static void catch_signal(int number)
 {
     struct sigaction action = {.sa_handler = on_request_to_end, .sa_flags = SA_RESTART};
@@ -47,7 +47,7 @@ void interrupt_listen(void)
 {
     static const int requests[] = {SIGINT,  SIGTERM,   SIGHUP,  SIGPIPE, SIGUSR1, SIGUSR2,  SIGALRM,
                                    SIGXCPU, SIGVTALRM, SIGPROF, SIGPOLL, SIGPWR,  SIGSTKFLT};
-    signal(SIGPIPE, SIG_DFL); // Ignored, it would leave a run with no reader going on.
+    signal(SIGPIPE, SIG_DFL); // If it were ignored, a run whose reader had left would go on.
     signal(SIGXFSZ, SIG_IGN); // A file that outgrows its limit is then a write that fails.
     for (size_t i = 0; i < COUNT_OF(requests); i++)
         catch_signal(requests[i]);

@@ -10,8 +10,9 @@
 static atomic_ullong caught_at;
 static atomic_int deadline_status;
 
-// It runs on a thread of its own. When the console closes, the process ends as soon as this
-// returns, so it waits, and the program has the few seconds that Windows allows.
+// Windows runs this handler on a thread of its own. When the console closes, the process ends as
+// soon as the handler returns, so it waits, and the program has the few seconds that Windows
+// allows.
 static BOOL WINAPI on_request_to_end(DWORD event)
 {
     const ULONGLONG now = GetTickCount64();

@@ -1,2 +1,2 @@
-// On a laptop with two GPUs, NVIDIA's driver takes the OpenGL of a program that exports this.
+// On a laptop with two GPUs, a program that exports this symbol gets OpenGL on the NVIDIA one.
 const unsigned long NvOptimusEnablement = 1;

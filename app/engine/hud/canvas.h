@@ -9,7 +9,7 @@ struct colour {
     uint8_t red, green, blue, alpha;
 };
 
-// Whatever falls outside it is clipped.
+// Whatever falls outside the canvas is clipped.
 struct canvas {
     uint32_t *pixels;
     int width, height;

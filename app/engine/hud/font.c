@@ -29,7 +29,7 @@ void font_close(struct font *font)
 
 struct glyph {
     uint32_t codepoint;
-    int advance; // In pixels, which sets its size.
+    int advance; // In pixels. The glyph is scaled to this width.
     uint8_t *coverage;
     int width, height, left, top;
 };

@@ -16,7 +16,7 @@ const struct colour stage_colours[STAGE_COUNT] = {
 };
 static const struct colour idle_colour = {120, 126, 140, 130};
 
-// The next of 1, 1.5, 2, 3, 5, 7 and 10 times a power of ten, so that the scale seldom moves.
+// Rounds up to 1, 1.5, 2, 3, 5, 7 or 10 times a power of ten, so that the scale seldom moves.
 static double rounded_up(double value)
 {
     static const double steps[] = {1, 1.5, 2, 3, 5, 7};

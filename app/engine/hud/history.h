@@ -10,7 +10,7 @@
 // In the order that a frame passes through them; the hand-off is on both sides of the effects.
 enum stage {
     STAGE_RENDER,
-    STAGE_PASS, // It has a column only where there is one.
+    STAGE_PASS, // The table has this column only when there is a pass.
     STAGE_EFFECTS,
     STAGE_HANDOFF,
     STAGE_PRESENT,
@@ -43,7 +43,7 @@ struct history {
 
 void history_add(struct history *history, enum path_id path, const struct stage_times *times);
 
-// The same, and it restarts at a frame that follows a stall.
+// Like history_add, but also restarts the history at a frame that follows a stall.
 void history_add_frame(struct history *history, const struct frame_record *record);
 
 // Brings the running path's figures up to date: they cover its last two seconds.
@@ -52,11 +52,11 @@ void history_summarise(struct history *history);
 // For a switch or a stall, after which frames say nothing about those before.
 void history_restart(struct history *history);
 
-// If they or their path are new, it restarts too.
+// Also restarts the history if the conditions or their path have changed.
 void history_set_conditions(struct history *history, struct settings conditions);
 
 // Whether the path has figures from conditions like the present ones.
 bool history_is_current(const struct history *history, enum path_id path);
 
-// NULL beyond what is kept. The latest is 0.
+// The latest sample has an age of 0. Gives NULL for one that is too old to be kept.
 const struct sample *history_sample(const struct history *history, uint64_t age);

@@ -108,7 +108,7 @@ static enum status paint_help(struct hud *hud, const struct hud_contents *conten
     return STATUS_OK;
 }
 
-// A status text hangs from `y` at the right. A message stands on it at the left, with a mark.
+// A status text is at the right, below `y`. A message is at the left, above `y`, and has a mark.
 static enum status paint_text(struct hud *hud, const struct hud_contents *contents,
                               const char *text, int y, bool is_message)
 {
@@ -144,7 +144,7 @@ static enum status paint_controls(struct hud *hud, const struct hud_contents *co
 {
     const struct click_rows rows = widgets_place(&hud->fonts, contents);
     const struct box *table = &hud->path_rows.first;
-    // The program's controls go with its panel, and only where there is room beside it.
+    // The program's controls show only with its panel, and only if there is room beside the panel.
     if (contents->is_program &&
         (hud->path_rows.count == 0 || rows.first.x < table->x + table->width))
         return STATUS_OK;
@@ -168,7 +168,8 @@ enum status hud_paint(struct hud *hud, const struct hud_contents *contents)
     TRY(labels_paint(&hud->overlay, &hud->fonts.body, contents));
     const int footer = hud->overlay.patch_count > 0 ? hud->fonts.body.line_height : 0;
     if (contents->shows_panel) {
-        if (now >= hud->summary_due_at) { // However often it is hurried, the figures can be read.
+        // The figures change only once an interval, so that they stay readable in a hurried HUD.
+        if (now >= hud->summary_due_at) {
             history_summarise(&hud->history);
             hud->summary_due_at = hud->due_at;
         }

@@ -18,7 +18,7 @@ static void paint_bar(struct canvas canvas, struct box box, enum colormap colorm
     }
 }
 
-// With the digits that it takes to tell them apart, and no exponent for everyday numbers.
+// Writes a scale's ends with the digits to tell them apart, and no exponent for everyday numbers.
 static void write_ends(const struct scale *scale, char ends[2][32])
 {
     const double reach = fmax(fabs(scale->low), fabs(scale->high));
@@ -29,8 +29,8 @@ static void write_ends(const struct scale *scale, char ends[2][32])
     snprintf(ends[1], sizeof *ends, "%.*g", digits, scale->high);
 }
 
-// At the foot of what can be seen of the image. Where room is short, the bar gives way first, and
-// then the caption.
+// The label goes at the foot of the image's visible part. Where room is short, the bar gives way
+// first, and then the caption.
 static enum status paint_label(struct overlay *overlay, struct font *font, struct box place,
                                const char *caption, const struct scale *scale)
 {

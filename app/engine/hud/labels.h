@@ -8,6 +8,6 @@
 enum status labels_paint(struct overlay *overlay, struct font *font,
                          const struct hud_contents *contents);
 
-// What is under the pointer, beside it.
+// Writes the values that are under the pointer next to the pointer.
 enum status labels_paint_pointers(struct overlay *overlay, struct font *font,
                                   const struct hud_contents *contents);

@@ -174,7 +174,7 @@ static void paint_row(struct pen *pen, const struct hud_contents *contents, enum
     end_line(pen);
 }
 
-// These two lines are there only while they have something to say.
+// The lines for more effects and for sharing are shown only while they have something to say.
 
 static bool has_more_effects(const struct effects *effects)
 {
@@ -259,8 +259,8 @@ static enum status paint_badge(struct overlay *overlay, struct font *font,
     return panel_paint_label(overlay, font, 0, 0, text);
 }
 
-// For the table that the pen is about to write, in a panel whose corner is at (corner, corner). The
-// row under the pointer is lit, to show that it takes a click.
+// Gives the rows of the table that the pen is about to write, in a panel whose corner is at
+// (corner, corner). The row under the pointer is lit, to show that it takes a click.
 static struct click_rows offer_rows(const struct pen *pen, const struct input *input, int corner)
 {
     const int line = pen->font->line_height, width = pen->canvas.width;

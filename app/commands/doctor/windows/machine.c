@@ -7,7 +7,7 @@
 
 #define DISPLAY_ADAPTERS L"{4d36e968-e325-11ce-bfc1-08002be10318}"
 
-// A GPU with no driver may not be in that class yet, so finding none proves nothing.
+// A GPU with no driver may not count as a display adapter yet, so finding none proves nothing.
 static json_t *count_nvidia_gpus(void)
 {
     wchar_t ids[64 * MAX_DEVICE_ID_LEN] = L"";
