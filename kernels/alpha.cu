@@ -13,9 +13,9 @@ template <typename Visit> __device__ static void for_own_pixel(const alpha_param
         visit(x, y);
 }
 
-// Fills the weights with a grey, and the pixel's alpha. A weight is a whole number of 255ths, as a
-// stamped pixel has room for no more. In the image, it clears the colours that are out of sight and
-// leaves a stamp as the output is to have it.
+// Gives each pixel of the weights its weight as a grey, and its alpha. A weight is a whole number
+// of 255ths, as a stamped pixel has room for no more. In the image, it clears the colours that
+// alpha hides, and turns a stamp into the alpha that the output is to have.
 extern "C" __global__ void __launch_bounds__(threads) take_weights(const alpha_params p)
 {
     for_own_pixel(p, [&](int x, int y) {
@@ -50,7 +50,7 @@ extern "C" __global__ void __launch_bounds__(threads) unpremultiply(const alpha_
     });
 }
 
-// On the output, so that a PNG does not hide what the filters have spread under an alpha of 0.
+// Blacks out the output where alpha is 0, so that a PNG does not carry what filters spread there.
 extern "C" __global__ void __launch_bounds__(threads) clear_hidden(const alpha_params p)
 {
     for_own_pixel(p, [&](int x, int y) {

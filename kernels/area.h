@@ -2,8 +2,8 @@
 // an array shrink alike. The includer defines AREA_FUNCTION. No side is over 16384, so an int has
 // room.
 //
-// Pixel `at` of the `to` covers [at * from, (at + 1) * from) of a line that is from * to long, and
-// each of the `from` covers `to` of it.
+// A line of `from` pixels shrinks to `to` pixels. If the line is from * to units long, each source
+// pixel covers `to` units, and target pixel `at` covers [at * from, (at + 1) * from).
 
 // Bounds one thread's work. Shrinking by more than this skips some of the pixels.
 #define AREA_MOST_TAPS 256
@@ -18,7 +18,7 @@ AREA_FUNCTION int area_end(int at, int from, int to)
     return ((at + 1) * from + to - 1) / to;
 }
 
-// It is odd, so that fine stripes still come out grey.
+// The step is odd, so that fine stripes still come out grey.
 AREA_FUNCTION int area_step(int from, int to)
 {
     return (from + AREA_MOST_TAPS * to - 1) / (AREA_MOST_TAPS * to) | 1;

@@ -2,7 +2,7 @@
 #include "arrays.h"
 #include "compose.h"
 
-// Looking first spares most warps from queueing for the atomic.
+// Comparing with *most first spares most warps from queueing for the atomic.
 __device__ static void raise_to_warps_most(uint64_t *most, unsigned long long key)
 {
     for (int apart = 16; apart > 0; apart /= 2)
@@ -11,7 +11,7 @@ __device__ static void raise_to_warps_most(uint64_t *most, unsigned long long ke
         atomicMax((unsigned long long *)most, key);
 }
 
-// The grid has a row for each image, of any length: each thread takes every so many pixels.
+// The grid has a row of blocks for each image. A row may be of any length, as threads stride by it.
 extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) take_images(const take_images_params p)
 {
     const uint32_t pixels = p.size.width * p.size.height;
@@ -53,7 +53,7 @@ extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK) flatten(const flatten_
         flatten_pixel(&p, x, y);
 }
 
-// One block, if the shape needs an origin.
+// Launched as one block, and only if the shape needs an origin.
 extern "C" __global__ void __launch_bounds__(SAMPLE_SIZE)
     sample_geometry(const take_geometry_params p)
 {
@@ -62,7 +62,7 @@ extern "C" __global__ void __launch_bounds__(SAMPLE_SIZE)
     offer_as_origin(&p, threadIdx.x);
 }
 
-// The grid may be of any size: each thread takes every so many.
+// The grid may be of any size, as each thread strides by it through the vertices and the elements.
 extern "C" __global__ void __launch_bounds__(ARRAY_BLOCK)
     take_geometry(const take_geometry_params p)
 {

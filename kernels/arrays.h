@@ -11,9 +11,9 @@ struct take_images_params {
     int64_t image_stride; // In bytes.
     struct kernel_size size;
     int count;
-    uint64_t floor, ceiling; // Keys, beyond which a number is clipped.
+    uint64_t floor, ceiling; // As key_of gives them. A number beyond them counts as clipped.
     char *copies;            // Compact. With NULL, there is only the survey.
-    struct survey *surveys;  // One for each.
+    struct survey *surveys;  // One for each image.
 };
 
 ON_EITHER void take_pixel(const struct take_images_params *p, int image, uint32_t pixel,
@@ -49,9 +49,9 @@ ON_EITHER void take_pixel(const struct take_images_params *p, int image, uint32_
 
 // A shape is stored as this, then its vertices, and then three uint32_t for each triangle or line.
 struct geometry_header {
-    double origin[3]; // What has been taken from each position, so that a float can hold the rest.
+    double origin[3]; // Subtracted from each position, so that a float can hold the rest.
     struct survey colours;
-    // Of the positions that are drawn, from all over the array. One that was not found is NaN.
+    // A sample of the drawn positions, from all over the array. A slot that found none is NaN.
     double sample[SAMPLE_SIZE][3];
 };
 
@@ -72,7 +72,7 @@ struct take_geometry_params {
     struct rows positions, colours;
     struct strided_array indices; // With no data, the elements are lines that join the vertices.
     uint32_t vertex_count, element_count;
-    bool has_elements; // Even if there are none, it is then not points.
+    bool has_elements; // The shape is then not points, even if element_count is 0.
     struct scale scale;
     struct geometry_header *target;
 };
@@ -103,7 +103,7 @@ ON_EITHER bool find_drawn_position(const struct take_geometry_params *p, uint32_
 {
     if (!p->has_elements)
         return position_at(&p->positions, item, out);
-    for (int i = 1; i <= 3; i++) { // Its own is the last.
+    for (int i = 1; i <= 3; i++) { // The item's own corner comes last, and stays in `out`.
         const uint32_t vertex = corner_of(p, item / 3, (int)((item + (uint32_t)i) % 3));
         if (vertex == NO_VERTEX || !position_at(&p->positions, vertex, out))
             return false;
@@ -118,8 +118,8 @@ ON_EITHER uint32_t scrambled(uint32_t number)
     return number;
 }
 
-// The tries are at random, since any even step falls in with some scan's rows. So a sky of NaNs is
-// soon passed, and with many more tries than items, even a lone point is found.
+// Items are tried at random, since any fixed step would line up with some scan's rows. A large
+// region of NaNs is thus soon passed, and with far more tries than items, a lone point is found.
 ON_EITHER void take_sample(const struct take_geometry_params *p, uint32_t slot)
 {
     const uint64_t items = p->has_elements ? 3 * p->element_count : p->vertex_count;
@@ -133,14 +133,14 @@ ON_EITHER void take_sample(const struct take_geometry_params *p, uint32_t slot)
     out[0] = out[1] = out[2] = NAN;
 }
 
-// Only the wider types have digits that an origin would save. It must be found before the vertices
-// are taken; without one, the sample is taken along with them.
+// Only types wider than a float have digits that an origin would save. The origin must be found
+// before the vertices are taken. With no origin, the sample is taken along with the vertices.
 ON_EITHER bool needs_origin(const struct take_geometry_params *p)
 {
     return p->positions.array.element_bytes >= 4 && p->positions.array.type != ELEMENT_FLOAT32;
 }
 
-// Once the sample is whole. The origin is its median, so no stray point can be taken for it.
+// Needs the whole sample. The origin is the sample's median, so no stray point can become it.
 ON_EITHER void offer_as_origin(const struct take_geometry_params *p, uint32_t slot)
 {
     struct geometry_header *header = p->target;

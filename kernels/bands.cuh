@@ -1,15 +1,15 @@
 // A filter along a line, as a product of matrices, for the tensor cores.
 //
 // Sixteen results are a band of weights times the pixels round them. One instruction takes eight of
-// those pixels in each of eight lines, for the whole warp. Nothing is subtracted, as a running sum
-// would, so a sun leaves no rounding behind it in the dark.
+// those pixels in each of eight lines, for the whole warp. Unlike a running sum, this never
+// subtracts, so a very bright pixel leaves no rounding error in the dark pixels after it.
 //
 //     [w w w w w . . .]   [a]
 //     [. w w w w w . .] x [b]
 //     [. . w w w w w .]   ...
 //
-// The instruction fixes who holds what. A lane gives two pixels of one line, and gets one place in
-// each of two lines. So what comes out is laid out to go straight in again, along the other axis.
+// The instruction fixes which lane holds what. A lane gives two pixels of one line, and gets one
+// place in each of two lines. The output is thus laid out as input for a filter on the other axis.
 #pragma once
 
 #include "pixel.cuh"
@@ -31,7 +31,7 @@ struct Sums {
         return {channels[0][i], channels[1][i], channels[2][i]};
     }
 
-    // Ready to be filtered along the other axis. `result` brings the alpha.
+    // Makes a tile that is ready to be filtered along the other axis. Its alpha is `result`'s.
     __device__ Tile as_tile(int tile, float scale, Tile result) const
     {
 #pragma unroll
@@ -43,7 +43,7 @@ struct Sums {
     }
 };
 
-// Where a lane's two are along the line, and which line is its own.
+// Where a lane's two pixels are along the line, and which line is the lane's own.
 __device__ inline int place_of(int pixel)
 {
     return threadIdx.x % 4 + 4 * pixel;
@@ -54,7 +54,7 @@ __device__ inline int own_line()
     return threadIdx.x / 4;
 }
 
-// Lines in this order come out at the places above.
+// Lines that are given in this order come out at the places that place_of gives.
 __device__ inline int interleaved(int line)
 {
     return line / 2 + line % 2 * 4;
@@ -64,7 +64,7 @@ __device__ inline int interleaved(int line)
 __device__ inline uint32_t transposed(uint32_t channel)
 {
     asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(channel));
-    // That leaves the lines interleaved.
+    // movmatrix leaves the lines interleaved, so the shuffle puts them in order.
     return __shfl_sync(whole_warp, channel,
                        (own_line() % 4 * 2 + own_line() / 4) * 4 + place_of(0));
 }
@@ -101,8 +101,8 @@ template <int Reach> struct Band {
         }
     }
 
-    // Of the two in the middle of tiles(0), tiles(1)... The sums are not yet divided by the
-    // weights'.
+    // Filters the middle two of tiles(0) to tiles(tile_count - 1). The sums are not yet divided by
+    // the sum of the weights.
     template <typename Tiles> __device__ Sums operator()(Tiles tiles) const
     {
         Sums sums = {};

@@ -28,8 +28,8 @@ extern "C" __global__ void __launch_bounds__(threads) memory_floor(const floor_p
 // Arithmetic for its own sake. It counts steps and does not watch a clock, which would run on while
 // the GPU served another context.
 //
-// It blacks out a pixel whose depth, normal and motion make no sense, so the picture is unchanged
-// only if they arrived.
+// The kernel blacks out a pixel whose depth, normal and motion make no sense, so the picture is
+// unchanged only if those three images arrived.
 extern "C" __global__ void __launch_bounds__(threads) synthetic_load(const synthetic_load_params p)
 {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -54,8 +54,8 @@ extern "C" __global__ void __launch_bounds__(threads) synthetic_load(const synth
         surf2Dwrite(pixel, p.input.handle, offset, y);
 }
 
-// Work that competes with the frames. Each thread moves a random number generator of its own on, so
-// the host can work out where all of them should be after any number of waves.
+// Work that competes with the frames. Each thread advances its own random number generator, so the
+// host can work out what every state should be after any number of waves.
 extern "C" __global__ void __launch_bounds__(WAVE_BLOCK) wave(const wave_params p)
 {
     volatile uint32_t *state =

@@ -12,7 +12,7 @@
 // Level 1 ends as the mean of all six, which develop.cu samples.
 #include "sampler.cuh"
 
-// The filter has already mixed a NaN or an infinity with its neighbours, so the whole tap goes.
+// Sampling has already mixed a NaN or an infinity with its neighbours, so the whole tap is dropped.
 __device__ static float3 if_finite(float3 tap)
 {
     return each(tap, [](float value) { return value < INFINITY ? fmaxf(value, 0.0f) : 0.0f; });
@@ -58,8 +58,8 @@ template <typename Sampler> __device__ static void down(const bloom_step_params 
 
 SAMPLING_KERNELS(bloom_down, 32 * BLOOM_STRIPS_PER_BLOCK, bloom_step_params, down)
 
-// A square of one level in shared memory. It may overhang the level: a cell out there holds the
-// nearest texel, so filters read across edges without clamping.
+// A square of one level in shared memory. The square may overhang the level. A cell beyond the edge
+// holds the nearest texel, so filters read across edges without clamping.
 template <int Size> struct Tile {
     float3 cells[Size * Size];
     static constexpr int size = Size;
@@ -172,7 +172,7 @@ __device__ static float3 up_from_tile(const Tile<Size> &source, int2 origin, int
     return sum;
 }
 
-// Where the tile starts that the tent needs of the next smaller level.
+// The origin of the tile that the tent filter needs from the next smaller level.
 __device__ static int2 smaller_origin(int2 origin)
 {
     return {(origin.x >> 1) - 2, (origin.y >> 1) - 2};
@@ -243,8 +243,8 @@ extern "C" __global__ void __launch_bounds__(BLOOM_GATHER_THREADS)
 }
 
 // Adds level 2 to level 1, in place. The texture unit does much of the tent. Across, a tap placed
-// between two texels in the ratio of their weights reads both: 1 with 5, and 7 with 3. Down,
-// 1 5 7 3 is 1 4 3 over taps on the edges between rows, which a thread's rows share.
+// between two texels in the ratio of their weights reads both: 1 with 5, and 7 with 3. Down, the
+// weights 1 5 7 3 become 1 4 3 on taps at the edges between rows, which a thread's rows share.
 template <typename Sampler> __device__ static void up(const bloom_step_params &p)
 {
     const Sampler sample{p.source};

@@ -16,7 +16,7 @@ enum colormap {
     COLORMAP_COUNT,
 };
 
-// For one of the first three, at a share from 0 to 1. Red is the lowest byte.
+// The colour of viridis, turbo or coolwarm at a share from 0 to 1. Red is the lowest byte.
 ON_EITHER uint32_t mapped_colour(enum colormap colormap, float share)
 {
     static const uint32_t tables[COLORMAP_GRAY][256] = {
@@ -111,8 +111,8 @@ ON_EITHER uint32_t mapped_colour(enum colormap colormap, float share)
     return tables[colormap][(int)fminf(share * 256, 255)];
 }
 
-// Each channel steps round by its own irrational share, so neighbouring labels are far apart, and
-// 0 is black.
+// From one label to the next, each channel wraps round by its own irrational fraction, so
+// neighbouring labels are far apart in colour. Label 0 is black.
 ON_EITHER uint32_t label_colour(uint64_t label)
 {
     return (uint32_t)(label * 0xd1b54a32d192ed03u >> 56 | label * 0xabc98388fb8fac03u >> 56 << 8 |

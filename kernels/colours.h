@@ -10,7 +10,7 @@ struct scale {
     double low, high; // What is shown as 0 and as 1.
     double per_unit;  // 1 over their difference.
     enum colormap colormap;
-    bool is_default, is_auto; // An automatic one has no ends until scale_in_use gives them.
+    bool is_default, is_auto; // An automatic scale has no ends until scale_in_use gives them.
 };
 
 enum {
@@ -25,7 +25,7 @@ struct survey {
     uint32_t alphas;                   // ALPHA_*.
 };
 
-// As unsigned integers, keys are in their numbers' order.
+// A number's key is an unsigned integer that sorts in the same order as the numbers do.
 ON_EITHER uint64_t key_of(double number)
 {
     uint64_t bits;
@@ -61,7 +61,7 @@ ON_EITHER struct scale scale_in_use(struct scale scale, const struct survey *sur
     return scale;
 }
 
-// It may be above 1. fmaxf drops a NaN.
+// The share may be above 1. fmaxf turns a NaN into 0.
 ON_EITHER float share_of(const struct scale *scale, double number)
 {
     return fmaxf((float)((number - scale->low) * scale->per_unit), 0);
@@ -77,7 +77,7 @@ ON_EITHER uint64_t as_half(float value, int channel)
     return (uint64_t)half_from_float(fminf(fmaxf(value, 0), HALF_MAX)) << 16 * channel;
 }
 
-// No range applies to it.
+// The scale's range does not apply to alpha.
 ON_EITHER float alpha_at(const struct strided_array *array, int64_t i, int64_t j)
 {
     if (array->channels < 4)
@@ -109,7 +109,7 @@ ON_EITHER uint32_t bytes_at(const struct strided_array *array, const struct scal
     if (!shares_at(array, scale, i, j, shares))
         return NOT_FINITE_COLOUR | as_byte(alpha_at(array, i, j), 3);
     if (scale->colormap == COLORMAP_LABELS && array->element_bytes == 8 &&
-        is_integer_type(array->type)) // A double could not tell them all apart.
+        is_integer_type(array->type)) // A double cannot tell all 64-bit labels apart.
         return label_colour(bits_at(array, i, j, 0)) | OPAQUE;
     if (scale->colormap == COLORMAP_LABELS)
         return label_colour((uint64_t)llrint(fmin(fmax(element_at(array, i, j, 0), -9e18), 9e18))) |

@@ -12,16 +12,16 @@ struct tile {
     struct strided_array array;
     struct scale scale;
     struct kernel_size size;
-    struct kernel_size origin, extent; // Its place there. Zoomed in, it overhangs.
-    bool has_transparency;             // Otherwise its alpha is carried along, but hides nothing.
+    struct kernel_size origin, extent; // Its place in the cell, which it overhangs if zoomed.
+    bool has_transparency;             // If false, alpha is carried along, but hides nothing.
 };
 
 struct compose_params {
     const struct tile *tiles;
     struct grid grid;
     bool is_light;
-    // RGBA8 in sRGB, or linear RGBA16F. On a GPU, light goes to the surface instead, where the
-    // effects take it from.
+    // The output: RGBA8 in sRGB, or with is_light, linear RGBA16F. On a GPU, light goes to `frame`
+    // instead, where the effects take it from.
     void *rows;
     struct kernel_image frame;
 };
@@ -45,7 +45,7 @@ ON_EITHER uint64_t tile_pixel(const struct tile *tile, bool is_light, int x, int
                     : bytes_at(&tile->array, &tile->scale, y, x);
 }
 
-// Adds the colour's light and the alpha, and then the weights of each.
+// sums[0] to [2] gather light and [3] alpha. [4] gathers the light's weight, and [5] the alpha's.
 ON_EITHER void add_pixel(const struct tile *tile, bool is_light, int x, int y, float weight,
                          float sums[6])
 {
@@ -89,13 +89,13 @@ ON_EITHER bool is_on_tile(const struct tile *tile, int *x, int *y)
     return *x >= 0 && *y >= 0 && *x < tile->extent.width && *y < tile->extent.height;
 }
 
-// Which of the `from` pixels of a line is under the middle of pixel `at` of the `to`.
+// A line of `from` pixels is drawn as `to` pixels. Returns the one under the middle of pixel `at`.
 ON_EITHER int pixel_under(int at, int from, int to)
 {
     return from == to ? at : (int)((2 * (int64_t)at + 1) * from / (2 * (int64_t)to));
 }
 
-// Round the images it is black. Unless one is shrunk, its pixels are square, and exactly its own.
+// The frame is black round the images. Unless an image is shrunk, its pixels are unblended squares.
 ON_EITHER uint64_t composed_pixel(const struct compose_params *p, int x, int y)
 {
     const int cell = cell_at(&p->grid, &x, &y);

@@ -42,7 +42,7 @@ __device__ static float3 below_zero(float3 colour)
     return each(colour, [](float value) { return fmaxf(fminf(value, 0.0f), -HALF_MAX); });
 }
 
-// It stops before the tone mapper, and its output is RGBA16F.
+// Develops only as far as the tone mapper, and writes RGBA16F.
 template <typename Sampler> __device__ static void as_light(const develop_params &p)
 {
     with_own_column<Sampler>(p, [&](Column<rows> &column) {

@@ -5,8 +5,8 @@
 #include "sampler.cuh"
 #include "tonemap.cuh"
 
-// Pixels one under another, `Step` apart. It may overhang the frame. Several a thread keep that
-// many reads in flight, and share the set-up.
+// A thread's pixels, one under another and `Step` apart. A column may overhang the frame. With
+// several pixels, a thread keeps that many reads in flight, and sets up once for all of them.
 template <int Rows, int Step = 1> struct Column {
     int x, top;
     float3 colours[Rows];
@@ -46,7 +46,7 @@ __device__ inline float3 srgb_decoded(float3 colour)
     });
 }
 
-// `Parity` is the top row's. As a constant, it shows the compiler which texels the rows share.
+// `Parity` is 1 for an odd top row. As a constant, it shows the compiler which texels rows share.
 template <typename Sampler, int Parity, int Rows>
 __device__ void read_with_bloom(Column<Rows> &column, const develop_params &p)
 {
@@ -88,8 +88,8 @@ __device__ void expose_and_tone_map(Column<Rows, Step> &column, const develop_pa
         p.tonemap < TONEMAP_REINHARD ? column.apply(agx) : column.apply(reinhard);
 }
 
-// From 0 to 1. Adding 2^23 leaves the rounded integer in the float's low bits. A conversion
-// instruction would queue for the same slow unit as the logarithms and exponentials.
+// `value` is from 0 to 1. Adding 2^23 leaves the rounded integer in the float's low bits. A
+// conversion instruction would queue for the same slow unit as the logarithms and exponentials.
 __device__ inline uint32_t to_byte(float value)
 {
     return __float_as_uint(value * 255 + 8388608.0f);
@@ -105,7 +105,7 @@ __device__ inline void write_pixel(const kernel_image &output, int x, int y, flo
                     x * int(sizeof(uint32_t)), y);
 }
 
-// `grade` gets sRGB-encoded colours, and gives them.
+// `grade` takes an sRGB-encoded colour, and returns one.
 template <int Rows, int Step, typename Grade>
 __device__ void develop_and_write(Column<Rows, Step> &column, const develop_params &p, Grade grade)
 {
@@ -127,7 +127,7 @@ __device__ inline float3 ungraded(float3 colour)
     return colour;
 }
 
-// The end of a blur.
+// A blur's last step: stores the column, or with no target, develops it into the output.
 template <int Rows, int Step>
 __device__ void store_or_develop(Column<Rows, Step> &column, const blur_params &p)
 {

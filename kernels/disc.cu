@@ -3,7 +3,7 @@
 // A disc is 2R + 1 bars side by side, and they only grow from its rim to its centre. So each thread
 // grows the bar in its own column, and at each height passes it through shared memory to the two
 // discs that have a bar of that height there. A pixel takes 4R additions, not pi R^2, in one pass.
-// Prefix sums would do as well, but they subtract, and a sun would leave its rounding in the dark.
+// Prefix sums would do as well, but they subtract, so a highlight's rounding would show in shadows.
 //
 //               |
 //         | | | | | | |          a step: grow the bar to its height at this distance,

@@ -24,7 +24,7 @@ enum blur {
 #define BLUR_MAX_RADIUS 64
 
 struct fatbin {
-    const void *code; // Or a cubin.
+    const void *code; // A fatbin or a cubin.
     size_t bytes;
 };
 
@@ -34,11 +34,11 @@ struct user_kernel {
     uint32_t version;            // From 1. It rises each time the file is compiled.
     const struct fatbin *builds; // One for each kind of GPU in the machine.
     int build_count;
-    uint32_t aux_images; // The set of those that it reads.
+    uint32_t aux_images; // The auxiliary images that it reads, with a bit for each.
     bool reads_previous;
 };
 
-// What they point to must outlive every plan made from them.
+// Whatever the effects point to must outlive every plan made from them.
 struct effects {
     struct user_kernel kernel;
     const struct lut *lut; // Or NULL.
@@ -51,14 +51,14 @@ struct effects {
     float sharpness;     // From 0, which is the gentlest, to 1.
     uint32_t load_steps; // For the benchmark's heavy frame: see baselines.cu. 0 is none.
 
-    // These follow from the scene and the output, so they are no part of a comparison.
+    // The fields below follow from the scene and the output, so effects_equal ignores them.
     bool is_over_black;    // The output has no alpha, so a picture is laid over black first.
-    bool has_transparency; // The frame has, as the effects get it.
+    bool has_transparency; // The frame has transparency when it reaches the effects.
     bool is_premultiplied; // Its colours are light to be kept whatever their alpha.
-    bool keeps_light;      // The input image ends as the frame is before tone mapping.
+    bool keeps_light;      // The input image is overwritten with the frame before tone mapping.
 };
 
-// Whether alpha has to be weighed. Where each pixel depends only on itself, it has no need to be.
+// Whether the effects must weigh by alpha. They need not if each pixel depends only on itself.
 static inline bool effects_weigh_alpha(const struct effects *effects)
 {
     return effects->has_transparency &&
@@ -80,14 +80,14 @@ static inline bool effects_equal(const struct effects *a, const struct effects *
 struct effect_values {
     float step_seconds; // How far scene time has moved since the frame before.
     int32_t split;      // Columns to the left of this get no effects, for comparison.
-    // Only a user's kernel reads these.
+    // Only a user's kernel reads the fields below.
     float seconds;  // Scene time.
     float mouse[2]; // In pixels.
     uint32_t mouse_is_down;
     uint32_t has_previous; // The plan has run before.
 };
 
-// All that passes from one frame to the next. It starts as zeros.
+// The auto exposure's state, which passes from one frame to the next. It starts as zeros.
 struct exposure {
     float stops;
     uint32_t started;
@@ -108,9 +108,9 @@ struct exposure {
 #define METER_BINS 192             // They span every luminance that half floats can give.
 #define METER_LOWEST_STOP (-30.0f) // The first bin's log2 luminance.
 #define METER_STOPS_PER_BIN 0.25f
-#define METER_SAMPLE_WEIGHT 256   // An opaque sample's, shared between its two nearest bins.
+#define METER_SAMPLE_WEIGHT 256   // An opaque sample's weight, split between two bins.
 #define METER_TRIM 0.1f           // The part of the histogram left out at each end.
 #define METER_DEPTH_STOPS 10      // Nothing counts as darker than this below the highlights.
 #define METER_MIDDLE_GREY 0.18f   // What the mean luminance is exposed to.
-#define METER_RATE_TO_BRIGHT 3.0f // Per second, when the scene has brightened,
-#define METER_RATE_TO_DARK 1.0f   // and when it has darkened.
+#define METER_RATE_TO_BRIGHT 3.0f // Per second, when the scene has brightened.
+#define METER_RATE_TO_DARK 1.0f   // Per second, when the scene has darkened.

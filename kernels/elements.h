@@ -78,7 +78,7 @@ ON_EITHER double double_of(uint64_t bits)
     return value;
 }
 
-// It must be aligned.
+// `at` must be aligned to `bytes`.
 ON_EITHER void store_bits(char *at, int bytes, uint64_t bits)
 {
     if (bytes == 4)

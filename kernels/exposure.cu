@@ -62,7 +62,7 @@ __device__ static float take_target_stops(meter_histogram *histogram)
     if (total == 0)
         return 0;
 
-    // With the samples laid out from dark to bright, over the stretch between two shares of them.
+    // The mean bin of the samples from share `low` to share `high`, in order from dark to bright.
     const auto mean_between = [&](float low, float high, float lowest_bin) {
         float start = end - own;
         float moment = 0;
@@ -127,7 +127,7 @@ extern "C" __global__ void __launch_bounds__(METER_GRID) meter(const meter_param
         auto *state = reinterpret_cast<exposure *>(p.exposure);
         if (thread == 0)
             *state = adapted(*state, target, p.step_seconds);
-        // The next launch waits for this one alone, so this must not end before the one before it.
+        // The next launch waits only for the meter, so the meter must outlast the launch before it.
         wait_for_previous_launch();
     }
 }

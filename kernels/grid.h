@@ -5,7 +5,7 @@
 
 struct grid {
     int count, columns;
-    struct kernel_size cell, pitch; // The pitch takes in the gap to the next.
+    struct kernel_size cell, pitch; // The pitch is a cell and the gap to the next.
 };
 
 // Which cell a pixel of the frame is in, or -1. It makes the position relative to that cell.

@@ -9,12 +9,12 @@
 struct lut_table {
     uint32_t size;         // Entries along an axis, from 2 up; or 0 if there is no such table.
     float low[3], high[3]; // Each channel's input at the first entry and the last; low < high.
-    // RGB, finite, but not always from 0 to 1. The fourth is padding, for a kernel to read an entry
-    // at once.
+    // RGB, finite, but not always from 0 to 1. The fourth float is padding, so that a kernel can
+    // read an entry with one load.
     float (*entries)[4];
 };
 
-// It has either table, or both. The curves apply first.
+// A LUT has either table, or both. The curves apply first.
 struct lut {
     const char *name;        // For people.
     struct lut_table curves; // `size` entries: a curve for each channel.

@@ -3,7 +3,7 @@
 // kernel which may start early must call take_turn before it touches memory. A plan's first kernel
 // and a user's never start early.
 //
-// Where launches do not overlap (older chips, or a Vulkan command buffer), these do nothing.
+// Where launches do not overlap (older chips, or a Vulkan command buffer), these calls do nothing.
 #pragma once
 
 __device__ inline void wait_for_previous_launch()
@@ -20,7 +20,7 @@ __device__ inline void let_next_launch_start()
 #endif
 }
 
-// In this order, so that the next kernel, once started, has only this one left to wait for.
+// The wait comes first, so that the next kernel, once started, has only this one left to wait for.
 __device__ inline void take_turn()
 {
     wait_for_previous_launch();

@@ -16,15 +16,15 @@ struct kernel_image {
     struct kernel_size size;
 };
 
-// user.cuh, which has its own copy of the struct and the block's size, since it can include
-// nothing.
+// user.cuh. That file can include nothing, so it has its own copy of user_params and of the block's
+// size.
 
 enum {
     USER_BLOCK_WIDTH = 32,
     USER_BLOCK_HEIGHT = 8,
 };
 
-// All are surfaces. The last four are none unless the kernel reads them.
+// All the images are surfaces. The last four have no handle unless the kernel reads them.
 struct user_params {
     struct kernel_image source, target, previous, depth, normal, motion;
     struct effect_values values;
@@ -65,10 +65,10 @@ struct meter_histogram {
 struct meter_params {
     struct kernel_image input;   // Surface.
     struct kernel_image weights; // Surface, or none if the frame is opaque.
-    kernel_handle histogram;     // struct meter_histogram: zeros, and left so.
+    kernel_handle histogram;     // struct meter_histogram: all zeros before and after.
     kernel_handle exposure;      // struct exposure.
     float step_seconds;
-    bool is_independent; // Of the launch before it.
+    bool is_independent; // The meter need not wait for the launch before it.
 };
 
 // bloom.cu
@@ -83,7 +83,7 @@ enum {
 
     BLOOM_TAIL_LEVELS = 3,
     BLOOM_TAIL_TILE = 3,          // A block's share of the last level, in texels a side.
-    BLOOM_TAIL_THREADS = 24 * 24, // A thread for each texel that it needs of the first.
+    BLOOM_TAIL_THREADS = 24 * 24, // One for each texel that a block needs of the first level.
 
     BLOOM_GATHER_LEVELS = BLOOM_LEVELS - 1,
     BLOOM_GATHER_TILE = 32,
@@ -147,12 +147,12 @@ enum {
     BLUR_TILE = 8,
     BLUR_WARPS = 4, // In a block.
 
-    BLUR_SMALL_RADIUS = 16, // Up to here, a warp does both axes of a strip two tiles wide.
-    BLUR_STRIPS = 1536,     // About what a large GPU runs at once. More would have more margins.
+    BLUR_SMALL_RADIUS = 16, // Up to this radius, a warp does both axes of a strip two tiles wide.
+    BLUR_STRIPS = 1536,     // About what a large GPU runs at once. More would add more margins.
 
-    BLUR_STRETCH = 128, // Beyond that radius, a block does one axis. Its tiles fill 16 KB.
+    BLUR_STRETCH = 128, // For larger radii, a block does this length of one axis, in 16 KB.
 
-    DISC_BLOCK_WIDTH = 288, // With a radius at each side, which gives no output.
+    DISC_BLOCK_WIDTH = 288, // Includes a margin of one radius at each side, with no output.
     DISC_ROWS_PER_THREAD = 4,
 };
 
@@ -185,7 +185,7 @@ struct synthetic_load_params {
 
 enum {
     WAVE_BLOCK = 256,
-    WAVE_PARTS = 4, // A thread writes its state after each.
+    WAVE_PARTS = 4, // A thread writes its state after each part.
 };
 
 struct wave_params {

@@ -83,7 +83,7 @@ __device__ inline float4 unpacked(Packed pixel)
     return {red_green.x, red_green.y, blue_alpha.x, blue_alpha.y};
 }
 
-// Two halves, neither of them negative or a NaN, are in the order of their bits.
+// Clamps two halves to HALF_MAX by comparing their bits, so neither may be negative or a NaN.
 __device__ inline uint32_t finite_pair(uint32_t halves)
 {
     return __vminu2(halves, 0x7bff7bff);
@@ -96,7 +96,7 @@ __device__ inline uint32_t sanitised_pair(uint32_t halves)
                        __hgt2_mask(reinterpret_cast<const half2 &>(halves), half2{0.f, 0.f}));
 }
 
-// Beyond an edge is the nearest pixel.
+// A read beyond an edge gives the nearest pixel.
 __device__ inline Packed load_packed(const kernel_image &surface, int x, int y)
 {
     const int2 at = clamp_to(surface, x, y);
@@ -108,7 +108,7 @@ __device__ inline float4 load(const kernel_image &surface, int x, int y)
     return unpacked(load_packed(surface, x, y));
 }
 
-// From alpha.cu's weights. A frame that has none is opaque.
+// Reads the weights that alpha.cu made. A frame that has none is opaque.
 __device__ inline float weight_at(const kernel_image &weights, int x, int y)
 {
     return weights.handle ? load(weights, x, y).x : 1;
@@ -121,7 +121,7 @@ __device__ inline Packed packed_light(float3 colour, float alpha = 0)
         with_alpha(each(colour, [](float value) { return fminf(value, HALF_MAX); }), alpha));
 }
 
-// Past the right or bottom edge, it does nothing.
+// A store past the right or bottom edge does nothing.
 __device__ inline void store(const kernel_image &surface, int x, int y, Packed pixel)
 {
     if (contains(surface, x, y))
@@ -132,8 +132,8 @@ __device__ inline void store(const kernel_image &surface, int x, int y, Packed p
 // sectors, half empty. Here, pairs of lanes swap their lower pixels, and each store is of whole
 // squares.
 //
-// The whole warp must call it, with a column to a lane, from an even x and y. `margin` lanes at
-// each side have nothing to store.
+// The whole warp must call this function, with a column to a lane, from an even x and y. `margin`
+// lanes at each side have nothing to store.
 __device__ inline void store_two_rows(const kernel_image &surface, int x, int y, Packed upper,
                                       Packed lower, int margin = 0)
 {

@@ -26,9 +26,9 @@ enum plan_module {
     PLAN_MODULE_COUNT,
 };
 
-// Resources are numbered. These come from whoever runs the plan; scratch follows them.
+// Resources are numbered. Whoever runs the plan supplies those named here, and scratch follows.
 enum {
-    // A frame's own images. It has the last three, the auxiliary ones, only if they are asked for.
+    // A frame's own images. The auxiliary ones (depth, normal, motion) exist only if asked for.
     PLAN_OUTPUT, // RGBA8, sRGB.
     PLAN_INPUT,  // RGBA16F, linear.
     PLAN_DEPTH,  // R32F.
@@ -36,9 +36,9 @@ enum {
     PLAN_MOTION, // RG16F.
     PLAN_MAX_IMAGES,
 
-    // These outlive the plan.
+    // The exposure and the LUT's tables outlive the plan.
     PLAN_EXPOSURE = PLAN_MAX_IMAGES, // A struct exposure.
-    PLAN_FIRST_TABLE, // The LUT's. A plan that reads one describes it as it does scratch.
+    PLAN_FIRST_TABLE, // The LUT's tables. A plan describes those that it reads in `scratch`.
     PLAN_CURVES = PLAN_FIRST_TABLE,
     PLAN_CUBE,
     PLAN_FIRST_SCRATCH,
@@ -64,7 +64,7 @@ enum plan_use {
     PLAN_WRITE_SURFACE, // A kernel that writes a resource may read it too.
     PLAN_READ_BUFFER,
     PLAN_WRITE_BUFFER,
-    // No resource, but struct effect_values or a member of it.
+    // The uses below name no resource, but struct effect_values or a member of it.
     PLAN_STEP_SECONDS,
     PLAN_SPLIT,
     PLAN_ALL_VALUES,
@@ -85,8 +85,8 @@ struct plan_launch {
     struct plan_binding bindings[PLAN_MAX_BINDINGS];
     int binding_count;
     size_t bytes_moved; // At the least: each texel that it reads or writes, once.
-    // Where launches can overlap, all earlier ones must finish before this one starts. That goes
-    // for the first too, which follows the render and the previous frame.
+    // Where launches can overlap, all earlier ones must finish before this one starts. The first
+    // launch needs a barrier too, since it follows the render and the previous frame.
     bool needs_barrier;
 };
 
@@ -126,13 +126,13 @@ static inline size_t plan_texel_bytes(int resource)
 
 void plan_build(struct plan *plan, const struct effects *effects, struct kernel_size size);
 
-// Not a picture, but the least that any plan can cost: one read and one write of the frame.
+// Builds a plan that makes no picture, but has the least cost: one read and one write of the frame.
 void plan_build_floor(struct plan *plan, struct kernel_size size);
 
 // The launch's argument for this frame. `handles` is indexed by resource number.
 union kernel_params plan_arguments(const struct plan_launch *launch,
                                    const struct plan_handles *handles, struct effect_values values);
 
-// The same, in an earlier frame's argument. Gives whether anything changed.
+// As plan_arguments, but updates an earlier frame's argument. Returns whether anything changed.
 bool plan_update_arguments(union kernel_params *params, const struct plan_launch *launch,
                            const struct plan_handles *handles, struct effect_values values);

@@ -2,8 +2,8 @@
 // The position is `origin` and an offset. Where taps share an origin and have constant offsets,
 // the compiler can see which texels they have in common.
 //
-// The texture unit does them wherever it can. In a Vulkan command buffer that takes
-// wide_handles.cu, which is for one chip.
+// The texture unit does the reads wherever it can. In a Vulkan command buffer, it can only with the
+// kernels of wide_handles.cu, which are built for one chip.
 #pragma once
 
 #include "pixel.cuh"
@@ -23,7 +23,7 @@ struct SurfaceSampler {
 
     __device__ float3 operator()(int2 origin, float dx, float dy) const
     {
-        // The texture unit's weights have 8 bits. Rounding alike keeps the two in step.
+        // The texture unit's weights have 8 bits. Rounding alike makes both samplers agree.
         const int2 fixed = {int(rintf(dx * 256)) - 128, int(rintf(dy * 256)) - 128};
         const int2 first = {fixed.x >> 8, fixed.y >> 8};
         const float2 share = {(fixed.x & 255) / 256.f, (fixed.y & 255) / 256.f};
@@ -37,7 +37,7 @@ struct SurfaceSampler {
 };
 
 // Makes two kernels of body<Sampler>(params): NAME, and NAME_on_surfaces for where there are no
-// textures. One kernel that branched would hold the second's registers all the time.
+// textures. A single kernel with a branch would always hold the registers that surfaces need.
 #define SAMPLING_KERNELS(name, threads, params, body)                                        \
     extern "C" __global__ void __launch_bounds__(threads) name(const params p)               \
     {                                                                                        \

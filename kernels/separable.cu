@@ -10,8 +10,8 @@ struct Pair {
     Packed first, second;
 };
 
-// Its lines are rows, or else columns. A tile that is beyond the radius of `count` tiles from
-// `start` counts for nothing, so it is not read.
+// A line is a row if IsAcross, and otherwise a column. The results are the `count` tiles from
+// `start`. A tile that is beyond the radius from all of them has no weight, so it is not read.
 template <bool IsAcross>
 __device__ static Pair read_pair(const blur_params &p, int start, int tile, int count, int line)
 {

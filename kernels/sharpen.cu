@@ -30,7 +30,7 @@ __device__ static float3 weighed(float3 neighbour, float weight, float3 centre, 
     return neighbour * share + centre * (1 - share);
 }
 
-// To linear light, from 0 to 1.
+// Develops the column to linear light, from 0 to 1.
 __device__ static void develop(Column<rows> &column, const develop_params &p)
 {
     if (column.x < p.split) {

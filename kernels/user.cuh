@@ -7,8 +7,8 @@
 // `position` is the pixel's centre: (0.5, 0.5) at the top left. `time` is the scene's, in seconds.
 #pragma once
 
-// The compiler's output keeps this comment only if the code round it is used. So the host learns
-// which inputs to make.
+// Puts a comment in the compiler's output, which survives only if the code round it is used. The
+// host learns from those comments which inputs to make.
 #define BATON_READS(input) asm volatile("// baton reads " #input)
 
 namespace baton
@@ -34,7 +34,7 @@ __device__ inline unsigned short to_half(float value)
     return bits;
 }
 
-// As struct kernel_image, in params.h. Beyond an edge is the nearest pixel.
+// Laid out as struct kernel_image, in params.h. A read beyond an edge gives the nearest pixel.
 struct Surface {
     cudaSurfaceObject_t surface;
     int width, height;

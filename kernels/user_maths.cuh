@@ -1,10 +1,10 @@
 // What a shader would have, for a --kernel file. NVRTC reads this, so it can include nothing.
 #pragma once
 
-// All are templates, so that a file's own versions win.
+// Every function here is a template, so that a file's own version of one wins.
 #define BATON_FUNCTION template <int = 0> __device__
 
-// These make `name` work on each component of a vector, from an expression in a and b.
+// The macros below make `name` work on each component of a vector, from an expression in a and b.
 #define BATON_EACH(name, Vector, arguments, parameters, expression, ...) \
     BATON_FUNCTION Vector name arguments                                 \
     {                                                                    \
@@ -69,7 +69,7 @@ BATON_UNARY(log, logf(a))
 BATON_UNARY(log2, log2f(a))
 BATON_UNARY(sqrt, sqrtf(a))
 
-// Every name that is new goes in here, and has a line at the end of the file.
+// Every name that CUDA lacks goes in this namespace, and has a `using` at the end of the file.
 namespace baton
 {
 

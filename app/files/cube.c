@@ -42,7 +42,7 @@ static const struct {
 // Keywords come in any order, so they are all gathered before any is given its meaning.
 struct header {
     struct cube_text *text;
-    unsigned long line_of[KEYWORD_COUNT]; // 0 if the file does not have it.
+    unsigned long line_of[KEYWORD_COUNT]; // 0 for a keyword that the file lacks.
     float values_of[KEYWORD_COUNT][3];
 };
 
@@ -195,7 +195,7 @@ static enum status read_row(struct rows *rows, bool has_video_levels, float out[
     return cube_text_next_line(text);
 }
 
-// The table grows as its rows come, so a size that the file does not live up to costs nothing.
+// The table grows as rows are read, so a file that claims more rows than it has costs no memory.
 static enum status read_table(struct rows *rows, uint32_t count, bool has_video_levels,
                               struct lut_table *table)
 {

@@ -11,5 +11,5 @@
 enum status lut_load(const char *path, struct lut *out);
 void lut_free(struct lut *lut);
 
-// The same from an open stream. `path` is only for messages.
+// As lut_load, but from an open stream. `path` is only for messages.
 enum status lut_read(FILE *stream, const char *path, struct lut *out);

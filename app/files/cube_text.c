@@ -25,7 +25,7 @@ static int next_character(FILE *stream)
     return '\n';
 }
 
-// Returns the character that it stopped at. A comment takes no room, so it can be of any length.
+// Returns the character that ended the line. A comment is not stored, so it can be of any length.
 static int fill_line(struct cube_text *text, int character)
 {
     size_t length = 0;
@@ -56,7 +56,7 @@ static enum status check_line(const struct cube_text *text, int last_character)
     return STATUS_OK;
 }
 
-// Only a title has a use for more than ASCII. Anywhere else, a message should show where it hides.
+// Only a title needs more than ASCII. Elsewhere, a ? lets a message show where a stray byte is.
 static void mask_unprintable(char *text)
 {
     for (; *text; text++) {
@@ -109,7 +109,7 @@ bool cube_text_take_word(struct cube_text *text, const char *word)
     return true;
 }
 
-// NaN and infinity count, so that they are refused for what they are.
+// NaN and infinity count as numbers here, so that they are refused as not finite.
 bool cube_text_is_at_number(const struct cube_text *text)
 {
     return strspn(text->rest, "0123456789+-.,") > 0 || !strncasecmp(text->rest, "nan", 3) ||

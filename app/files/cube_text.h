@@ -21,10 +21,10 @@ struct cube_text {
 // Moves to the next line that has a word.
 enum status cube_text_next_line(struct cube_text *text);
 
-// If the next word is this one, in any case.
+// Takes the next word only if it is `word`, in upper or lower case, and returns whether it did.
 bool cube_text_take_word(struct cube_text *text, const char *word);
 
 bool cube_text_is_at_number(const struct cube_text *text);
 
-// The rest of the line must be just so many finite numbers. The thread must be in the C locale.
+// The rest of the line must be exactly `count` finite numbers. The thread must be in the C locale.
 enum status cube_text_take_numbers(struct cube_text *text, int count, float *out);

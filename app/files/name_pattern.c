@@ -44,7 +44,7 @@ static struct file_name common_start(const char *pattern)
     return pattern_name(before.text, 0);
 }
 
-// The number may end at any of the digits, since others can stand after the field.
+// The frame's number may end at any digit, since the pattern can have digits after its field.
 static bool some_number_reaches(const char *digits, const char *pattern, uint64_t frame_count,
                                 const char *path)
 {

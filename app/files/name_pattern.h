@@ -9,5 +9,5 @@
 struct file_name pattern_name(const char *pattern, uint64_t frame_number);
 bool pattern_is_numbered(const char *pattern);
 
-// Whether the name of any of so many frames leads to the same file as `path` does.
+// Whether any of the first `frame_count` frames has a name that leads to the same file as `path`.
 bool pattern_reaches(const char *pattern, uint64_t frame_count, const char *path);

@@ -5,7 +5,7 @@
 
 #define SIGNATURE(offset, literal) offset, literal, sizeof(literal) - 1
 
-// The first match counts. Those with no reader are ones that people have, and are refused by name.
+// The first match counts. Formats with no reader are common ones, listed to be refused by name.
 static const struct format {
     size_t offset;
     const char *signature;

@@ -34,7 +34,7 @@ enum status picture_check_name(const char *name)
     if (picture_name_is_for_light(name) && check_has_exr() != STATUS_OK)
         return FAIL_WITHIN(STATUS_BAD_INPUT, "cannot write %s", name);
     if (is_named_pipe(name))
-        return STATUS_OK; // Its reader would take a trial for an empty picture, and leave.
+        return STATUS_OK; // Its reader would take a trial open for an empty picture, and leave.
     struct output_file file;
     TRY(output_file_open(&file, name));
     const bool is_terminal = os_is_terminal(fileno(file.stream));
@@ -52,7 +52,7 @@ static enum status write_bytes(const char *name, const char *data, size_t size)
     return output_file_commit(&file);
 }
 
-// Into memory first. Encoding can take long, and a run that ends during it then leaves no file.
+// Encoding can take long, so it is done in memory: a run that ends meanwhile leaves no file.
 enum status picture_save(const char *name, const struct saved_frame *frame)
 {
     struct os_memory_file memory;

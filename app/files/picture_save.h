@@ -1,9 +1,9 @@
-// Saves frames. The name's extension decides the format, and a device or a pipe needs none for PNG.
+// Saves frames. The name's extension decides the format. A device or a pipe with none gets PNG.
 #pragma once
 
 #include "files/formats/formats.h"
 
-// Whether it is to hold linear light, and not what the display shows.
+// Whether a file of this name holds linear light, and not what the display shows.
 bool picture_name_is_for_light(const char *name);
 
 bool picture_name_holds_alpha(const char *name);

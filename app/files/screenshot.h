@@ -5,6 +5,6 @@
 
 enum status snapshot_save_png(const struct snapshot *snapshot, const char *name);
 
-// For the P key: saves the last frame under a new name. A window outlives a file that cannot be
-// written, so the user is only told of that.
+// For the P key: saves the last frame under a new name. If the file cannot be written, the user is
+// told, but the call succeeds, so that the window stays open.
 enum status screenshot_take(struct viewer *viewer);

@@ -14,7 +14,7 @@ enum workload {
     WORKLOAD_COUNT,
 };
 
-// They end in NULL.
+// Both lists end in NULL.
 extern const char *const workload_names[];
 extern const char *const competitor_names[];
 
@@ -29,5 +29,5 @@ enum workload conditions_workload(const struct settings *conditions);
 // Such as "a picture with effects at 1920x1080". It names the slots and lag if they are unusual.
 struct phrase conditions_text(const struct settings *conditions);
 
-// For people. Files have competitor_names, which must not change.
+// Words for people to read. Files use competitor_names, which must not change.
 const char *competitor_words(const struct sharing *sharing);

@@ -4,16 +4,16 @@
 #include <math.h>
 #include <stdint.h>
 
-// One frame's. Each half is zeros without its option.
+// One frame's figures. The first group is zeros without --fps, and the second without --background.
 struct frame_deadline {
     double due_at, period_us;
     uint64_t turns_lost; // Periods just before this one in which no frame was begun.
 
-    uint64_t waves;  // Since the frame before finished,
-    double waves_us; // which was this long ago.
+    uint64_t waves;  // The background's waves since the frame before finished.
+    double waves_us; // The time since that frame finished.
 };
 
-// Any number of frames'. Zeroed, it is empty.
+// Totals over any number of frames. A zeroed struct is empty.
 struct deadline_stats {
     uint64_t turns, turns_missed, waves;
     double waves_us;
@@ -30,7 +30,7 @@ static inline void deadline_stats_add(struct deadline_stats *sum,
     sum->waves_us += deadline->waves_us;
 }
 
-// Each is NAN if it was not measured.
+// Each of these two figures is NAN if it was not measured.
 
 static inline double deadline_stats_missed_percent(const struct deadline_stats *sum)
 {

@@ -9,11 +9,11 @@
 
 #define DESCRIPTION_FORMAT 1
 
-// It takes over `arguments` and `options`.
+// The description takes over `arguments` and `options`.
 json_t *run_description(json_t *arguments, json_t *options, enum path_id path,
                         const struct gpu_description *gpu, const struct cuda_description *cuda);
 
-// Adds them as the options that would ask for them.
+// Each adds keys to the object. Effects and sharing appear as the options that would ask for them.
 void describe_effects(json_t **object, const struct effects *effects);
 void describe_sharing(json_t **object, const struct sharing *sharing);
 void describe_deadline_stats(json_t **object, const struct deadline_stats *deadlines);

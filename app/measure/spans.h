@@ -32,7 +32,7 @@ struct span {
     struct interval time;
 };
 
-// Those that were measured. A span comes before any that it contains.
+// The spans that were measured. A span comes before any that it contains.
 struct spans {
     struct span all[12 + PLAN_MAX_LAUNCHES];
     int count;

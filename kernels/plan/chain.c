@@ -82,7 +82,7 @@ static void add_synthetic_load(struct plan *plan, struct image input, uint32_t s
     bind_image(launch, &params->input, PLAN_WRITE_SURFACE, input);
 }
 
-// Every effect that plan_build adds after the blur, bar a fixed exposure and the tone mapper.
+// This must name every effect that follows the blur, except a fixed exposure and the tone mapper.
 bool needs_blurred_frame(const struct effects *effects)
 {
     return effects->bloom > 0 || effects->auto_exposure || effects->lut || effects->sharpens ||
@@ -124,7 +124,7 @@ void plan_build(struct plan *plan, const struct effects *effects, struct kernel_
 
     const struct develop_sources sources = {
         frame, add_meter_and_bloom(plan, effects, frame, weights), weights};
-    if (frame.resource != PLAN_OUTPUT) // A blur may have gone all the way.
+    if (frame.resource != PLAN_OUTPUT) // A blur may already have developed the frame.
         add_develop(plan, effects, sources);
     if (image_exists(weights))
         add_clear_hidden(plan, weights);

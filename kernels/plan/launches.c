@@ -79,7 +79,7 @@ void place_barriers(struct plan *plan)
     }
 }
 
-// Gives whether that changed it.
+// Returns whether the field changed.
 static bool fill(void *field, const void *value, size_t bytes)
 {
     const bool differs = memcmp(field, value, bytes) != 0;

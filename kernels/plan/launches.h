@@ -3,7 +3,7 @@
 
 #include "plan.h"
 
-// Zeroed, there is none.
+// A zeroed struct stands for no image.
 struct image {
     int resource;
     struct kernel_size size;
@@ -23,18 +23,19 @@ static inline size_t bytes_of(struct image image)
 int add_scratch(struct plan *plan, struct plan_scratch scratch);
 struct image add_image(struct plan *plan, struct kernel_size size);
 
-// A kernel that samples no texture is its own twin, so it need not name one.
+// If the launch names no kernel_on_surfaces, `kernel` serves. That suits one that samples nothing.
 struct plan_launch *add_launch(struct plan *plan, struct plan_launch launch);
 
-// `field` is in the launch's own params. With no image, it stays as none.
+// `field` must be in the launch's own params. bind_image leaves it zeroed if there is no image.
 void bind_field(struct plan_launch *launch, const void *field, enum plan_use use, int resource);
 void bind_image(struct plan_launch *launch, struct kernel_image *field, enum plan_use use,
                 struct image image);
 
-// Once all the launches are there.
+// Call this once all the launches have been added.
 void place_barriers(struct plan *plan);
 
-// If not, the blur's last pass develops the frame too, which saves a write and a read of it.
+// Whether a later effect needs the blurred frame stored. If none does, the blur's last pass
+// develops the frame too, which saves a write and a read of it.
 bool needs_blurred_frame(const struct effects *effects);
 
 // Adds a linear filter's launches, and returns the image that holds its result.
@@ -48,8 +49,8 @@ struct image add_bloom(struct plan *plan, const struct effects *effects, struct 
 void add_bloom_descent(struct plan *plan, struct image levels[1 + BLOOM_LEVELS]);
 void add_bloom_ascent(struct plan *plan, const struct image levels[1 + BLOOM_LEVELS]);
 
-// For a frame with transparency: its weights, a filter that heeds them if there are any, and the
-// last touch to the output.
+// For a frame with transparency. add_weights makes its weights, add_weighed runs a filter that
+// heeds them if there are any, and add_clear_hidden blacks out the output where they are 0.
 struct image add_weights(struct plan *plan, const struct effects *effects, struct image input);
 struct image add_weighed(struct plan *plan, const struct effects *effects, struct image source,
                          struct image weights, image_filter add_filter);
@@ -61,7 +62,8 @@ struct develop_sources {
 };
 void add_develop(struct plan *plan, const struct effects *effects, struct develop_sources sources);
 
-// The same as far as the tone mapper, into the input image. Nothing may read that afterwards.
+// As add_develop, but stops before the tone mapper, and overwrites the input image. No later launch
+// may read that image.
 void add_keep_light(struct plan *plan, const struct effects *effects,
                     struct develop_sources sources);
 

@@ -15,7 +15,7 @@ static void count_pixel(int64_t bins[METER_BINS], struct rgb pixel, float covera
     bins[lower + 1] += upper_weight;
 }
 
-// With the samples laid out from dark to bright, over the stretch from `low` to `high`.
+// The mean stop of the samples from `low` to `high`, in order from dark to bright.
 static double mean_stop(const int64_t bins[METER_BINS], double low, double high, double lowest_stop)
 {
     double start = 0;

@@ -58,7 +58,7 @@ static inline struct rgb *light_row(const struct light_image *image, int y)
     return &image->pixels[(size_t)y * (size_t)image->width];
 }
 
-// Beyond an edge is the nearest pixel.
+// A read beyond an edge gives the nearest pixel.
 static inline struct rgb light_at(const struct light_image *image, int x, int y)
 {
     x = x < 0 ? 0 : x < image->width ? x : image->width - 1;

@@ -28,7 +28,7 @@ static struct rgb entry_of(const struct lut_table *cube, size_t index)
     return (struct rgb){entry[0], entry[1], entry[2]};
 }
 
-// From the cell's first corner to its last, a step along each axis, the largest fraction's first.
+// Walks from the cell's first corner to its last, one axis at a time, largest fraction first.
 static struct rgb through_cube(const struct lut_table *cube, struct rgb colour)
 {
     const size_t steps[3] = {1, cube->size, (size_t)cube->size * cube->size};
@@ -44,7 +44,7 @@ static struct rgb through_cube(const struct lut_table *cube, struct rgb colour)
         sum = rgb_add(sum, entry_of(cube, corner), previous - axes[next].fraction);
         previous = axes[next].fraction;
         corner += steps[next];
-        axes[next].fraction = -1; // That one has been walked.
+        axes[next].fraction = -1; // This axis has been walked.
     }
     return rgb_add(sum, entry_of(cube, corner), previous);
 }

@@ -13,7 +13,7 @@ struct reference {
     struct light_image spare; // For a blur.
     struct light_image bloom[BLOOM_LEVELS];
 
-    // Where alpha is weighed.
+    // The images below exist only where alpha is weighed.
     struct light_image weights, work;
     struct light_image bloom_of_weights[BLOOM_LEVELS];
 };
@@ -95,7 +95,7 @@ static struct rgb input_at(const struct job *job, int x, int y)
     return (struct rgb){half_to_float(in[0]), half_to_float(in[1]), half_to_float(in[2])};
 }
 
-// The colours that are out of sight go.
+// Fills in the weights, and clears the colours that alpha hides.
 static void weigh_row(void *argument, int y)
 {
     const struct job *job = argument;
@@ -109,7 +109,7 @@ static void weigh_row(void *argument, int y)
     }
 }
 
-// Bloom has its own rule for what is not finite, so only a blur needs this sanitised.
+// Bloom has its own rule for what is not finite, so the input is sanitised here only for a blur.
 static void decode_row(void *argument, int y)
 {
     const struct job *job = argument;
@@ -163,7 +163,7 @@ static struct rgb with_effects(const struct job *job, struct rgb colour, int x, 
     return colour;
 }
 
-// In place, to linear light from 0 to 1.
+// Develops the row in place, to linear light from 0 to 1.
 static void develop_row(void *argument, int y)
 {
     const struct job *job = argument;

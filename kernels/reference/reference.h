@@ -15,7 +15,7 @@ struct reference_frame {
     uint8_t *output;       // RGBA8, sRGB.
     struct exposure *exposure;
     struct effect_values values;
-    uint16_t *light; // With keeps_light: RGBA16F, before tone mapping. It is not the input.
+    uint16_t *light; // With keeps_light: RGBA16F, before tone mapping. Must not alias `input`.
 };
 
 void reference_run(struct reference *reference, const struct reference_frame *frame);

@@ -12,7 +12,8 @@ struct coverage {
 };
 struct coverage reference_coverage(uint16_t stored, bool is_premultiplied);
 
-// Around a linear filter, these make it weigh by alpha. The second also multiplies by `scale`.
+// Call these before and after a linear filter, to make it weigh by alpha. reference_unpremultiply
+// also multiplies by `scale`.
 void reference_premultiply(const struct light_image *image, const struct light_image *weights,
                            const struct light_image *product);
 void reference_unpremultiply(const struct light_image *image, const struct light_image *weights,
@@ -31,12 +32,12 @@ void reference_adapt(struct exposure *exposure, float target_stops, float step_s
 void reference_bloom(const struct light_image *image,
                      const struct light_image levels[BLOOM_LEVELS]);
 
-// From 0 to 1, still linear.
+// The result is from 0 to 1, and still linear.
 struct rgb reference_tonemap(enum tonemap tonemap, struct rgb colour);
 
 // sRGB-encoded and from 0 to 1, in and out.
 struct rgb reference_look_up(const struct lut *lut, struct rgb colour);
 
-// One pixel of an image that is linear and from 0 to 1.
+// Sharpens one pixel of an image that is linear and from 0 to 1.
 struct rgb reference_sharpen(const struct light_image *image, const struct light_image *weights,
                              int x, int y, float sharpness);

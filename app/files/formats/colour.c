@@ -46,7 +46,8 @@ struct colour_tag colour_tag_from_codes(int primaries, int transfer)
         [22] = {{0.63f, 0.34f, 0.295f, 0.605f, 0.155f, 0.077f, D65}},
     };
     static const float exponents[] = {[4] = 2.2f, [5] = 2.8f, [8] = 1};
-    // sRGB, none given, and video's camera curves, which encoders put on sRGB stills by default.
+    // The transfer codes that are read as sRGB: sRGB itself, "unspecified", and video's camera
+    // curves, which encoders put on sRGB stills by default.
     const uint32_t as_srgb =
         1 << 13 | 1 << 2 | 1 << 1 | 1 << 6 | 1 << 7 | 1 << 11 | 1 << 14 | 1 << 15;
 
@@ -96,7 +97,7 @@ static cmsHPROFILE stored_profile(struct bytes stored, enum colour_model model)
     return rgb;
 }
 
-// It closes the profile. An RGB one serves grey pixels too.
+// Closes `profile`. An RGB profile serves grey pixels too.
 static cmsHTRANSFORM transform_from(cmsHPROFILE profile, enum colour_model model)
 {
     if (!profile)
@@ -225,7 +226,8 @@ static void display_hlg(float pixel[4])
         pixel[i] *= gain;
 }
 
-// A highlight goes through the profile at white's level. Its scale waits in the fourth channel.
+// Each highlight is scaled down to white for the transform, and back up afterwards. The fourth
+// channel holds its scale meanwhile.
 static void transform_scaled(cmsHTRANSFORM transform, float (*pixels)[4], uint32_t count)
 {
     for (float(*pixel)[4] = pixels; pixel < pixels + count; pixel++) {

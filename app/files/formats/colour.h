@@ -7,7 +7,7 @@
 #include "base/status.h"
 #include "files/formats/bytes.h"
 
-// Each is its number of channels.
+// Each model's value is its number of channels.
 enum colour_model {
     MODEL_GREY = 1,
     MODEL_RGB = 3,
@@ -29,32 +29,32 @@ extern const struct primaries rec709_primaries;
 
 // Zeroed, it is sRGB.
 struct colour_tag {
-    struct bytes profile; // ICC. If there is one, it stands for all the rest.
+    struct bytes profile; // An ICC profile, which overrides all the other fields.
     enum transfer transfer;
     float exponent; // Of TRANSFER_POWER.
     bool is_narrow_range;
     struct primaries primaries;
-    float stops[3];     // By which each channel is to be brightened.
-    bool is_unreadable; // The file has a tag, and this is not all of it.
+    float stops[3];     // How much each channel is to be brightened.
+    bool is_unreadable; // Some of the file's tag could not be understood or used.
 };
 
 // From the code points of ITU-T H.273, as PNG's cICP and HEIF's nclx hold them.
 struct colour_tag colour_tag_from_codes(int primaries, int transfer);
 
-// Whether they are Rec. 709's to the precision that files have, or not given.
+// Whether the primaries are Rec. 709's, to the precision that files have, or are not given.
 bool primaries_are_usual(struct primaries primaries);
 
 struct colour_conversion {
     enum colour_model model;
     struct colour_tag tag;
     void *transform;        // lcms2's, or NULL if none is needed.
-    bool scales_highlights; // Since the transform would clip them.
+    bool scales_highlights; // Set if the transform would clip values above white.
 };
 
-// It cannot fail: what is of no use in the tag counts as sRGB, and sets tag.is_unreadable.
+// Opening cannot fail: an unusable part of the tag counts as sRGB, and sets tag.is_unreadable.
 struct colour_conversion colour_conversion_open(enum colour_model model, struct colour_tag tag);
 void colour_conversion_close(struct colour_conversion *conversion);
 
-// In place, from values that run from 0 to 1, with a grey in each of the first three. Any thread
-// may call it.
+// Converts values from 0 to 1 to the working space, in place. A grey pixel must have its value in
+// each of the first three channels. Any thread may call this.
 void colour_convert(const struct colour_conversion *conversion, float (*pixels)[4], uint32_t count);

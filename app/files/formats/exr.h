@@ -11,12 +11,12 @@
 #include "files/formats/mapped_file.h"
 
 #define EXR_FIRST_HEADER 8
-#define EXR_FIELD_BYTES 16 // They follow each channel's name.
+#define EXR_FIELD_BYTES 16 // The fields that follow each channel's name.
 #define EXR_MOST_CHANNELS 4096
 #define EXR_ROLES 6 // Red, green, blue, alpha, RY and BY.
 #define EXR_FAIL_NO_ROOM() FAIL(STATUS_FAILED, "there is no room for a temporary copy")
 
-// Its pointers are into the file.
+// One part of an EXR file. All of its pointers point into the file's bytes.
 struct exr_part {
     struct bytes file;
     uint64_t header, table, chunk_count; // The first two are offsets in the file.
@@ -26,17 +26,17 @@ struct exr_part {
     } data, display;
     size_t channel_count;
     const char *channels[EXR_MOST_CHANNELS]; // Sorted, as their pixels are.
-    const char *roles[EXR_ROLES]; // The picture's, or NULL. A grey one has the first three.
+    const char *roles[EXR_ROLES]; // Each role's channel, or NULL. Grey fills the first three.
 };
 
-// Gives its name, or NULL at the end of a header or of the file.
+// Returns the next attribute's name, or NULL at the end of a header or of the file.
 const char *exr_take_attribute(struct cursor *cursor, struct bytes *value);
 struct bytes exr_value(const struct exr_part *part, const char *attribute); // It may be empty.
 enum status exr_take_header(struct cursor *cursor, struct exr_part *part);
-// Finds the picture, and remarks in `to` where it is unless that is the usual place.
+// Finds the channels that are the picture. If they are not the usual ones, to->remark names them.
 enum status exr_choose_layer(struct bytes file, struct exr_part *out, struct samples *to);
 
-// Ends a file of one part, whose header has come as far as the end of its channels.
+// Writes the rest of a one-part file, whose header has been written up to the end of its channels.
 enum status exr_copy_after_channels(FILE *to, const struct exr_part *part);
 // `names` has a new name for each channel that the library is to read, and NULL for the others.
 enum status exr_copy_renamed(FILE *to, const struct exr_part *part, const char *const *names);

@@ -1,6 +1,6 @@
 #include "files/formats/exr.h"
 
-// It starts with where its pixels go, and their length. It is empty unless the file has all of it.
+// A chunk starts with its pixels' place and length. The result is empty if the file cuts it short.
 static struct bytes chunk_at(const struct exr_part *part, uint64_t index)
 {
     const struct bytes file = part->file;
@@ -38,8 +38,9 @@ enum status exr_copy_after_channels(FILE *to, const struct exr_part *part)
     return STATUS_OK;
 }
 
-// DWA picks a channel's codec by its suffix. It stores the layers' R, G and B in the order of the
-// layers' names, in which the wanted layer now comes first, and then the others by their leads.
+// Whether renaming would break DWA's decoding. DWA picks a channel's codec by its suffix, and
+// stores the layers' R, G and B in the order of the layers' names. Renaming puts the wanted layer
+// first, and orders the others by their leads, which exr_copy_renamed puts in front of their names.
 static bool upsets_dwa(const char *a, const char *a_name, const char *b, bool is_a_now_first)
 {
     if (a_name && strcmp(exr_suffix(a), a_name) != 0)
@@ -50,8 +51,8 @@ static bool upsets_dwa(const char *a, const char *a_name, const char *b, bool is
            (order ? order > 0 : a_prefix >= b_prefix);
 }
 
-// An unwanted channel's name gets the last wanted one in front: "A", "A!.Depth.Z", "B". That keeps
-// its suffix, and its place in the order of the names, which is that of the pixels.
+// An unwanted channel's name is led by the last wanted name before it: "A", "A!.Depth.Z", "B". It
+// thus keeps its suffix, and its place among the sorted names, which is the order of the pixels.
 enum status exr_copy_renamed(FILE *to, const struct exr_part *part, const char *const *names)
 {
     const char *leads[EXR_MOST_CHANNELS];

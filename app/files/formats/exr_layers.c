@@ -1,9 +1,9 @@
-// Which channels are the picture. A layer is those of one part that differ only in their suffixes.
+// Chooses the picture's layer. A layer is the channels of one part that differ only in suffix.
 #include <strings.h>
 
 #include "files/formats/exr.h"
 
-#define MAIN 10 // Added to the rank of a layer with no name, or one that renderers give the result.
+#define MAIN 10 // Added to the rank of a layer with no name, or a usual name for a final image.
 
 struct layer {
     int rank; // Colours have 4, grey 3, vectors 2, a lone channel 1, and what is no picture 0.

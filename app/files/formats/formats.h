@@ -8,11 +8,11 @@
 
 struct picture_file {
     struct bytes bytes;
-    const char *path; // For a library that opens files itself. It can seek there.
+    const char *path; // For a library that opens files itself. This file allows seeking.
     enum float_meaning floats;
 };
 
-// Each checks the header's size before it reads on. Freeing the samples is due even if it fails.
+// Each reader checks the size in the header before it reads on. Free the samples even if it fails.
 enum status read_bmp(struct picture_file source, struct samples *out);
 enum status read_exr(struct picture_file file, struct samples *out);
 enum status read_gif(struct picture_file file, struct samples *out);
@@ -29,8 +29,8 @@ enum status read_webp(struct picture_file file, struct samples *out);
 // TGA has no signature.
 bool looks_like_tga(struct bytes file);
 
-// stb_image makes up the pixels of a file that is cut short, or hangs on it. So the caller has seen
-// that they are all there. It reads `header` and then `body`, as one file.
+// Decodes `header` and then `body`, as one file. The caller must have checked that all the pixels
+// are there: given a file that is cut short, stb_image makes pixels up, or hangs.
 enum status read_with_stb(struct bytes header, struct bytes body, struct samples *out);
 
 #define FAIL_DAMAGED(detail) \
@@ -49,7 +49,7 @@ struct saved_frame {
 // Fails in a build that has no OpenEXR.
 enum status check_has_exr(void);
 
-// A failed write stays in the stream. For EXR, the stream must be able to seek.
+// A failed write is left in the stream's error flag. For EXR, the stream must be able to seek.
 enum status write_exr(FILE *stream, const struct saved_frame *frame);
 enum status write_jpeg(FILE *stream, const struct saved_frame *frame);
 enum status write_png(FILE *stream, const struct saved_frame *frame);

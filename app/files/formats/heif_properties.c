@@ -3,7 +3,7 @@
 #define BOX_HEADER_BYTES 8
 #define VERSION_AND_FLAGS_BYTES 4
 
-// A box is its length, a type of four letters, and its contents. Gives the next, from its type on.
+// A box is a length, a four-letter type, and contents. Returns the next box, from its type on.
 static struct bytes take_box(struct cursor *cursor)
 {
     uint64_t length = big_endian_at(cursor->file, cursor->at, 4);
@@ -24,7 +24,7 @@ static struct bytes contents_of(struct bytes boxes, const char type[4])
     return bytes_from(box, 4);
 }
 
-// They count from 1.
+// Boxes are numbered from 1.
 static struct bytes numbered_box(struct bytes boxes, uint32_t number)
 {
     struct cursor cursor = {boxes, 0};
@@ -34,7 +34,7 @@ static struct bytes numbered_box(struct bytes boxes, uint32_t number)
     return box;
 }
 
-// As the picture is seen, which is after any swap of its axes.
+// `left_to_right` refers to the picture as it is seen, which is after any swap of its axes.
 static void mirror(struct orientation *orientation, bool left_to_right)
 {
     if (left_to_right != orientation->swaps_axes)
@@ -68,7 +68,7 @@ static void add_property(struct heif_item *item, struct bytes box)
                      (HAS_AT(box, 0, "hvcC") && (byte_at(contents, 16) & 3) == 0);
 }
 
-// The box ipco holds the properties, and ipma lists the numbers of each image's, in order.
+// The ipco box holds all the properties. The ipma box lists each image's, by number and in order.
 struct heif_properties heif_properties_read(struct bytes file)
 {
     const struct bytes meta = bytes_from(contents_of(file, "meta"), VERSION_AND_FLAGS_BYTES);

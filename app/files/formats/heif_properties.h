@@ -6,7 +6,7 @@
 // What cannot be found is false, or NULL.
 struct heif_item {
     struct orientation orientation;
-    const uint8_t *quarter_turns; // The byte in the file that has their number, unless that is 0.
+    const uint8_t *quarter_turns; // The byte in the file that holds the count, or NULL if it is 0.
     bool is_mirrored, is_cropped, is_auxiliary, is_alpha, is_grey;
 };
 

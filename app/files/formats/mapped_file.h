@@ -5,10 +5,10 @@
 #include "files/formats/bytes.h"
 #include "os/files.h"
 
-// It starts as zeros, and closing is due even after a failure. Messages leave out its name.
+// Start with a zeroed struct, and close it even after a failure. Messages omit the file's name.
 struct mapped_file {
     FILE *stream;
-    char path[PATH_BYTES]; // For OpenEXR, which opens files itself. It needs Linux's /proc.
+    char path[PATH_BYTES]; // For OpenEXR, which opens files itself. A temporary one needs /proc.
     struct bytes bytes;
 };
 
@@ -16,7 +16,7 @@ struct mapped_file {
 enum status mapped_file_open(struct mapped_file *file, const char *name,
                              enum status (*check_start)(struct bytes start));
 
-// An empty file in no folder. It has no bytes until it has been written and then mapped.
+// Creates an empty file in no folder. `bytes` stays empty until the file is written and mapped.
 enum status mapped_file_create_temporary(struct mapped_file *file);
 enum status mapped_file_map(struct mapped_file *file);
 

@@ -10,8 +10,8 @@
 #define RUNS_OF_NIBBLES 2
 #define BIT_MASKS 3
 
-// What may follow a run of no length. 0 ends a row, and more than these is a count of single
-// pixels.
+// The codes that may follow a run length of 0. Code 0 ends a row, and a code above JUMP is a count
+// of single pixels.
 #define END_OF_PICTURE 1
 #define JUMP 2
 
@@ -32,8 +32,8 @@ static void paint(const struct samples *out, uint64_t x, uint64_t y, struct byte
         ((uint8_t *)samples_row(out, y))[3 * x + i] = byte_at(palette, 4 * index + 2 - i);
 }
 
-// A run is a count, and a byte that holds one index or two that take turns. What the runs pass over
-// has the palette's first colour.
+// A run is a count, and a byte that holds one index or two that alternate. Pixels that the runs
+// skip have the palette's first colour.
 static enum status read_runs(struct cursor cursor, struct bytes palette, uint32_t bits,
                              struct samples *out)
 {
@@ -87,7 +87,7 @@ enum status read_bmp(struct picture_file source, struct samples *out)
                          out);
     }
 
-    // stb_image would misread these.
+    // stb_image would misread the three kinds that are refused here.
     if (header_bytes == OS2_HEADER_BYTES && bits <= 8)
         return FAIL_UNSUPPORTED("an OS/2 BMP with a palette");
     if (compression != 0 && compression != BIT_MASKS)

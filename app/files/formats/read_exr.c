@@ -2,7 +2,7 @@
 
 static enum status complaint(const char *said)
 {
-    // A compression that is newer than it, channels of less than full size, or too long a new name.
+    // These mean a compression newer than the library, subsampled channels, or too long a new name.
     if (strstr(said, "nknown compr") || strstr(said, "subsampling") || strstr(said, "channel name"))
         return FAIL(STATUS_BAD_INPUT, "this OpenEXR cannot decode it (%s); export it another way",
                     said);
@@ -14,7 +14,7 @@ static enum status decode(const char *path, struct exr_window data, ImfRgba *pix
     ImfInputFile *file = ImfOpenInputFile(path);
     if (!file)
         return complaint(ImfErrorMessage());
-    int left, top, right, bottom; // It ignores some lengths, so it may have found another window.
+    int left, top, right, bottom; // OpenEXR ignores some lengths, so its window may differ.
     ImfHeaderDataWindow(ImfInputHeader(file), &left, &top, &right, &bottom);
     const struct exr_window found = {left, top, right + 1ll - left, bottom + 1ll - top};
     const char *said = !memcmp(&found, &data, sizeof data) ? NULL : "its header contradicts itself";
@@ -25,7 +25,7 @@ static enum status decode(const char *path, struct exr_window data, ImfRgba *pix
     return said ? complaint(said) : STATUS_OK;
 }
 
-// The channel of each role that has a name in `as`.
+// Decodes the channel of each role that `as` has a name for, under that name.
 static enum status decode_as(const char *path, const struct exr_part *part, const char **as,
                              void *to)
 {
@@ -50,7 +50,7 @@ static enum status decode_as(const char *path, const struct exr_part *part, cons
     return status;
 }
 
-// One channel, into the display window, which is the picture. Gives whether any of it is not 0.
+// Copies one channel into the display window, which is the picture. Returns false if it is all 0.
 static bool place(const struct exr_part *part, const uint16_t *stored, uint16_t *shown)
 {
     const struct exr_window data = part->data, display = part->display;
@@ -63,7 +63,7 @@ static bool place(const struct exr_part *part, const uint16_t *stored, uint16_t 
     return has_any;
 }
 
-// Channels whose suffixes the library knows are read together, and any other alone, as R or A.
+// Channels whose suffixes the library knows are read together. Any other is read alone, as R or A.
 static enum status read_roles(const char *path, const struct exr_part *part, uint16_t *stored,
                               struct samples *out)
 {

@@ -11,7 +11,7 @@ static void skip_palette(struct cursor *cursor, uint8_t flags)
     cursor->at += flags & 0x80 ? 3 * (2 << (flags & 7)) : 0;
 }
 
-// An extension or a frame's pixels is one byte, and then blocks up to an empty one.
+// An extension, like a frame's pixels, is one byte and then blocks, of which the last is empty.
 static void skip_blocks(struct cursor *cursor)
 {
     cursor->at++;

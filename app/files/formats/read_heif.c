@@ -19,7 +19,7 @@ struct reader {
          "libheif %s cannot decode %s (%s); use a newer libheif, or export it as PNG or JPEG", \
          heif_get_version(), kind, detail)
 
-#define ERROR_IN_LOADING_PLUGIN 11 // Older headers lack its name.
+#define ERROR_IN_LOADING_PLUGIN 11 // Older headers have no name for this code.
 
 static enum status check(struct heif_error error)
 {
@@ -40,7 +40,7 @@ static enum status check(struct heif_error error)
         return FAIL_OLD_LIBRARY("it", error.message);
     if (error.subcode == heif_suberror_End_of_data)
         return FAIL_DAMAGED(error.message);
-    // The library also calls invalid what is newer than itself.
+    // libheif also reports a feature that is newer than itself as invalid.
     return FAIL(STATUS_BAD_INPUT, "it is truncated or damaged, or else too new for libheif %s (%s)",
                 heif_get_version(), error.message);
 }
@@ -59,7 +59,7 @@ static struct heif_color_profile_nclx *codes_of(const struct reader *reader)
     return has_codes ? codes : NULL;
 }
 
-// A file may have both tags. A profile cannot describe HDR, and otherwise comes first.
+// A file may have both codes and a profile. The profile wins, except for HDR, which it cannot hold.
 static enum status read_colour(const struct reader *reader, struct samples *out)
 {
     struct heif_color_profile_nclx *codes = codes_of(reader);
@@ -92,7 +92,7 @@ static enum status allocate_for(const struct heif_image *image, enum heif_channe
                             (uint32_t)heif_image_get_height(image, plane));
 }
 
-// Into one channel of 16-bit samples. A narrow range runs from 16 to 235, in 8 bits.
+// Copies a plane into one channel of 16-bit samples. In 8 bits, a narrow range runs from 16 to 235.
 static enum status copy_plane(const struct heif_image *image, enum heif_channel plane,
                               bool is_narrow, const struct samples *out, size_t channel)
 {
@@ -116,7 +116,8 @@ static enum status copy_plane(const struct heif_image *image, enum heif_channel 
     return STATUS_OK;
 }
 
-// In making RGB of grey, libheif ignores a narrow range. For any other picture, this reads nothing.
+// libheif ignores a narrow range when it makes RGB of grey, so such a picture is read here. For any
+// other picture, reader->image is left NULL.
 static enum status read_if_narrow_grey(struct reader *reader, bool has_alpha, struct samples *out)
 {
     TRY(check(heif_decode_image(reader->handle, &reader->image, heif_colorspace_undefined,
@@ -158,8 +159,8 @@ static enum status read_as_rgb(struct reader *reader, bool is_deep, bool has_alp
     return STATUS_OK;
 }
 
-// Many encoders put a turn on the colours alone, and libheif then leaves the alpha as it is. Where
-// that gives the two different shapes, an old one drops the alpha, unless it never sees the turn.
+// Many encoders put a turn on the colours alone, and libheif then leaves the alpha unturned. If
+// their shapes then differ, an old libheif drops the alpha. So this hides the turn from libheif.
 static enum status hide_turn(const struct heif_item *primary)
 {
     if (primary->is_cropped)
@@ -185,7 +186,7 @@ static enum status decode(struct reader *reader, struct bytes file, struct sampl
     const bool is_deep = heif_image_handle_get_luma_bits_per_pixel(reader->handle) > 8;
     const bool has_alpha = heif_image_handle_has_alpha_channel(reader->handle);
 
-    // These are read as they are stored, and turned here. An old libheif mirrors only 8 bits.
+    // Such pictures are read as stored, and Baton turns them. An old libheif mirrors only 8 bits.
     if (alpha_lacks_turn ||
         (is_deep && primary->is_mirrored && !primary->is_cropped && !has_alpha)) {
         reader->options->ignore_transformations = true;

@@ -11,7 +11,8 @@ struct reader {
     bool lacks_end_marker;
 };
 
-// libjpeg only warns when it makes pixels up. Its other warnings are of what cameras really write.
+// libjpeg gives no more than a warning when it makes pixels up, so those warnings become errors.
+// The others are let pass, since real cameras write files that cause them.
 static void on_message(j_common_ptr jpeg, int level)
 {
     struct reader *reader = jpeg->client_data;
@@ -23,7 +24,7 @@ static void on_message(j_common_ptr jpeg, int level)
         jpeg_give_up(jpeg);
 }
 
-// A file can be cut between two scans with no warning. Arithmetic coding gives none at all.
+// A file cut between two scans gives no warning, nor does any cut in arithmetic coding.
 static bool has_every_scan(const struct jpeg_decompress_struct *jpeg)
 {
     bool has_all = !jpeg->arith_code;
@@ -62,7 +63,7 @@ static enum status decode(struct reader *reader, struct bytes file, struct sampl
     if (jpeg->out_color_space == JCS_UNKNOWN)
         return FAIL_UNSUPPORTED("a JPEG that is not grey, colour or CMYK");
     out->model = out->channels = (uint32_t)jpeg->num_components;
-    out->is_inverted = out->model == MODEL_CMYK; // As Photoshop writes it, and so all others do.
+    out->is_inverted = out->model == MODEL_CMYK; // Photoshop inverts it, so all writers do.
     TRY(samples_allocate(out, jpeg->image_width, jpeg->image_height));
     read_markers(jpeg, out);
 

@@ -7,7 +7,7 @@
 
 #define UNIT 1e5f // Of gAMA and cHRM.
 
-// These are read here, since what libpng makes of them differs from version to version.
+// Baton parses these chunks itself, since what libpng makes of them differs between versions.
 static const png_byte own_chunks[][5] = {"cICP", "sRGB", "gAMA", "cHRM", "eXIf"};
 
 struct reader {
@@ -51,7 +51,7 @@ static int on_chunk(png_structp png, png_unknown_chunkp chunk)
     struct reader *reader = png_get_user_chunk_ptr(png);
     const struct bytes data = {chunk->data, chunk->size};
     const char *name = (const char *)chunk->name;
-    if (starts_with(reader->message, name)) // Its checksum is wrong.
+    if (starts_with(reader->message, name)) // libpng has warned of this chunk's checksum.
         return 1;
     if (!strcmp(name, "cICP") && data.size == 4) {
         reader->has_codes = true;
@@ -68,7 +68,7 @@ static int on_chunk(png_structp png, png_unknown_chunkp chunk)
     return name[0] >= 'a';
 }
 
-// In the specification's order of precedence.
+// The colour chunks are tried in the specification's order of precedence.
 static enum status settle_colour(const struct reader *reader, struct colour_tag *colour)
 {
     png_charp name = NULL;

@@ -1,12 +1,12 @@
-// PPM, PGM and PFM. stb_image reads none that is text or floats, and 2.27 swaps the bytes of 16-bit
-// samples.
+// PPM, PGM and PFM. stb_image cannot read those that hold text or floats, and its version 2.27
+// swaps the bytes of 16-bit samples.
 #include <ctype.h>
 
 #include "files/formats/formats.h"
 
 #define NO_NUMBER UINT32_MAX
 
-// After any blanks and comments.
+// Skips any blanks and comments first.
 static uint32_t next_number(struct cursor *cursor)
 {
     while (isspace(cursor_peek(cursor)) || cursor_peek(cursor) == '#') {

@@ -33,7 +33,7 @@ static bool read_numbers(const char *line, const char *name, float *numbers, int
     return true;
 }
 
-// EXPOSURE and COLORCORR are factors that the pixels have been multiplied by, and they add up.
+// EXPOSURE and COLORCORR are factors already applied to the pixels. Several of them accumulate.
 static void read_colour(const char *line, struct colour_tag *colour)
 {
     struct primaries primaries;

@@ -5,7 +5,7 @@
 #define ALPHA_BITS 0x0f
 #define RIGHT_TO_LEFT 0x10
 
-// Its header's fields take few values.
+// A TGA can be recognised by its header's fields, which have few valid values.
 bool looks_like_tga(struct bytes file)
 {
     const int kind = byte_at(file, 2) & ~HAS_RUNS;
@@ -32,7 +32,7 @@ static bool has_pixels(struct bytes file, uint64_t pixels)
     return cursor_has(&cursor, 0);
 }
 
-// Some writers fill in real alpha and still say that there is none, so the bytes must agree.
+// Some writers store real alpha but declare none, so it is padding only if its bytes are all 0 too.
 static bool alpha_is_padding(struct bytes file, const struct samples *samples)
 {
     const uint8_t *last = (const uint8_t *)samples->data + samples->channels - 1;

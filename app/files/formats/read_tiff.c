@@ -42,7 +42,7 @@ static uint32_t long_tag(TIFF *tiff, uint32_t tag)
     return value;
 }
 
-// libtiff reports what it lacks in the same way as damage, so its words have to tell them apart.
+// libtiff reports a missing feature in the same way as damage, so only its words tell them apart.
 static enum status fail_as_libtiff_says(void)
 {
     static const char *const lacks[] = {"not supported", "not implemented", "not configured",
@@ -55,7 +55,7 @@ static enum status fail_as_libtiff_says(void)
     return FAIL_DAMAGED(first_error);
 }
 
-// Gives false if the samples are not ones that can be taken as they are stored.
+// Returns false if the samples cannot be used as they are stored.
 static bool describe(TIFF *tiff, struct bytes profile, struct samples *out)
 {
     const uint16_t kind = short_tag(tiff, TIFFTAG_PHOTOMETRIC);
@@ -82,8 +82,8 @@ static bool describe(TIFF *tiff, struct bytes profile, struct samples *out)
         APPEND(out->remark, "the first three of its %u bands are taken for red, green and blue",
                out->channels);
 
-    // A sample that is called unspecified is a saved selection. One that is called nothing is
-    // alpha.
+    // An extra sample that is marked as unspecified is a saved selection. One that the file does
+    // not describe at all is alpha.
     const int next = has_bands ? 2 : 0;
     if (extra_count > next && out->channels > out->model &&
         (extras[next] != EXTRASAMPLE_UNSPECIFIED || (has_unnamed_sample && !has_bands)))
@@ -92,7 +92,7 @@ static bool describe(TIFF *tiff, struct bytes profile, struct samples *out)
            out->channels >= out->model;
 }
 
-// A strip is taken for a tile as wide as the picture. Each has all the channels, or only one.
+// A strip is treated as a tile as wide as the picture. A tile has all the channels, or only one.
 struct tile {
     uint8_t *data;
     uint64_t left, top, width, height;
@@ -101,7 +101,7 @@ struct tile {
 };
 
 // libtiff puts samples of whole bytes in the host's order. Others are packed, highest bit first.
-// Of a whole number, the highest 16 bits are more than a half float keeps.
+// Only a sample's highest 16 bits are taken, which is more precision than a half float keeps.
 static uint16_t whole_number_in(struct bytes row, size_t index, size_t bits)
 {
     if (bits % 8 == 0)
@@ -213,7 +213,7 @@ static enum status decode(TIFF *tiff, struct bytes file, struct samples *out)
         return FAIL_UNSUPPORTED("a TIFF of signed or complex numbers");
     if (format == SAMPLEFORMAT_IEEEFP ? bits != 16 && bits != 32 && bits != 64 : bits > 32)
         return FAIL_UNSUPPORTED("a TIFF with numbers of this many bits");
-    // libtiff would convert it, but to colours that are far out.
+    // libtiff would convert Lab, but to colours that are far from right.
     if (short_tag(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CIELAB)
         return FAIL_UNSUPPORTED("a TIFF in Lab");
     if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &(uint16_t){0}))

@@ -4,7 +4,7 @@
 
 #include "files/formats/formats.h"
 
-// Of two parts of a file, in turn. With nowhere to put them, it passes over the bytes.
+// Reads from the two parts of a file in turn. If `out` is NULL, the bytes are skipped.
 static int take(void *context, char *out, int wanted)
 {
     size_t done = 0;
@@ -38,12 +38,12 @@ enum status read_with_stb(struct bytes header, struct bytes body, struct samples
     int height = 0;
     int channels = 0;
     errno = 0;
-    // In the file's own channels: stb_image cannot make 2 GB, and four would get there sooner.
+    // Keep the file's own channels: stb_image cannot make 2 GB, and four would reach that sooner.
     out->data =
         out->type == SAMPLE_FLOAT
             ? (void *)stbi_loadf_from_callbacks(&calls, parts, &width, &height, &channels, 0)
             : (void *)stbi_load_from_callbacks(&calls, parts, &width, &height, &channels, 0);
-    if (!out->data) // It may take a want of memory for damage.
+    if (!out->data) // stb_image may report a lack of memory as damage.
         return errno == ENOMEM
                    ? FAIL_NO_MEMORY()
                    : FAIL(STATUS_BAD_INPUT, "it cannot be decoded (%s)", stbi_failure_reason());

@@ -71,7 +71,7 @@ void samples_free(struct samples *samples)
     *samples = (struct samples){0};
 }
 
-// Finite, and from 0 to 1 if it was a whole number.
+// The result is finite, and from 0 to 1 if the sample is a whole number.
 static float value_at(const struct samples *samples, size_t index)
 {
     const uint32_t max_value = samples->max_value;
@@ -87,7 +87,7 @@ static float value_at(const struct samples *samples, size_t index)
     return isnan(value) ? 0 : isinf(value) ? copysignf(HALF_MAX, value) : value;
 }
 
-// By more than the overshoot of a resize.
+// A value counts only if it is further above white than a resize could have overshot.
 static bool exceeds_white(const struct samples *samples)
 {
     for (size_t i = 0; i < extent_pixels(samples->size) * samples->channels; i++) {
@@ -149,12 +149,12 @@ static bool has_glow(const struct samples *samples)
     return false;
 }
 
-// A colour is converted without its alpha, so this is what a premultiplied one is divided by.
+// Colours are converted with straight alpha, so a premultiplied one is first divided by this.
 static float divisor_at(const struct samples *samples, size_t pixel, bool glows)
 {
     if (samples->alpha != ALPHA_PREMULTIPLIED)
         return 1;
-    const float least = glows ? fminf(brightest_at(samples, pixel), 1) : 0; // Or it would clip.
+    const float least = glows ? fminf(brightest_at(samples, pixel), 1) : 0; // Less would clip.
     const float divisor = fmaxf(alpha_at(samples, pixel), least);
     return divisor > 0 ? divisor : 1;
 }

@@ -18,14 +18,14 @@ enum alpha {
     ALPHA_PREMULTIPLIED,
 };
 
-// It starts as zeros.
+// A reader is given this struct zeroed.
 struct samples {
     struct extent size; // As stored, before any turn.
     enum sample_type type;
     uint32_t channels; // The model's, then alpha, then any that are passed over.
     enum colour_model model;
     enum alpha alpha;
-    uint32_t max_value; // Of whole numbers; 0 if it is the type's.
+    uint32_t max_value; // The largest whole-number sample, or 0 for the type's own maximum.
     bool is_inverted;   // The largest value is no light, or no ink.
     bool is_scene_light;
     struct orientation orientation;
@@ -33,29 +33,29 @@ struct samples {
     float pixel_aspect; // As in struct picture.
     char remark[1280];  // For a notice: how a file was read that could be read in other ways.
 
-    void *data; // Packed rows. It is malloc's, as is the colour's profile.
+    void *data; // Packed rows. Both this and colour.profile come from malloc.
 };
 
-// For a header's claim, before anything is made of that size.
+// Checks the size that a header claims, before anything of that size is allocated.
 enum status samples_check_size(uint64_t width, uint64_t height);
 
-// Grey or RGB, by the number of channels, with straight alpha if that is even.
+// One or two channels are grey, and more are RGB. An even number has straight alpha.
 void samples_set_channels(struct samples *samples, uint32_t channels);
 
-// Once the type and the channels are set. It checks the size.
+// Set the type and the channels first. Allocating also checks the size.
 enum status samples_allocate(struct samples *samples, uint64_t width, uint64_t height);
 size_t samples_pixel_bytes(const struct samples *samples);
 void *samples_row(const struct samples *samples, size_t y);
 
-// Copies it, or with NULL only makes room for it.
+// Copies the profile into the samples. If `profile` is NULL, this only makes room for one.
 enum status samples_keep_profile(struct samples *samples, const void *profile, size_t bytes);
 
 void samples_free(struct samples *samples);
 
-// For a format that does not say what its floats mean. Unless the user has, those with a value well
-// above 1 are scene light, and others are as `usual` says.
+// For a format that does not say what its floats mean. Unless the user has chosen, a picture with a
+// value well above 1 is scene light, and any other is as `usual` says.
 void samples_settle_floats(struct samples *samples, enum float_meaning chosen,
                            enum float_meaning usual);
 
-// Upright, and in the working space. It sets colour.is_unreadable if that is so.
+// Makes the picture upright and in the working space. An unusable tag sets colour.is_unreadable.
 enum status samples_to_picture(struct samples *samples, struct picture *out);

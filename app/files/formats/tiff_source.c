@@ -39,7 +39,7 @@ static int leave_open(thandle_t handle)
     return 0;
 }
 
-// It never writes, and with no function for it, it does not unmap.
+// libtiff never writes in this mode, and it unmaps nothing if the last function is NULL.
 TIFF *tiff_open_bytes(struct tiff_source *source)
 {
     return TIFFClientOpen("TIFF", "r", source, read_bytes, read_bytes, seek, leave_open, size_of,

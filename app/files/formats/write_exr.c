@@ -3,7 +3,7 @@
 
 static enum status encode(const char *path, const struct saved_frame *frame)
 {
-    ImfHeader *header = ImfNewHeader(); // Its compression is ZIP.
+    ImfHeader *header = ImfNewHeader(); // The default compression is ZIP.
     if (!header)
         return FAIL_NO_MEMORY();
     const int width = (int)frame->size.width, height = (int)frame->size.height;
@@ -14,7 +14,8 @@ static enum status encode(const char *path, const struct saved_frame *frame)
     ImfDeleteHeader(header);
     ImfHalf row[4 * MAX_SIDE] = {0};
     bool is_written = file && ImfOutputSetFrameBuffer(file, (const ImfRgba *)row, 1, 0);
-    const bool is_straight = frame->has_transparency && !frame->is_premultiplied; // EXR is not.
+    // EXR holds premultiplied colours, so straight ones are multiplied by their alpha.
+    const bool is_straight = frame->has_transparency && !frame->is_premultiplied;
     for (size_t y = 0; is_written && y < frame->size.height; y++) {
         const uint16_t *in = (const uint16_t *)frame->pixels + 4 * y * frame->size.width;
         for (int i = 0; i < 4 * width; i++)
@@ -27,7 +28,7 @@ static enum status encode(const char *path, const struct saved_frame *frame)
     return is_written ? STATUS_OK : FAIL(STATUS_FAILED, "%s", ImfErrorMessage());
 }
 
-// The library cannot set chromaticities, nor tell if its last block was written. Copying does both.
+// OpenEXR cannot set chromaticities, nor tell if its last block was written. This copy does both.
 static enum status copy_with_chromaticities(FILE *stream, struct mapped_file *file)
 {
     static const char attribute[] = "chromaticities\0chromaticities\0\x20\0\0";
@@ -47,7 +48,7 @@ enum status write_exr(FILE *stream, const struct saved_frame *frame)
     TRY(mapped_file_create_temporary(&file));
     enum status status = encode(file.path, frame);
     if (status == STATUS_OK && copy_with_chromaticities(stream, &file) != STATUS_OK) {
-        failure_forget(); // It would call the file damaged.
+        failure_forget(); // The recorded failure would call the file damaged.
         status = EXR_FAIL_NO_ROOM();
     }
     mapped_file_close(&file);

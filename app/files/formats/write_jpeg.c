@@ -11,12 +11,12 @@ struct profile {
     cmsUInt32Number bytes;
 };
 
-// Its date is fixed, so that a run repeats to the byte.
+// The profile's date is fixed, so that the same run writes the same bytes.
 static bool make_srgb_profile(struct profile *out)
 {
     static const uint8_t date[12] = {2000 / 256, 2000 % 256, 0, 1, 0, 1};
     cmsHPROFILE srgb = cmsCreate_sRGBProfile();
-    // Only the call with no memory gives the size.
+    // lcms2 reports the size only when it is called with no buffer.
     const bool is_made = srgb && cmsSaveProfileToMem(srgb, NULL, &out->bytes) &&
                          out->bytes <= sizeof out->data &&
                          cmsSaveProfileToMem(srgb, out->data, &out->bytes);

@@ -36,7 +36,7 @@ static size_t lines_within(struct text_range text, size_t room)
     return size;
 }
 
-// The next lines to write at once. One that is longer than a page has to go in parts.
+// The size of the next lines to write at once. A line longer than a page has to go in parts.
 static size_t piece_of(struct text_range text, size_t room)
 {
     const size_t size = lines_within(text, room);
@@ -92,9 +92,9 @@ static off_t lay_out(const int *fd, struct text_range lines, off_t offset)
     return offset;
 }
 
-// To write the lines over the old ending would leave the file without one for as long as that
-// takes. So blanks make room first, the ending moves past them, and the lines then fill them in.
-// Only between the two small writes that move the ending is the file not valid.
+// Writing the lines over the old ending would leave the file without one meanwhile. So blanks make
+// room first, the ending moves past the blanks, and the lines then overwrite them. The file is
+// invalid only between the two small writes that move the ending.
 static enum status insert(struct growing_file *file, struct text_range lines,
                           struct text_range ending)
 {

@@ -14,7 +14,7 @@ struct text_range {
 };
 
 struct growing_file {
-    struct output_file output;          // It must have begun.
+    struct output_file output;          // Call output_file_begin on it first.
     off_t lines_end, ending_start, end; // Only for an ordinary file with an ending.
 };
 

@@ -87,7 +87,7 @@ static enum status save_results(const struct recorder *recorder, struct output_f
     return output_file_commit(file);
 }
 
-// The two that stream come last, as a pipe that nobody reads would hold up the rest.
+// The timings and the trace close last, as a pipe that nobody reads would hold up the other files.
 enum status recorder_close(struct recorder *recorder)
 {
     note_if_lost(recorder, save_results(recorder, &recorder->report, report_write));

@@ -6,7 +6,7 @@
 #include "measure/captures/trace.h"
 #include "measure/results/results.h"
 
-// Those that are not wanted are NULL.
+// A capture that is not wanted has NULL for its name.
 struct capture_names {
     const char *timings, *trace, *report, *json;
 };
@@ -21,18 +21,18 @@ struct recorder {
 
     // Where the frames matter more than their record, a failed write ends only its own capture.
     bool outlives_captures;
-    char first_loss[LINE_BYTES]; // Why a file was not saved whole, or empty. It outlasts closing.
+    char first_loss[LINE_BYTES]; // Why a file was not saved whole, or empty. Closing keeps it.
 };
 
-// Takes a zeroed struct, and closing is due even if it fails. Every file is claimed now, so that a
-// bad name does not cost a run.
+// Takes a zeroed struct. Call recorder_close even if opening fails. Every file is claimed now, so
+// that a bad name does not cost a run.
 enum status recorder_open(struct recorder *recorder, struct capture_names names, bool is_bench);
 
-// Before the first frame, and for timings that are opened later. It takes over `run`.
+// Call this before the first frame, and again if timings are opened later. It takes over `run`.
 enum status recorder_describe(struct recorder *recorder, json_t *run);
 
-// It tells of a capture whose write has failed, and closes it. Unless the recorder outlives its
-// captures, it then returns STATUS_FAILED, with no failure recorded.
+// If a capture's write has failed, this gives a notice and closes that capture. Unless
+// outlives_captures is set, it then returns STATUS_FAILED, with no failure recorded.
 enum status recorder_add(struct recorder *recorder, const struct frame_record *record);
 
 // Saves every file that it can, and tells of each that it cannot. If any was lost, now or earlier,

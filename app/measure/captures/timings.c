@@ -44,7 +44,7 @@ static void write_row(void *context, FILE *csv, const struct frame_record *recor
     if (!timings->has_header)
         write_header(timings, csv, record);
     timings->has_header = true;
-    if (!is_bench) // Its cases have nothing to add up to.
+    if (!is_bench) // A total over a benchmark's different cases would mean nothing.
         frame_record_count(record, &timings->deadlines);
 
     double cells[MEASURE_COUNT];
@@ -65,7 +65,7 @@ static void write_row(void *context, FILE *csv, const struct frame_record *recor
     fputc('\n', csv);
 }
 
-// It has figures for all of the rows so far, so it is replaced whenever they change.
+// The description has figures for all of the rows so far, so it is replaced whenever they change.
 static enum status save_description(void *context)
 {
     struct timings *timings = context;
@@ -79,7 +79,7 @@ static enum status save_description(void *context)
     if (setvbuf(file->stream, NULL, _IONBF, 0) != 0) // A forked child would write a buffer again.
         return output_file_failure(file);
 
-    json_t *run = json_copy(timings->run); // Others hold it too.
+    json_t *run = json_copy(timings->run); // The original is shared, so it must not change.
     describe_deadline_stats(&run, &timings->deadlines);
     const enum status status = json_write(file->stream, run);
     json_decref(run);

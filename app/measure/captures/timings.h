@@ -5,14 +5,14 @@
 #include "base/names.h"
 #include "measure/captures/writer.h"
 
-// Zeroed, it is closed. Its rows are given to the writer.
+// A zeroed struct is closed. To add a row, give the frame to `writer`.
 struct timings {
     struct writer writer;
 
     // Set before the first row.
     struct output_file description; // Not claimed if the CSV goes to a device or pipe.
     json_t *run;
-    bool has_passes; // It adds a column.
+    bool has_passes; // Adds the pass_us column.
 
     // Only the writer's thread uses these.
     bool has_header;

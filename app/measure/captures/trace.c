@@ -7,7 +7,7 @@
 
 #define FORMAT_VERSION 1
 
-// An arrow belongs to the span that it touches, so its ends are set this far inside theirs.
+// A viewer ties an arrow to the span that it touches, so each end is set this far inside its span.
 #define ARROW_INSET_US 0.002
 
 static const char *const track_names[] = {
@@ -34,7 +34,7 @@ struct place {
     double at;
 };
 
-// Each event is a line that ends in a comma. The one that has none is in the ending.
+// Each event is a line that ends in a comma. The last event has none, so write_ending writes it.
 static void write_header(FILE *stream)
 {
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
@@ -145,7 +145,7 @@ static void write_frame(void *context, FILE *stream, const struct frame_record *
     trace->worst_error_us = fmax(trace->worst_error_us, record->timeline.error_us);
 }
 
-// The error is the worst so far. It is an event too, since viewers hide the rest.
+// The worst clock error so far goes in the metadata, and in an event too, as viewers hide metadata.
 static enum status write_ending(void *context, FILE *stream)
 {
     struct trace *trace = context;

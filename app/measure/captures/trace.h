@@ -4,10 +4,10 @@
 #include "base/json.h"
 #include "measure/captures/writer.h"
 
-// Zeroed, it is closed. Once it is open, its writer takes the frames, and closes it.
+// A zeroed struct is closed. After trace_open, call writer_add and writer_close on `writer`.
 struct trace {
     struct writer writer;
-    json_t *run; // Set before the first frame, it must last until the trace is closed.
+    json_t *run; // Set this before the first frame, and keep it until the trace is closed.
 
     // Only the writer's thread uses these.
     FILE *stream;

@@ -1,6 +1,6 @@
-// Writes a capture as the run goes, on a thread of its own. A frame only has its record copied, so
-// it waits neither for the formatting nor for the disk. And the last frames reach the file even if
-// no other follows them.
+// Writes a capture as the run goes, on a thread of its own. Adding a frame only copies its record,
+// so the frame waits neither for the formatting nor for the disk. The thread also gets the latest
+// frames into the file even if no other frame follows them.
 //
 // The thread has the signal mask of the one that opens the writer. In a view, the SIGPIPE or
 // SIGXFSZ of a failed write thus stays blocked.
@@ -11,13 +11,13 @@
 #include "measure/captures/growing_file.h"
 #include "measure/frame_record.h"
 
-// The writer's thread calls these. The last two may be NULL.
+// The writer's thread calls these functions. write_ending and on_written may be NULL.
 struct capture_format {
     const char *option, *extension;
     void (*write_frame)(void *context, FILE *lines, const struct frame_record *record);
     // What must follow the last frame's lines, for the file to be valid.
     enum status (*write_ending)(void *context, FILE *ending);
-    // Called whenever more frames are in the file. The first time, it has yet to get its name.
+    // Called whenever more frames are in the file. At the first call, the file has no name yet.
     enum status (*on_written)(void *context);
 };
 
@@ -29,9 +29,9 @@ struct writer {
     pthread_t thread;
     bool is_open;
     uint64_t frame_count;
-    struct frame_record *queues; // Two. One fills while the other is written.
+    struct frame_record *queues; // Two queues: one fills while the other is written.
 
-    pthread_mutex_t lock; // For the rest.
+    pthread_mutex_t lock; // Guards the fields below.
     pthread_cond_t changed;
     struct frame_record *filling;
     size_t queued_count;

@@ -10,19 +10,19 @@
 
 struct csv {
     FILE *stream;
-    // While it is 0, each line is split at whichever separator comes first in it.
+    // While the separator is 0, each line is split at whichever kind comes first in that line.
     int separator;
     unsigned long next_line; // From 0.
 };
 
-// Cells have no spaces round them, and a long one is cut short. Those past the last are empty.
+// Spaces round a cell are dropped, and a long cell is cut short. Cells past `count` are empty.
 struct csv_line {
     char cells[CSV_MAX_CELLS][64];
     int count;
     int separator;        // 0 if it has only one cell.
     unsigned long number; // From 1.
     bool has_text;        // Some cell is not empty.
-    bool is_last;         // The file ends in it, with no line end.
+    bool is_last;         // The file ends in this line, with no line end.
 };
 
 enum status csv_read_line(struct csv *csv, struct csv_line *out);

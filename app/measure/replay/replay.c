@@ -22,7 +22,7 @@ static enum status parse_description(FILE *stream, json_t **out)
     json_error_t error;
     errno = 0;
     *out = json_loadf(stream, 0, &error);
-    if (errno == ENOMEM) // Jansson may blame the text for that, or go on with a part of it.
+    if (errno == ENOMEM) // Jansson may blame the text, or return only a part of it.
         return FAIL_NO_MEMORY();
     if (!*out)
         return FAIL(STATUS_BAD_INPUT, "line %d is not valid JSON (%s): mend the file, or remove it",
@@ -50,7 +50,7 @@ static enum status read_description(const char *csv_name, json_t **out)
     return status == STATUS_OK ? STATUS_OK : FAIL_WITHIN(status, "cannot read %s", name.text);
 }
 
-// 0 if there is none in range.
+// Returns 0 unless the key has a number above 0 and at most `most`.
 static double number_in(const json_t *object, const char *key, double most)
 {
     const double number = json_number_value(json_object_get(object, key));
@@ -63,7 +63,7 @@ static bool has_text(const json_t *object, const char *key, const char *text)
     return value && !strcmp(value, text);
 }
 
-// An effect that a release did not have yet has no key.
+// A description from an older release has no key for an effect that was added later.
 static bool has_effects(const json_t *options)
 {
     static const char *const keys[] = {"kernel", "blur", "exposure", "bloom", "tonemap", "lut"};
@@ -90,9 +90,9 @@ static void set_workload(struct settings *settings, enum workload workload)
     settings->pass.rows = workload == WORKLOAD_POINTER;
 }
 
-// Every run has a --vsync, which means nothing with no screen. A run with no presenter had a
-// browser for its screen if it saved no picture and was no benchmark. A view's window is taken to
-// have had vsync, as it does by default.
+// Every run records --vsync, but it means nothing with no screen. An offscreen run had a browser
+// for its screen if it saved no picture and was no benchmark. A view's window is taken to have had
+// vsync, as it does by default.
 static bool had_vsync(const json_t *run, bool is_bench)
 {
     const json_t *options = json_object_get(run, "options");
@@ -102,7 +102,7 @@ static bool had_vsync(const json_t *run, bool is_bench)
     return vsync ? json_is_true(vsync) : json_is_string(json_object_get(run, "presenter"));
 }
 
-// What the description says of every frame. A view's has no options.
+// The settings that the description gives for every frame. A view's description has no options.
 static struct settings described_settings(const json_t *run, bool is_bench)
 {
     const json_t *options = json_object_get(run, "options");
@@ -156,8 +156,8 @@ static const struct row *end_of_stretch(const struct row *first, const struct ro
     return row;
 }
 
-// A benchmark's rows have each path's own lag, which may be more than was asked for. Paths were
-// compared until one of them begins its rounds again, and the least of their lags is the group's.
+// A comparison ends where one of its paths begins its rounds again. A benchmark's rows have each
+// path's own lag, which may be more than was asked for, so the group's lag is the least of them.
 static const struct row *end_of_comparison(const struct row *first, const struct row *end,
                                            struct settings *described)
 {
@@ -173,7 +173,7 @@ static const struct row *end_of_comparison(const struct row *first, const struct
     return row;
 }
 
-// The reverse of frame_record_measure. The CSV has lengths, but not where on the clock they were.
+// The reverse of frame_record_measure. The CSV has durations, but not their places on the clock.
 static struct frame_record record_of(const struct row *row, const struct settings *described)
 {
     const double *times = row->times;

@@ -25,7 +25,7 @@ enum column {
     COLUMN_HANDOFF,
     COLUMN_PRESENT,
     COLUMN_LATENCY,
-    COLUMN_WORKLOAD, // From here on, a file may lack them.
+    COLUMN_WORKLOAD, // A file may lack this column and those after it.
     COLUMN_IN_FLIGHT,
     COLUMN_LAG,
     COLUMN_ROUND,
@@ -44,7 +44,7 @@ _Static_assert(COUNT_OF(column_names) == COLUMN_COUNT + 1, "each column has a na
 struct reader {
     struct csv csv;
     struct csv_line line;
-    int places[COLUMN_COUNT]; // Of each column's cell, from 1. It is 0 if there is none.
+    int places[COLUMN_COUNT]; // Each column's place in a line, from 1, or 0 if it is absent.
     int header_count, last_place;
 };
 
@@ -61,7 +61,7 @@ static enum status refuse_cell(const struct reader *reader, enum column column, 
                 cell_of(reader, column), column_names[column], why);
 }
 
-// The index of the name that the text's first `length` bytes are, or -1.
+// The index of the name that matches the text's first `length` bytes, or -1.
 static int find_name(const char *const *names, const char *text, size_t length)
 {
     for (int i = 0; names[i]; i++) {
@@ -81,8 +81,8 @@ static void drop_thousands_marks(char *text)
         memmove(mark, mark + 1, strlen(mark));
 }
 
-// A spreadsheet may have given it a decimal comma. Baton writes two decimals, so three digits
-// after a mark may well be a group of thousands.
+// A spreadsheet may have given the number a decimal comma. Baton writes two decimals, so three
+// digits after a mark may well be a group of thousands.
 static enum status read_number(const struct reader *reader, enum column column, double *out)
 {
     static const char *const blanks[] = {"", "NA", "NaN", NULL}; // As R and NumPy write them.
@@ -127,7 +127,8 @@ static enum status read_count(const struct reader *reader, enum column column, u
     return STATUS_OK;
 }
 
-// A colon may follow the name, as in "green:32". An enum with no negative value is an unsigned.
+// A colon may follow the name, as in "green:32". `out` may point to an enum, since one with no
+// negative value is an unsigned.
 static enum status read_name(const struct reader *reader, enum column column,
                              const char *const *names, unsigned *out)
 {
@@ -174,8 +175,8 @@ static enum status read_row(const struct reader *reader, const struct rows *rows
     return STATUS_OK;
 }
 
-// With no line end after it, a number may have lost digits. A time has not if it still has its two
-// decimals, nor a round if it has not gone back.
+// The last number of a line with no line end may have lost digits. A time is whole if it still has
+// its two decimals, and a round is whole if it is not below the previous row's.
 static bool may_be_cut(const struct reader *reader, const struct rows *rows, const struct row *row)
 {
     const int last = reader->line.count;
@@ -230,7 +231,7 @@ static bool has_any(const struct reader *reader, enum column first, enum column 
     return first <= last;
 }
 
-// A title may come before it, and people's own columns among Baton's.
+// A title may come before the header, and people may have put their own columns among Baton's.
 static enum status read_header(struct reader *reader, struct rows *rows)
 {
     const struct csv_line *line = &reader->line;

@@ -5,7 +5,7 @@
 
 #include "measure/frame_record.h"
 
-// What a column that the file lacks would hold is 0, or for a time, NAN.
+// Where the file lacks a column, its field is 0, or NAN for a time.
 struct row {
     uint64_t frame;
     unsigned long line;

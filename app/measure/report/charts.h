@@ -17,7 +17,7 @@ struct path_chart {
 };
 extern const struct path_chart distribution_chart, trend_chart, timeline_chart;
 
-// One for each path, all on the same axis.
+// Draws the chart once for each path, all on the same axis.
 void chart_each_path(FILE *html, const struct group *group, const struct path_chart *chart);
 
 // The colours of the stages, and then `more`, which is markup.

@@ -40,7 +40,7 @@ static json_t *describe_series(enum path_id id, const struct series *series, boo
     return out;
 }
 
-// What a CSV does not say of a group is null.
+// Sets to null the group's settings that a CSV does not record.
 static void forget_unrecorded(json_t **out, const struct settings *conditions)
 {
     static const char *const never[] = {

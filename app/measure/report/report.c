@@ -10,7 +10,7 @@
 
 #include "style.css.h"
 
-// Any bytes, as text: markup is escaped, and what is not UTF-8 becomes U+FFFD.
+// Writes any bytes as text: markup is escaped, and what is not UTF-8 becomes U+FFFD.
 static void html_text(FILE *html, const char *text)
 {
     for (const char *at = text; *at;) {
@@ -149,7 +149,7 @@ static void write_sharing(FILE *html, const struct results *results)
     fputs("</section>\n", html);
 }
 
-// NULL has no entry.
+// Writes nothing if `text` is NULL.
 static void write_entry(FILE *html, const char *term, const char *text)
 {
     if (!text)

@@ -5,7 +5,7 @@
 
 #define LOWEST_US 0.25
 
-// The bin's number, and after the point, how far into it.
+// The whole part is the time's bin, and the fraction is how far into that bin the time falls.
 static double position_of(double microseconds)
 {
     const double doublings = log2(fmax(microseconds / LOWEST_US, 1));
@@ -20,7 +20,7 @@ void distribution_add(struct distribution *distribution, double microseconds)
     distribution->bins[(size_t)position_of(microseconds)]++;
 }
 
-// Only the bins in use, so that the rest stay pages that were never touched.
+// Clears only the bins in use, so that the other bins' pages of memory are never touched.
 void distribution_clear(struct distribution *distribution)
 {
     for (size_t bin = (size_t)position_of(distribution->all.least);

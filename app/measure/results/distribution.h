@@ -3,7 +3,7 @@
 
 #include "base/tally.h"
 
-// Bins are this much finer than their value, so a percentile is within 0.05%.
+// A bin's width is in proportion to its value, so a percentile is within 0.05%.
 #define BINS_PER_DOUBLING 1024
 #define DOUBLINGS 32 // From a quarter of a microsecond to a quarter of an hour.
 
@@ -21,5 +21,5 @@ void distribution_clear(struct distribution *distribution);
 // By nearest rank. NAN if it is empty.
 double distribution_percentile(const struct distribution *distribution, unsigned percent);
 
-// Not a whole number, as it takes a bin's values to be evenly spread.
+// The count may have a fraction, since a bin's values are taken to be evenly spread.
 double distribution_count_below(const struct distribution *distribution, double microseconds);

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "measure/results/sharing.h"
 
-#define LEVEL_PERCENT 3 // Closer than this, or than their spreads, neither path is called faster.
+#define LEVEL_PERCENT 3 // Paths that differ by less than this, or than their spreads, are level.
 
 static double frame_us(const struct group *group, enum path_id id)
 {
@@ -46,7 +46,8 @@ static void tell_of_one(struct finding *finding, const struct group *group, enum
     APPEND(finding->headline, "the %s path takes %s %s, and its costliest stage is %s",
            path_names[id], duration_text(group_cost_us(group, id)).text, cost_unit(group),
            stages[dearest]);
-    // Over a few frames, most of one may have been made while the one before it was waited for.
+    // In a short run, a stage can exceed the frame time, as most of a frame may have been made
+    // during the wait for the one before. Such a figure is left out.
     if (costs[dearest] <= frame_us(group, id))
         APPEND(finding->headline, ", at %s", duration_text(costs[dearest]).text);
     APPEND(finding->headline, ".");
@@ -87,7 +88,7 @@ static void compare_apis(struct finding *finding, const struct group *group)
            : vulkan < gl                                      ? "faster than"
                                                               : "slower than",
            duration_text(vulkan).text, is_paced ? "hand-off" : "frame", duration_text(gl).text);
-    if (!group->conditions.vsync) // The CPU's time would hold the wait for the display.
+    if (!group->conditions.vsync) // With vsync, the CPU's time includes the display's wait.
         APPEND(finding->notes, ", with the CPU blocked for %s against %s",
                duration_text(series_typical(group->series[PATH_VULKAN], MEASURE_CPU)).text,
                duration_text(series_typical(group->series[PATH_GL], MEASURE_CPU)).text);

@@ -10,5 +10,6 @@ struct finding {
 
 struct finding group_finding(const struct group *group);
 
-// The policies' if it compares them, or else the lead group's, or with no groups, the kernels'.
+// The finding is about the policies if the results compare them, and otherwise about the lead
+// group. With no groups, it is about the kernels.
 struct finding results_finding(const struct results *results);

@@ -77,7 +77,7 @@ void results_free(struct results *results)
 }
 
 // A benchmark leads with its first picture with effects, which is most like real use. A run leads
-// with whatever compares the most paths, and then with what it did longest.
+// with the group that compares the most paths, and among equals, the one with the most frames.
 static bool leads_over(const struct group *group, const struct group *earlier)
 {
     const struct ranking ranking = group_ranking(group);

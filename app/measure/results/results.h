@@ -12,7 +12,7 @@
 
 // Paths that can be compared.
 struct group {
-    struct settings conditions;           // Their path has no meaning.
+    struct settings conditions;           // The path in these settings has no meaning.
     struct series *series[PATH_ID_COUNT]; // NULL for a path that had no frames.
     struct group *next;
 };
@@ -30,7 +30,7 @@ struct kernel_time {
 // Zeroed, it is empty.
 struct results {
     struct group *groups; // In the order that they began.
-    // Beyond this many, the one with the fewest frames makes way. 0 is no limit.
+    // Beyond this many groups, the one with the fewest frames is dropped. 0 is no limit.
     int most_groups;
     uint64_t frames_dropped;
 
@@ -38,9 +38,9 @@ struct results {
     int kernel_count;
 
     char unavailable[PATH_COUNT][REASON_BYTES]; // The reason, or empty.
-    bool compares_policies;                     // And not paths.
+    bool compares_policies;                     // Policies are compared, and not paths.
     bool is_cut_short;                          // A benchmark that a signal or a failure ended.
-    // From a CSV, which has no timeline, and of a group's effects and sharing only their kind.
+    // The results came from a CSV, which has no timeline, and only the kind of effects and sharing.
     bool is_replayed;
     bool lacks_timeline; // CUDA's work may not have been placed on the host's clock.
 };
@@ -56,7 +56,7 @@ static inline bool results_are_empty(const struct results *results)
 // NULL if no frame had these conditions.
 struct group *results_find(const struct results *results, const struct settings *conditions);
 
-// The one that the finding is about, or NULL if there are none.
+// The group that the finding is about, or NULL if there are no groups.
 const struct group *results_lead(const struct results *results);
 
 // Whether a display, a browser or --fps set the time from frame to frame.
@@ -69,7 +69,7 @@ static inline bool group_is_paced(const struct group *group)
 // for a path with no frame time.
 double group_cost_us(const struct group *group, enum path_id id);
 
-// A group's paths, fastest first. The floor and those with no frame time come last.
+// A group's paths, fastest first. The floor (PATH_SHADER) and paths with no frame time come last.
 struct ranking {
     enum path_id paths[PATH_ID_COUNT];
     int count, timed_count;

@@ -14,8 +14,8 @@ struct pixel_check {
     double share_close;
 };
 
-// Zeroed, it is empty. Every measure is of the same frames: those that have a frame time and are
-// not off pace, or if there is none such, the rest.
+// A zeroed series is empty. Every measure covers the same frames: those that have a frame time and
+// are not off pace. Until there is such a frame, the measures cover the other frames.
 struct series {
     uint64_t frame_count;
     struct distribution times[MEASURE_COUNT];
@@ -55,5 +55,5 @@ double series_typical(const struct series *series, enum measure measure);
 // The sum of the typical render, effects, hand-off and present, of those that were measured.
 double series_stages(const struct series *series);
 
-// Of the mean frame time of each of the benchmark's rounds.
+// A tally with one value for each of the benchmark's rounds: that round's mean frame time.
 struct tally series_rounds(const struct series *series);

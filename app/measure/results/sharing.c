@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-#define LEVEL_RATIO 1.1 // A P99 is noisy, so a policy must beat none by this much to be named.
+#define LEVEL_RATIO 1.1 // A P99 is noisy, so a policy is named only if it beats `none` by this.
 
 struct shared_runs shared_runs_of(const struct results *results)
 {
@@ -26,8 +26,8 @@ struct shared_runs shared_runs_of(const struct results *results)
     return runs;
 }
 
-// Of the first path's runs with these policies, the one with the lowest P99; or NULL. One that
-// starves its competitor does not count.
+// Of the first path's runs under any of `policies`, returns the one with the lowest P99, or NULL. A
+// run that starves its competitor does not count.
 static const struct shared_run *best_of(const struct shared_runs *runs, enum competitor beside,
                                         uint32_t policies)
 {
