@@ -8,6 +8,8 @@
 static void touch_control(struct input *input, bool is_press)
 {
     const struct box *row = &input->control_rows.first;
+    if (input->held_control > input->control_rows.count) // It was hidden during the drag.
+        return;
     controls_touch(input->controls, input->held_control - 1,
                    (input->pointer_x - row->x) / (row->width - 1), is_press);
 }

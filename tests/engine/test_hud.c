@@ -159,6 +159,21 @@ TEST(the_programs_first_hud_says_what_to_do_and_takes_clicks)
     hud_destroy(&hud);
 }
 
+TEST(a_slider_that_is_hidden_during_a_drag_keeps_its_value)
+{
+    static struct controls controls = {PTHREAD_MUTEX_INITIALIZER,
+                                       .list = {.controls = {{.high = 100}}, .count = 1}};
+    static struct input input = {.controls = &controls,
+                                 .control_rows = {.first = {10, 10, 101, 20}, .count = 1}};
+    input_add(&input, (struct event){EVENT_POINTER, .x = 60, .y = 15});
+    input_add(&input, (struct event){EVENT_BUTTON, .is_down = true});
+    assert_true(controls.list.controls[0].value == 50);
+
+    input.control_rows = (struct click_rows){0};
+    input_add(&input, (struct event){EVENT_POINTER, .x = 70, .y = 15});
+    assert_true(controls.list.controls[0].value == 50);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +182,7 @@ int main(void)
         cmocka_unit_test(text_is_counted_and_wrapped_in_characters),
         cmocka_unit_test(the_font_draws_every_printable_character),
         cmocka_unit_test(the_programs_first_hud_says_what_to_do_and_takes_clicks),
+        cmocka_unit_test(a_slider_that_is_hidden_during_a_drag_keeps_its_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
