@@ -21,17 +21,17 @@ struct phrase toolkit_file_name(const char *library, int major)
 // Windows' own search would include the current folder, which may be full of downloads.
 static HMODULE open_on_path(const char *name)
 {
-    static const wchar_t *const lists[] = {
-        L"%CUDA_HOME%\\bin;%CUDA_HOME%\\bin\\x64;%CUDA_PATH%\\bin;%CUDA_PATH%\\bin\\x64",
-        L"%PATH%"};
+    static const wchar_t *const lists[] = {L"%CUDA_HOME%\\bin;%CUDA_HOME%\\bin\\x64",
+                                           L"%CUDA_PATH%\\bin;%CUDA_PATH%\\bin\\x64", L"%PATH%"};
     wchar_t folders[UNICODE_STRING_MAX_CHARS];
     struct wide_name found;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         const DWORD length = ExpandEnvironmentStringsW(lists[i], folders, COUNT_OF(folders));
+        // A variable that is not set stays as it was written, which names a relative folder.
+        if (length == 0 || length > COUNT_OF(folders) || *folders == L'%')
+            continue;
         const DWORD own =
-            length > 0 && length <= COUNT_OF(folders)
-                ? SearchPathW(folders, widened(name).text, NULL, PATH_BYTES, found.text, NULL)
-                : 0;
+            SearchPathW(folders, widened(name).text, NULL, PATH_BYTES, found.text, NULL);
         if (own > 0 && own < PATH_BYTES)
             return LoadLibraryExW(found.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
     }
