@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "base/watchdog.h"
 #include "elements.h"
-#include "gpu/platform.h"
 #include "plan.h"
 
 struct cuda_driver cuda;
@@ -57,13 +56,6 @@ enum status cuda_check(const char *call, CUresult result)
         name = "an unknown CUresult";
     return FAIL(STATUS_FAILED, "%s failed: %s (%d)%s", call, name, (int)result,
                 cuda_take_log_clause().text);
-}
-
-enum status cuda_send_queued(CUstream stream)
-{
-    const CUresult state =
-        gpu_platform.cuda_batches_launches ? cuda.cuStreamQuery(stream) : CUDA_SUCCESS;
-    return state == CUDA_ERROR_NOT_READY ? STATUS_OK : cuda_check("cuStreamQuery", state);
 }
 
 enum status cuda_poll_stream(CUstream stream)

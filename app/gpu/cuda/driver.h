@@ -101,9 +101,6 @@ struct log_clause {
 
 struct log_clause cuda_take_log_clause(void);
 
-// Call this after queuing a signal that Vulkan will wait for, or Windows' driver may hold it back.
-enum status cuda_send_queued(CUstream stream);
-
 // Both wait by polling, and so report a kernel's fault where cuStreamSynchronize might hang.
 enum status cuda_poll_stream(CUstream stream);
 enum status cuda_poll_event(CUevent event);

@@ -50,6 +50,13 @@ enum status share_semaphore_with_gl(VkDevice device, VkSemaphore semaphore, unsi
     return STATUS_OK;
 }
 
+// Linux's driver sends each launch as it is queued.
+enum status cuda_send_queued(struct CUstream_st *stream)
+{
+    (void)stream;
+    return STATUS_OK;
+}
+
 // If libcuda is here, so is NVIDIA's driver, and installing that again in a container breaks it.
 const char *graphics_driver_advice(void)
 {

@@ -6,6 +6,7 @@
 #include <epoxy/gl.h>
 #include <vulkan/vulkan_win32.h>
 
+#include "gpu/cuda/driver.h"
 #include "gpu/vulkan/check.h"
 
 const struct gpu_platform gpu_platform = {
@@ -16,7 +17,6 @@ const struct gpu_platform gpu_platform = {
     .memory_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .semaphore_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_BIT,
     .host_clock = VK_TIME_DOMAIN_QUERY_PERFORMANCE_COUNTER_EXT,
-    .cuda_batches_launches = true,
 };
 
 double host_clock_in_us(uint64_t reading)
@@ -58,6 +58,13 @@ enum status share_semaphore_with_gl(VkDevice device, VkSemaphore semaphore, unsi
     glImportSemaphoreWin32HandleEXT(object, GL_HANDLE_TYPE_OPAQUE_WIN32_EXT, handle);
     CloseHandle(handle);
     return STATUS_OK;
+}
+
+// WDDM sends work in batches, and cuStreamQuery sends the batch.
+enum status cuda_send_queued(CUstream stream)
+{
+    const CUresult state = cuda.cuStreamQuery(stream);
+    return state == CUDA_ERROR_NOT_READY ? STATUS_OK : cuda_check("cuStreamQuery", state);
 }
 
 const char *graphics_driver_advice(void)

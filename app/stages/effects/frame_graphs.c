@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "gpu/platform.h"
+
 struct slot_capture {
     struct frame_graphs *graphs;
     uint32_t slot;
