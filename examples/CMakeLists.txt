@@ -49,11 +49,14 @@ function(add_fatbin target source)
     if(CMAKE_CUDA_HOST_COMPILER)
         list(APPEND flags -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
     endif()
+    # In conda's toolkit, bin2c is beside nvcc, but not in CUDAToolkit_BIN_DIR.
+    get_filename_component(beside_nvcc "${CMAKE_CUDA_COMPILER}" DIRECTORY)
+    find_program(BIN2C bin2c HINTS "${beside_nvcc}" "${CUDAToolkit_BIN_DIR}" REQUIRED)
     add_custom_command(
         OUTPUT "${name}.fatbin.h"
         COMMAND "${CMAKE_CUDA_COMPILER}" --fatbin ${flags} -arch=compute_75 -code=sm_75,sm_80,sm_90,compute_75
                 "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${name}.fatbin"
-        COMMAND "${CUDAToolkit_BIN_DIR}/bin2c" --const --static --type longlong --name ${name}_fatbin
+        COMMAND "${BIN2C}" --const --static --type longlong --name ${name}_fatbin
                 "${name}.fatbin" > "${name}.fatbin.h"
         DEPENDS "${source}" ${ARGN}
         VERBATIM)
