@@ -63,6 +63,7 @@ TEST(a_deep_picture_may_be_mirrored)
 }
 
 // In a photo from iOS 18, one auxiliary image belongs to two others. Here it is the alpha.
+// Two references become one, and a free box takes up the 12 bytes saved, so that no offset moves.
 TEST(a_photo_that_needs_a_newer_libheif_says_so)
 {
     write_cutout_png("cutout.png", 128, 128, 0);
@@ -70,12 +71,17 @@ TEST(a_photo_that_needs_a_newer_libheif_says_so)
         "heif-enc -t 64 cutout.png -o a.heic && python3 -c \"import struct; "
         "d = bytearray(open('a.heic', 'rb').read()); at = d.find(b'auxl') - 4; "
         "first = d[at + 12:at + 14]; second = d[d.find(b'thmb') + 4:][:2]; "
-        "d[at:at + 28] = struct.pack('>I4s2sH2s2sI4sHH', 16, b'auxl', d[at + 8:at + 10], 2, "
-        "first, second, 12, b'none', 1, 0); open('shared.heic', 'wb').write(d)\"");
-    if (heif_get_version_number() < 0x01120000)
+        "d[at:at + 28] = struct.pack('>I4s2sH2s2s', 16, b'auxl', d[at + 8:at + 10], 2, "
+        "first, second); at = d.find(b'iref') - 4; "
+        "size = struct.unpack_from('>I', d, at)[0] - 12; struct.pack_into('>I', d, at, size); "
+        "d[at + size:at + size] = struct.pack('>I4s4x', 12, b'free'); open('shared.heic', "
+        "'wb').write(d)\"");
+    if (heif_get_version_number() < 0x01120000) {
         assert_refused("shared.heic", "that takes version 1.18");
-    else
-        assert_reads_as("shared.heic", "cutout.png", 40);
+    } else {
+        assert_runs("heif-dec a.heic decoded.png");
+        assert_reads_as("shared.heic", "decoded.png", 0);
+    }
 }
 
 TEST(a_missing_decoder_is_named_as_old_and_new_libraries_report_it)

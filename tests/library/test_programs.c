@@ -112,6 +112,8 @@ TEST(the_opengl_window_example_lives_through_resizes)
 
 int main(void)
 {
+    // Otherwise GLFW 3.4 tries Wayland first, whose library complains if there is no desktop.
+    setenv("XDG_SESSION_TYPE", "x11", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_vulkan_1_1_engine_gains_a_pass_in_30_lines),
         cmocka_unit_test(a_vulkan_1_0_engine_is_told_what_to_ask_for),

@@ -125,6 +125,7 @@ class Display(Scripts):
             print("uses GLFW" in str(caught[0].message), bool(glfw.glfwGetPrimaryMonitor()))
             """,
             "True True",
+            env=environment(XDG_SESSION_TYPE="x11"),  # Or the script's GLFW tries Wayland first.
         )
 
     def test_a_closed_window_opens_again_from_a_prompt_but_not_in_a_loop(self):
