@@ -25,11 +25,21 @@ enum status cuda_find(const uint8_t *uuid, int *index)
                : FAIL(STATUS_UNAVAILABLE, "no device cuda:%d: CUDA sees %d", *index, count);
 }
 
+// cuCtxGetDevice fails with no context, and compute-sanitizer counts that as the program's error.
+static bool has_current_context(void)
+{
+    baton_cuda_function function = NULL;
+    CUcontext context = NULL;
+    return baton_cuda_load_function("cuCtxGetCurrent", 4000, &function) == BATON_OK &&
+           ((PFN_cuCtxGetCurrent_v4000)function)(&context) == CUDA_SUCCESS && context;
+}
+
 int cuda_current_device(void)
 {
     baton_cuda_function function = NULL;
     CUdevice device = -1;
-    return baton_cuda_load_function("cuCtxGetDevice", 2000, &function) == BATON_OK &&
+    return has_current_context() &&
+                   baton_cuda_load_function("cuCtxGetDevice", 2000, &function) == BATON_OK &&
                    ((PFN_cuCtxGetDevice_v2000)function)(&device) == CUDA_SUCCESS
                ? device
                : -1;

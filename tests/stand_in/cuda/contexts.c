@@ -71,7 +71,8 @@ static CUresult pop(CUcontext *out)
 
 static CUresult get_device(CUdevice *out)
 {
-    if (!stack[top] || !OBJECT_IF_ANY(context, stack[top]))
+    DEMAND(stack[top], "no context is current, which compute-sanitizer would report");
+    if (!OBJECT_IF_ANY(context, stack[top]))
         return CUDA_ERROR_INVALID_CONTEXT;
     for (*out = 0; gpu_of(*out) != current_context()->gpu;)
         ++*out;
