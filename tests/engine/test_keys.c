@@ -175,6 +175,8 @@ TEST(blur_lut_and_sharpening_keys_match_their_options)
 // In a window that is 900 wide, each control's row runs from 664 to 887.
 static void click_control(enum program_control id, int along)
 {
+    // The click before freezes the pointer until the window manager answers.
+    window_do("mousemove_relative --sync 0 1");
     window_do(phrase("mousemove --window $WINDOW %d %u click 1", 664 + along, 24 + 26 * id).text);
 }
 

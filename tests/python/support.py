@@ -51,6 +51,12 @@ def xdotool(*words):
     return subprocess.check_output(["xdotool", *map(str, words)], text=True).strip()
 
 
+def move_pointer(window_id, x, y, *then):
+    """A click freezes the pointer until the window manager answers, and X reports all moves made
+    meanwhile as being to the last place. So this first waits until the pointer can move."""
+    xdotool("mousemove_relative", "--sync", 0, 1, "mousemove", "--window", window_id, x, y, *then)
+
+
 def until(condition):
     deadline = time.monotonic() + 30
     while not condition():

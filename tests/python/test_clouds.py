@@ -7,7 +7,7 @@ import unittest
 import baton
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
-from support import IS_ON_STAND_IN, until, xdotool
+from support import IS_ON_STAND_IN, move_pointer, until, xdotool
 
 PATHS = ["vulkan", "gl"] if IS_ON_STAND_IN else ["cpu"]
 CLOUD = np.random.default_rng(1).uniform(0, (4, 1, 4), (30000, 3))
@@ -282,7 +282,7 @@ class User(Scenes):
         xdotool("windowfocus", "--sync", self.id)
 
     def point(self, x, y, *then):
-        xdotool("mousemove", "--window", self.id, int(x), int(y), *then)
+        move_pointer(self.id, int(x), int(y), *then)
 
     def test_a_double_click_orbits_about_what_is_there_and_a_key_frames_again(self):
         window = self.window

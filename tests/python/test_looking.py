@@ -6,7 +6,7 @@ import unittest
 import baton
 import numpy as np
 from numpy.testing import assert_array_equal
-from support import screenshot, until, xdotool
+from support import move_pointer, screenshot, until, xdotool
 
 WIDTH, HEIGHT = 640, 320
 ROW_LEFT, ROW_WIDTH, ROW_TOP, ROW_HEIGHT = 434, 196, 10, 20  # Of the controls.
@@ -22,7 +22,7 @@ class Looking(unittest.TestCase):
         return self.window
 
     def point(self, x, y, *then):
-        xdotool("mousemove", "--window", self.id, x, y, *then)
+        move_pointer(self.id, x, y, *then)
 
     def drag(self, start, end):
         self.point(*start, "mousedown", 1)

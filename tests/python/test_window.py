@@ -6,7 +6,7 @@ from unittest import mock
 
 import baton
 import numpy as np
-from support import middle_of, until, xdotool
+from support import middle_of, move_pointer, until, xdotool
 
 VERIFY = 16  # A flag of <baton/view.h> that Python has no name for.
 
@@ -80,20 +80,8 @@ class Window(unittest.TestCase):
 
     def test_the_mouse_is_read_and_turns_the_camera(self):
         yaw = self.window.camera.yaw
-        xdotool(
-            "mousemove",
-            "--window",
-            self.id,
-            20,
-            30,
-            "mousedown",
-            1,
-            "mousemove",
-            "--window",
-            self.id,
-            70,
-            30,
-        )
+        move_pointer(self.id, 20, 30, "mousedown", 1)
+        move_pointer(self.id, 70, 30)
         until(lambda: self.window.mouse == (70, 30, True, False, False))
         xdotool("mouseup", 1)
         self.assertAlmostEqual(self.window.camera.yaw, yaw - np.pi / 2, 5)
